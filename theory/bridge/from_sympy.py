@@ -1,0 +1,100 @@
+"""From SymPy to a term."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from theory.bridge.nodes import Call, Node
+from theory.bridge.to_sympy import FUNCTIONS, RELATIONS
+from theory.errors import InputError, ProofError
+from theory.terms import language
+from theory.terms.core import Lambda, Number, Term, Var
+from theory.terms.sorts import REAL, Sort, function
+
+_CONSTANTS = {sympy_class: constant for constant, sympy_class in (FUNCTIONS | RELATIONS).items()}
+
+
+def from_sympy(expression: Any, variables: Iterable[Var] = ()) -> Term:
+    """The term that means the same. A symbol is real unless one of `variables` bears its name."""
+    try:
+        return _Reader(tuple(variables)).read(expression)
+    except ProofError as error:
+        raise InputError(f"cannot read {expression}: {error}") from None
+
+
+class _Reader:
+    def __init__(self, variables: Sequence[Var]) -> None:
+        self.variables = variables
+
+    def variable(self, name: str, arguments: Sequence[Term] = (), subscripts: int = 0) -> Var:
+        named = [variable for variable in self.variables if variable.name == name]
+        fitting = [variable for variable in named if variable.subscripts == subscripts] or named
+        return fitting[0] if fitting else Var(name, function(*(a.sort for a in arguments), REAL), subscripts)
+
+    def read(self, node: Any, sort: Sort | None = None) -> Term:
+        if isinstance(node, sympy.Rational):
+            return Number(Fraction(int(node.p), int(node.q)))
+        if isinstance(node, sympy.Float):
+            return Number(Fraction(str(node)))
+        if node is sympy.E:
+            return language.exp(1)
+        if node is sympy.true or node is sympy.false:
+            return language.TRUE if node else language.FALSE
+        if isinstance(node, sympy.Symbol):
+            return self.variable(node.name)
+        if isinstance(node, sympy.Indexed):
+            indices = [self.read(index) for index in node.indices]
+            return self.variable(node.base.name, indices, len(indices))(*indices)
+        if isinstance(node, sympy.Lambda) and len(node.variables) == 1:
+            return self.binding(node.variables[0], node.expr, sort)
+        if isinstance(node, sympy.Sum):
+            *inner, (index, low, high) = node.limits
+            body = sympy.Sum(node.function, *inner) if inner else node.function
+            return language.SUM(
+                language.Range(self.read(low), self.read(high)), self.binding(index, body, None)
+            )
+        if isinstance(node, sympy.Piecewise) and node.args[-1].cond is sympy.true:
+            result = self.read(node.args[-1].expr)
+            for value, condition in reversed(node.args[:-1]):
+                result = language.If(self.read(condition), self.read(value), result)
+            return result
+        if isinstance(node, Call):
+            return self.applied(self.read(node.args[0]), node.args[1:])
+        if isinstance(node, Node):
+            return self.applied(node.constant, node.args)
+        if isinstance(node, AppliedUndef):
+            arguments = [self.read(argument) for argument in node.args]
+            return self.variable(node.func.__name__, arguments)(*arguments)
+        return self.arithmetic(node)
+
+    def applied(self, head: Term, nodes: Sequence[Any]) -> Term:
+        arguments: list[Term] = []
+        for node in nodes:
+            remaining = head(*arguments).sort
+            arguments.append(self.read(node, remaining.parts[0] if remaining.is_function else None))
+        return head(*arguments)
+
+    def binding(self, symbol: Any, body: Any, sort: Sort | None) -> Term:
+        variable = self.variable(symbol.name)
+        if sort is not None and sort.is_function and variable not in self.variables:
+            variable = Var(symbol.name, sort.parts[0])
+        return Lambda(variable, _Reader((variable, *self.variables)).read(body))
+
+    def arithmetic(self, node: Any) -> Term:
+        if isinstance(node, sympy.Mul | sympy.Pow):
+            above, below = sympy.fraction(node, exact=True)
+            if below != 1:
+                return self.read(above) / self.read(below)
+        if isinstance(node, sympy.Pow) and node.exp.is_Rational and node.exp.q == 2:
+            root = language.sqrt(self.read(node.base))
+            return root if node.exp.p == 1 else root ** int(node.exp.p)
+        if isinstance(node, sympy.Ne):
+            return self.read(node.lhs).ne(self.read(node.rhs))
+        if type(node) not in _CONSTANTS:
+            raise InputError(f"cannot read {node}: fracbound has no counterpart of {type(node).__name__}")
+        constant, operands = _CONSTANTS[type(node)], [self.read(argument) for argument in node.args]
+        return constant(*operands) if len(operands) == 1 else reduce(constant, operands)

@@ -1,0 +1,119 @@
+"""Linearity: take a sum or an expectation apart into multiples of simpler ones."""
+
+from functools import reduce
+from typing import TypeAlias
+
+from theory.axioms import probability
+from theory.kernel import rules
+from theory.kernel.rules import Theorem
+from theory.lemmas.order import sum_congruence, sum_linear, sum_of_zeros
+from theory.proof import logic
+from theory.proof.context import Context
+from theory.proof.formulas import atoms
+from theory.proof.lemma import law
+from theory.terms.core import (
+    ADD,
+    DIVIDE,
+    MULTIPLY,
+    NEGATE,
+    POWER,
+    SUBTRACT,
+    Lambda,
+    Number,
+    Term,
+    Var,
+)
+from theory.terms.language import EXPECTATION, SUM
+
+# The factors that depend on the bound variable, in a fixed order, and their coefficient.
+Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
+ONE, ZERO = Number(1), Number(0)
+_LARGEST_EXPANDED_POWER = 4
+
+expectation_linear = law(probability.expectation_linear)
+expectation_of_constant = law(probability.expectation_of_constant)
+
+
+def _times(left: Term, right: Term) -> Term:
+    return right if left == ONE else left if right == ONE else left * right
+
+
+def _expand(term: Term, variable: Var) -> Polynomial:
+    def add(*parts: tuple[tuple[Term, ...], Term]) -> Polynomial:
+        total: Polynomial = {}
+        for factors, coefficient in parts:
+            key = tuple(sorted(factors, key=lambda factor: hash(Lambda(variable, factor))))
+            total[key] = total[key] + coefficient if key in total else coefficient
+        return total
+
+    def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
+        return add(*((p + q, _times(a, b)) for p, a in left.items() for q, b in right.items()))
+
+    operator, operands = term.operator, term.operands
+    if variable not in term.free:
+        return {(): term}
+    if operator is NEGATE:
+        return {factors: -coefficient for factors, coefficient in _expand(operands[0], variable).items()}
+    if operator is ADD or operator is SUBTRACT:
+        right = _expand(operands[1] if operator is ADD else -operands[1], variable)
+        return add(*_expand(operands[0], variable).items(), *right.items())
+    if operator is MULTIPLY:
+        return multiply(_expand(operands[0], variable), _expand(operands[1], variable))
+    if operator is DIVIDE and operands[0] != ONE:
+        return _expand(operands[0] * (1 / operands[1]), variable)
+    if operator is POWER and isinstance(exponent := operands[1], Number):
+        if exponent.value in range(1, _LARGEST_EXPANDED_POWER + 1):
+            return reduce(multiply, [_expand(operands[0], variable)] * int(exponent.value))
+    return {(term,): ONE}
+
+
+def _replace(term: Term, equations: dict[Term, Theorem]) -> Theorem:
+    """⊢ term = the same arithmetic with its atoms rewritten."""
+    if term in equations:
+        return equations[term]
+    if equations.keys().isdisjoint(atoms(term)) or term.operator is None:
+        return rules.reflexivity(term)
+    return logic.congruence(term.operator, [_replace(operand, equations) for operand in term.operands])
+
+
+def linearity(context: Context, atom: Term) -> Theorem | None:
+    """⊢ atom = a combination of sums, or of expectations, of products with no constant factor."""
+    if atom.operator is not SUM and atom.operator is not EXPECTATION:
+        return None
+    domain, function = atom.operands
+    variable = context.fresh(function)
+    guards = [domain(variable)] if atom.operator is SUM else []
+    inside, body = context.assuming(*guards), function(variable)
+    found = {part: linearity(inside, part) for part in atoms(body) if variable in part.free}
+    inner = _replace(body, {part: equation for part, equation in found.items() if equation})
+    polynomial = _expand(inner.claim.operands[1], variable)
+    parts = [(coefficient, reduce(_times, factors, ONE)) for factors, coefficient in polynomial.items()]
+    if parts == [(ONE, body)] and (variable in body.free or atom.operator is SUM):
+        return None
+
+    # From the last part to the first: op(c·m + rest) = c·op(m) + op(rest).
+    rest: Term = ZERO
+    is_sum = atom.operator is SUM
+    total = context.meet(sum_of_zeros(A=domain) if is_sum else expectation_of_constant(mu=domain, c=0))
+    for coefficient, monomial in reversed(parts):
+        pieces = {"c": coefficient, "f": Lambda(variable, monomial), "g": Lambda(variable, rest)}
+        split = context.meet(
+            sum_linear(A=domain, **pieces) if is_sum else expectation_linear(mu=domain, **pieces)
+        )
+        if split is None or total is None:
+            return None
+        known = {total.claim.operands[0]: total}
+        if not is_sum and monomial == ONE:
+            known[EXPECTATION(domain, pieces["f"])] = expectation_of_constant(mu=domain, c=1)
+        total = logic.replace_right(split, _replace(split.claim.operands[1], known))
+        rest = coefficient * monomial + rest
+
+    pointwise = logic.replace_right(inner, rules.arithmetic(inner.claim.operands[1].eq(rest)))
+    if is_sum:
+        rule = sum_congruence(A=domain, f=function, g=Lambda(variable, rest))
+        same = context.meet(rule, logic.close([variable, *guards], pointwise))
+    else:
+        same = logic.congruence(
+            EXPECTATION, [rules.reflexivity(domain), logic.abstraction(variable, pointwise)]
+        )
+    return same and total and logic.replace_right(same, total)

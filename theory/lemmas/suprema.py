@@ -1,0 +1,57 @@
+"""The supremum of a sum, of a multiple, of a mean, and of nearby functions."""
+
+from theory.axioms import probability
+from theory.axioms.axiom import A, F, b, c, f, g, x, y
+from theory.lemmas.bounded import STANDARD
+from theory.lemmas.order import sup_least, sup_upper
+from theory.proof import logic
+from theory.proof.calc import Proof, lemma
+from theory.terms.core import Var
+from theory.terms.language import Abs, BoundedAbove, E, Exists, ForAll, NonEmpty, Sup
+from theory.terms.sorts import ALPHA
+
+nu, u, M = probability.nu, Var("u", ALPHA), Var("M")
+
+
+@lemma(STANDARD, NonEmpty(A), Sup(x, A, c).eq(c))
+def sup_of_constant(proof: Proof) -> None:
+    proof.note(Sup(x, A, c) <= c, by=sup_least)
+    with proof.obtain(u, logic.unfolded(proof.note(NonEmpty(A)))):
+        proof.note(c <= Sup(x, A, c), by=sup_upper.at(u=u))
+
+
+@lemma(
+    STANDARD,
+    NonEmpty(A),
+    BoundedAbove(A, f),
+    BoundedAbove(A, g),
+    Sup(x, A, f(x) + g(x)) <= Sup(x, A, f(x)) + Sup(x, A, g(x)),
+)
+def sup_subadditive(proof: Proof) -> None:
+    proof.note(Sup(x, A, f(x) + g(x)) <= Sup(x, A, f(x)) + Sup(x, A, g(x)), by=[sup_least, sup_upper])
+
+
+@lemma(
+    STANDARD,
+    ForAll(x, Abs(f(x) - g(x)) <= b, within=A),
+    NonEmpty(A),
+    BoundedAbove(A, f),
+    BoundedAbove(A, g),
+    Abs(Sup(x, A, f(x)) - Sup(x, A, g(x))) <= b,
+)
+def sups_are_close(proof: Proof) -> None:
+    for one, other in ((f, g), (g, f)):
+        with proof.given(u, A(u)):
+            proof.calc(one(u)).le(other(u) + b).le(Sup(x, A, other(x)) + b, by=sup_upper).qed()
+        proof.note(Sup(x, A, one(x)) <= Sup(x, A, other(x)) + b, by=sup_least)
+
+
+_uniformly_bounded = Exists(M, ForAll(y, ForAll(x, Abs(F(x, y)) <= M, within=A)))
+
+
+@lemma(
+    STANDARD, NonEmpty(A), _uniformly_bounded, Sup(x, A, E(y, nu, F(x, y))) <= E(y, nu, Sup(x, A, F(x, y)))
+)
+def sup_of_means(proof: Proof) -> None:
+    with proof.obtain(M, proof.note(_uniformly_bounded)):
+        proof.note(Sup(x, A, E(y, nu, F(x, y))) <= E(y, nu, Sup(x, A, F(x, y))), by=[sup_least, sup_upper])

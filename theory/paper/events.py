@@ -1,0 +1,33 @@
+"""The last step of every confidence bound: a likely event implies the one that is claimed."""
+
+from theory.kernel import rules
+from theory.kernel.rules import Theorem
+from theory.lemmas.probability import union_bound
+from theory.paper.setting import S
+from theory.proof.calc import Proof
+from theory.proof.statement import Statement
+from theory.terms.core import Term
+
+
+def event_of(likely: Theorem, sample: Term = S) -> Term:
+    """The event in P(event) ≥ level."""
+    return likely.claim.operands[0].operands[1](sample)
+
+
+def for_member(proof: Proof, event: Term, member: Term) -> Theorem:
+    """What an assumed event about all members of a class says of one."""
+    return proof.meet(rules.specialize(proof.note(event), member), "the assumed event")
+
+
+def conclude(proof: Proof, statement: Statement, *likely: Theorem) -> None:
+    """The statement, once the last fact shows that its event follows from one or two likely ones."""
+    implication, claimed = proof.last, statement.claim.operands[0]
+    chances = [theorem.claim.operands[0] for theorem in likely]
+    if len(likely) == 1:
+        proof.note(chances[0] <= claimed, "one event implies the other", by=implication)
+        proof.have(statement.claim, "this event follows from the likely one", by=[proof.last, *likely])
+    else:
+        events = {name: chance.operands[1] for name, chance in zip("AB", chances, strict=True)}
+        joint = union_bound.at(**events)
+        proof.note(claimed >= chances[0] + chances[1] - 1, "the union bound", by=[joint, implication])
+        proof.have(statement.claim, "the union bound over the two events", by=[proof.last, *likely])

@@ -1,0 +1,18 @@
+"""How the paper's own notions are written."""
+
+from theory.paper import complexity
+from theory.paper.eq8 import ramp
+from theory.paper.kernels import InKernelBall
+from theory.tex.notation import Binding, Notation
+
+NOTATION = {
+    ramp: Notation(r"\phi⟨#1⟩", explained=True),
+    complexity.Rademacher: Notation(r"\hat{R}_{#3}⟨#1, #2⟩", explained=True),
+    complexity.MeanRademacher: Notation(r"R_{#3}⟨#1⟩", explained=True),
+    complexity.FractionalRademacher: Notation(r"\hat{R}^*⟨#1, #2⟩", explained=True),
+    complexity.MeanFractionalRademacher: Notation(r"R^*⟨#1, #2⟩", explained=True),
+    InKernelBall: Notation(
+        r"#1 \text{ lies in the ball of radius } #3 \text{ of the RKHS of a positive semidefinite kernel } #2",
+        Binding.RELATION,
+    ),
+}

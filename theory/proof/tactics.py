@@ -1,0 +1,50 @@
+"""Hints that work by unfolding and rewriting."""
+
+from collections.abc import Sequence
+
+from theory.kernel import rules
+from theory.kernel.rules import Theorem
+from theory.proof import logic
+from theory.proof.context import Tactic
+from theory.proof.lemma import Lemma
+from theory.proof.matching import bound_variable
+from theory.terms.core import App, Const, Lambda, Term, subterms
+
+
+def definition_of(*constants: Const) -> Tactic:
+    """By the definition of these constants."""
+    return lambda _, atom: logic.unfolding(atom) if atom.operator in constants else None
+
+
+def rewriting(*equations: Lemma) -> Tactic:
+    """By these equations, used from left to right wherever they fit."""
+    return lambda _, atom: normal_form(atom, equations)
+
+
+def rewritten(theorem: Theorem, *equations: Lemma) -> Theorem:
+    equivalence = normal_form(theorem.claim, equations)
+    return theorem if equivalence is None else logic.transport(equivalence, theorem)
+
+
+def normal_form(term: Term, equations: Sequence[Lemma]) -> Theorem | None:
+    """⊢ term = the result of rewriting it inside out with equations that have no premises."""
+    patterns = [(rule, rule.conclusion.operands[0]) for lemma in equations for rule in lemma.rules]
+    wanted = [{t.declared for t in subterms(left) if isinstance(t, Const)} for _, left in patterns]
+
+    def visit(term: Term, level: int) -> Theorem:
+        result = rules.reflexivity(term)
+        constants = {t.declared for t in subterms(term) if isinstance(t, Const)}
+        if not any(needed <= constants for needed in wanted):
+            return result
+        if isinstance(term, Lambda):
+            variable = bound_variable(term, f"§n{level}")
+            return logic.abstraction(variable, visit(term(variable), level + 1))
+        if isinstance(term, App):
+            result = logic.congruence(term.head, [visit(argument, level) for argument in term.arguments])
+        for rule, left in patterns:
+            if found := rule.matches(left, result.claim.operands[1]):
+                return logic.replace_right(result, rules.instantiate(found[0].theorem, found[1]))
+        return result
+
+    result = visit(term, 0)
+    return None if result.claim.operands[1] == term else result

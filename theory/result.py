@@ -1,0 +1,123 @@
+"""A result as Python users see it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from theory.bridge.to_sympy import symbol, to_sympy
+from theory.errors import ProofError
+from theory.presentation import Presentation
+from theory.proof.matching import head_of
+from theory.proof.statement import Statement
+from theory.terms.core import Lambda, Term, Var
+from theory.tex import page
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One line of a derivation, which the kernel has confirmed."""
+
+    relation: Any
+    """The line as a SymPy relation."""
+    reason: str
+    assuming: tuple[str, ...]
+    """The local assumptions that it stands under, in LaTeX."""
+
+
+class Result:
+    """One result of the paper. Asking for its verdict, axioms or steps runs its proof."""
+
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
+        self._shown = Presentation(statement)
+
+    @property
+    def id(self) -> str:
+        return self._statement.id
+
+    @property
+    def title(self) -> str:
+        return self._statement.title
+
+    @property
+    def verdict(self) -> str:
+        """`proved` if the kernel holds a theorem of exactly this statement, else `open`."""
+        try:
+            self._statement.theorem  # noqa: B018
+        except ProofError:
+            return "open"
+        return "proved"
+
+    @property
+    def hypotheses(self) -> list[str]:
+        """In LaTeX."""
+        return [self._shown.printer(inline=True).sentence(h) for h in self._shown.outline.hypotheses]
+
+    @property
+    def axioms(self) -> list[str]:
+        """The names of the axioms that the proof rests on."""
+        return sorted(self._statement.theorem.axioms)
+
+    @cached_property
+    def inequality(self) -> Any:
+        """A SymPy relation. For a confidence bound, the one that holds with high probability."""
+        return to_sympy(self._shown.shown(self._statement.inequality))
+
+    @property
+    def bound(self) -> Any:
+        """The right side of the inequality."""
+        return self.inequality.rhs
+
+    @cached_property
+    def symbols(self) -> dict[str, Any]:
+        """What the bound depends on: each name that `numeric.evaluate` takes, and its SymPy object."""
+        parts = {self._shown.shown(term): name for name, term in self._statement.parts.items()}
+        found: dict[str, Any] = {}
+
+        def visit(term: Term) -> None:
+            head = head_of(term)
+            if term in parts:
+                found[parts[term]] = to_sympy(term)
+            elif isinstance(term, Lambda):
+                visit(term.body)
+            elif isinstance(head, Var):
+                found[head.name] = symbol(head)
+            for operand in term.operands if term not in parts else ():
+                visit(operand)
+
+        visit(self._shown.shown(self._statement.inequality).operands[1])
+        return found
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        printer = self._shown.printer(inline=True)
+        return [
+            Step(
+                relation=to_sympy(step.claim),
+                reason=step.reason,
+                assuming=tuple(map(printer.sentence, step.scope)),
+            )
+            for step in self._shown.steps
+        ]
+
+    def latex(
+        self,
+        *,
+        set: Mapping[str, object] | None = None,
+        rename: Mapping[str, str] | None = None,
+        proof: bool = False,
+        document: bool = False,
+    ) -> str:
+        """The statement, with numbers `set` for symbols and others renamed, as in `{"delta": r"\\eta"}`."""
+        shown = Presentation(self._statement, set, rename)
+        shown.check_names(proof)
+        layout = page.Page(shown.printer(), shown.printer(inline=True))
+        text = layout.statement(shown.outline) + ("\n" + layout.proof(shown.proof) if proof else "")
+        return page.document(text) if document else text
+
+    def _repr_latex_(self) -> str:
+        return f"$${self._shown.printer()(self._shown.outline.conclusions[0])}$$"
+
+    def __repr__(self) -> str:
+        return f"<{self.id}: {self.title}>"

@@ -1,0 +1,1 @@
+"""Immutable typed terms with binders. Trusted."""

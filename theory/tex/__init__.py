@@ -1,0 +1,1 @@
+"""LaTeX: names, formulas, line breaks and whole statements."""

@@ -1,0 +1,68 @@
+"""The parts of a typeset result, before they are laid out for a page or a terminal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from theory.terms.core import Term
+
+Gloss: TypeAlias = Sequence[str | Term]
+
+
+class Definition(NamedTuple):
+    symbol: Term
+    meaning: Term
+
+    def terms(self) -> tuple[Term, ...]:
+        return self.symbol, self.meaning
+
+
+class Step(NamedTuple):
+    claim: Term
+    reason: str
+    scope: tuple[Term, ...]  # The assumptions that it stands under, outermost first.
+    continues: bool
+
+    def terms(self) -> tuple[Term, ...]:
+        return self.claim, *self.scope
+
+
+ProofItem: TypeAlias = Definition | Step
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outline:
+    title: str
+    setting: Gloss
+    values: Sequence[Term]
+    hypotheses: Sequence[Term]
+    confidence: tuple[Term, Term] | None  # The sample, and the least probability.
+    provided: Sequence[Term]
+    for_all: Term | None
+    conclusions: Sequence[Term]
+    glosses: Sequence[Gloss]
+    definitions: Sequence[Definition]
+
+    @property
+    def lead_in(self) -> Gloss:
+        """What is said just before the conclusion."""
+        words: list[str | Term] = ["Then"]
+        if self.confidence is not None:
+            words += [", with probability at least ", self.confidence[1], " over ", self.confidence[0]]
+        for position, condition in enumerate(self.provided):
+            words += [" and " if position else ", whenever ", condition]
+        if self.for_all is not None:
+            words += [", for all ", self.for_all]
+        return words if len(words) == 1 else [*words, ","]
+
+    def terms(self) -> Iterator[Term]:
+        for gloss in (self.setting, self.lead_in, *self.glosses):
+            yield from (part for part in gloss if isinstance(part, Term))
+        yield from (*self.values, *self.hypotheses, *self.conclusions)
+        yield from (term for definition in self.definitions for term in definition.terms())
+
+
+def scope_change(before: Sequence[Term], after: Sequence[Term]) -> int:
+    """How many leading assumptions two scopes share."""
+    pairs = zip(before, after, strict=False)
+    return next((at for at, (old, new) in enumerate(pairs) if old != new), min(len(before), len(after)))

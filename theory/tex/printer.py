@@ -1,0 +1,359 @@
+"""A term as LaTeX, in its author's form and order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from theory.proof.abbreviation import own_variable
+from theory.proof.formulas import conjuncts
+from theory.proof.matching import head_of, plain_name
+from theory.terms import core
+from theory.terms import language as L
+from theory.terms.core import Const, Lambda, Number, Term, Var, contract
+from theory.terms.sorts import BOOL
+from theory.tex.breaks import AT_FACTOR, AT_RELATION, AT_TERM, AT_WORD, deeper, unbroken
+from theory.tex.names import script, spell
+from theory.tex.notation import GENERAL, Binding, Notation
+
+_RELATIONS = {core.EQ: "=", core.LE: r"\le", core.LT: "<", core.GE: r"\ge", core.GT: ">"}
+_LARGE_OPERATORS = {L.SUM: r"\sum", L.VECTOR_SUM: r"\sum", L.SUP: r"\sup"}
+
+
+class Piece(NamedTuple):
+    text: str  # With marks where a line may break.
+    binding: Binding = Binding.ATOM
+    trailing: frozenset[str] = frozenset()  # Variables of the sums and suprema that are open at its end.
+
+
+class Printer:
+    def __init__(
+        self,
+        notation: Mapping[Const, Notation] | None = None,
+        names: Mapping[str, str] | None = None,
+        understood_laws: Collection[Term] = (),
+        inline: bool = False,
+    ) -> None:
+        """`names` respells variables, and an understood law is left out of the subscript of E and P."""
+        self.notation, self.names = GENERAL | dict(notation or {}), names or {}
+        self.understood_laws, self.inline = understood_laws, inline
+        self._special: dict[Const, Callable[..., Piece]] = {
+            core.ADD: lambda a, b: self._sum(a, "+", b),
+            core.SUBTRACT: lambda a, b: self._sum(a, "-", b),
+            core.MULTIPLY: self._product,
+            core.DIVIDE: self._fraction,
+            core.POWER: self._power,
+            core.NEGATE: self._negation,
+            core.NOT: self._not,
+            core.AND: lambda a, b: self._connective(a, r"\text{ and }", b, Binding.AND),
+            core.OR: lambda a, b: self._connective(a, r"\text{ or }", b, Binding.OR),
+            core.IMPLIES: lambda a, b: self._connective(a, r"\implies", b, Binding.SENTENCE),
+            L.FORALL: lambda body: self._quantifier(r"\forall", body, core.IMPLIES),
+            L.EXISTS: lambda body: self._quantifier(r"\exists", body, core.AND),
+            L.EXPECTATION: self._expectation,
+            L.PROBABILITY: lambda law, event: self._probability([], law, event),
+            L.Abs: lambda a: Piece(self.fence(r"\lvert ", self.text(a), r"\rvert")),
+            L.floor: lambda a: Piece(self.fence(r"\lfloor ", self.text(a), r"\rfloor")),
+            L.indicator: lambda a: Piece(r"\mathbf{1}" + self.fence("[", self.formula(a).text, "]")),
+            L.If: self._cases,
+            L.ProductLaw: self._product_law,
+        }
+
+    def __call__(self, term: Term) -> str:
+        return unbroken(self.formula(term).text)
+
+    def text(self, term: Term, at_least: Binding = Binding.SENTENCE) -> str:
+        return self.held(self.piece(term), at_least).text
+
+    def held(self, piece: Piece, at_least: Binding) -> Piece:
+        return piece if piece.binding >= at_least else Piece(self.fence("(", piece.text, ")"))
+
+    def fence(self, left: str, text: str, right: str) -> str:
+        """Brackets of a fixed size, which unlike \\left and \\right can span a line break."""
+        size = (
+            r"\bigg"
+            if r"\sum" in text or "cases" in text
+            else r"\Big"
+            if re.search(r"\\frac|\\sup", text)
+            else ""
+        )
+        size = r"\big" if size and self.inline else size
+        left, right = (f"{size}l{left}", f"{size}r{right}") if size else (left, right)
+        return left + deeper(text) + right
+
+    def formula(self, term: Term) -> Piece:
+        """Like `piece`, but a sign that is used as a truth value says that it is 1."""
+        piece = self.piece(term)
+        return Piece(f"{piece.text} = 1", Binding.RELATION) if _is_sign(term) else piece
+
+    def piece(self, term: Term) -> Piece:
+        term = contract(term)
+        operator, operands = term.operator, term.operands
+        if isinstance(term, Number):
+            return _number(term.value)
+        if isinstance(term, Lambda):
+            return self._function(term)
+        if operator is None:
+            return self._application(term)
+        if operator in (L.Range, L.Image):
+            return (
+                self._membership(operands[2], head_of(term)(*operands[:2]))
+                if operands[2:]
+                else self._set(term)
+            )
+        if term.sort.is_function:
+            return self._function(term)
+        if operator in _RELATIONS:
+            return self._relation(operator, *operands)
+        if operator in _LARGE_OPERATORS:
+            return self._large_operator(operator, *operands)
+        if operator in self._special:
+            return self._special[operator](*operands)
+        return self._by_template(self.notation[operator], operands, compact=operator is L.ln)
+
+    def _by_template(self, notation: Notation, operands: Sequence[Term], compact: bool) -> Piece:
+        def operand(place: re.Match[str]) -> str:
+            term = operands[int(place[1]) - 1]
+            text = self.compact(term) if compact else self.text(term, notation.operands)
+            return unbroken(text) if notation.template[: place.start()].endswith("{") else text
+
+        text = re.sub(r"#(\d)", operand, notation.template)
+        return Piece(re.sub("⟨(.*)⟩", lambda inside: self.fence("(", inside[1], ")"), text), notation.binding)
+
+    def compact(self, term: Term) -> str:
+        """Where a stacked fraction would be cramped, a simple one takes a slash."""
+        if term.operator is core.DIVIDE and all(isinstance(part, Var | Number) for part in term.operands):
+            above, below = (self.piece(part) for part in term.operands)
+            if above.binding == below.binding == Binding.ATOM:
+                return f"{above.text}/{below.text}"
+        return self.text(term)
+
+    def name(self, variable: Var) -> str:
+        name = plain_name(variable)
+        if name in self.names:
+            return self.names[name]
+        stem = name.rstrip("'")
+        if stem in self.names:
+            return f"{{{self.names[stem]}}}{name[len(stem) :]}"
+        return spell(name, bool(variable.subscripts))
+
+    def _application(self, term: Term) -> Piece:
+        head, arguments = head_of(term), term.operands
+        if not isinstance(head, Var):
+            raise TypeError(f"{term} lies under a binder that was not opened")
+        if term.sort == BOOL and len(arguments) > head.subscripts:
+            return self._membership(arguments[-1], head(*arguments[:-1]))
+        text, scripts, rest = self.name(head), arguments[: head.subscripts], arguments[head.subscripts :]
+        if scripts:
+            text = f"{{{text}}}" if "_" in text else text
+            text += "_" + script(unbroken(",".join(map(self.compact, scripts))))
+        return Piece(text + (self.fence("(", ", ".join(map(self.text, rest)), ")") if rest else ""))
+
+    def _membership(self, element: Term, among: Term) -> Piece:
+        return Piece(rf"{self.text(element)} \in {self.text(among)}", Binding.RELATION)
+
+    def _set(self, term: Term) -> Piece:
+        first, second = term.operands
+        if term.operator is L.Image:
+            variable = own_variable(first)
+            members = rf"{self.text(first(variable))} :{AT_WORD} {self.text(second(variable))}"
+            return Piece(self.fence(r"\{", members, r"\}"))
+        if first == Number(1):
+            return Piece(f"[{self.text(second)}]")
+        return Piece(rf"\{{{self.text(first)}, \dots, {self.text(second)}\}}")
+
+    def _function(self, term: Term) -> Piece:
+        variable = own_variable(term)
+        body = term(variable)
+        head = head_of(body)
+        if (
+            body.operator in self.notation
+            and self.notation[body.operator].explained
+            and body.operands == (variable,)
+        ):
+            return Piece(self.notation[body.operator].template.partition("⟨")[0])
+        if isinstance(head, Var) and head.subscripts == 1 and body.operands[:1] == (variable,):
+            # The whole family: φ(S) for the sequence of the φᵢ(S).
+            if not any(variable in rest.free for rest in body.operands[1:]) and body.sort != BOOL:
+                return Piece(
+                    self.name(head) + self.fence("(", ", ".join(map(self.text, body.operands[1:])), ")")
+                )
+        if body.sort == BOOL:
+            return Piece(
+                self.fence(r"\{", f"{self.name(variable)} :{AT_WORD} {self.formula(body).text}", r"\}")
+            )
+        if variable not in body.free:
+            return self.piece(body)
+        return Piece(self.fence("(", rf"{self.name(variable)} {AT_WORD}\mapsto {self.text(body)}", ")"))
+
+    def _relation(self, relation: Const, left: Term, right: Term) -> Piece:
+        is_logical = left.sort == BOOL and not _is_sign(left)
+        symbol, tight = (r"\iff", Binding.OR) if is_logical else (_RELATIONS[relation], Binding.SUM)
+        text = f"{self.text(left, tight)} {AT_RELATION}{symbol} {self.text(right, tight)}"
+        return Piece(text, Binding.SENTENCE if is_logical else Binding.RELATION)
+
+    def _not(self, claim: Term) -> Piece:
+        if _is_sign(claim):
+            return Piece(f"{self.text(claim)} = -1", Binding.RELATION)
+        if claim.operator is core.EQ and claim.operands[0].sort != BOOL:
+            left, right = (self.text(side, Binding.SUM) for side in claim.operands)
+            return Piece(rf"{left} {AT_RELATION}\ne {right}", Binding.RELATION)
+        if claim.operator is L.NonEmpty:
+            return Piece(rf"{self.text(claim.operands[0])} = \emptyset", Binding.RELATION)
+        return Piece(r"\neg " + self.text(claim, Binding.ATOM), Binding.RELATION)
+
+    def _connective(self, left: Term, word: str, right: Term, binding: Binding) -> Piece:
+        if (
+            binding == Binding.AND
+            and left.operator in (core.LE, core.LT)
+            and right.operator in (core.LE, core.LT)
+        ):
+            if left.operands[1] == right.operands[0] and right.operator is not None:
+                tail = (
+                    f"{AT_RELATION}{_RELATIONS[right.operator]} {self.text(right.operands[1], Binding.SUM)}"
+                )
+                return Piece(f"{self.text(left)} {tail}", Binding.RELATION)
+        first = self.held(self.formula(left), max(binding, Binding.OR))
+        second = self.held(self.formula(right), binding)
+        return Piece(f"{first.text} {AT_WORD}{word} {second.text}", binding)
+
+    def scope(self, body: Term, joiner: Const) -> tuple[str, Term]:
+        """`x \\in A` and the claim, for the body of a quantifier."""
+        variable = own_variable(body)
+        claim = body(variable)
+        if claim.operator is joiner and _is_membership(claim.operands[0], variable):
+            return self.text(claim.operands[0]), claim.operands[1]
+        return self.name(variable), claim
+
+    def _quantifier(self, symbol: str, body: Term, joiner: Const) -> Piece:
+        scope, claim = self.scope(body, joiner)
+        return Piece(rf"{symbol} {scope}\colon {AT_WORD}{self.formula(claim).text}", Binding.SENTENCE)
+
+    def _sum(self, left: Term, sign: str, right: Term) -> Piece:
+        first, second = (
+            self.held(self.piece(left), Binding.SUM),
+            self.held(self.piece(right), Binding.PRODUCT),
+        )
+        if not first.trailing.isdisjoint(variable.name for variable in right.free):
+            first = Piece(self.fence("(", first.text, ")"))
+        return Piece(
+            f"{first.text} {AT_TERM}{sign} {second.text}", Binding.SUM, first.trailing | second.trailing
+        )
+
+    def _negation(self, term: Term) -> Piece:
+        piece = self.held(self.piece(term), Binding.PRODUCT)
+        return Piece("-" + piece.text, Binding.SUM, piece.trailing)
+
+    def _product(self, left: Term, right: Term) -> Piece:
+        first, second = self.piece(left), self.piece(right)
+        first = self.held(first, Binding.ATOM if first.trailing else Binding.PRODUCT)
+        stands_alone = right.operator in _LARGE_OPERATORS
+        second = second if stands_alone else self.held(second, Binding.POWER)
+        # 2·3 is not 23, and 2·½ is not two and a half.
+        numeral = second.text[0].isdigit() or (first.text[-1].isdigit() and second.text.startswith(r"\frac"))
+        tight = isinstance(left, Number) and first.binding == Binding.ATOM
+        gap = rf" {AT_TERM}\cdot " if numeral else "" if tight else f" {AT_FACTOR}"
+        return Piece(first.text + gap + second.text, Binding.PRODUCT, second.trailing)
+
+    def _fraction(self, above: Term, below: Term) -> Piece:
+        return Piece(unbroken(rf"\frac{{{self.compact(above)}}}{{{self.compact(below)}}}"), Binding.POWER)
+
+    def _power(self, base: Term, exponent: Term) -> Piece:
+        text = self.text(base, Binding.ATOM)
+        if re.search(r"(\^(.|\{[^{}]*\})|')(_(.|\{[^{}]*\}))?$", text) or base.operator in (
+            L.sqrt,
+            L.EXPECTATION,
+        ):
+            text = self.fence("(", text, ")")
+        return Piece(f"{text}^{script(unbroken(self.compact(exponent)))}", Binding.POWER)
+
+    def _cases(self, condition: Term, if_so: Term, if_not: Term) -> Piece:
+        rows = rf"{self(if_so)} & \text{{if }} {self(condition)} \\ {self(if_not)} & \text{{otherwise}}"
+        return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", Binding.POWER)
+
+    def _large_operator(self, operator: Const, domain: Term, function: Term) -> Piece:
+        variable, domain = own_variable(function, domain), contract(domain)
+        body = function(variable)
+        if operator is L.SUM and body == Number(1) and domain.operator is not L.Range:
+            return Piece(rf"\lvert {self.text(domain)} \rvert")
+        if domain.operator is L.Range and operator is not L.SUP:
+            low, high = (unbroken(self.text(limit)) for limit in domain.operands)
+            limits = f"_{{{self.name(variable)}={low}}}^{{{high}}}"
+        else:
+            limits = f"_{{{self(domain(variable))}}}"
+        piece = self.piece(body)
+        piece = piece if piece.binding >= Binding.PRODUCT else Piece(self.fence("[", piece.text, "]"))
+        text = f"{_LARGE_OPERATORS[operator]}{limits} {piece.text}"
+        return Piece(text, Binding.PRODUCT, piece.trailing | {variable.name})
+
+    def _drawn(self, law: Term, function: Term) -> tuple[str, Term]:
+        variable = own_variable(function, law)
+        understood = law in self.understood_laws or (
+            law.operator is L.ProductLaw and law == L.signs(law.operands[0])
+        )
+        return self.name(variable) + ("" if understood else rf" \sim {self(law)}"), function(variable)
+
+    def _expectation(self, law: Term, function: Term) -> Piece:
+        drawn, body = self._drawn(law, function)
+        if (
+            body.operator is L.PROBABILITY
+            and law not in self.understood_laws
+            and law.operator is not L.ProductLaw
+        ):
+            return self._probability([drawn], *body.operands)
+        return Piece(rf"\mathbb{{E}}_{{{drawn}}}" + self.fence("[", self.text(body), "]"))
+
+    def _probability(self, earlier: list[str], law: Term, event: Term) -> Piece:
+        drawn, body = self._drawn(law, event)
+        subscript = r",\, ".join([*earlier, drawn])
+        return Piece(rf"\mathbb{{P}}_{{{subscript}}}" + self.fence("(", self.formula(body).text, ")"))
+
+    def _product_law(self, count: Term, laws: Term) -> Piece:
+        index = Var("p") if not isinstance(laws, Lambda) else own_variable(laws)
+        if index not in laws(index).free:
+            return Piece(f"{self.text(laws(index), Binding.ATOM)}^{script(self(count))}", Binding.POWER)
+        return Piece(
+            rf"\bigotimes_{{{self.name(index)}=1}}^{{{self(count)}}} {self(laws(index))}", Binding.PRODUCT
+        )
+
+    def sentence(self, claim: Term) -> str:
+        """A hypothesis as people say it, with its quantifiers last."""
+        scopes = []
+        while claim.operator is L.FORALL:
+            scope, claim = self.scope(claim.operands[0], core.IMPLIES)
+            scopes.append(scope)
+        text = self(claim)
+        if claim.operator is core.IMPLIES:
+            premises = r" \text{ and } ".join(map(self, conjuncts(claim.operands[0])))
+            text, scopes[-1:] = (
+                self(claim.operands[1]),
+                [rf"{''.join(scopes[-1:])} \text{{ with }} {premises}"],
+            )
+        return text + (r" \text{ for all } " + r" \text{ and } ".join(scopes) if scopes else "")
+
+
+def _is_sign(term: Term) -> bool:
+    """Whether a truth value is a label or a Rademacher sign, and not a formula."""
+    head = head_of(term)
+    is_family = isinstance(head, Var) and len(term.operands) <= head.subscripts
+    return term.sort == BOOL and (is_family or term.operator in (L.first, L.second))
+
+
+def _is_membership(claim: Term, variable: Var) -> bool:
+    is_set = claim.operator in (None, L.Range, L.Image) and claim.operands[-1:] == (variable,)
+    return is_set and not _is_sign(claim) and not any(variable in part.free for part in claim.operands[:-1])
+
+
+def _number(value: Fraction) -> Piece:
+    size = abs(value)
+    places = next(
+        (p for p in range(size.denominator.bit_length() + 1) if 10**p % size.denominator == 0), None
+    )
+    if places is None:
+        piece = Piece(rf"\frac{{{size.numerator}}}{{{size.denominator}}}", Binding.POWER)
+    else:
+        digits = str(int(size * 10**places)).rjust(places + 1, "0")
+        piece = Piece(f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+    return Piece("-" + piece.text, Binding.SUM) if value < 0 else piece

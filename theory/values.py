@@ -1,0 +1,76 @@
+"""Numbers that a user puts for the symbols of a result."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from numbers import Integral, Real
+
+from theory.errors import InputError
+from theory.kernel.arithmetic import Effort, entails
+from theory.proof.abbreviation import own_variable
+from theory.proof.formulas import atoms
+from theory.proof.matching import head_of
+from theory.terms import core
+from theory.terms.core import App, Lambda, Number, Term, Var, substitute
+from theory.terms.language import Max, Min
+from theory.tex.plain import plain
+from theory.tex.printer import Printer
+
+_NUMBER = re.compile(
+    r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?|[-+]?\d{1,30}/0*[1-9]\d{0,29}"
+)
+_FOLDED: dict[object, Callable[[Fraction, Fraction], Fraction]] = {
+    core.ADD: Fraction.__add__,
+    core.SUBTRACT: Fraction.__sub__,
+    core.MULTIPLY: Fraction.__mul__,
+    Min: min,
+    Max: max,
+}
+
+
+def exact(name: str, value: object) -> Fraction:
+    """The number as it was written: 0.05 is 1/20."""
+    if isinstance(value, Fraction) or (isinstance(value, Integral) and not isinstance(value, bool)):
+        return value if isinstance(value, Fraction) else Fraction(int(value))
+    if isinstance(value, Real) and not isinstance(value, bool) and abs(float(value)) < float("inf"):
+        return Fraction(repr(float(value)))
+    if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
+        return Fraction(value.strip())
+    raise InputError(f"{name} must be a finite number, such as 1000, 0.05 or 1/20, not {value!r}")
+
+
+def settled(conditions: Iterable[Term], values: Mapping[Var, Term]) -> list[Term]:
+    """The conditions that the values meet outright. One that they break is an error."""
+    met = []
+    for condition in conditions:
+        instance = substitute(condition, values)
+        if instance == condition or atoms(instance):
+            continue
+        if not entails([], instance, Effort.NORMAL):
+            printer = Printer()
+            given = ", ".join(
+                f"{v.name} = {plain(printer(values[v]))}" for v in values if v in condition.free
+            )
+            raise InputError(f"{given} is out of range: the result needs {plain(printer(condition))}")
+        met.append(condition)
+    return met
+
+
+def with_values(term: Term, values: Mapping[Var, Term]) -> Term:
+    """Put the values in, and do the arithmetic that an author would: 2·1000 is 2000, but 2/0.05 stays."""
+    if values.keys().isdisjoint(term.free):
+        return term
+    if isinstance(term, Lambda):
+        variable = own_variable(term)
+        return Lambda(
+            variable, with_values(term(variable), {v: x for v, x in values.items() if v != variable})
+        )
+    if not isinstance(term, App):
+        return substitute(term, values)
+    parts = [with_values(operand, values) for operand in term.operands]
+    numbers = [part.value for part in parts if isinstance(part, Number)]
+    if len(numbers) == 2 and term.operator in _FOLDED:
+        return Number(_FOLDED[term.operator](*numbers))
+    if term.operator is core.MULTIPLY and Number(1) in parts:
+        return parts[1] if parts[0] == Number(1) else parts[0]
+    return head_of(term)(*parts)
