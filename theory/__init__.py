@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from theory.errors import FracboundError, InputError
 
 if TYPE_CHECKING:
-    from theory.result import Result
+    from theory.results.result import Result
 
 __all__ = ["FracboundError", "InputError", "theorem"]
 
@@ -17,7 +17,7 @@ __all__ = ["FracboundError", "InputError", "theorem"]
 def theorem(id: str) -> Result:
     """The result with this id, such as `thm7b`."""
     # Imported here so that `fracbound --help` does not wait for SymPy.
-    from theory.catalogue import find
-    from theory.result import Result
+    from theory.results.catalogue import find
+    from theory.results.result import Result
 
     return Result(find(id))

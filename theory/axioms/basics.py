@@ -11,9 +11,7 @@ A = Var("A", set_of(REAL))
 extensionality = Axiom(
     "extensionality", "Functions with the same values are equal.", (ForAll(x, f(x).eq(g(x))),), f.eq(g)
 )
-pair_parts = Axiom(
-    "pair-parts", "A pair holds its two parts.", (), first(pair(x, y)).eq(x) & second(pair(x, y)).eq(y)
-)
+pair_parts = Axiom("pair-parts", "A pair holds its two parts.", (), first(pair(x, y)).eq(x) & second(pair(x, y)).eq(y))
 induction = Axiom(
     "induction",
     "Induction over the integers from 0.",
@@ -21,10 +19,7 @@ induction = Axiom(
     A(n),
 )
 square_root = Axiom(
-    "square-root",
-    "The square root is the non-negative root.",
-    (a >= 0,),
-    (sqrt(a) >= 0) & (sqrt(a) ** 2).eq(a),
+    "square-root", "The square root is the non-negative root.", (a >= 0,), (sqrt(a) >= 0) & (sqrt(a) ** 2).eq(a)
 )
 exp_of_sum = Axiom("exp-of-sum", "exp turns sums into products.", (), exp(a + b).eq(exp(a) * exp(b)))
 exp_tangent = Axiom("exp-tangent", "exp lies above its tangent at 0.", (), exp(a) >= Number(1) + a)

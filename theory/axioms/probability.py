@@ -108,10 +108,7 @@ functions = Var("X", function(S.sort, sequence_of(BETA)))
 disjoint_blocks = Axiom(
     "disjoint-blocks",
     "Functions of disjoint blocks of independent variables are mutually independent.",
-    (
-        ForAll(i, DependsOnly(Lambda(S, functions(S, i)), blocks(i)), within=indices),
-        Disjoint(blocks, indices),
-    ),
+    (ForAll(i, DependsOnly(Lambda(S, functions(S, i)), blocks(i)), within=indices), Disjoint(blocks, indices)),
     Independent(product, indices, functions),
 )
 
@@ -136,8 +133,7 @@ mcdiarmid_moment = Axiom(
         DependsOnly(statistic, indices),
         BoundedDifferences(statistic, indices, beta),
     ),
-    E(x, mu, exp(t * (statistic(X(x)) - E(x, mu, statistic(X(x))))))
-    <= exp(t**2 * Sum(i, indices, beta(i) ** 2) / 8),
+    E(x, mu, exp(t * (statistic(X(x)) - E(x, mu, statistic(X(x)))))) <= exp(t**2 * Sum(i, indices, beta(i) ** 2) / 8),
 )
 
 toss, payoff = Var("b", BOOL), Var("f", function(BOOL, REAL))

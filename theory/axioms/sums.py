@@ -10,9 +10,7 @@ term = Var("t", sequence_of(REAL), 1)
 numbers = Var("I", set_of(REAL))
 
 range_finite = Axiom("range-finite", "A bounded set of integers is finite.", (), Finite(Range(a, b)))
-subset_finite = Axiom(
-    "subset-finite", "A subset of a finite set is finite.", (Subset(A, B), Finite(B)), Finite(A)
-)
+subset_finite = Axiom("subset-finite", "A subset of a finite set is finite.", (Subset(A, B), Finite(B)), Finite(A))
 listing = Axiom(
     "listing",
     "A finite set of numbers has a whole number of members, and they can be listed in increasing order.",

@@ -9,10 +9,7 @@ member = Var("u", ALPHA)
 g = Var("g", function(BETA, REAL))
 
 sup_upper = Axiom(
-    "sup-upper",
-    "A finite supremum is an upper bound.",
-    (A(member), BoundedAbove(A, f)),
-    f(member) <= Sup(x, A, f(x)),
+    "sup-upper", "A finite supremum is an upper bound.", (A(member), BoundedAbove(A, f)), f(member) <= Sup(x, A, f(x))
 )
 sup_least = Axiom(
     "sup-least",
@@ -23,9 +20,6 @@ sup_least = Axiom(
 sup_of_values = Axiom(
     "sup-of-values",
     "A supremum, finite or not, depends only on the set of values.",
-    (
-        ForAll(x, Exists(y, f(x).eq(g(y)), within=Y), within=A),
-        ForAll(y, Exists(x, f(x).eq(g(y)), within=A), within=Y),
-    ),
+    (ForAll(x, Exists(y, f(x).eq(g(y)), within=Y), within=A), ForAll(y, Exists(x, f(x).eq(g(y)), within=A), within=Y)),
     Sup(x, A, f(x)).eq(Sup(y, Y, g(y))),
 )

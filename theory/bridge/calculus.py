@@ -12,9 +12,7 @@ from theory.terms.core import Term, Var, substitute
 
 def stationary_point(objective: Term, variable: Var) -> Term:
     """The one value of the variable at which the derivative vanishes."""
-    names = {
-        atom: Var(f"constant{at}") for at, atom in enumerate(atoms(objective)) if variable not in atom.free
-    }
+    names = {atom: Var(f"constant{at}") for at, atom in enumerate(atoms(objective)) if variable not in atom.free}
 
     def hide(term: Term) -> Term:
         return names[term] if term in names else head_of(term)(*map(hide, term.operands))

@@ -54,9 +54,7 @@ class _Reader:
         if isinstance(node, sympy.Sum):
             *inner, (index, low, high) = node.limits
             body = sympy.Sum(node.function, *inner) if inner else node.function
-            return language.SUM(
-                language.Range(self.read(low), self.read(high)), self.binding(index, body, None)
-            )
+            return language.SUM(language.Range(self.read(low), self.read(high)), self.binding(index, body, None))
         if isinstance(node, sympy.Piecewise) and node.args[-1].cond is sympy.true:
             result = self.read(node.args[-1].expr)
             for value, condition in reversed(node.args[:-1]):

@@ -84,10 +84,7 @@ def _variable(head: Var, term: Term, arguments: list[Any], bound: frozenset[Var]
 
 def _constant(constant: Const, term: Term, bound: frozenset[Var]) -> Any:
     operands = term.operands
-    if (
-        constant in (language.SUM, language.SUP, language.EXPECTATION, language.PROBABILITY)
-        and len(operands) == 2
-    ):
+    if constant in (language.SUM, language.SUP, language.EXPECTATION, language.PROBABILITY) and len(operands) == 2:
         domain, function = operands
         if not isinstance(function, Lambda):
             variable = own_variable(function)

@@ -17,19 +17,7 @@ _OPERATORS = {
     core.AND: "and", core.OR: "or", core.NOT: "not", core.IMPLIES: "=>", If: "ite",
 }  # fmt: skip
 _COMPARISONS = (core.LE, core.LT, core.GE, core.GT, core.EQ)
-_KEEP_WHOLE = (
-    core.ADD,
-    core.SUBTRACT,
-    core.MULTIPLY,
-    core.NEGATE,
-    core.POWER,
-    If,
-    Abs,
-    Min,
-    Max,
-    indicator,
-    sign,
-)
+_KEEP_WHOLE = (core.ADD, core.SUBTRACT, core.MULTIPLY, core.NEGATE, core.POWER, If, Abs, Min, Max, indicator, sign)
 _LARGEST_POWER = 200
 
 

@@ -120,9 +120,7 @@ def size_bound(context: Context, term: Term, varying: frozenset[Var]) -> Theorem
     """⊢ |term| ≤ M, for some M that mentions none of the varying variables."""
     if varying.isdisjoint(term.free):
         return _constant(a=term)
-    return (
-        _known(context, term, varying) or _compound(context, term, varying) or context.prove(Abs(term) <= 1)
-    )
+    return _known(context, term, varying) or _compound(context, term, varying) or context.prove(Abs(term) <= 1)
 
 
 def note_size_bound(proof: Proof, term: Term, *varying: Var) -> Theorem:

@@ -21,9 +21,7 @@ def column(cell: Term, width: Term) -> Term:
     return cell - (row(cell, width) - 1) * width
 
 
-@lemma(
-    STANDARD, natural(a), natural(b), Range(1, a * b, k), Range(1, a, row(k, b)) & Range(1, b, column(k, b))
-)
+@lemma(STANDARD, natural(a), natural(b), Range(1, a * b, k), Range(1, a, row(k, b)) & Range(1, b, column(k, b)))
 def cell_in_grid(proof: Proof) -> None:
     proof.note(Range(1, a, row(k, b)) & Range(1, b, column(k, b)))
 

@@ -50,10 +50,7 @@ def oscillation(proof: Proof) -> None:
     with proof.given(i, used(i)):
         proof.note(Range(1, n, i))
         proof.note(Z(i).eq(If(Range(1, 0, i), Y(i), Z(i))) & Y(i).eq(If(Range(1, n, i), Y(i), Z(i))))
-    start, end = (
-        proof.note(g(Z).eq(after(0)), by=ignores_others),
-        proof.note(g(Y).eq(after(n)), by=ignores_others),
-    )
+    start, end = (proof.note(g(Z).eq(after(0)), by=ignores_others), proof.note(g(Y).eq(after(n)), by=ignores_others))
     proof.note(within(0), by=[start, empty_sum])
     with proof.given(k, integer(k) & (k >= 0) & within(k)):
         move = Abs(after(k) - after(k + 1))
@@ -65,9 +62,7 @@ def oscillation(proof: Proof) -> None:
             with proof.given(i, used(i)):
                 with proof.given(i.eq(k + 1)):
                     proof.note(FALSE, by=proof.note(used(i).eq(used(k + 1))))
-                proof.note(
-                    If(Range(1, k, i), Y(i), Z(i)).eq(If(Range(1, k + 1, i), Y(i), Z(i))), by=proof.last
-                )
+                proof.note(If(Range(1, k, i), Y(i), Z(i)).eq(If(Range(1, k + 1, i), Y(i), Z(i))), by=proof.last)
             proof.note(move <= allowance(k + 1), by=proof.note(after(k).eq(after(k + 1)), by=ignores_others))
         proof.note(within(k + 1), by=[logic.by_cases(counted, proof.last), proof.note(within(k)), last_term])
     by_induction(proof, within, n)

@@ -58,9 +58,7 @@ _mean = Sum(x, A, w(x) * f(x))
 _is_distribution = (weights, Sum(x, A, w(x)).eq(1), Finite(A))
 
 
-@lemma(
-    STANDARD, *_is_distribution, ForAll(x, f(x) >= 0, within=A), Sum(x, A, w(x) * sqrt(f(x))) <= sqrt(_mean)
-)
+@lemma(STANDARD, *_is_distribution, ForAll(x, f(x) >= 0, within=A), Sum(x, A, w(x) * sqrt(f(x))) <= sqrt(_mean))
 def jensen_for_sqrt(proof: Proof) -> None:
     chain = proof.calc(Sum(x, A, w(x) * sqrt(f(x))))
     chain.le(sqrt(Sum(x, A, w(x)) * _mean), by=cauchy_schwarz_for_roots).eq(sqrt(_mean)).qed()

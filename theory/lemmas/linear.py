@@ -11,23 +11,13 @@ from theory.proof import logic
 from theory.proof.context import Context
 from theory.proof.formulas import atoms
 from theory.proof.lemma import law
-from theory.terms.core import (
-    ADD,
-    DIVIDE,
-    MULTIPLY,
-    NEGATE,
-    POWER,
-    SUBTRACT,
-    Lambda,
-    Number,
-    Term,
-    Var,
-)
+from theory.terms.core import ADD, DIVIDE, MULTIPLY, NEGATE, POWER, SUBTRACT, Lambda, Number, Term, Var
 from theory.terms.language import EXPECTATION, SUM
 
 # The factors that depend on the bound variable, in a fixed order, and their coefficient.
 Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
-ONE, ZERO = Number(1), Number(0)
+ONE: Term = Number(1)
+ZERO: Term = Number(0)
 _LARGEST_EXPANDED_POWER = 4
 
 expectation_linear = law(probability.expectation_linear)
@@ -97,9 +87,7 @@ def linearity(context: Context, atom: Term) -> Theorem | None:
     total = context.meet(sum_of_zeros(A=domain) if is_sum else expectation_of_constant(mu=domain, c=0))
     for coefficient, monomial in reversed(parts):
         pieces = {"c": coefficient, "f": Lambda(variable, monomial), "g": Lambda(variable, rest)}
-        split = context.meet(
-            sum_linear(A=domain, **pieces) if is_sum else expectation_linear(mu=domain, **pieces)
-        )
+        split = context.meet(sum_linear(A=domain, **pieces) if is_sum else expectation_linear(mu=domain, **pieces))
         if split is None or total is None:
             return None
         known = {total.claim.operands[0]: total}
@@ -113,7 +101,5 @@ def linearity(context: Context, atom: Term) -> Theorem | None:
         rule = sum_congruence(A=domain, f=function, g=Lambda(variable, rest))
         same = context.meet(rule, logic.close([variable, *guards], pointwise))
     else:
-        same = logic.congruence(
-            EXPECTATION, [rules.reflexivity(domain), logic.abstraction(variable, pointwise)]
-        )
+        same = logic.congruence(EXPECTATION, [rules.reflexivity(domain), logic.abstraction(variable, pointwise)])
     return same and total and logic.replace_right(same, total)

@@ -42,15 +42,9 @@ F, h, holds = Var("F", function(ALPHA, BETA)), Var("h", function(BETA, REAL)), V
 
 def finite_subset(context: Context, goal: Term) -> Theorem | None:
     """Prove a set finite by finding a finite set that is known to hold it."""
-    known = [
-        *((rule.conclusion, rule.variables) for rule in context.rules),
-        *((f, frozenset()) for f in context.facts),
-    ]
+    known = [*((rule.conclusion, rule.variables) for rule in context.rules), *((f, frozenset()) for f in context.facts)]
     for claim, variables in known if goal.operator is Finite else ():
-        if (
-            claim.operator is Subset
-            and (values := match(claim.operands[0], goal.operands[0], variables)) is not None
-        ):
+        if claim.operator is Subset and (values := match(claim.operands[0], goal.operands[0], variables)) is not None:
             larger = substitute(claim.operands[1], values)
             if theorem := context.meet(law(sums.subset_finite)(A=goal.operands[0], B=larger)):
                 return theorem
@@ -75,13 +69,7 @@ def sup_congruence(proof: Proof) -> None:
     proof.note(Sup(x, A, f(x)).eq(Sup(x, A, g(x))), by=suprema.sup_of_values)
 
 
-@lemma(
-    _AXIOMS,
-    ForAll(x, f(x) <= g(x), within=A),
-    NonEmpty(A),
-    BoundedAbove(A, g),
-    Sup(x, A, f(x)) <= Sup(x, A, g(x)),
-)
+@lemma(_AXIOMS, ForAll(x, f(x) <= g(x), within=A), NonEmpty(A), BoundedAbove(A, g), Sup(x, A, f(x)) <= Sup(x, A, g(x)))
 def sup_monotone(proof: Proof) -> None:
     with proof.given(u, A(u)):
         proof.calc(f(u)).le(g(u)).le(Sup(x, A, g(x)), by=sup_upper).qed()
@@ -108,9 +96,9 @@ def probability_monotone(proof: Proof) -> None:
 
 @lemma(_AXIOMS, Finite(A), Sum(x, A, 0).eq(0))
 def sum_of_zeros(proof: Proof) -> None:
-    proof.calc(Sum(x, A, 0)).eq(Sum(x, A, Number(-1) * 0 + 0)).eq(
-        -1 * Sum(x, A, 0) + Sum(x, A, 0), by=sum_linear
-    ).eq(0).qed()
+    proof.calc(Sum(x, A, 0)).eq(Sum(x, A, Number(-1) * 0 + 0)).eq(-1 * Sum(x, A, 0) + Sum(x, A, 0), by=sum_linear).eq(
+        0
+    ).qed()
 
 
 @lemma(_AXIOMS, Finite(A), Sum(x, A, c * f(x)).eq(c * Sum(x, A, f(x))))
@@ -186,6 +174,5 @@ def below_largest_size(proof: Proof) -> None:
 
 
 ORDER = _IMAGES + Library(
-    facts=(bounded_on_image,),
-    descents=(sum_congruence, sup_congruence, sup_monotone, probability_monotone),
+    facts=(bounded_on_image,), descents=(sum_congruence, sup_congruence, sup_monotone, probability_monotone)
 )

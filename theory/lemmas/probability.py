@@ -25,13 +25,7 @@ def expectation_nonnegative(proof: Proof) -> None:
     proof.calc(0).eq(E(x, mu, 0), by=expectation_of_constant).le(E(x, mu, f(x))).qed()
 
 
-@lemma(
-    STANDARD,
-    ForAll(x, Abs(f(x) - g(x)) <= b),
-    Bounded(f),
-    Bounded(g),
-    Abs(E(x, mu, f(x)) - E(x, mu, g(x))) <= b,
-)
+@lemma(STANDARD, ForAll(x, Abs(f(x) - g(x)) <= b), Bounded(f), Bounded(g), Abs(E(x, mu, f(x)) - E(x, mu, g(x))) <= b)
 def means_are_close(proof: Proof) -> None:
     with (
         proof.obtain(M, logic.unfolded(proof.note(Bounded(f)))),
@@ -58,11 +52,7 @@ def tail_to_confidence(proof: Proof) -> None:
     proof.note(P(x, mu, f(x) <= t) >= 1 - a, by=[same, complement])
 
 
-@lemma(
-    STANDARD,
-    ForAll(x, (A(x) & B(x)).implies(C(x))),
-    P(x, mu, C(x)) >= P(x, mu, A(x)) + P(x, mu, B(x)) - 1,
-)
+@lemma(STANDARD, ForAll(x, (A(x) & B(x)).implies(C(x))), P(x, mu, C(x)) >= P(x, mu, A(x)) + P(x, mu, B(x)) - 1)
 def union_bound(proof: Proof) -> None:
     with proof.given(x):
         both = proof.note((A(x) & B(x)).implies(C(x)))

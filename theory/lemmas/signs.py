@@ -23,9 +23,7 @@ def signs_orthonormal(proof: Proof) -> None:
     with proof.given(i.eq(k)):
         with proof.given(sigma):
             proof.note((sign(sigma(i)) * sign(sigma(k))).eq(1), by=proof.note(sigma(i).eq(sigma(k))))
-        proof.calc(_correlation).eq(E(sigma, signs(n), 1)).eq(
-            indicator(k.eq(i)), by=expectation_of_constant
-        ).qed()
+        proof.calc(_correlation).eq(E(sigma, signs(n), 1)).eq(indicator(k.eq(i)), by=expectation_of_constant).qed()
     same = proof.last
     with proof.given(i.ne(k)):
         (

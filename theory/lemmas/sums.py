@@ -78,9 +78,7 @@ def sum_split(proof: Proof) -> None:
     )
 
 
-@lemma(
-    STANDARD, integer(k), a <= k + 1, Sum(i, Range(a, k + 1), t(i)).eq(Sum(i, Range(a, k), t(i)) + t(k + 1))
-)
+@lemma(STANDARD, integer(k), a <= k + 1, Sum(i, Range(a, k + 1), t(i)).eq(Sum(i, Range(a, k), t(i)) + t(k + 1)))
 def last_term(proof: Proof) -> None:
     (
         proof.calc(Sum(i, Range(a, k + 1), t(i)))

@@ -49,9 +49,7 @@ def sups_are_close(proof: Proof) -> None:
 _uniformly_bounded = Exists(M, ForAll(y, ForAll(x, Abs(F(x, y)) <= M, within=A)))
 
 
-@lemma(
-    STANDARD, NonEmpty(A), _uniformly_bounded, Sup(x, A, E(y, nu, F(x, y))) <= E(y, nu, Sup(x, A, F(x, y)))
-)
+@lemma(STANDARD, NonEmpty(A), _uniformly_bounded, Sup(x, A, E(y, nu, F(x, y))) <= E(y, nu, Sup(x, A, F(x, y))))
 def sup_of_means(proof: Proof) -> None:
     with proof.obtain(M, proof.note(_uniformly_bounded)):
         proof.note(Sup(x, A, E(y, nu, F(x, y))) <= E(y, nu, Sup(x, A, F(x, y))), by=[sup_least, sup_upper])

@@ -60,10 +60,6 @@ def cauchy_schwarz_over_cover(proof: Proof, terms: Term) -> None:
             "Cauchy-Schwarz over the cover",
             by=cauchy_schwarz_for_roots,
         )
-        .eq(
-            sqrt(chi * Sum(i, examples, terms(i))),
-            "the total weight, and equation (2)",
-            by=split(proof, terms),
-        )
+        .eq(sqrt(chi * Sum(i, examples, terms(i))), "the total weight, and equation (2)", by=split(proof, terms))
         .qed()
     )

@@ -5,7 +5,7 @@ from theory.lemmas.linear import linearity
 from theory.lemmas.probability import marginal
 from theory.lemmas.sums import size_of_range, sum_of_one
 from theory.paper.complexity import MeanRademacher, Q, Rademacher, q
-from theory.paper.events import conclude, event_of, for_member
+from theory.paper.events import conclude, for_member, name_event
 from theory.paper.setting import CONFIDENT, N, Z, delta, examples, i, identity_map, p, result
 from theory.paper.thm4 import UNIT_CLASS, by_definition, thm4a, z
 from theory.proof import logic
@@ -34,8 +34,7 @@ complexity = MeanRademacher(Q, source, N)
 def eq4(proof: Proof, statement: Statement) -> None:
     reason = "Theorem 4a, for the identity map and one class of weight 1"
     likely = proof.apply(thm4a.theorem, identity_map(N, Lambda(p, source)), reason, by=sum_of_one)
-    proof.show(likely.claim, reason)
-    event = event_of(likely, Z)
+    event = name_event(proof, likely, reason, Z)
     fractional, margin = event.operands[0](q).operands[1].operands[1].operands
 
     unfolded = logic.unfolding(fractional).claim.operands[1]
@@ -54,9 +53,7 @@ def eq4(proof: Proof, statement: Statement) -> None:
         (
             proof.calc(E(z, source, q(z)))
             .eq(
-                1 / N * Sum(i, examples, E(z, source, q(z))),
-                "an average of equal terms",
-                by=[linearity, size_of_range],
+                1 / N * Sum(i, examples, E(z, source, q(z))), "an average of equal terms", by=[linearity, size_of_range]
             )
             .eq(1 / N * Sum(i, examples, E(Z, law, q(Z(i)))), "the examples have one law", by=marginal)
             .eq(E(Z, law, empirical), "linearity", by=[expectation_of_sum, linearity])

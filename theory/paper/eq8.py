@@ -7,7 +7,7 @@ from theory.lemmas.probability import as_mean
 from theory.lemmas.signs import signs_symmetric
 from theory.paper import setting, thm6
 from theory.paper.complexity import Q, average_fit, fractional, sigma
-from theory.paper.events import conclude, event_of, for_member
+from theory.paper.events import conclude, for_member, name_event
 from theory.paper.setting import (
     CONFIDENT,
     INDEPENDENT_COVER,
@@ -26,7 +26,7 @@ from theory.paper.setting import (
     with_confidence,
 )
 from theory.paper.thm4 import by_definition, radius, thm4b
-from theory.proof.abbreviation import Abbreviation
+from theory.proof.abbreviation import Abbreviation, Gloss
 from theory.proof.calc import Proof
 from theory.proof.statement import Statement
 from theory.terms.core import Lambda, Term, Var, resort
@@ -66,14 +66,11 @@ def margin(example: Term) -> Term:
     return sign(second(example)) * h(first(example))
 
 
-def labelled(name: str, example: Term) -> list[Abbreviation]:
+def labelled(name: str, example: Term, *end: str) -> list[Abbreviation]:
     """xᵢ and yᵢ for the two parts of the i-th example, with `name` appended to both."""
     inputs, labels = Var("x" + name, sequence_of(GAMMA), 1), Var("y" + name, sequence_of(REAL), 1)
-    gloss = (example, " has input ", inputs(i), " and label ", labels(i), ", which is 1 or -1")
-    return [
-        Abbreviation(inputs, (i,), first(example), ()),
-        Abbreviation(labels, (i,), sign(second(example)), gloss),
-    ]
+    gloss: Gloss = (example, " has input ", inputs(i), " and label ", labels(i), ", which is ±1", *end)
+    return [Abbreviation(inputs, (i,), first(example), ()), Abbreviation(labels, (i,), sign(second(example)), gloss)]
 
 
 inputs = Lambda(i, first(phi(i, S)))
@@ -110,13 +107,11 @@ def eq8(proof: Proof, statement: Statement) -> None:
 
     reason = "Theorem 4b, for the ramp losses"
     likely = proof.apply(thm4b.theorem, {Q: losses}, reason)
-    proof.show(likely.claim, reason)
+    event = name_event(proof, likely, reason)
 
     with proof.given(S):
         reason = "Theorem 6.1: the ramp is 1-Lipschitz"
-        contracted = proof.apply(
-            thm6.thm6_1.theorem, {Q: margins, Z: sample, thm6.u: ramp, thm6.L: 1}, reason
-        )
+        contracted = proof.apply(thm6.thm6_1.theorem, {Q: margins, Z: sample, thm6.u: ramp, thm6.L: 1}, reason)
         signed = E(sigma, signs(N), Sup(h, H, Sum(i, C(j), sign(sigma(i)) * margin(phi(i, S)))))
         flips = signs_symmetric.at(epsilon=Lambda(i, second(phi(i, S))), v=lambdas([i, h], h(inputs(i))))
         (
@@ -130,7 +125,6 @@ def eq8(proof: Proof, statement: Statement) -> None:
         )
     complexity = proof.last
 
-    event = event_of(likely)
     with proof.given(S, event, h, H(h)):
         loss, fresh = Lambda(z, ramp(margin(z))), margin(phi(i, ghost))
         proof.note(margins(Lambda(z, margin(z))), by=in_image.at(u=h))
@@ -138,22 +132,10 @@ def eq8(proof: Proof, statement: Statement) -> None:
         deviation = for_member(proof, event, loss)
         (
             proof.calc(risk)
-            .eq(
-                1 / N * Sum(i, examples, E(ghost, law, indicator(fresh <= 0))),
-                "a probability is a mean",
-                by=as_mean,
-            )
+            .eq(1 / N * Sum(i, examples, E(ghost, law, indicator(fresh <= 0))), "a probability is a mean", by=as_mean)
             .le(1 / N * Sum(i, examples, E(ghost, law, ramp(fresh))), "the ramp lies above the 0-1 loss")
-            .eq(
-                E(ghost, law, 1 / N * Sum(i, examples, ramp(fresh))),
-                "linearity",
-                by=[expectation_of_sum, linearity],
-            )
-            .le(
-                empirical + fractional(losses, sample) + 3 * radius(2 / delta),
-                "the assumed event",
-                by=deviation,
-            )
+            .eq(E(ghost, law, 1 / N * Sum(i, examples, ramp(fresh))), "linearity", by=[expectation_of_sum, linearity])
+            .le(empirical + fractional(losses, sample) + 3 * radius(2 / delta), "the assumed event", by=deviation)
             .le(statement.inequality.operands[1], "the bound on the complexity", by=complexity)
             .qed()
         )

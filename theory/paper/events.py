@@ -6,12 +6,21 @@ from theory.lemmas.probability import union_bound
 from theory.paper.setting import S
 from theory.proof.calc import Proof
 from theory.proof.statement import Statement
-from theory.terms.core import Term
+from theory.terms.core import Term, Var
+from theory.terms.sorts import set_of
 
 
 def event_of(likely: Theorem, sample: Term = S) -> Term:
     """The event in P(event) ≥ level."""
     return likely.claim.operands[0].operands[1](sample)
+
+
+def name_event(proof: Proof, likely: Theorem, reason: str, sample: Var = S, name: str = "E_cal") -> Term:
+    """Show a confidence bound as a line, with a name for its event."""
+    event = event_of(likely, sample)
+    proof.let(Var(name, set_of(sample.sort)), [sample], event)
+    proof.show(likely.claim, reason)
+    return event
 
 
 def for_member(proof: Proof, event: Term, member: Term) -> Theorem:

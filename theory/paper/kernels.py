@@ -23,16 +23,12 @@ has_weights = Exists(theta, (norm(theta) <= B) & ForAll(x, h(x).eq(inner(theta, 
 
 # The kernels with a feature map are the positive semidefinite ones, and the functions with such
 # weights are those of RKHS norm at most B (Moore-Aronszajn).
-InKernelBall = define(
-    "in_kernel_ball", [H, K, B], Exists(Phi, is_feature_map & ForAll(h, has_weights, within=H))
-)
+InKernelBall = define("in_kernel_ball", [H, K, B], Exists(Phi, is_feature_map & ForAll(h, has_weights, within=H)))
 
 
 def with_features(proof: Proof) -> AbstractContextManager[Theorem]:
     """A block in which Φ is a feature map of K."""
-    return proof.obtain(
-        Phi, logic.unfolded(proof.note(InKernelBall(H, K, B), "the class lies in a kernel's ball"))
-    )
+    return proof.obtain(Phi, logic.unfolded(proof.note(InKernelBall(H, K, B), "the class lies in a kernel's ball")))
 
 
 def with_weights(proof: Proof) -> AbstractContextManager[Theorem]:

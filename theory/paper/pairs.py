@@ -1,32 +1,14 @@
 """The map from a sample to its positive-negative pairs, and its cover of weight max(n₊, n₋)."""
 
 from theory.kernel.rules import Theorem
-from theory.lemmas.colouring import (
-    cell_in_grid,
-    column,
-    cyclic_colour,
-    cyclic_colouring_proper,
-    one_colour,
-    row,
-)
+from theory.lemmas.colouring import cell_in_grid, column, cyclic_colour, cyclic_colouring_proper, one_colour, row
 from theory.lemmas.sums import size_of_range
 from theory.paper.setting import C, N, chi, i, j, k, kappa, p, support, w
 from theory.paper.thm7a import S
 from theory.proof import logic
 from theory.proof.calc import Proof
 from theory.terms.core import Lambda, Term, Var
-from theory.terms.language import (
-    Disjoint,
-    ForAll,
-    Max,
-    Range,
-    Sum,
-    first,
-    indicator,
-    lambdas,
-    natural,
-    pair,
-)
+from theory.terms.language import Disjoint, ForAll, Max, Range, Sum, first, indicator, lambdas, natural, pair
 from theory.terms.sorts import REAL, function, sequence_of
 
 n_plus, n_minus = Var("n_plus"), Var("n_minus")
@@ -50,12 +32,13 @@ def cover_pairs(proof: Proof) -> tuple[dict[Var, Term], Term, Term, Term]:
     Returns the cover's values, then the row, the column and the pair of inputs for each number.
     """
     index = sequence_of(REAL)
+    proof.say("Number the pairs row by row, and colour them along the diagonals.")
     r = proof.let(Var("r", index, 1), [k], row(k, n_minus))
     s = proof.let(Var("s", index, 1), [k], column(k, n_minus))
     weight = Max(n_plus, n_minus)
     colour = proof.let(Var("c", index, 1), [k], cyclic_colour(r(k), s(k), weight))
-    members = proof.let(C, [j], Lambda(k, cells(k) & j.eq(colour(k))))
-    places = proof.let(support, [k], Lambda(p, p.eq(positive(r(k))) | p.eq(negative(s(k)))))
+    members = proof.let(C, [j, k], cells(k) & j.eq(colour(k)))
+    places = proof.let(support, [k, p], p.eq(positive(r(k))) | p.eq(negative(s(k))))
     colours = Range(1, weight)
 
     with proof.given(k, cells(k)):
@@ -81,12 +64,10 @@ def cover_pairs(proof: Proof) -> tuple[dict[Var, Term], Term, Term, Term]:
             located(other)
             facts = [
                 proof.note(
-                    positive(r(k)).eq(positive(r(other))).implies(r(k).eq(r(other))),
-                    "no input is listed twice",
+                    positive(r(k)).eq(positive(r(other))).implies(r(k).eq(r(other))), "no input is listed twice"
                 ),
                 proof.note(
-                    negative(s(k)).eq(negative(s(other))).implies(s(k).eq(s(other))),
-                    "no input is listed twice",
+                    negative(s(k)).eq(negative(s(other))).implies(s(k).eq(s(other))), "no input is listed twice"
                 ),
                 proof.note(positive(r(k)).ne(negative(s(other))), "no input has both labels"),
                 proof.note(positive(r(other)).ne(negative(s(k))), "no input has both labels"),

@@ -1,7 +1,6 @@
 """Definition 1: independent inputs, a fixed map to examples, and a fractional cover of the examples."""
 
-from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from collections.abc import Callable
 
 from theory.lemmas.bounded import STANDARD
 from theory.proof.calc import Proof
@@ -21,8 +20,7 @@ from theory.terms.language import (
 )
 from theory.terms.sorts import ALPHA, BETA, REAL, function, law_of, sequence_of, set_of
 
-Values: TypeAlias = Mapping[Var, Term]
-
+ZERO = Number(0)  # On the left of a comparison, which Python would turn round for a plain 0.
 i, j, k, p = (Var(name) for name in "ijkp")
 n, N, kappa, chi, delta = (Var(name) for name in ("n", "N", "kappa", "chi", "delta"))
 
@@ -47,16 +45,8 @@ INDEPENDENT_COVER = (
     ForAll(i, DependsOnly(phi(i), support(i)), within=examples),
     ForAll(j, Disjoint(support, C(j)), within=classes),
 )
-CONFIDENT = (delta > 0, delta < 1)
-SAMPLE = (
-    "Let ",
-    S,
-    " be drawn from ",
-    law,
-    ", and let the examples ",
-    phi(i, S),
-    " be fixed functions of it.",
-)
+CONFIDENT = ((ZERO < delta) & (delta < 1),)
+SAMPLE = ("Let ", S, " be drawn from ", law, ", and let the examples ", phi(i, S), " be fixed functions of it.")
 
 
 def mapped(sample: Term, by: Term = phi) -> Term:

@@ -12,19 +12,7 @@ from theory.proof import logic
 from theory.proof.calc import Proof
 from theory.proof.lemma import law as axiom
 from theory.terms.core import Lambda, Term, Var
-from theory.terms.language import (
-    FALSE,
-    DependsOnly,
-    Disjoint,
-    E,
-    Exists,
-    If,
-    Sum,
-    Sup,
-    lambdas,
-    sign,
-    signs,
-)
+from theory.terms.language import FALSE, DependsOnly, Disjoint, E, Exists, If, Sum, Sup, lambdas, sign, signs
 from theory.terms.sorts import REAL, set_of
 
 
@@ -43,14 +31,42 @@ def largest_shortfall(points: Term) -> Term:
 
 def exchange_within_class(proof: Proof) -> Theorem:
     """Equation (7). Exchanging the inputs of the examples with σᵢ = −1 exchanges just those examples."""
+    inputs = Exists(k, ~sigma(k) & support(k, p), within=C(j))
     flipped = proof.let(
-        Var("A", set_of(REAL)), [], Lambda(p, Exists(k, ~sigma(k) & support(k, p), within=C(j)))
+        Var("A", set_of(REAL)),
+        [p],
+        inputs,
+        (
+            "Fix the signs ",
+            sigma,
+            ", and let ",
+            Var("A"),
+            " hold the inputs of the examples of this class whose sign is negative.",
+        ),
+    )
+    swaps = [Var(name, S.sort, 1) for name in ("U", "U_tilde")]
+    proof.let(swaps[0], [], exchanged(flipped, S, ghost), ())
+    proof.let(
+        swaps[1],
+        [],
+        exchanged(flipped, ghost, S),
+        (
+            "Exchanging the coordinates in ",
+            Var("A"),
+            " turns ",
+            S,
+            " and ",
+            ghost,
+            " into ",
+            swaps[0],
+            " and ",
+            swaps[1],
+            ".",
+        ),
     )
     apart = logic.unfolded(proof.note(Disjoint(support, C(j)), "the class is an independent set"))
     with proof.given(S, ghost, i, C(j, i)):
-        local = logic.unfolded(
-            proof.note(DependsOnly(phi(i), support(i)), "an example depends only on its support")
-        )
+        local = logic.unfolded(proof.note(DependsOnly(phi(i), support(i)), "an example depends only on its support"))
         moved, expected = phi(i, exchanged(flipped, S, ghost)), If(sigma(i), phi(i, S), phi(i, ghost))
         with proof.given(sigma(i)):
             with proof.given(p, support(i, p)):
@@ -86,7 +102,7 @@ def exchange_within_class(proof: Proof) -> Theorem:
         )
         .eq(
             over_both(Sup(q, Q, Sum(i, C(j), sign(sigma(i)) * gap(i)))),
-            "symmetrization (7): the supports in a class are disjoint, so just the examples with a minus sign trade places",
+            "symmetrization (7): supports are disjoint, so just those examples trade places",
             by=proof.last,
         )
         .qed()
@@ -99,6 +115,7 @@ def symmetrize(proof: Proof) -> Theorem:
         with proof.given(sigma):
             exchange_within_class(proof)
         equation_7 = proof.last
+        proof.say("This holds for all signs, so")
         unsigned = over_both(Sup(q, Q, Sum(i, C(j), gap(i))))
         on_ghost, on_sample = (Sum(i, C(j), sign(sigma(i)) * q(phi(i, x))) for x in (ghost, S))
         against = Sum(i, C(j), sign(sigma(i)) * (sign(FALSE) * q(phi(i, S))))
@@ -109,16 +126,14 @@ def symmetrize(proof: Proof) -> Theorem:
         fit = best_fit(Q, mapped(S), C(j))
         with proof.given(S):
             flips = signs_symmetric.at(epsilon=Lambda(i, FALSE), v=lambdas([i, q], q(phi(i, S))))
-            negated = proof.calc(averaged(Sup(q, Q, -on_sample))).eq(
-                averaged(Sup(q, Q, against)), by=linearity
-            )
+            negated = proof.calc(averaged(Sup(q, Q, -on_sample))).eq(averaged(Sup(q, Q, against)), by=linearity)
             negated.eq(averaged(fit), by=flips).qed()
         symmetric = proof.last
         (
             proof.calc(E(S, law, largest_shortfall(mapped(S))))
             .eq(
                 E(S, law, Sup(q, Q, E(ghost, law, Sum(i, C(j), gap(i))))),
-                "linearity, with an independent copy of the sample",
+                "linearity",
                 by=[expectation_of_sum, linearity],
             )
             .le(unsigned, "a supremum of means is at most the mean supremum (6)", by=sup_of_means)
@@ -139,11 +154,7 @@ def symmetrize(proof: Proof) -> Theorem:
                 "linearity; the two samples have one law",
                 by=linearity,
             )
-            .eq(
-                E(S, law, averaged(fit)) + E(S, law, averaged(Sup(q, Q, -on_sample))),
-                "Fubini's theorem",
-                by=fubini,
-            )
+            .eq(E(S, law, averaged(fit)) + E(S, law, averaged(Sup(q, Q, -on_sample))), "Fubini's theorem", by=fubini)
             .eq(E(S, law, averaged(fit)) + E(S, law, averaged(fit)), "the signs are symmetric", by=symmetric)
             .eq(2 * E(S, law, average_fit(Q, mapped(S), C(j))), "algebra")
             .qed()

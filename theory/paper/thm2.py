@@ -120,7 +120,7 @@ def moment_bound(proof: Proof) -> tuple[Term, Var]:
         )
         proof.have(
             E(S, law, exp(t * F(j, S))) <= exp(t**2 * c(j) / 8),
-            "McDiarmid's moment bound, within a class: disjoint supports make its examples independent",
+            "McDiarmid's moment bound for the independent examples of a class",
             by=axiom(mcdiarmid_moment).at(g=part(j), X=Lambda(S, mapped(S))),
         )
     within_class = proof.last
@@ -132,11 +132,9 @@ def moment_bound(proof: Proof) -> tuple[Term, Var]:
         with proof.given(ghost):
             near = proof.note(Abs(part(j, mapped(ghost)) - part(j, mapped(S))) <= Sum(i, C(j), beta(i)))
             proof.note(part(j, mapped(ghost)).eq(part(j, mapped(S))), by=[near, nothing])
-        mean = proof.calc(E(ghost, law, part(j, mapped(ghost)))).eq(E(ghost, law, part(j, mapped(S))))
+        same = proof.calc(E(ghost, law, part(j, mapped(ghost)))).eq(E(ghost, law, part(j, mapped(S))))
         proof.have(
-            F(j, S).eq(0),
-            "such a part is constant",
-            by=mean.eq(part(j, mapped(S)), by=expectation_of_constant).qed(),
+            F(j, S).eq(0), "such a part is constant", by=same.eq(part(j, mapped(S)), by=expectation_of_constant).qed()
         )
     constant_parts = proof.last
 
@@ -161,17 +159,11 @@ def moment_bound(proof: Proof) -> tuple[Term, Var]:
         )
         with proof.given(S):
             parts = proof.note(f(mapped(S)).eq(Sum(j, classes, w(j) * part(j, mapped(S)))))
-            proof.note(
-                (lam * deviation(f)).eq(Sum(j, classes, lam * w(j) * F(j, S))), by=[parts, mean, linearity]
-            )
+            proof.note((lam * deviation(f)).eq(Sum(j, classes, lam * w(j) * F(j, S))), by=[parts, mean, linearity])
         (
             proof.calc(E(S, law, exp(lam * deviation(f))))
             .eq(E(S, law, exp(Sum(j, classes, lam * w(j) * F(j, S)))), "split along the cover", by=proof.last)
-            .eq(
-                E(S, law, exp(Sum(j, classes, share(j) * (rate(j) * F(j, S))))),
-                "rescale each class",
-                by=rescaled,
-            )
+            .eq(E(S, law, exp(Sum(j, classes, share(j) * (rate(j) * F(j, S))))), "rescale each class", by=rescaled)
             .le(
                 E(S, law, Sum(j, classes, share(j) * exp(rate(j) * F(j, S)))),
                 "Jensen's inequality: exp is convex across the classes",
@@ -187,10 +179,7 @@ def moment_bound(proof: Proof) -> tuple[Term, Var]:
                 "the moment bound of each class",
                 by=within_class,
             )
-            .le(
-                Sum(j, classes, share(j) * exp(lam**2 * T**2 / 8)),
-                "the rates were chosen to make the exponents agree",
-            )
+            .le(Sum(j, classes, share(j) * exp(lam**2 * T**2 / 8)), "the rates were chosen to make the exponents agree")
             .eq(exp(lam**2 * T**2 / 8), "the shares sum to 1", by=linearity)
             .qed()
         )
@@ -204,9 +193,7 @@ def upper_tail(proof: Proof, bound: Term) -> Theorem:
     with proof.given(lam, lam >= 0):
         (
             proof.calc(exceeds)
-            .le(
-                exp(-(lam * epsilon)) * E(S, law, exp(lam * deviation(f))), "Markov's inequality", by=chernoff
-            )
+            .le(exp(-(lam * epsilon)) * E(S, law, exp(lam * deviation(f))), "Markov's inequality", by=chernoff)
             .le(exp(-(lam * epsilon)) * exp(lam**2 * T**2 / 8), "the moment bound")
             .eq(exp(exponent), "the law of exponents", by=exp_of_sum)
             .qed()
@@ -220,7 +207,7 @@ def upper_tail(proof: Proof, bound: Term) -> Theorem:
         proof.calc(exceeds)
         .le(exp(Lambda(lam, exponent)(best)), "take the best λ", by=for_any_rate)
         .eq(exp(-(2 * epsilon**2 / T**2)), "algebra")
-        .le(bound, "the Cauchy-Schwarz bound on T", by=over_cover)
+        .le(bound, "the Cauchy-Schwarz bound above", by=over_cover)
         .qed()
     )
 

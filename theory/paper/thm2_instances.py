@@ -61,9 +61,7 @@ _mean, _tail = E(S, law, g(S)), exp(-(2 * epsilon**2 / Sum(i, inputs, beta(i) **
 )
 def mcdiarmid(proof: Proof, statement: Statement) -> None:
     reason = "Theorem 2, for the identity map and one class of weight 1"
-    instance = proof.apply(
-        thm2.theorem, identity_map(n, D) | {f: g, part: Lambda(j, g)}, reason, by=sum_of_one
-    )
+    instance = proof.apply(thm2.theorem, identity_map(n, D) | {f: g, part: Lambda(j, g)}, reason, by=sum_of_one)
     for claim, general in zip((statement.inequality, *statement.also), instance.claim.operands, strict=True):
         proof.calc(claim.operands[0]).le(general.operands[1], reason).eq(claim.operands[1], "algebra").qed()
 

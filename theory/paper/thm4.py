@@ -11,11 +11,12 @@ from theory.lemmas.suprema import sups_are_close
 from theory.paper import thm2
 from theory.paper.complexity import COMPLEXITIES, Q, average_fit, fractional, mean_fractional, q, sigma
 from theory.paper.eq2 import know_weight_positive, split
-from theory.paper.events import conclude, event_of
+from theory.paper.events import conclude, event_of, name_event
 from theory.paper.setting import (
     CONFIDENT,
     INDEPENDENT_COVER,
     SAMPLE,
+    ZERO,
     C,
     N,
     S,
@@ -43,8 +44,8 @@ from theory.terms.core import Lambda, Term, Var
 from theory.terms.language import Abs, E, ForAll, NonEmpty, P, Sum, differ_only_at, exp, ln, sqrt
 from theory.terms.sorts import BETA, REAL, function
 
-z, other = Var("z", BETA), Var("z'", Z.sort, 1)
-UNIT_CLASS = (NonEmpty(Q), ForAll(q, ForAll(z, (0 <= q(z)) & (q(z) <= 1)), within=Q))
+z, points, other = Var("z", BETA), Var("u", Z.sort, 1), Var("u'", Z.sort, 1)
+UNIT_CLASS = (NonEmpty(Q), ForAll(q, ForAll(z, (ZERO <= q(z)) & (q(z) <= 1)), within=Q))
 HYPOTHESES = (*INDEPENDENT_COVER, *UNIT_CLASS, *CONFIDENT)
 
 
@@ -74,16 +75,15 @@ by_definition = definition_of(*COMPLEXITIES)
 )
 def thm4a(proof: Proof, statement: Statement) -> None:
     know_weight_positive(proof)
+    proof.say("Let ", ghost, " be an independent copy of ", S, ".")
     proof.let(Z, [i], phi(i, S))
     proof.let(Var("z_tilde", Z.sort, 1), [i], phi(i, ghost))
-    part = proof.let(thm2.part, [j, Z], 1 / N * largest_shortfall(Z))
+    part = proof.let(thm2.part, [j, points], 1 / N * largest_shortfall(points))
     G = proof.let(Var("G"), [], Sum(j, classes, w(j) * part(j, mapped(S))))
 
-    with proof.given(j, classes(j), i, C(j, i), Z, other, differ_only_at(i, Z, other)):
-        close = one_term_moves(proof, largest_shortfall(Z), largest_shortfall(other))
-        proof.have(
-            Abs(part(j, Z) - part(j, other)) <= 1 / N, "one example moves one term, by at most 1", by=close
-        )
+    with proof.given(j, classes(j), i, C(j, i), points, other, differ_only_at(i, points, other)):
+        close = one_term_moves(proof, largest_shortfall(points), largest_shortfall(other))
+        proof.have(Abs(part(j, points) - part(j, other)) <= 1 / N, "one example moves one term, by at most 1", by=close)
     concentrated = concentration(proof, part, 1, delta, upper=True)
 
     symmetrized = symmetrize(proof)
@@ -115,11 +115,7 @@ def thm4a(proof: Proof, statement: Statement) -> None:
         (
             proof.calc(shortfall)
             .eq(1 / N * Sum(i, examples, term), "linearity", by=[expectation_of_sum, linearity])
-            .eq(
-                1 / N * Sum(j, classes, w(j) * Sum(i, C(j), term)),
-                "equation (2)",
-                by=split(proof, Lambda(i, term)),
-            )
+            .eq(1 / N * Sum(j, classes, w(j) * Sum(i, C(j), term)), "equation (2)", by=split(proof, Lambda(i, term)))
             .le(
                 1 / N * Sum(j, classes, w(j) * largest_shortfall(mapped(S))),
                 "a supremum in each class (5)",
@@ -141,8 +137,7 @@ def one_term_moves(proof: Proof, before: Term, after: Term) -> Theorem:
     with proof.given(q, Q(q)):
         sums = [supremum.operands[1](q) for supremum in (before, after)]
         difference = proof.note(
-            (sums[0] - sums[1]).eq(sums[0].operands[1](i) - sums[1].operands[1](i)),
-            by=sums_differ_in_one_term.at(u=i),
+            (sums[0] - sums[1]).eq(sums[0].operands[1](i) - sums[1].operands[1](i)), by=sums_differ_in_one_term.at(u=i)
         )
         proof.note(Abs(sums[0] - sums[1]) <= 1, "the functions take values in [0, 1]", by=difference)
     return proof.note(Abs(before - after) <= 1, by=sups_are_close)
@@ -156,9 +151,7 @@ def concentration(proof: Proof, part: Term, moves: int, risk: Term, upper: bool)
     energy = Sum(i, examples, (moves / N) ** 2)
     squares = proof.note(energy.eq(moves**2 / N), by=[linearity, size_of_range])
     values = {thm2.f: total, thm2.part: part, thm2.beta: Lambda(i, moves / N), thm2.epsilon: margin}
-    tail, bound = (
-        proof.apply(thm2.thm2.theorem, values, "Theorem 2").claim.operands[0 if upper else 1].operands
-    )
+    tail, bound = proof.apply(thm2.thm2.theorem, values, "Theorem 2").claim.operands[0 if upper else 1].operands
     (
         proof.calc(tail)
         .le(bound, "Theorem 2")
@@ -167,9 +160,7 @@ def concentration(proof: Proof, part: Term, moves: int, risk: Term, upper: bool)
         .qed()
     )
     deviation = tail.operands[1](S).operands[0]
-    return proof.have(
-        P(S, law, deviation <= margin) >= 1 - risk, "the complementary event", by=tail_to_confidence
-    )
+    return proof.have(P(S, law, deviation <= margin) >= 1 - risk, "the complementary event", by=tail_to_confidence)
 
 
 @result(
@@ -187,17 +178,15 @@ def thm4b(proof: Proof, statement: Statement) -> None:
     know_weight_positive(proof)
     reason = "Theorem 4a at half the risk; its proof is the symmetrization (7)"
     first = proof.apply(thm4a.theorem, {delta: delta / 2}, reason)
-    proof.show(first.claim, reason)
+    name_event(proof, first, reason)
 
-    part = proof.let(Var("g", thm2.part.sort, 1), [j, Z], 2 / N * average_fit(Q, Z, C(j)))
-    with proof.given(j, classes(j), i, C(j, i), Z, other, differ_only_at(i, Z, other)):
-        before, after = average_fit(Q, Z, C(j)), average_fit(Q, other, C(j))
+    part = proof.let(Var("g", thm2.part.sort, 1), [j, points], 2 / N * average_fit(Q, points, C(j)))
+    with proof.given(j, classes(j), i, C(j, i), points, other, differ_only_at(i, points, other)):
+        before, after = average_fit(Q, points, C(j)), average_fit(Q, other, C(j))
         with proof.given(sigma):
             one_term_moves(proof, before.operands[1](sigma), after.operands[1](sigma))
         close = proof.note(Abs(before - after) <= 1, by=means_are_close)
-        proof.have(
-            Abs(part(j, Z) - part(j, other)) <= 2 / N, "one example moves one term, by at most 1", by=close
-        )
+        proof.have(Abs(part(j, points) - part(j, other)) <= 2 / N, "one example moves one term, by at most 1", by=close)
     second = concentration(proof, part, 2, delta / 2, upper=False)
 
     total = Sum(j, classes, w(j) * part(j, mapped(S)))

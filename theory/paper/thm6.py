@@ -16,29 +16,9 @@ from theory.lemmas.order import sum_nonnegative, sup_least, sup_over_image
 from theory.lemmas.signs import signs_orthonormal
 from theory.lemmas.sums import empty_sum, one_term, size_of_range, term_below_sum
 from theory.lemmas.suprema import sup_of_constant
-from theory.paper.complexity import (
-    FractionalRademacher,
-    Q,
-    Rademacher,
-    average_fit,
-    best_fit,
-    fractional,
-    q,
-    sigma,
-)
+from theory.paper.complexity import FractionalRademacher, Q, Rademacher, average_fit, best_fit, fractional, q, sigma
 from theory.paper.eq2 import cauchy_schwarz_over_cover, know_weight_positive, split
-from theory.paper.kernels import (
-    B,
-    H,
-    InKernelBall,
-    K,
-    Phi,
-    h,
-    theta,
-    value_bounded,
-    with_features,
-    with_weights,
-)
+from theory.paper.kernels import B, H, InKernelBall, K, Phi, h, theta, value_bounded, with_features, with_weights
 from theory.paper.setting import COVER, WEIGHTED, C, N, Z, chi, classes, examples, i, j, k, result, w
 from theory.proof import logic
 from theory.proof.calc import Proof
@@ -85,12 +65,7 @@ def unfolded(average: Term) -> Term:
     id="thm6.1",
     title="Theorem 6.1: contraction",
     setting=POINTS,
-    hypotheses=(
-        *WEIGHTED,
-        NonEmpty(Q),
-        ForAll(i, BoundedOn(Q, Lambda(q, q(Z(i)))), within=examples),
-        Lipschitz(u, L),
-    ),
+    hypotheses=(*WEIGHTED, NonEmpty(Q), ForAll(i, BoundedOn(Q, Lambda(q, q(Z(i)))), within=examples), Lipschitz(u, L)),
     inequality=fractional(composed, Z) <= L * fractional(Q, Z),
     parts={"complexity": fractional(Q, Z)},
 )
@@ -131,9 +106,7 @@ def thm6_2(proof: Proof, statement: Statement) -> None:
             (
                 proof.calc(average)
                 .eq(
-                    count(j) / 2 * Rademacher(Q, Z, C(j), N),
-                    "the Rademacher complexity of the class",
-                    by=by_definition,
+                    count(j) / 2 * Rademacher(Q, Z, C(j), N), "the Rademacher complexity of the class", by=by_definition
                 )
                 .le(count(j) / 2 * (M / sqrt(count(j))), "the assumed rate")
                 .eq(M / 2 * sqrt(count(j)), "algebra")
@@ -214,20 +187,14 @@ def one_class(proof: Proof) -> None:
     other = Var("u", VECTOR)
     with proof.given(sigma):
         with proof.given(other):
-            spread = proof.calc(inner(other, v)).eq(
-                Sum(i, C(j), inner(other, scale(s(i), Phi(Z(i))))), by=inner_of_sum
-            )
+            spread = proof.calc(inner(other, v)).eq(Sum(i, C(j), inner(other, scale(s(i), Phi(Z(i))))), by=inner_of_sum)
             spread.eq(Sum(i, C(j), s(i) * inner(other, Phi(Z(i)))), by=inner_linear).qed()
         bilinear = proof.last
         squared = (
             proof.calc(inner(v, v))
             .eq(Sum(i, C(j), s(i) * inner(v, Phi(Z(i)))), "linearity of the inner product", by=bilinear)
             .eq(Sum(i, C(j), s(i) * inner(Phi(Z(i)), v)), "symmetry", by=inner_symmetric)
-            .eq(
-                Sum(i, C(j), s(i) * Sum(k, C(j), s(k) * inner(Phi(Z(i)), Phi(Z(k))))),
-                "linearity again",
-                by=bilinear,
-            )
+            .eq(Sum(i, C(j), s(i) * Sum(k, C(j), s(k) * inner(Phi(Z(i)), Phi(Z(k))))), "linearity again", by=bilinear)
             .eq(Sum(i, C(j), s(i) * Sum(k, C(j), s(k) * K(Z(i), Z(k)))), "the feature map of the kernel")
             .eq(gram, "linearity", by=linearity)
             .qed()
@@ -260,11 +227,7 @@ def one_class(proof: Proof) -> None:
         proof.calc(average_fit(H, Z, C(j), h))
         .le(averaged(B * sqrt(gram)), "the bound for each function", by=each_sign)
         .eq(B * averaged(sqrt(gram)), "linearity", by=linearity)
-        .le(
-            B * sqrt(averaged(gram)),
-            "Jensen's inequality: the square root is concave",
-            by=jensen_for_mean_root,
-        )
+        .le(B * sqrt(averaged(gram)), "Jensen's inequality: the square root is concave", by=jensen_for_mean_root)
         .eq(
             B * sqrt(Sum(i, C(j), averaged(Sum(k, C(j), K(Z(i), Z(k)) * (s(i) * s(k)))))),
             "linearity",

@@ -5,8 +5,8 @@ from theory.lemmas.linear import linearity
 from theory.lemmas.probability import as_mean, marginal
 from theory.lemmas.sums import size_of_range, sum_of_one
 from theory.paper import kernels, thm6
-from theory.paper.eq8 import LABELLED, H, eq8, h, labelled, margin, phi, ramp, x, z
-from theory.paper.events import conclude, event_of, for_member
+from theory.paper.eq8 import LABELLED, H, eq8, h, labelled, margin, phi, ramp, x
+from theory.paper.events import conclude, for_member, name_event
 from theory.paper.kernels import B, InKernelBall, value_bounded
 from theory.paper.setting import CONFIDENT, Z, delta, i, identity_map, n, one_class, p, result
 from theory.proof.abbreviation import Abbreviation
@@ -27,25 +27,25 @@ from theory.terms.language import (
     ln,
     natural,
     second,
-    sign,
     sqrt,
 )
-from theory.terms.sorts import GAMMA, REAL, function, law_of, sequence_of
+from theory.terms.sorts import BOOL, GAMMA, REAL, function, law_of, sequence_of
 
+z = Var("(x, y)", LABELLED)
 source = Var("D", law_of(LABELLED))
 S, K = Var("S", sequence_of(LABELLED), 1), Var("K", function(GAMMA, GAMMA, REAL))
+ghost = Var("S_tilde", S.sort, 1)
 law, inputs = iid(n, source), Range(1, n)
 KERNEL_BALL = (NonEmpty(H), B > 0, InKernelBall(H, K, B))
-IID_SAMPLE = ("Let ", S, " be drawn from ", law, ".")
+IID_SAMPLE = ("Let ", S, " be a sample of i.i.d. labelled examples, drawn from ", law, ".")
 
 
-def fresh_example(example: Var, mark: str = "") -> list[Abbreviation]:
-    """x and y for the two parts of an example."""
-    input_, label = Var("x" + mark, GAMMA), Var("y" + mark)
-    gloss = (example, " has input ", input_, " and label ", label)
+def parts_of(example: Var) -> list[Abbreviation]:
+    """x and y, for an example whose name is (x, y)."""
+    input_, label = example.name[1:-1].split(", ")
     return [
-        Abbreviation(input_, (), first(example), ()),
-        Abbreviation(label, (), sign(second(example)), gloss),
+        Abbreviation(Var(input_, GAMMA), (), first(example), ()),
+        Abbreviation(Var(label, BOOL), (), second(example), ()),
     ]
 
 
@@ -63,7 +63,7 @@ confidence = 3 * sqrt(ln(2 / delta) / (2 * n))
     id="thm7a",
     title="Theorem 7 for classification",
     setting=IID_SAMPLE,
-    abbreviations=[*labelled("", S(i)), *fresh_example(z)],
+    abbreviations=[*labelled("", S(i)), *parts_of(z)],
     hypotheses=(natural(n), *KERNEL_BALL, *CONFIDENT),
     confidence=Confidence(S, law, 1 - delta),
     for_all=(h, H),
@@ -73,8 +73,8 @@ def thm7a(proof: Proof, statement: Statement) -> None:
     know_values_bounded(proof)
     reason = "equation (8), for the identity map and one class of weight 1"
     likely = proof.apply(eq8.theorem, identity_map(n, Lambda(p, source), phi), reason, by=sum_of_one)
-    proof.show(likely.claim, reason)
-    event = event_of(likely, S)
+    proof.abbreviate(labelled("_tilde", ghost(i), ", in a copy of the sample."))
+    event = name_event(proof, likely, reason, S)
     with proof.given(S, event, h, H(h)):
         values = one_class(n) | {Z: Lambda(i, first(S(i))), kernels.H: H}
         ball = proof.apply(thm6.thm6_3.theorem, values, "Theorem 6.3", by=sum_of_one)

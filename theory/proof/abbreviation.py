@@ -3,20 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 from theory.proof.matching import bound_variable, head_of, match, plain_name
-from theory.terms.core import App, Lambda, Term, Var
-from theory.terms.language import lambdas
+from theory.terms.core import App, Lambda, Term, Var, contract
+from theory.terms.language import Image, lambdas
+
+Gloss: TypeAlias = Sequence[str | Term]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Abbreviation:
-    """symbol(parameters) stands for the meaning. A gloss, of text and terms, says so in words."""
+    """symbol(parameters) stands for the meaning. A gloss, of text and terms, says so in words;
+    an empty one leaves that to a neighbour's.
+    """
 
     symbol: Var
     parameters: tuple[Var, ...]
     meaning: Term
-    gloss: tuple[str | Term, ...] | None = None
+    gloss: Gloss | None = None
 
     @property
     def value(self) -> Term:
@@ -29,7 +34,7 @@ class Abbreviation:
 
     def arguments_in(self, term: Term) -> list[Term] | None:
         pattern, holes = self._pattern
-        values = match(pattern, term, set(holes)) if pattern.operator is term.operator else None
+        values = match(pattern, term, set(holes)) if contract(pattern).operator is contract(term).operator else None
         return None if values is None else [values[hole] for hole in holes]
 
 
@@ -39,6 +44,9 @@ def fold(term: Term, abbreviations: Sequence[Abbreviation]) -> Term:
         arguments = abbreviation.arguments_in(term)
         if arguments is not None:
             return abbreviation.symbol(*(fold(argument, abbreviations) for argument in arguments))
+    if isinstance(term, App) and term.operator is Image and len(term.arguments) == 3:
+        # Membership in a named image.
+        return fold(Image(*term.arguments[:2]), abbreviations)(fold(term.arguments[2], abbreviations))
     if isinstance(term, App):
         return head_of(term)(*(fold(argument, abbreviations) for argument in term.arguments))
     if isinstance(term, Lambda):

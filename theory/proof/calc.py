@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from theory.errors import ProofError
 from theory.kernel import rules
 from theory.kernel.rules import Theorem
 from theory.proof import logic
-from theory.proof.abbreviation import Abbreviation
+from theory.proof.abbreviation import Abbreviation, Gloss
 from theory.proof.context import Context, Hint, Library
 from theory.proof.lemma import Lemma
 from theory.proof.matching import head_of
+from theory.proof.transcript import Block, Entry, Line, Remark
 from theory.terms.core import EQ, GE, GT, IMPLIES, LE, LT, Const, Operand, Term, Var, as_term
 from theory.terms.language import implication, lambdas
 
@@ -26,23 +26,10 @@ class StepError(ProofError):
         self.reason = reason
 
 
-@dataclass(frozen=True)
-class Line:
-    """A relation that the kernel has confirmed under the assumptions in `scope`."""
-
-    claim: Term
-    reason: str
-    scope: tuple[Term, ...]
-    continues: bool  # Its left side is the right side of the line before.
-    abbreviations: tuple[Abbreviation, ...]
-
-
 class Proof:
     def __init__(self, hypotheses: Sequence[Term], library: Library) -> None:
         self.context = Context(library).assuming(*hypotheses)
-        self.lines: list[Line] = []
-        self.abbreviations: list[Abbreviation] = []
-        self._scope: tuple[Term, ...] = ()
+        self.transcript: list[Entry] = []
         self._last: Theorem | None = None
 
     @property
@@ -57,9 +44,15 @@ class Proof:
         self._last = theorem
         return theorem
 
-    def let(self, symbol: Var, parameters: Sequence[Var], meaning: Term) -> Term:
+    def abbreviate(self, abbreviations: Sequence[Abbreviation]) -> None:
+        self.transcript += abbreviations
+
+    def say(self, *words: str | Term) -> None:
+        self.transcript.append(Remark(words))
+
+    def let(self, symbol: Var, parameters: Sequence[Var], meaning: Term, gloss: Gloss | None = None) -> Term:
         """Name a term for the reader. The kernel sees only the term."""
-        self.abbreviations.append(Abbreviation(symbol, tuple(parameters), meaning))
+        self.transcript.append(Abbreviation(symbol, tuple(parameters), meaning, gloss))
         return lambdas(parameters, meaning)
 
     def note(self, claim: Term, reason: str = "a side condition", by: Hint = ()) -> Theorem:
@@ -77,7 +70,7 @@ class Proof:
             return self.context.require(claim, by)
 
     def show(self, claim: Term, reason: str, continues: bool = False) -> None:
-        self.lines.append(Line(claim, reason, self._scope, continues, tuple(self.abbreviations)))
+        self.transcript.append(Line(claim, reason, continues))
 
     def calc(self, start: Operand) -> Chain:
         return Chain(self, as_term(start))
@@ -96,10 +89,13 @@ class Proof:
         return self.know(implication)
 
     @contextmanager
-    def given(self, *givens: Term) -> Iterator[None]:
+    def given(self, *givens: Term, saying: Gloss = ()) -> Iterator[None]:
         """A block about arbitrary variables, and under assumptions."""
-        with self._inside([given for given in givens if not isinstance(given, Var)]):
+        assumptions, start = [given for given in givens if not isinstance(given, Var)], len(self.transcript)
+        with self._inside(assumptions):
             yield
+            if assumptions:
+                self.transcript[start:] = [Block(assumptions, saying, self.transcript[start:])]
             with _named("an arbitrary variable"):
                 result = logic.close(givens, self.last)
         self.know(result)
@@ -108,22 +104,21 @@ class Proof:
     def obtain(self, variable: Var, existence: Theorem) -> Iterator[Theorem]:
         """A block about something that is known to exist."""
         chosen = existence.claim.operands[0](variable)
-        with self._inside([chosen], shown=False):
+        with self._inside([chosen]):
             yield rules.assume(chosen)
             result = logic.exists_elimination(existence, variable, self.last)
         self.know(result)
 
     @contextmanager
-    def _inside(self, assumptions: Sequence[Term], shown: bool = True) -> Iterator[None]:
-        outer, scope = self.context, self._scope
+    def _inside(self, assumptions: Sequence[Term]) -> Iterator[None]:
+        outer = self.context
         self.context, self._last = Context(outer.library, outer), None
-        self._scope = (*scope, *assumptions) if shown else scope
         for assumption in assumptions:
             self.context.learn(rules.assume(assumption))
         try:
             yield
         finally:
-            self.context, self._scope = outer, scope
+            self.context = outer
 
 
 @contextmanager

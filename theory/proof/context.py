@@ -100,9 +100,7 @@ class Context:
         self.proved[theorem.claim] = theorem
         found = rules_of(theorem.claim, lambda: theorem)
         for rule in found:
-            if not rule.variables and all(
-                atom.operator is not FORALL for p in rule.premises for atom in atoms(p)
-            ):
+            if not rule.variables and all(atom.operator is not FORALL for p in rule.premises for atom in atoms(p)):
                 self.facts[rule.theorem.claim] = rule.theorem
             if rule.variables or rule.premises:
                 self.rules.append(rule)
@@ -173,7 +171,7 @@ class Context:
             for rule in _rules(self.library.descents):
                 yield self.apply(rule, goal, hints, depth)
         if operator is EQ:
-            yield self._congruence(*map(contract, operands), hints, depth)
+            yield self._congruence(contract(operands[0]), contract(operands[1]), hints, depth)
         if operator is EXISTS:
             yield self._witness(goal, hints, depth)
         elif operator is not None and is_atom(goal) and operator.definition is not None:
@@ -231,9 +229,7 @@ class Context:
         """Prove the goal as an instance of the rule's conclusion."""
         if found := rule.matches(rule.conclusion, goal):
             return self.fire(*found, hints, depth)
-        if goal.operator is EQ and (
-            found := rule.matches(rule.conclusion, goal.operands[1].eq(goal.operands[0]))
-        ):
+        if goal.operator is EQ and (found := rule.matches(rule.conclusion, goal.operands[1].eq(goal.operands[0]))):
             mirrored = self.fire(*found, hints, depth)
             return mirrored and logic.symmetric(mirrored)
         return None
@@ -243,10 +239,8 @@ class Context:
         missing = rule.variables - values.keys()
         if not missing:
             premises = self._each((substitute(p, values) for p in rule.premises), hints, depth)
-            return (
-                None if premises is None else logic.detach(rules.instantiate(rule.theorem, values), *premises)
-            )
-        for premise in (part for premise in rule.premises for part in conjuncts(premise)):
+            return None if premises is None else logic.detach(rules.instantiate(rule.theorem, values), *premises)
+        for premise in (part for whole in rule.premises for part in conjuncts(whole)):
             if missing.isdisjoint(premise.free):
                 continue
             for fact in (*(oriented(f.claim) for f in hints.facts), *self.facts):
@@ -293,9 +287,7 @@ class Context:
         present = set(known())
         for rule in self.rules if depth else ():
             for sorted_rule, values in list(self._instances(rule, known())):
-                if is_new((rule, frozenset(values.items()))) and _within(
-                    substitute(rule.conclusion, values), present
-                ):
+                if is_new((rule, frozenset(values.items()))) and _within(substitute(rule.conclusion, values), present):
                     add(self.fire(sorted_rule, values, NO_HINTS, depth - 1))
         count = -1
         while count < len(premises):
@@ -315,9 +307,7 @@ def _rules(lemmas: Iterable[Lemma]) -> Iterator[Rule]:
 
 def _within(claim: Term, present: set[Term]) -> bool:
     """Whether a fact brings in no compound atom of its own. Those that do must be named in `by`."""
-    return all(
-        atom in present or (isinstance(atom, Var) and atom.sort in (REAL, BOOL)) for atom in atoms(claim)
-    )
+    return all(atom in present or (isinstance(atom, Var) and atom.sort in (REAL, BOOL)) for atom in atoms(claim))
 
 
 def _extend(rule: Rule, values: dict[Var, Term], known: Sequence[Term]) -> Iterator[dict[Var, Term]]:

@@ -52,9 +52,7 @@ def cut(lemma: Theorem, theorem: Theorem) -> Theorem:
 def close(givens: Sequence[Term], theorem: Theorem) -> Theorem:
     """Generalize the variables and discharge the assumptions among `givens`."""
     for given in reversed(givens):
-        theorem = (
-            rules.generalize(given, theorem) if isinstance(given, Var) else rules.discharge(given, theorem)
-        )
+        theorem = rules.generalize(given, theorem) if isinstance(given, Var) else rules.discharge(given, theorem)
     return theorem
 
 
@@ -64,9 +62,7 @@ def both(left: Theorem, right: Theorem) -> Theorem:
 
 def conjuncts(theorem: Theorem) -> tuple[Theorem, Theorem]:
     p, q = theorem.claim.operands
-    return _by_tautology((_p & _q).implies(_p), p, q, theorem), _by_tautology(
-        (_p & _q).implies(_q), p, q, theorem
-    )
+    return _by_tautology((_p & _q).implies(_p), p, q, theorem), _by_tautology((_p & _q).implies(_q), p, q, theorem)
 
 
 def by_cases(if_so: Theorem, if_not: Theorem) -> Theorem:

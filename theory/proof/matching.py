@@ -100,10 +100,7 @@ class _Matcher:
                 if len(term.operands) < count:
                     return False
                 function = head_of(term)(*term.operands[:-count])
-                pairs = [
-                    (head_of(pattern), function),
-                    *zip(pattern.operands, term.operands[-count:], strict=True),
-                ]
+                pairs = [(head_of(pattern), function), *zip(pattern.operands, term.operands[-count:], strict=True)]
             if not all(self.visit(*pair) for pair in pairs):
                 return False
         return True

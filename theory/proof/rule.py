@@ -97,9 +97,7 @@ def rules_of(
         if claim.operator is FORALL:
             variable = bound_variable(claim.operands[0], f"§r{len(variables)}")
             body = claim.operands[0](variable)
-            yield from split(
-                body, lambda: rules.specialize(derive(), variable), variables | {variable}, premises
-            )
+            yield from split(body, lambda: rules.specialize(derive(), variable), variables | {variable}, premises)
         elif claim.operator is IMPLIES:
             premise, rest = claim.operands
             yield from split(

@@ -9,6 +9,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import NoReturn, TypeAlias
 
 from theory.errors import ProofError
@@ -41,9 +42,7 @@ class Term:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term) and self._hash == other._hash and self._key == other._key
-        )
+        return self is other or (isinstance(other, Term) and self._hash == other._hash and self._key == other._key)
 
     def __bool__(self) -> NoReturn:
         raise ProofError(f"{self} is a term and has no truth value; write a < b < c as (a < b) & (b < c)")
@@ -157,16 +156,21 @@ class Const(Term):
         return _constant(object.__new__(Const), self.name, sort, self.declared, self._body, self._identity)
 
     def __call__(self, *arguments: Operand) -> Term:
-        terms, remaining = tuple(map(as_term, arguments)), self.sort
-        sorts: dict[Sort, Sort] = {}
-        for term in terms:
-            if remaining.is_function:
-                remaining.parts[0].match(term.sort, sorts)
-                remaining = remaining.parts[1]
-        return _apply(self.at(self.sort.substitute(sorts)) if sorts else self, terms)
+        terms = tuple(map(as_term, arguments))
+        return _apply(_instance_for(self, tuple([term.sort for term in terms])), terms)
 
     def __repr__(self) -> str:
         return self.name
+
+
+@lru_cache(maxsize=10_000)
+def _instance_for(constant: Const, given: tuple[Sort, ...]) -> Const:
+    remaining, sorts = constant.sort, dict[Sort, Sort]()
+    for sort in given:
+        if remaining.is_function:
+            remaining.parts[0].match(sort, sorts)
+            remaining = remaining.parts[1]
+    return constant.at(constant.sort.substitute(sorts))
 
 
 def _constant(new: Const, name: str, sort: Sort, declared: Const, body: Term | None, mark: object) -> Const:
@@ -209,9 +213,7 @@ class Lambda(Term):
         term = as_term(body)
         if term.loose or not isinstance(variable, Var):
             raise ProofError(f"cannot bind {variable} in {term}")
-        _lambda(
-            self, variable, _walk(term, lambda t, _: variable in t.free, lambda t, d: _bound(d + 1, t.sort))
-        )
+        _lambda(self, variable, _walk(term, lambda t, _: variable in t.free, lambda t, d: _bound(d + 1, t.sort)))
 
     def __repr__(self) -> str:
         return f"({self.variable} ↦ {self.body})"
@@ -221,6 +223,7 @@ def as_term(operand: Operand) -> Term:
     return operand if isinstance(operand, Term) else Number(operand)
 
 
+@lru_cache(maxsize=10_000)
 def _bound(level: int, sort: Sort) -> Term:
     new = Bound()
     _fill(new, sort=sort, free=frozenset(), loose=level, _key=("bound", level, sort), _hash=hash((level,)))
@@ -256,18 +259,22 @@ def _apply(head: Term, arguments: tuple[Term, ...]) -> Term:
 
         return _apply(_walk(head.body, lambda t, depth: t.loose > depth, fill), arguments[1:])
     if isinstance(head, App):
-        head, arguments = head.head, head.arguments + arguments
-    new, parts = App(), (head, *arguments)
-    _fill(
-        new, head=head, arguments=arguments, sort=sort, free=head.free.union(*[a.free for a in arguments]),
-        loose=max([part.loose for part in parts]), _key=parts, _hash=hash(parts),
-    )  # fmt: skip
+        arguments, head = head.arguments + arguments, head.head
+    free, loose = head.free, head.loose
+    for argument in arguments:
+        free, loose = free | argument.free if argument.free else free, max(loose, argument.loose)
+    new, parts, put = App(), (head, *arguments), object.__setattr__  # The hottest path, so without `_fill`.
+    put(new, "head", head)
+    put(new, "arguments", arguments)
+    put(new, "sort", sort)
+    put(new, "free", free)
+    put(new, "loose", loose)
+    put(new, "_key", parts)
+    put(new, "_hash", hash(parts))
     return new
 
 
-def _walk(
-    term: Term, affects: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term], depth: int = 0
-) -> Term:
+def _walk(term: Term, affects: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term], depth: int = 0) -> Term:
     """Rebuild a term with its affected leaves replaced. `depth` counts the binders passed."""
     if not affects(term, depth):
         return term
@@ -313,9 +320,7 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
     table: dict[Term, Term] = {}
     for variable, value in values.items():
         if not isinstance(variable, Var) or variable.sort != value.sort or value.loose:
-            raise ProofError(
-                f"cannot put {value} of sort {value.sort} for {variable} of sort {variable.sort}"
-            )
+            raise ProofError(f"cannot put {value} of sort {value.sort} for {variable} of sort {variable.sort}")
         table[variable] = value
     replaced = frozenset(table)
     return _walk(term, lambda t, _: not replaced.isdisjoint(t.free), lambda t, _: table[t])
@@ -328,9 +333,7 @@ def resort(term: Term, sorts: Mapping[Sort, Sort]) -> Term:
     if isinstance(term, App):
         return _apply(resort(term.head, sorts), tuple([resort(a, sorts) for a in term.arguments]))
     if isinstance(term, Lambda):
-        return _lambda(
-            object.__new__(Lambda), resort_variable(term.variable, sorts), resort(term.body, sorts)
-        )
+        return _lambda(object.__new__(Lambda), resort_variable(term.variable, sorts), resort(term.body, sorts))
     if isinstance(term, Const):
         return term.at(term.sort.substitute(sorts))
     if isinstance(term, Var):

@@ -8,18 +8,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from theory.terms.core import Const, Lambda, Operand, Term, Var, as_term
-from theory.terms.sorts import (
-    ALPHA,
-    BETA,
-    BOOL,
-    REAL,
-    VECTOR,
-    function,
-    law_of,
-    pair_of,
-    sequence_of,
-    set_of,
-)
+from theory.terms.sorts import ALPHA, BETA, BOOL, REAL, VECTOR, function, law_of, pair_of, sequence_of, set_of
 
 
 def lambdas(variables: Sequence[Var], body: Operand) -> Term:
@@ -111,9 +100,7 @@ ProductLaw = Const("product_law", function(REAL, sequence_of(law_of(ALPHA)), law
 Given = Const("given", function(law_of(ALPHA), set_of(ALPHA), law_of(ALPHA)))
 COIN = Const("coin", law_of(BOOL))
 # Independent(D, I, X): the variables X(ω)(i), for i in I, are mutually independent when ω ~ D.
-Independent = Const(
-    "independent", function(law_of(ALPHA), set_of(REAL), function(ALPHA, sequence_of(BETA)), BOOL)
-)
+Independent = Const("independent", function(law_of(ALPHA), set_of(REAL), function(ALPHA, sequence_of(BETA)), BOOL))
 
 
 def E(variable: Var, law: Term, body: Operand) -> Term:

@@ -28,8 +28,8 @@ class Sort(NamedTuple):
 
     def match(self, other: "Sort", sorts: dict["Sort", "Sort"]) -> bool:
         """Extend `sorts` so that it turns this sort into `other`, if that can be done."""
-        if self.is_variable:
-            return sorts.setdefault(self, other) == other
+        if not self.parts:
+            return (sorts.setdefault(self, other) if self.is_variable else self) == other
         return (self.name, len(self.parts)) == (other.name, len(other.parts)) and all(
             mine.match(theirs, sorts) for mine, theirs in zip(self.parts, other.parts, strict=True)
         )

@@ -22,7 +22,7 @@ _WIDTHS = {
 }  # fmt: skip
 _SPACED = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\subseteq"}
 _WITH_LIMITS = {r"\sum", r"\prod", r"\bigotimes", r"\sup", r"\inf"}
-_SCRIPT_SCALE = 0.8
+_SCRIPT_SCALE = 0.78
 
 
 def unbroken(text: str) -> str:
@@ -61,7 +61,7 @@ def _width(row: Sequence[Box], in_script: bool = False) -> float:
         elif token in _SPACED:
             total += 7.8 if in_script else 13.4
         else:
-            total += _WIDTHS.get(token, 5.0 if token.isdigit() else 8.2 if token.isupper() else 6.2)
+            total += _WIDTHS.get(token, 5.0 if token.isdigit() else 8.2 if token.isupper() else 5.8)
     return total + scripts
 
 

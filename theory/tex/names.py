@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 
 from theory.errors import InputError
 
@@ -31,9 +32,7 @@ FONTS = ("mathcal", "mathbb", "mathbf", "mathrm", "mathsf", "mathit", "mathfrak"
 
 _LETTER = rf"(?:[A-Za-z]|\\(?:{'|'.join(LETTERS)}))"
 _DECORATION = rf"\\(?:{'|'.join([*ACCENTS, *FONTS])})"
-_BASE = (
-    rf"(?:{_LETTER}|{_DECORATION}(?:\{{(?:[A-Za-z]+|{_LETTER}|{_DECORATION}\{{{_LETTER}\}})\}}| {_LETTER}))"
-)
+_BASE = rf"(?:{_LETTER}|{_DECORATION}(?:\{{(?:[A-Za-z]+|{_LETTER}|{_DECORATION}\{{{_LETTER}\}})\}}| {_LETTER}))"
 _MARK = rf"(?:[0-9+*-]|\\star|\\ast|\\max|\\min|{_BASE})"
 _SCRIPT = rf"(?:{_MARK}|\{{(?:{_MARK}|[(), ])+\}})"
 _SYMBOL = re.compile(rf"{_BASE}(?:_{_SCRIPT})?(?:\^{_SCRIPT}|'+)?|{_BASE}(?:\^{_SCRIPT}|'+)_{_SCRIPT}")
@@ -41,13 +40,18 @@ _WORDS = re.compile(r"([A-Za-z]+)((?:_[A-Za-z0-9]+)*)('*)")
 _SIGNS = {"plus": "+", "minus": "-"}
 
 
-def spell(name: str, subscripted: bool = False) -> str:
-    """TeX for a name: `delta`, `S_tilde`, `Q_cal`, `n_plus`. A name that is TeX already stays as it is."""
+def spell(name: str, subscripted: bool = False, stems: Mapping[str, str] | None = None) -> str:
+    """TeX for a name: `delta`, `S_tilde`, `Q_cal`, `n_plus`. A name that is TeX already stays as it is.
+
+    A new spelling in `stems` carries over to the names built on it: from n to n_plus, say.
+    """
     words = _WORDS.fullmatch(name)
     if words is None:
         return name
     base, suffixes, primes = words.groups()
     text = f"\\{base}" if base in LETTERS else base if len(base) == 1 else rf"\mathrm{{{base}}}"
+    if stems and base in stems and "cal" not in suffixes:
+        text = f"{{{stems[base]}}}" if re.search("[_^']", stems[base]) else stems[base]
     scripts = []
     for suffix in suffixes.split("_")[1:]:
         if suffix in ACCENTS or suffix == "cal":

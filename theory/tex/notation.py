@@ -35,7 +35,6 @@ GENERAL: dict[Const, Notation] = {
     L.TRUE: Notation("1"),
     L.FALSE: Notation("(-1)"),
     L.sign: Notation("#1", operands=Binding.POWER),
-    L.sqrt: Notation(r"\sqrt{#1}"),
     L.exp: Notation(r"\exp⟨#1⟩"),
     L.ln: Notation(r"\ln⟨#1⟩"),
     L.Min: Notation(r"\min⟨#1, #2⟩"),
@@ -54,10 +53,8 @@ GENERAL: dict[Const, Notation] = {
     L.Lipschitz: _relation(r"#1 \text{ is } #2\text{-Lipschitz}"),
     L.DependsOnly: _relation(r"#1 \text{ depends only on the coordinates in } #2"),
     L.BoundedDifferences: _relation(r"#1 \text{ has differences bounded by } #3 \text{ on } #2"),
-    L.Disjoint: _relation(r"\text{the sets } #1 \text{ with an index in } #2 \text{ are disjoint}"),
-    L.Independent: _relation(
-        r"\text{the coordinates of } #3 \text{ in } #2 \text{ are independent under } #1"
-    ),
+    L.Disjoint: _relation(r"\text{the sets } #1 \text{ indexed by } #2 \text{ are pairwise disjoint}"),
+    L.Independent: _relation(r"\text{the coordinates of } #3 \text{ in } #2 \text{ are independent under } #1"),
     L.nth: Notation(r"\operatorname{nth}⟨#1, #2⟩"),
     L.Given: Notation(r"#1⟨\cdot \mid #2⟩"),
     L.COIN: Notation(r"\mathrm{Unif}\{\pm 1\}"),

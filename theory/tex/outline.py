@@ -1,33 +1,11 @@
-"""The parts of a typeset result, before they are laid out for a page or a terminal."""
+"""The parts of a typeset statement, before they are laid out for a page or a terminal."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
 
+from theory.proof.abbreviation import Gloss
+from theory.proof.transcript import Definition, terms_of
 from theory.terms.core import Term
-
-Gloss: TypeAlias = Sequence[str | Term]
-
-
-class Definition(NamedTuple):
-    symbol: Term
-    meaning: Term
-
-    def terms(self) -> tuple[Term, ...]:
-        return self.symbol, self.meaning
-
-
-class Step(NamedTuple):
-    claim: Term
-    reason: str
-    scope: tuple[Term, ...]  # The assumptions that it stands under, outermost first.
-    continues: bool
-
-    def terms(self) -> tuple[Term, ...]:
-        return self.claim, *self.scope
-
-
-ProofItem: TypeAlias = Definition | Step
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,11 +36,4 @@ class Outline:
     def terms(self) -> Iterator[Term]:
         for gloss in (self.setting, self.lead_in, *self.glosses):
             yield from (part for part in gloss if isinstance(part, Term))
-        yield from (*self.values, *self.hypotheses, *self.conclusions)
-        yield from (term for definition in self.definitions for term in definition.terms())
-
-
-def scope_change(before: Sequence[Term], after: Sequence[Term]) -> int:
-    """How many leading assumptions two scopes share."""
-    pairs = zip(before, after, strict=False)
-    return next((at for at, (old, new) in enumerate(pairs) if old != new), min(len(before), len(after)))
+        yield from (*self.values, *self.hypotheses, *self.conclusions, *terms_of(self.definitions))

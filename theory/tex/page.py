@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from theory.proof.abbreviation import Gloss
+from theory.proof.transcript import Block, Definition, Entry, Line, Remark
 from theory.terms.core import Term
 from theory.tex.breaks import AT_RELATION, lines, unbroken, width
-from theory.tex.outline import Definition, Gloss, Outline, ProofItem, Step, scope_change
+from theory.tex.outline import Outline
 from theory.tex.printer import Printer
 
-ROOM = 335.0
+ROOM = 340.0
 INLINE_ROOM = 190.0  # A wider formula is displayed.
 NESTING = 10.0
+WIDEST_ROOT = 255.0
 _BEGIN_SCOPE = rf"\begin{{list}}{{}}{{\leftmargin={NESTING:g}pt \topsep=2pt}}\item"
 _END_SCOPE = r"\end{list}"
 PREAMBLE = r"""\documentclass{article}
@@ -32,7 +35,7 @@ def in_text(latex: str) -> str:
 
 
 def prose(text: str) -> str:
-    return text.replace("λ", r"$\lambda$").replace("-1", "$-1$") if "0-1" not in text else text
+    return text.replace("λ", r"$\lambda$").replace("±1", r"$\pm 1$")
 
 
 class Page:
@@ -45,16 +48,11 @@ class Page:
     def displayed(self, formulas: Sequence[str], end: str = "", room: float = ROOM) -> str:
         """Marked formulas, one under the other."""
         ends = [","] * (len(formulas) - 1) + [end]
-        broken = [lines(text + mark, room) for text, mark in zip(formulas, ends, strict=True)]
+        broken = [lines(text + mark, room, indent=10) for text, mark in zip(formulas, ends, strict=True)]
         if len(broken) == len(broken[0]) == 1:
             return f"\\[\n  {broken[0][0]}\n\\]"
-        rows = [("  &" if at == 0 else r"  &\qquad ") + row for rows in broken for at, row in enumerate(rows)]
+        rows = [("  &" if at == 0 else r"  &\quad ") + row for rows in broken for at, row in enumerate(rows)]
         return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
-
-    def definition(self, definition: Definition) -> str:
-        symbol, meaning = definition
-        relation = r"\iff" if meaning.sort.name == "bool" else "="
-        return f"{self.display(symbol)} {AT_RELATION}{relation} {self.display.text(meaning)}"
 
     def statement(self, outline: Outline) -> str:
         opening = [self.gloss(outline.setting)] if outline.setting else []
@@ -71,7 +69,7 @@ class Page:
         words = "; ".join(map(self.gloss, outline.glosses))
         if outline.definitions:
             text.append(f"Here {words}; and" if words else "Here")
-            text.append(self.displayed([self.definition(d) for d in outline.definitions], "."))
+            text.append(self.displayed([self.display.definition(*d) for d in outline.definitions], "."))
         elif words:
             text.append(f"Here {words}.")
         return "\n".join([*text, r"\end{sloppypar}"])
@@ -83,52 +81,45 @@ class Page:
             items = [in_text(sentence) for sentence in group]
             yield from [", ".join(items)] if is_short else items
 
-    def proof(self, items: Sequence[ProofItem]) -> str:
-        text = [r"\begin{sloppypar}\medskip\noindent\textit{Proof.}"]
-        scope: tuple[Term, ...] = ()
-        depths: list[int] = []  # How many assumptions each open list stands under.
-        for block in _blocks(items):
-            first = block[0]
-            if isinstance(first, Step):
-                kept = scope_change(scope, first.scope)
-                while depths and depths[-1] > kept:
-                    text.append(_END_SCOPE)
-                    depths.pop()
-                scope, assumed = first.scope, first.scope[depths[-1] if depths else 0 :]
-                if assumed:
-                    depths.append(len(scope))
-                    text += [_BEGIN_SCOPE, self._suppose(assumed, ROOM - NESTING * len(depths))]
-                elif text[-1] == _END_SCOPE or len(text) == 1:
-                    text.append("Next," if len(text) > 1 else "We have")
-            room = ROOM - NESTING * len(depths)
-            if isinstance(first, Definition):
-                text += [
-                    "Put",
-                    self.displayed(
-                        [self.definition(d) for d in block if isinstance(d, Definition)], ".", room
-                    ),
-                ]
-            else:
-                text.append(self._chains([step for step in block if isinstance(step, Step)], room))
-        return "\n".join(
-            [*text, *[_END_SCOPE] * len(depths), r"This proves the claim.\hfill$\square$", r"\end{sloppypar}"]
-        )
+    def proof(self, entries: Sequence[Entry]) -> str:
+        body = self._entries(entries, ROOM, "We have")
+        opening, end = r"\begin{sloppypar}\medskip\noindent\textit{Proof.}", r"This proves the claim.\hfill$\square$"
+        return "\n".join([opening, *body, end, r"\end{sloppypar}"])
+
+    def _entries(self, entries: Sequence[Entry], room: float, lead: str) -> Iterator[str]:
+        """`lead` is said before a display that would otherwise open the paragraph."""
+        for _, run in groupby(entries, key=type):
+            group = list(run)
+            if definitions := [self.display.definition(*entry) for entry in group if isinstance(entry, Definition)]:
+                yield from ("Put", self.displayed(definitions, ".", room))
+            if steps := [entry for entry in group if isinstance(entry, Line)]:
+                yield from ([lead] if lead else [])
+                yield self._chains(steps, room)
+            lead = "Then" if definitions else ""
+            for entry in group:
+                if isinstance(entry, Remark):
+                    yield self.gloss(entry.words)
+                elif isinstance(entry, Block):
+                    yield _BEGIN_SCOPE
+                    yield self.gloss(entry.words) if entry.words else self._suppose(entry.assumptions, room - NESTING)
+                    yield from self._entries(entry.entries, room - NESTING, "Then")
+                    yield _END_SCOPE
+                    lead = "Next,"
 
     def _suppose(self, assumptions: Sequence[Term], room: float) -> str:
         sentences = {assumption: self.inline.sentence(assumption) for assumption in assumptions}
         long = [a for a in assumptions if width(re.sub(r"\\text\{[^{}]*\}", "", sentences[a])) > INLINE_ROOM]
         short = "; ".join(in_text(sentences[a]) for a in assumptions if a not in long)
         if not long:
-            return f"Suppose that {short}. Then"
+            return f"Suppose that {short}."
         opening = f"Suppose that {short}, and that" if short else "Suppose that"
-        return "\n".join([opening, self.displayed([self.display.text(a) for a in long], ".", room), "Then"])
+        return "\n".join([opening, self.displayed([self.display.text(a) for a in long], ".", room)])
 
-    def _chains(self, steps: Sequence[Step], room: float) -> str:
+    def _chains(self, steps: Sequence[Line], room: float) -> str:
         rows = []
         for step in steps:
             whole = self.display.text(step.claim)
-            left = self.display.text(step.claim.operands[0])
-            right = whole[len(left) :].strip()[1:]
+            left, right = whole.split(AT_RELATION, 1)
             if step.continues:
                 broken = _indented(lines(right, room - 10), r"\quad ")
             elif width(whole) <= room:
@@ -137,7 +128,7 @@ class Page:
                 broken = _indented(lines(left, room), "") + _indented(lines(right, room - 10), r"\quad ")
             reason = rf"\footnotesize {prose(step.reason)}"
             rows += [f"  &{row} &" for row in broken]
-            if width(broken[-1]) + 3.9 * len(step.reason) + 55 <= room:
+            if width(broken[-1]) + 3.9 * len(step.reason) + 30 <= room:
                 rows[-1] += rf" \llap{{{reason}}}"
             else:
                 rows.append(rf"  && \llap{{\parbox{{{room - 30:g}pt}}{{\raggedleft{reason}}}}}")
@@ -146,12 +137,6 @@ class Page:
 
 def _indented(rows: Sequence[str], indent: str) -> list[str]:
     return [indent + (r"\qquad " if at else "") + row for at, row in enumerate(rows)]
-
-
-def _blocks(items: Sequence[ProofItem]) -> Iterator[list[ProofItem]]:
-    """Runs of definitions, and runs of steps under the same assumptions."""
-    for _, block in groupby(items, key=lambda item: item.scope if isinstance(item, Step) else None):
-        yield list(block)
 
 
 def document(body: str) -> str:

@@ -42,11 +42,11 @@ def _row(row: Sequence[Box]) -> str:
     return text
 
 
-def _grouped(text: str, brackets: str = "()") -> str:
-    is_simple = re.fullmatch(r"[\w.'\u0300-\u036f]+(\([^()]*\))?|√\([^()]*\)", text) and not re.match(
+def _grouped(text: str) -> str:
+    is_simple = re.fullmatch(r"[\w.'\u0300-\u036f]+(\([^()]*\))?|√\([^()]*\)|\|[^|]*\|", text) and not re.match(
         r"[\d.]+[^\d.]", text
     )
-    return text if is_simple else brackets[0] + text + brackets[1]
+    return text if is_simple else f"({text})"
 
 
 def _box(box: Box) -> str:
@@ -55,7 +55,9 @@ def _box(box: Box) -> str:
     if token in ("_", "^"):
         if re.fullmatch(r"[0-9+-]+", arguments[0]):
             return arguments[0].translate(_LOWERED if token == "_" else _RAISED)
-        return token + _grouped(arguments[0], "{}") if arguments[0] != "*" else "*"
+        return (
+            "*" if arguments[0] == "*" else token + (arguments[0] if arguments[0].isalnum() else f"{{{arguments[0]}}}")
+        )
     if token == r"\frac":
         return f"{_grouped(arguments[0])}/{_grouped(arguments[1])}"
     if token == r"\binom":

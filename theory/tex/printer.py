@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
@@ -14,7 +15,7 @@ from theory.terms import core
 from theory.terms import language as L
 from theory.terms.core import Const, Lambda, Number, Term, Var, contract
 from theory.terms.sorts import BOOL
-from theory.tex.breaks import AT_FACTOR, AT_RELATION, AT_TERM, AT_WORD, deeper, unbroken
+from theory.tex.breaks import AT_FACTOR, AT_RELATION, AT_TERM, AT_WORD, deeper, unbroken, width
 from theory.tex.names import script, spell
 from theory.tex.notation import GENERAL, Binding, Notation
 
@@ -35,8 +36,13 @@ class Printer:
         names: Mapping[str, str] | None = None,
         understood_laws: Collection[Term] = (),
         inline: bool = False,
+        widest_root: float = math.inf,
     ) -> None:
-        """`names` respells variables, and an understood law is left out of the subscript of E and P."""
+        """`names` respells variables, and an understood law is left out of the subscript of E and P.
+
+        A radical cannot break, so one wider than `widest_root` points is written as a power.
+        """
+        self.widest_root = widest_root
         self.notation, self.names = GENERAL | dict(notation or {}), names or {}
         self.understood_laws, self.inline = understood_laws, inline
         self._special: dict[Const, Callable[..., Piece]] = {
@@ -52,11 +58,12 @@ class Printer:
             core.IMPLIES: lambda a, b: self._connective(a, r"\implies", b, Binding.SENTENCE),
             L.FORALL: lambda body: self._quantifier(r"\forall", body, core.IMPLIES),
             L.EXISTS: lambda body: self._quantifier(r"\exists", body, core.AND),
-            L.EXPECTATION: self._expectation,
-            L.PROBABILITY: lambda law, event: self._probability([], law, event),
+            L.EXPECTATION: lambda law, body: self._mean(law, body, L.EXPECTATION),
+            L.PROBABILITY: lambda law, event: self._mean(law, event, L.PROBABILITY),
             L.Abs: lambda a: Piece(self.fence(r"\lvert ", self.text(a), r"\rvert")),
             L.floor: lambda a: Piece(self.fence(r"\lfloor ", self.text(a), r"\rfloor")),
             L.indicator: lambda a: Piece(r"\mathbf{1}" + self.fence("[", self.formula(a).text, "]")),
+            L.sqrt: self._root,
             L.If: self._cases,
             L.ProductLaw: self._product_law,
         }
@@ -72,13 +79,7 @@ class Printer:
 
     def fence(self, left: str, text: str, right: str) -> str:
         """Brackets of a fixed size, which unlike \\left and \\right can span a line break."""
-        size = (
-            r"\bigg"
-            if r"\sum" in text or "cases" in text
-            else r"\Big"
-            if re.search(r"\\frac|\\sup", text)
-            else ""
-        )
+        size = r"\bigg" if r"\sum" in text or "cases" in text else r"\Big" if re.search(r"\\frac|\\sup", text) else ""
         size = r"\big" if size and self.inline else size
         left, right = (f"{size}l{left}", f"{size}r{right}") if size else (left, right)
         return left + deeper(text) + right
@@ -98,11 +99,7 @@ class Printer:
         if operator is None:
             return self._application(term)
         if operator in (L.Range, L.Image):
-            return (
-                self._membership(operands[2], head_of(term)(*operands[:2]))
-                if operands[2:]
-                else self._set(term)
-            )
+            return self._membership(operands[2], head_of(term)(*operands[:2])) if operands[2:] else self._set(term)
         if term.sort.is_function:
             return self._function(term)
         if operator in _RELATIONS:
@@ -117,6 +114,7 @@ class Printer:
         def operand(place: re.Match[str]) -> str:
             term = operands[int(place[1]) - 1]
             text = self.compact(term) if compact else self.text(term, notation.operands)
+            text = self._ready_for_exponent(text) if notation.template[place.end() :].startswith("^") else text
             return unbroken(text) if notation.template[: place.start()].endswith("{") else text
 
         text = re.sub(r"#(\d)", operand, notation.template)
@@ -134,10 +132,9 @@ class Printer:
         name = plain_name(variable)
         if name in self.names:
             return self.names[name]
-        stem = name.rstrip("'")
-        if stem in self.names:
-            return f"{{{self.names[stem]}}}{name[len(stem) :]}"
-        return spell(name, bool(variable.subscripts))
+        if name.startswith("("):
+            return "(" + ", ".join(self.name(Var(part)) for part in name[1:-1].split(", ")) + ")"
+        return spell(name, bool(variable.subscripts), self.names)
 
     def _application(self, term: Term) -> Piece:
         head, arguments = head_of(term), term.operands
@@ -168,22 +165,14 @@ class Printer:
         variable = own_variable(term)
         body = term(variable)
         head = head_of(body)
-        if (
-            body.operator in self.notation
-            and self.notation[body.operator].explained
-            and body.operands == (variable,)
-        ):
+        if body.operator in self.notation and self.notation[body.operator].explained and body.operands == (variable,):
             return Piece(self.notation[body.operator].template.partition("⟨")[0])
         if isinstance(head, Var) and head.subscripts == 1 and body.operands[:1] == (variable,):
             # The whole family: φ(S) for the sequence of the φᵢ(S).
             if not any(variable in rest.free for rest in body.operands[1:]) and body.sort != BOOL:
-                return Piece(
-                    self.name(head) + self.fence("(", ", ".join(map(self.text, body.operands[1:])), ")")
-                )
+                return Piece(self.name(head) + self.fence("(", ", ".join(map(self.text, body.operands[1:])), ")"))
         if body.sort == BOOL:
-            return Piece(
-                self.fence(r"\{", f"{self.name(variable)} :{AT_WORD} {self.formula(body).text}", r"\}")
-            )
+            return Piece(self.fence(r"\{", f"{self.name(variable)} :{AT_WORD} {self.formula(body).text}", r"\}"))
         if variable not in body.free:
             return self.piece(body)
         return Piece(self.fence("(", rf"{self.name(variable)} {AT_WORD}\mapsto {self.text(body)}", ")"))
@@ -205,15 +194,9 @@ class Printer:
         return Piece(r"\neg " + self.text(claim, Binding.ATOM), Binding.RELATION)
 
     def _connective(self, left: Term, word: str, right: Term, binding: Binding) -> Piece:
-        if (
-            binding == Binding.AND
-            and left.operator in (core.LE, core.LT)
-            and right.operator in (core.LE, core.LT)
-        ):
+        if binding == Binding.AND and left.operator in (core.LE, core.LT) and right.operator in (core.LE, core.LT):
             if left.operands[1] == right.operands[0] and right.operator is not None:
-                tail = (
-                    f"{AT_RELATION}{_RELATIONS[right.operator]} {self.text(right.operands[1], Binding.SUM)}"
-                )
+                tail = f"{AT_RELATION}{_RELATIONS[right.operator]} {self.text(right.operands[1], Binding.SUM)}"
                 return Piece(f"{self.text(left)} {tail}", Binding.RELATION)
         first = self.held(self.formula(left), max(binding, Binding.OR))
         second = self.held(self.formula(right), binding)
@@ -232,15 +215,10 @@ class Printer:
         return Piece(rf"{symbol} {scope}\colon {AT_WORD}{self.formula(claim).text}", Binding.SENTENCE)
 
     def _sum(self, left: Term, sign: str, right: Term) -> Piece:
-        first, second = (
-            self.held(self.piece(left), Binding.SUM),
-            self.held(self.piece(right), Binding.PRODUCT),
-        )
+        first, second = (self.held(self.piece(left), Binding.SUM), self.held(self.piece(right), Binding.PRODUCT))
         if not first.trailing.isdisjoint(variable.name for variable in right.free):
             first = Piece(self.fence("(", first.text, ")"))
-        return Piece(
-            f"{first.text} {AT_TERM}{sign} {second.text}", Binding.SUM, first.trailing | second.trailing
-        )
+        return Piece(f"{first.text} {AT_TERM}{sign} {second.text}", Binding.SUM, first.trailing | second.trailing)
 
     def _negation(self, term: Term) -> Piece:
         piece = self.held(self.piece(term), Binding.PRODUCT)
@@ -262,12 +240,20 @@ class Printer:
 
     def _power(self, base: Term, exponent: Term) -> Piece:
         text = self.text(base, Binding.ATOM)
-        if re.search(r"(\^(.|\{[^{}]*\})|')(_(.|\{[^{}]*\}))?$", text) or base.operator in (
-            L.sqrt,
-            L.EXPECTATION,
-        ):
-            text = self.fence("(", text, ")")
+        text = (
+            self.fence("(", text, ")") if base.operator in (L.sqrt, L.EXPECTATION) else self._ready_for_exponent(text)
+        )
         return Piece(f"{text}^{script(unbroken(self.compact(exponent)))}", Binding.POWER)
+
+    def _ready_for_exponent(self, text: str) -> str:
+        has_one = re.search(r"(\^(.|\{[^{}]*\})|')(_(.|\{.*\}))?$", text)
+        return self.fence("(", text, ")") if has_one else text
+
+    def _root(self, term: Term) -> Piece:
+        text = self.text(term)
+        if self.widest_root < math.inf and width(text) > self.widest_root:
+            return Piece(self.fence("(", text, ")") + "^{1/2}", Binding.POWER)
+        return Piece(rf"\sqrt{{{unbroken(text)}}}")
 
     def _cases(self, condition: Term, if_so: Term, if_not: Term) -> Piece:
         rows = rf"{self(if_so)} & \text{{if }} {self(condition)} \\ {self(if_not)} & \text{{otherwise}}"
@@ -290,33 +276,32 @@ class Printer:
 
     def _drawn(self, law: Term, function: Term) -> tuple[str, Term]:
         variable = own_variable(function, law)
-        understood = law in self.understood_laws or (
-            law.operator is L.ProductLaw and law == L.signs(law.operands[0])
-        )
+        understood = law in self.understood_laws or (law.operator is L.ProductLaw and law == L.signs(law.operands[0]))
         return self.name(variable) + ("" if understood else rf" \sim {self(law)}"), function(variable)
 
-    def _expectation(self, law: Term, function: Term) -> Piece:
+    def _mean(self, law: Term, function: Term, operator: Const) -> Piece:
+        """E or P. Several draws in a row share one sign, since E of a P is a P."""
         drawn, body = self._drawn(law, function)
-        if (
-            body.operator is L.PROBABILITY
-            and law not in self.understood_laws
-            and law.operator is not L.ProductLaw
-        ):
-            return self._probability([drawn], *body.operands)
+        while operator is L.EXPECTATION and (following := body.operator) in (L.EXPECTATION, L.PROBABILITY):
+            if following is None or (following is L.PROBABILITY and law.operator is L.ProductLaw):
+                break
+            operator, (more, body) = following, self._drawn(*body.operands)
+            drawn += rf",\, {more}"
+        if operator is L.PROBABILITY:
+            return Piece(rf"\mathbb{{P}}_{{{drawn}}}" + self.fence("(", self.formula(body).text, ")"))
         return Piece(rf"\mathbb{{E}}_{{{drawn}}}" + self.fence("[", self.text(body), "]"))
-
-    def _probability(self, earlier: list[str], law: Term, event: Term) -> Piece:
-        drawn, body = self._drawn(law, event)
-        subscript = r",\, ".join([*earlier, drawn])
-        return Piece(rf"\mathbb{{P}}_{{{subscript}}}" + self.fence("(", self.formula(body).text, ")"))
 
     def _product_law(self, count: Term, laws: Term) -> Piece:
         index = Var("p") if not isinstance(laws, Lambda) else own_variable(laws)
         if index not in laws(index).free:
-            return Piece(f"{self.text(laws(index), Binding.ATOM)}^{script(self(count))}", Binding.POWER)
-        return Piece(
-            rf"\bigotimes_{{{self.name(index)}=1}}^{{{self(count)}}} {self(laws(index))}", Binding.PRODUCT
-        )
+            return Piece(
+                f"{self._ready_for_exponent(self.text(laws(index), Binding.ATOM))}^{script(self(count))}", Binding.POWER
+            )
+        return Piece(rf"\bigotimes_{{{self.name(index)}=1}}^{{{self(count)}}} {self(laws(index))}", Binding.PRODUCT)
+
+    def definition(self, symbol: Term, meaning: Term) -> str:
+        relation = r"\iff" if meaning.sort == BOOL else "="
+        return f"{self(symbol)} {AT_RELATION}{relation} {self.formula(meaning).text}"
 
     def sentence(self, claim: Term) -> str:
         """A hypothesis as people say it, with its quantifiers last."""
@@ -327,10 +312,7 @@ class Printer:
         text = self(claim)
         if claim.operator is core.IMPLIES:
             premises = r" \text{ and } ".join(map(self, conjuncts(claim.operands[0])))
-            text, scopes[-1:] = (
-                self(claim.operands[1]),
-                [rf"{''.join(scopes[-1:])} \text{{ with }} {premises}"],
-            )
+            text, scopes[-1:] = (self(claim.operands[1]), [rf"{''.join(scopes[-1:])} \text{{ with }} {premises}"])
         return text + (r" \text{ for all } " + r" \text{ and } ".join(scopes) if scopes else "")
 
 
@@ -348,9 +330,7 @@ def _is_membership(claim: Term, variable: Var) -> bool:
 
 def _number(value: Fraction) -> Piece:
     size = abs(value)
-    places = next(
-        (p for p in range(size.denominator.bit_length() + 1) if 10**p % size.denominator == 0), None
-    )
+    places = next((p for p in range(size.denominator.bit_length() + 1) if 10**p % size.denominator == 0), None)
     if places is None:
         piece = Piece(rf"\frac{{{size.numerator}}}{{{size.denominator}}}", Binding.POWER)
     else:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import reduce
 from numbers import Integral, Real
 
 from theory.errors import InputError
@@ -12,13 +13,12 @@ from theory.proof.formulas import atoms
 from theory.proof.matching import head_of
 from theory.terms import core
 from theory.terms.core import App, Lambda, Number, Term, Var, substitute
-from theory.terms.language import Max, Min
+from theory.terms.language import TRUE, Max, Min, sign, sqrt
 from theory.tex.plain import plain
 from theory.tex.printer import Printer
 
-_NUMBER = re.compile(
-    r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?|[-+]?\d{1,30}/0*[1-9]\d{0,29}"
-)
+_NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?|[-+]?\d{1,30}/0*[1-9]\d{0,29}")
+_ONES = (Number(1), sign(TRUE), sqrt(1))
 _FOLDED: dict[object, Callable[[Fraction, Fraction], Fraction]] = {
     core.ADD: Fraction.__add__,
     core.SUBTRACT: Fraction.__sub__,
@@ -48,9 +48,7 @@ def settled(conditions: Iterable[Term], values: Mapping[Var, Term]) -> list[Term
             continue
         if not entails([], instance, Effort.NORMAL):
             printer = Printer()
-            given = ", ".join(
-                f"{v.name} = {plain(printer(values[v]))}" for v in values if v in condition.free
-            )
+            given = ", ".join(f"{v.name} = {plain(printer(values[v]))}" for v in values if v in condition.free)
             raise InputError(f"{given} is out of range: the result needs {plain(printer(condition))}")
         met.append(condition)
     return met
@@ -62,15 +60,27 @@ def with_values(term: Term, values: Mapping[Var, Term]) -> Term:
         return term
     if isinstance(term, Lambda):
         variable = own_variable(term)
-        return Lambda(
-            variable, with_values(term(variable), {v: x for v, x in values.items() if v != variable})
-        )
+        return Lambda(variable, with_values(term(variable), {v: x for v, x in values.items() if v != variable}))
     if not isinstance(term, App):
         return substitute(term, values)
     parts = [with_values(operand, values) for operand in term.operands]
     numbers = [part.value for part in parts if isinstance(part, Number)]
     if len(numbers) == 2 and term.operator in _FOLDED:
         return Number(_FOLDED[term.operator](*numbers))
-    if term.operator is core.MULTIPLY and Number(1) in parts:
-        return parts[1] if parts[0] == Number(1) else parts[0]
     return head_of(term)(*parts)
+
+
+def tidied(term: Term) -> Term:
+    """Without factors of 1 and without brackets inside a product, which instances leave behind."""
+    if isinstance(term, Lambda):
+        variable = own_variable(term)
+        return Lambda(variable, tidied(term(variable)))
+    parts = [tidied(operand) for operand in term.operands]
+    if term.operator is core.MULTIPLY and len(parts) == 2:
+        factors = [factor for part in parts for factor in _factors(part) if factor not in _ONES]
+        return reduce(Term.__mul__, factors) if factors else Number(1)
+    return head_of(term)(*parts)
+
+
+def _factors(term: Term) -> list[Term]:
+    return [f for part in term.operands for f in _factors(part)] if term.operator is core.MULTIPLY else [term]

@@ -3,20 +3,7 @@
 from difflib import get_close_matches
 
 from theory.errors import InputError
-from theory.paper import (
-    eq2,
-    eq4,
-    eq8,
-    pairs,
-    rate_remark,
-    setting,
-    thm2,
-    thm2_instances,
-    thm4,
-    thm6,
-    thm7a,
-    thm7b,
-)
+from theory.paper import eq2, eq4, eq8, pairs, rate_remark, setting, thm2, thm2_instances, thm4, thm6, thm7a, thm7b
 from theory.proof.statement import Statement
 from theory.terms.language import natural
 

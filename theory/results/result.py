@@ -1,17 +1,19 @@
 """A result as Python users see it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from theory.bridge.to_sympy import symbol, to_sympy
 from theory.errors import ProofError
-from theory.presentation import Presentation
 from theory.proof.matching import head_of
 from theory.proof.statement import Statement
-from theory.terms.core import Lambda, Term, Var
+from theory.proof.transcript import Block, Entry, Line
+from theory.results.presentation import Presentation
+from theory.terms.core import ADD, Lambda, Term, Var
 from theory.tex import page
+from theory.tex.terminal import Terminal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,6 +22,8 @@ class Step:
 
     relation: Any
     """The line as a SymPy relation."""
+    claim: str
+    """The line in LaTeX."""
     reason: str
     assuming: tuple[str, ...]
     """The local assumptions that it stands under, in LaTeX."""
@@ -43,11 +47,16 @@ class Result:
     @property
     def verdict(self) -> str:
         """`proved` if the kernel holds a theorem of exactly this statement, else `open`."""
+        return "open" if self.failure else "proved"
+
+    @cached_property
+    def failure(self) -> str | None:
+        """The step at which the derivation fails, if it does."""
         try:
             self._statement.theorem  # noqa: B018
-        except ProofError:
-            return "open"
-        return "proved"
+        except ProofError as error:
+            return str(error)
+        return None
 
     @property
     def hypotheses(self) -> list[str]:
@@ -57,7 +66,7 @@ class Result:
     @property
     def axioms(self) -> list[str]:
         """The names of the axioms that the proof rests on."""
-        return sorted(self._statement.theorem.axioms)
+        return [] if self.failure else sorted(self._statement.theorem.axioms)
 
     @cached_property
     def inequality(self) -> Any:
@@ -68,6 +77,15 @@ class Result:
     def bound(self) -> Any:
         """The right side of the inequality."""
         return self.inequality.rhs
+
+    @cached_property
+    def terms(self) -> list[Any]:
+        """The summands of the bound in the paper's order, which SymPy's own sum forgets."""
+        rest, terms = self._shown.shown(self._statement.inequality).operands[1], []
+        while rest.operator is ADD:
+            rest, last = rest.operands
+            terms.append(last)
+        return [to_sympy(term) for term in (rest, *reversed(terms))]
 
     @cached_property
     def symbols(self) -> dict[str, Any]:
@@ -92,14 +110,20 @@ class Result:
     @cached_property
     def steps(self) -> list[Step]:
         printer = self._shown.printer(inline=True)
-        return [
-            Step(
-                relation=to_sympy(step.claim),
-                reason=step.reason,
-                assuming=tuple(map(printer.sentence, step.scope)),
-            )
-            for step in self._shown.steps
-        ]
+
+        def steps(entries: Sequence[Entry], assuming: tuple[str, ...]) -> Iterator[Step]:
+            for entry in entries:
+                if isinstance(entry, Line):
+                    yield Step(
+                        relation=to_sympy(entry.claim),
+                        claim=printer(entry.claim),
+                        reason=entry.reason,
+                        assuming=assuming,
+                    )
+                elif isinstance(entry, Block):
+                    yield from steps(entry.entries, (*assuming, *map(printer.sentence, entry.assumptions)))
+
+        return list(steps(self._shown.proof, ()))
 
     def latex(
         self,
@@ -115,6 +139,19 @@ class Result:
         layout = page.Page(shown.printer(), shown.printer(inline=True))
         text = layout.statement(shown.outline) + ("\n" + layout.proof(shown.proof) if proof else "")
         return page.document(text) if document else text
+
+    def text(self, *, proof: bool = False) -> str:
+        """The statement in plain Unicode."""
+        layout = Terminal(self._shown.printer(inline=True))
+        derivation = ["Proof:", *("  " + line for line in layout.proof(self._shown.proof))] if proof else []
+        return "\n".join([*layout.statement(self._shown.outline), *derivation])
+
+    def as_dict(self, *, steps: bool = False) -> dict[str, object]:
+        """The keys that `fracbound prove --json` prints."""
+        keys: dict[str, object] = {key: getattr(self, key) for key in ("id", "verdict", "hypotheses", "axioms")}
+        if steps and not self.failure:
+            keys["steps"] = [{"claim": s.claim, "reason": s.reason, "assuming": s.assuming} for s in self.steps]
+        return keys
 
     def _repr_latex_(self) -> str:
         return f"$${self._shown.printer()(self._shown.outline.conclusions[0])}$$"

@@ -3,38 +3,31 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from theory.catalogue import RANGES
 from theory.errors import InputError
 from theory.paper.notation import NOTATION
 from theory.proof import logic
-from theory.proof.abbreviation import Abbreviation, fold, own_variable
+from theory.proof.abbreviation import Abbreviation, Gloss, fold, own_variable
 from theory.proof.matching import plain_name
 from theory.proof.statement import Statement
+from theory.proof.transcript import Block, Definition, Entry, Line, Remark, terms_of
+from theory.results.catalogue import RANGES
+from theory.results.values import exact, settled, tidied, with_values
 from theory.terms.core import Const, Lambda, Number, Term, Var, subterms
-from theory.terms.language import sign
 from theory.terms.sorts import REAL
 from theory.tex.names import checked_symbol
-from theory.tex.outline import Definition, Gloss, Outline, ProofItem, Step
+from theory.tex.outline import Outline
+from theory.tex.page import WIDEST_ROOT
 from theory.tex.printer import Printer
-from theory.values import exact, settled, with_values
 
 
 class Presentation:
     def __init__(
-        self,
-        statement: Statement,
-        values: Mapping[str, object] | None = None,
-        names: Mapping[str, str] | None = None,
+        self, statement: Statement, values: Mapping[str, object] | None = None, names: Mapping[str, str] | None = None
     ) -> None:
         self.statement = statement
         self.values: dict[Var, Term] = {}
         stated = [self.shown(term) for term in (*statement.hypotheses, statement.claim)]
-        numbers = {
-            v.name: v
-            for term in stated
-            for v in term.free
-            if v.sort == REAL and not _is_coordinate(v, statement)
-        }
+        numbers = {v.name: v for term in stated for v in term.free if v.sort == REAL}
         self.values = {
             _pick(numbers, name, "set"): Number(exact(name, value)) for name, value in (values or {}).items()
         }
@@ -43,12 +36,12 @@ class Presentation:
         self.names = {_key(name): checked_symbol(tex) for name, tex in (names or {}).items()}
 
     def shown(self, term: Term, abbreviations: Sequence[Abbreviation] = ()) -> Term:
-        return with_values(fold(term, [*self.statement.abbreviations, *abbreviations]), self.values)
+        return tidied(with_values(fold(term, [*self.statement.abbreviations, *abbreviations]), self.values))
 
     def printer(self, inline: bool = False) -> Printer:
         drawn = [self.statement.confidence.law] if self.statement.confidence else []
         laws = [part for part in self.statement.setting if isinstance(part, Term) and part.sort.name == "law"]
-        return Printer(NOTATION, self.names, [self.shown(law) for law in (*drawn, *laws)], inline)
+        return Printer(NOTATION, self.names, [self.shown(law) for law in (*drawn, *laws)], inline, WIDEST_ROOT)
 
     @cached_property
     def outline(self) -> Outline:
@@ -57,35 +50,31 @@ class Presentation:
         hypotheses = [self.shown(h) for h in statement.hypotheses if h not in self.met]
         conclusions = [self.shown(claim) for claim in (statement.inequality, *statement.also)]
         # A count that depends on the sample cannot be fixed; the claim is about the samples that have it.
-        counts = [
-            a.symbol.eq(self.values[a.symbol]) for a in statement.abbreviations if a.symbol in self.values
-        ]
+        counts = [a.symbol.eq(self.values[a.symbol]) for a in statement.abbreviations if a.symbol in self.values]
         provided = [] if statement.provided is None else [self.shown(statement.provided)]
         used = [*hypotheses, *conclusions]
         return Outline(
             title=statement.title,
             setting=self._gloss(statement.setting),
-            values=[
-                v.eq(x) for v, x in self.values.items() if all(v != a.symbol for a in statement.abbreviations)
-            ],
+            values=[v.eq(x) for v, x in self.values.items() if all(v != a.symbol for a in statement.abbreviations)],
             hypotheses=hypotheses,
             confidence=None if confidence is None else (confidence.sample, self.shown(confidence.level)),
             provided=counts + [condition for condition in provided if condition.free],
             for_all=None if for_all is None else for_all[1](for_all[0]),
             conclusions=conclusions,
-            glosses=[self._gloss(a.gloss, raw=True) for a in statement.abbreviations if a.gloss],
+            glosses=[a.gloss for a in statement.abbreviations if a.gloss],
             definitions=[
                 *(self._definition(a, ()) for a in statement.abbreviations if a.gloss is None),
                 *self._recalled(used, set()),
             ],
         )
 
-    def _gloss(self, parts: Sequence[str | Term], raw: bool = False) -> Gloss:
-        return [part if isinstance(part, str) or raw else with_values(part, self.values) for part in parts]
+    def _gloss(self, parts: Sequence[str | Term]) -> Gloss:
+        return [part if isinstance(part, str) else with_values(part, self.values) for part in parts]
 
     def _definition(self, abbreviation: Abbreviation, earlier: Sequence[Abbreviation]) -> Definition:
         others = [a for a in (*self.statement.abbreviations, *earlier) if a is not abbreviation]
-        meaning = with_values(fold(abbreviation.meaning, others), self.values)
+        meaning = tidied(with_values(fold(abbreviation.meaning, others), self.values))
         return Definition(abbreviation.symbol(*abbreviation.parameters), meaning)
 
     def _recalled(self, terms: Sequence[Term], seen: set[Const]) -> Iterator[Definition]:
@@ -102,82 +91,61 @@ class Presentation:
                     yield from self._recalled([meaning], seen)
 
     @cached_property
-    def steps(self) -> list[Step]:
-        return [item for item in self.proof if isinstance(item, Step)]
+    def proof(self) -> list[Entry]:
+        """The transcript in the reader's notation, without the parts that would show nothing."""
+        return self._entries(self.statement.proof.transcript, [])
 
-    @cached_property
-    def proof(self) -> list[ProofItem]:
-        """The lines of the proof, with each abbreviation defined before its first use."""
-        items: list[ProofItem] = []
-        defined: set[Abbreviation] = set()
-
-        def define(terms: Sequence[Term], available: Sequence[Abbreviation]) -> None:
-            for position, abbreviation in enumerate(available):
-                is_used = any(abbreviation.symbol in term.free for term in terms)
-                if is_used and abbreviation.gloss is None and abbreviation not in defined:
-                    defined.add(abbreviation)
-                    definition = self._definition(abbreviation, available[:position])
-                    define([definition.meaning], available[:position])
-                    items.append(definition)
-
-        for line in self.statement.proof.lines:
-            claim, *scope = (self.shown(term, line.abbreviations) for term in (line.claim, *line.scope))
-            before = len(items)
-            define([claim, *scope], line.abbreviations)
-            step = Step(claim, line.reason, tuple(scope), line.continues)
-            if line.continues and len(items) > before:
-                # Keep the chain in one piece: its definitions go before it.
-                start = max(
-                    at for at, item in enumerate(items) if isinstance(item, Step) and not item.continues
-                )
-                items[start:] = [*items[before:], *items[start:before]]
-            items.append(step)
-        return items
+    def _entries(self, transcript: Sequence[Entry], named: list[Abbreviation]) -> list[Entry]:
+        entries: list[Entry] = []
+        for entry in transcript:
+            if isinstance(entry, Abbreviation):
+                if entry.gloss is None:
+                    entries.append(self._definition(entry, named))
+                elif entry.gloss:
+                    entries.append(Remark(self._gloss(entry.gloss)))
+                named.append(entry)
+            elif isinstance(entry, Line):
+                claim = self.shown(entry.claim, named)
+                if not (entry.continues and claim.operands[0] == claim.operands[1]):
+                    entries.append(entry._replace(claim=claim))
+            elif isinstance(entry, Remark):
+                entries.append(Remark([w if isinstance(w, str) else self.shown(w, named) for w in entry.words]))
+            elif isinstance(entry, Block):
+                assumptions = [self.shown(assumption, named) for assumption in entry.assumptions]
+                words = [w if isinstance(w, str) else self.shown(w, named) for w in entry.words]
+                if inside := self._entries(entry.entries, named):
+                    entries.append(Block(assumptions, words, inside))
+        return entries
 
     def check_names(self, with_proof: bool) -> None:
         """Every renamed symbol must occur, and no two symbols may end up looking alike."""
-        terms = (
-            [*self.outline.terms(), *(term for item in self.proof for term in item.terms())]
-            if with_proof
-            else list(self.outline.terms())
-        )
+        terms = [*self.outline.terms(), *(terms_of(self.proof) if with_proof else ())]
         variables = {plain_name(v): v for term in terms for v in _variables(term)}
         for name in self.names:
             _pick(variables, name, "rename")
         printer = self.printer()
         used = {part.declared for term in terms for part in subterms(term) if isinstance(part, Const)}
         taken = {NOTATION[c].template.partition("⟨")[0]: c.name for c in used if c in NOTATION}
-        for name, variable in sorted(variables.items(), key=lambda entry: entry[0] in self.names):
+        renamed = {name for name, variable in variables.items() if printer.name(variable) != Printer().name(variable)}
+        for name, variable in sorted(variables.items(), key=lambda entry: entry[0] in renamed):
             spelling = printer.name(variable).replace("{", "").replace("}", "").replace(" ", "")
-            if taken.setdefault(spelling, name) != name and name in self.names:
+            if taken.setdefault(spelling, name) != name and name in renamed:
                 raise InputError(
-                    f"cannot rename {name} to {self.names[name]}: that already stands for {taken[spelling]}"
+                    f"cannot rename {name} to {printer.name(variable)}: that already stands for {taken[spelling]}"
                 )
-
-
-def _is_coordinate(variable: Var, statement: Statement) -> bool:
-    """Whether a variable abbreviates part of one example, and so has no fixed value."""
-    return any(a.symbol == variable and a.meaning.operator is sign for a in statement.abbreviations)
 
 
 def _key(name: str) -> str:
     """The name of a symbol, also when it is typed as TeX."""
     name = name.strip().removeprefix("\\")
-    return {
-        "n_+": "n_plus",
-        "n_-": "n_minus",
-        "n+": "n_plus",
-        "n-": "n_minus",
-        "H": "H_cal",
-        "Q": "Q_cal",
-    }.get(name, name)
+    return {"n_+": "n_plus", "n_-": "n_minus", "n+": "n_plus", "n-": "n_minus", "H": "H_cal", "Q": "Q_cal"}.get(
+        name, name
+    )
 
 
 def _pick(variables: Mapping[str, Var], name: str, verb: str) -> Var:
     if _key(name) not in variables:
-        raise InputError(
-            f"cannot {verb} {name!r}: the symbols to {verb} are {', '.join(sorted(variables)) or 'none'}"
-        )
+        raise InputError(f"cannot {verb} {name!r}: the symbols to {verb} are {', '.join(sorted(variables)) or 'none'}")
     return variables[_key(name)]
 
 

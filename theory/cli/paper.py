@@ -1,0 +1,79 @@
+"""`prove`, `errata` and `latex`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+import theory
+from theory.cli.output import Json, say, say_json, say_wrapped
+from theory.errors import InputError
+
+
+def prove(
+    ids: Annotated[
+        list[str] | None, typer.Argument(help="Results such as thm2 or thm7b. All, if none is named.")
+    ] = None,
+    steps: Annotated[bool, typer.Option("--steps", help="Show each derivation, with one reason a line.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Re-prove results of the paper, and show their hypotheses and axioms."""
+    from theory.results.catalogue import STATEMENTS
+
+    results = [theory.theorem(id) for id in ids or STATEMENTS]
+    if as_json:
+        say_json({"results": [result.as_dict(steps=steps) for result in results]})
+    for result in () if as_json else results:
+        say(f"{result.id}: {result.verdict}  ({result.title})")
+        say("\n".join("  " + line for line in result.text(proof=steps and not result.failure).splitlines()))
+        say_wrapped(result.failure or "Axioms: " + (", ".join(result.axioms) or "none"), "  ", "    ")
+        say()
+    proved = sum(result.verdict == "proved" for result in results)
+    if not as_json:
+        say(f"{proved} of {len(results)} proved")
+    if proved < len(results):
+        raise typer.Exit(1)
+
+
+def errata(as_json: Json = False) -> None:
+    """List the paper's errors, each with its correction and a recomputed example."""
+    from theory.results import errata
+
+    entries = errata.errata()
+    if as_json:
+        say_json({"errata": [asdict(entry) for entry in entries]})
+    for entry in () if as_json else entries:
+        say_wrapped(entry.printed, f"{entry.id:4} printed    ")
+        say_wrapped(entry.corrected, "     corrected  ")
+        say_wrapped(entry.evidence, "     evidence   ")
+        say()
+
+
+def latex(
+    id: Annotated[str, typer.Argument(help="A result such as thm7b.")],
+    values: Annotated[list[str] | None, typer.Option("--set", metavar="SYMBOL=NUMBER", help="Such as n=1000.")] = None,
+    names: Annotated[
+        list[str] | None, typer.Option("--rename", metavar="SYMBOL=TEX", help=r"Such as 'delta=\eta'.")
+    ] = None,
+    proof: Annotated[bool, typer.Option("--proof", help="Add the derivation.")] = False,
+    document: Annotated[bool, typer.Option("--document", help="A whole file, ready for pdflatex.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print a result as LaTeX."""
+    text = theory.theorem(id).latex(
+        set=_pairs("--set", values), rename=_pairs("--rename", names), proof=proof, document=document
+    )
+    if as_json:
+        say_json({"latex": text})
+    else:
+        say(text.rstrip("\n"))
+
+
+def _pairs(flag: str, settings: list[str] | None) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for setting in settings or ():
+        name, sign, value = setting.partition("=")
+        if not sign or name.strip() in pairs:
+            raise InputError(f"{flag} {setting!r}: give each symbol once, as SYMBOL=VALUE")
+        pairs[name.strip()] = value
+    return pairs
