@@ -1,0 +1,33 @@
+"""`demo`: the paper proved, printed and evaluated."""
+
+from importlib import resources
+
+import theory
+from numeric.cli.bound import describe, on_table
+from theory.cli.output import Json, say, say_json, say_wrapped
+
+_RADIUS = 0.08  # Fixed before the flights were drawn.
+
+
+def demo(as_json: Json = False) -> None:
+    """Re-prove the paper, print Theorem 7 as LaTeX, and evaluate it on 20,000 real flights."""
+    from theory.results.catalogue import STATEMENTS
+
+    results = [theory.theorem(id) for id in STATEMENTS]
+    latex = {id: theory.theorem(id).latex() for id in ("thm7a", "thm7b")}
+    with resources.as_file(resources.files("numeric") / "data" / "flights.csv") as flights:
+        bound = on_table(flights, "late", ["delay"], [_RADIUS], _RADIUS)
+    if as_json:
+        say_json(
+            {"results": [r.as_dict() for r in results], "latex": "\n\n".join(latex.values()), "bound": bound.as_dict()}
+        )
+        return
+    say("1. The paper's results, derived again in the kernel\n")
+    for result in results:
+        say(f"  {result.verdict:7}{result.id:16}{result.title}")
+    say("\n2. Theorem 7, as LaTeX\n")
+    say("\n\n".join(latex.values()))
+    say("\n3. The same expression, on 20,000 flights from New York in 2013\n")
+    say_wrapped(f"Does the delay at departure rank the late arrivals first? The scorer is {_RADIUS} × delay.")
+    describe(bound)
+    say("\nNext: fracbound prove thm2 --steps, fracbound errata, fracbound --help")

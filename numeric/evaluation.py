@@ -1,0 +1,76 @@
+"""The value of any result's bound."""
+
+import math
+from collections.abc import Mapping, Sized
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import sympy
+
+import theory
+from numeric.linear import Points
+from numeric.sums import Evaluator
+from theory.errors import InputError
+from theory.results.catalogue import find
+from theory.results.presentation import Presentation
+from theory.results.values import exact
+
+
+def evaluate(id: str, /, **values: Any) -> float:
+    """The right side of a result, for the values of its `symbols`.
+
+    A number stands for a plain symbol or a complexity, a sequence for an indexed one (entry 0 is its x₁),
+    and a callable for a function.
+
+    >>> round(evaluate("thm6.2", M=2, chi=9, N=100), 6)
+    0.6
+    """
+    return finite(id, evaluator(id, values)(theory.theorem(id).bound))
+
+
+def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
+    """Checks the values against the result's hypotheses, as far as they are about single numbers."""
+    symbols = theory.theorem(id).symbols
+    for problem, names in (("has no symbol", values.keys() - symbols), ("needs a value for", symbols.keys() - values)):
+        if names:
+            raise InputError(f"the bound of {id} {problem} {', '.join(sorted(names))}; it takes {', '.join(symbols)}")
+    Presentation(find(id), {name: values[name] for name in symbols if isinstance(symbols[name], sympy.Symbol)})
+    return Evaluator({symbols[name]: _checked(name, symbols[name], value) for name, value in values.items()})
+
+
+def _checked(name: str, symbol: Any, value: Any) -> Any:
+    if isinstance(symbol, sympy.IndexedBase):
+        if not isinstance(value, Sized) or isinstance(value, str | Mapping | set):
+            raise InputError(f"{name} must be a sequence, not {value!r}")
+        # By position, whatever index a pandas column carries.
+        return _checked_entries(name, value.to_numpy() if hasattr(value, "to_numpy") else value)
+    if isinstance(symbol, sympy.FunctionClass):
+        if not callable(value):
+            raise InputError(f"{name} must be a function, not {value!r}")
+        return value
+    return float(exact(name, value))
+
+
+def _checked_entries(name: str, sequence: Any) -> Any:
+    """Sequences that are not plain numbers hold points, which only the user's functions look into."""
+    if not isinstance(sequence, Points) and all(isinstance(entry, Real) for entry in sequence[:1]):
+        is_label = name == "y"
+        numbers = (
+            np.array([x if isinstance(x, Real) else np.nan for x in sequence])
+            if not isinstance(sequence, np.ndarray)
+            else sequence.astype(float)
+        )
+        usable = np.abs(numbers) == 1 if is_label else np.isfinite(numbers)
+        if not usable.all():
+            at = int(usable.argmin())
+            raise InputError(
+                f"{name}_{at + 1} must be {'1 or -1' if is_label else 'a finite number'}, not {sequence[at]}"
+            )
+    return sequence
+
+
+def finite(id: str, value: float) -> float:
+    if not math.isfinite(value):
+        raise InputError(f"the bound of {id} is not a finite number at these values: one is missing or too large")
+    return value
