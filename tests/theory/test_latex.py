@@ -1,0 +1,113 @@
+import subprocess
+
+import pytest
+
+import theory
+from theory.results.catalogue import STATEMENTS
+from theory.terms.core import Number, Var
+from theory.terms.language import Range, Sum, ln
+from theory.terms.sorts import REAL, sequence_of
+from theory.tex.plain import plain
+from theory.tex.printer import Printer
+
+a, b, c, i, n = (Var(name) for name in "abcin")
+x = Var("x", sequence_of(REAL), 1)
+
+
+def compile_log(program, folder, source):
+    (folder / "result.tex").write_text(source, encoding="ascii")
+    command = [program("pdflatex"), "-interaction=nonstopmode", "-halt-on-error", "result.tex"]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
+    assert run.returncode == 0, run.stdout[-1500:]
+    return run.stdout
+
+
+@pytest.mark.parametrize("id", STATEMENTS)
+def test_each_proof_compiles_with_no_overfull_line(id, program, tmp_path):
+    assert "Overfull" not in compile_log(program, tmp_path, theory.theorem(id).latex(proof=True, document=True))
+
+
+def test_values_and_names_compile(program, tmp_path):
+    names = {"h": "f^*", "K": "k_1", "H": r"\hat{\mathcal{F}}", "x_plus": "u_1", "S": "Z'"}
+    source = theory.theorem("thm7b").latex(
+        set={"n": 123456, "B": "1/3", "delta": 0.001}, rename=names, proof=True, document=True
+    )
+    assert "Overfull" not in compile_log(program, tmp_path, source)
+
+
+def test_the_statement_keeps_the_authors_form_and_order():
+    text = theory.theorem("thm7a").latex()
+    assert (
+        r"\frac{1}{n} \sum_{i=1}^{n} \phi(y_i h(x_i)) + \frac{2B}{n} \sqrt{\sum_{i=1}^{n} K(x_i, x_i)}"
+        r" + 3\sqrt{\frac{\ln(2/\delta)}{2n}}"
+    ) in text
+    assert r"with probability at least $1 - \delta$ over $S$, for all $h \in \mathcal{H}$" in text
+    assert r"$0 < \delta < 1$" in text
+
+
+def test_set_puts_values_in_and_drops_the_hypotheses_that_they_meet():
+    text = theory.theorem("thm7a").latex(set={"n": 1000, "delta": 0.05})
+    assert r"3\sqrt{\frac{\ln(2/0.05)}{2000}}" in text
+    assert "at least $0.95$" in text
+    assert r"\mathbb{N}" not in text
+
+
+def test_a_count_of_the_sample_becomes_a_condition():
+    assert "whenever $n_+ = 30$ and $n_- = 50$" in theory.theorem("thm7b").latex(set={"n_+": 30, "n_minus": 50})
+
+
+def test_rename_reaches_every_occurrence():
+    text = theory.theorem("thm4b").latex(rename={"delta": r"\eta", "N": "m"}, proof=True)
+    assert r"\delta" not in text
+    assert r"3\sqrt{\frac{\chi \ln(2/\eta)}{2m}}" in text
+
+
+def test_rename_carries_over_to_related_symbols():
+    assert r"\min(m_+, m_-)" in theory.theorem("thm7b").latex(rename={"n": "m"})
+
+
+def test_two_symbols_can_trade_names():
+    assert r"\frac{2n}{B}" in theory.theorem("thm7a").latex(rename={"B": "n", "n": "B"})
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"set": {"delta": 1}}, "delta = 1 is out of range"),
+        ({"set": {"n": 2.5}}, "n = 2.5 is out of range"),
+        ({"set": {"B": -1}}, "B = -1 is out of range"),
+        ({"set": {"n": "1e999999"}}, "finite number"),
+        ({"set": {"h": 1}}, "cannot set 'h'"),
+        ({"rename": {"zeta": "z"}}, "cannot rename 'zeta'"),
+        ({"rename": {"delta": "n"}}, "already stands for n"),
+        ({"rename": {"delta": "i"}}, "already stands for i"),
+        ({"rename": {"delta": r"\phi"}}, "already stands for ramp"),
+        ({"rename": {"delta": r"\input{secrets}"}}, "not a symbol"),
+        ({"rename": {"delta": "a+b"}}, "not a symbol"),
+        ({"rename": {"delta": "x$"}}, "not a symbol"),
+    ],
+)
+def test_bad_values_and_names_are_refused(options, message):
+    with pytest.raises(theory.InputError, match=message):
+        theory.theorem("thm7a").latex(**options)
+
+
+@pytest.mark.parametrize(
+    ("term", "latex", "text"),
+    [
+        (a - (b - c), "a - (b - c)", "a - (b - c)"),
+        (a * -b, "a (-b)", "a (-b)"),
+        ((-a) ** 2, "(-a)^2", "(-a)²"),
+        ((a**b) ** c, "(a^b)^c", "(a^b)^c"),
+        (Number(2) * 3, r"2 \cdot 3", "2 · 3"),
+        (a / (2 * b), r"\frac{a}{2b}", "a/(2b)"),
+        (a / b * c, r"\frac{a}{b} c", "(a/b) c"),
+        (ln(a / b), r"\ln(a/b)", "ln(a/b)"),
+        (Sum(i, Range(1, n), x(i)) * a, r"\biggl(\sum_{i=1}^{n} x_i\biggr) a", "(Σ_{i=1}^n x_i) a"),
+        (Sum(i, Range(1, n), x(i)) + i, r"\biggl(\sum_{i=1}^{n} x_i\biggr) + i", "(Σ_{i=1}^n x_i) + i"),
+        (Sum(i, Range(1, n), x(i) + a), r"\sum_{i=1}^{n} [x_i + a]", "Σ_{i=1}^n [x_i + a]"),
+    ],
+)
+def test_brackets_keep_the_meaning(term, latex, text):
+    assert Printer()(term) == latex
+    assert plain(latex) == text
