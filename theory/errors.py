@@ -11,3 +11,7 @@ class InputError(FracboundError, ValueError):
 
 class ProofError(FracboundError):
     """A term is ill-formed, or an inference does not hold."""
+
+
+class TooHard(ProofError):
+    """A decision procedure used up its budget without an answer."""

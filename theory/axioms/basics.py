@@ -1,4 +1,4 @@
-"""Functions, pairs, induction, and the laws of the square root, exp and ln."""
+"""Functions, pairs, induction, and the laws of roots, powers, exp and ln."""
 
 from theory.axioms.axiom import Axiom, a, b, k, n, x, y
 from theory.terms.core import Number, Var
@@ -24,3 +24,6 @@ square_root = Axiom(
 exp_of_sum = Axiom("exp-of-sum", "exp turns sums into products.", (), exp(a + b).eq(exp(a) * exp(b)))
 exp_tangent = Axiom("exp-tangent", "exp lies above its tangent at 0.", (), exp(a) >= Number(1) + a)
 exp_of_ln = Axiom("exp-of-ln", "ln is the inverse of exp.", (a > 0,), exp(ln(a)).eq(a))
+real_power = Axiom("real-power", "A power of a positive number, by exp and ln.", (a > 0,), (a**b).eq(exp(b * ln(a))))
+power_of_zero = Axiom("power-of-zero", "A positive power of 0 is 0.", (a.eq(0), b > 0), (a**b).eq(0))
+integer_power = Axiom("integer-power", "An integer power is a repeated product.", (integer(k), a.ne(0) | (k >= 0)), (a ** (k + 1)).eq(a**k * a))

@@ -2,7 +2,7 @@
 
 from theory.axioms.axiom import A, Axiom, Y, c, f, x, y
 from theory.terms.core import Var
-from theory.terms.language import BoundedAbove, Exists, ForAll, NonEmpty, Sup
+from theory.terms.language import BoundedAbove, Exists, Finite, ForAll, NonEmpty, Sup
 from theory.terms.sorts import ALPHA, BETA, REAL, function
 
 member = Var("u", ALPHA)
@@ -23,3 +23,4 @@ sup_of_values = Axiom(
     (ForAll(x, Exists(y, f(x).eq(g(y)), within=Y), within=A), ForAll(y, Exists(x, f(x).eq(g(y)), within=A), within=Y)),
     Sup(x, A, f(x)).eq(Sup(y, Y, g(y))),
 )
+finite_maximum = Axiom("finite-maximum", "On a finite non-empty set the supremum is attained.", (Finite(A), NonEmpty(A)), Exists(member, ForAll(x, f(x) <= f(member), within=A), within=A))

@@ -3,8 +3,9 @@
 import sympy
 
 from theory.bridge.from_sympy import from_sympy
+from theory.bridge.nodes import Node
 from theory.bridge.to_sympy import to_sympy
-from theory.errors import ProofError
+from theory.errors import InputError, ProofError
 from theory.proof.formulas import atoms
 from theory.proof.matching import head_of
 from theory.terms.core import Term, Var, substitute
@@ -22,3 +23,17 @@ def stationary_point(objective: Term, variable: Var) -> Term:
     if len(points) != 1:
         raise ProofError(f"{objective} has {len(points)} stationary points in {variable}")
     return substitute(from_sympy(points[0]), {name: atom for atom, name in names.items()})
+
+
+def closed_form(total: Term) -> Term | None:
+    """SymPy's value for a sum, in the case that it takes for the general one."""
+    names = {variable: Var(f"v{at}") for at, variable in enumerate(sorted(total.free, key=repr))}
+    expression = to_sympy(substitute(total, names))
+    if not isinstance(expression, sympy.Sum) or expression.has(Node):
+        return None
+    try:
+        value = expression.doit().replace(lambda node: isinstance(node, sympy.Piecewise), lambda node: node.args[-1].expr)
+        found = None if value.has(sympy.Sum) else from_sympy(value)
+    except (InputError, ValueError, TypeError, NotImplementedError):
+        return None
+    return None if found is None else substitute(found, {name: variable for variable, name in names.items()})

@@ -1,14 +1,16 @@
 """The decision procedure for quantifier-free arithmetic: z3, with everything else as opaque atoms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
+from fractions import Fraction
 from functools import cache
+from operator import add, mul, neg, sub, truediv
 
 import z3
 
 from theory.terms import core
 from theory.terms.core import App, Const, Number, Term, subterms
-from theory.terms.language import FALSE, TRUE, Abs, If, Max, Min, floor, indicator, integer, sign
+from theory.terms.language import FALSE, TRUE, Abs, If, Max, Min, ceil, floor, indicator, integer, sign
 from theory.terms.sorts import BOOL, REAL
 
 _OPERATORS = {
@@ -18,7 +20,9 @@ _OPERATORS = {
 }  # fmt: skip
 _COMPARISONS = (core.LE, core.LT, core.GE, core.GT, core.EQ)
 _KEEP_WHOLE = (core.ADD, core.SUBTRACT, core.MULTIPLY, core.NEGATE, core.POWER, If, Abs, Min, Max, indicator, sign)
-_LARGEST_POWER = 200
+_EXACT: dict[Const | None, Callable[..., Fraction]] = {core.ADD: add, core.SUBTRACT: sub, core.MULTIPLY: mul, core.DIVIDE: truediv, core.NEGATE: neg}
+_LARGEST_POWER, _LARGEST_ROOT = 200, 12
+_MILLISECONDS = 3000  # z3 does not always notice that its budget is spent.
 
 
 class Effort(IntEnum):
@@ -36,11 +40,23 @@ def is_arithmetic(constant: Const) -> bool:
     return all(is_arithmetic(t.declared) for t in subterms(constant.definition) if isinstance(t, Const))
 
 
+def rational(term: Term) -> Fraction | None:
+    """The value of a term that is built from numerals by + − × and /."""
+    if isinstance(term, Number):
+        return term.value
+    if term.free or term.sort != REAL or term.operator not in _EXACT:
+        return None
+    values = [value for operand in term.operands if (value := rational(operand)) is not None]
+    if len(values) < len(term.operands) or (term.operator is core.DIVIDE and not values[1]):
+        return None
+    return _EXACT[term.operator](*values)
+
+
 def is_atom(term: Term) -> bool:
     """Whether the procedure knows nothing of this term's value."""
     if term.operator is core.POWER and term.sort == REAL:
-        exponent = term.operands[1]
-        return not (isinstance(exponent, Number) and exponent.value in range(_LARGEST_POWER + 1))
+        exponent = rational(term.operands[1])
+        return exponent is None or abs(exponent.numerator) > _LARGEST_POWER or exponent.denominator > _LARGEST_ROOT
     if term.operator is If:
         return len(term.operands) != 3
     if term.operator is None or term.sort not in (REAL, BOOL):
@@ -48,7 +64,7 @@ def is_atom(term: Term) -> bool:
     return not is_arithmetic(term.operator)
 
 
-class _Script:
+class Script:
     """An SMT-LIB script. Its names are generated, so no text of the user's reaches z3.
 
     Atoms of other sorts than real and bool become reals: only equality can be asked of them.
@@ -59,6 +75,7 @@ class _Script:
         self.integers, self.exact = integers, exact
         self.lines: list[str] = []
         self.names: dict[Term, str] = {}
+        self.unknowns: dict[Term, str] = {}
         self.whole: dict[Term, str] = {}  # What says that a term is an integer.
         self.comparisons: list[Term] = []
 
@@ -82,11 +99,12 @@ class _Script:
             return f"(- {size})" if term.value < 0 else size
         if operator is None or is_atom(term):
             whole = self.exact and term in self.integers
-            return f"(to_real {self.declare('Int')})" if whole else self.declare(sort)
+            self.unknowns[term] = self.declare("Int" if whole else sort)
+            return f"(to_real {self.unknowns[term]})" if whole else self.unknowns[term]
         if operator is TRUE or operator is FALSE:
             return operator.name
-        if operator is core.POWER and isinstance(operands[1], Number):
-            return f"(* 1.0 1.0 {' '.join([self.name(operands[0])] * int(operands[1].value))})"
+        if operator is core.POWER and (exponent := rational(operands[1])) is not None:
+            return self.power(operands[0], exponent)
         if operator is core.DIVIDE:
             return f"(* {self.name(operands[0])} {self.reciprocal(operands[1])})"
         if operator is integer or operator is floor:
@@ -98,10 +116,27 @@ class _Script:
             return self.name(head.definition(*operands))
         return f"({_OPERATORS[operator]} {' '.join(map(self.name, operands))})"
 
+    def power(self, base: Term, exponent: Fraction) -> str:
+        """Nothing is known of a fractional power of a negative number, or of a negative power of 0."""
+        value, count = self.name(base), abs(exponent.numerator)
+        if exponent.denominator == 1 and exponent >= 0:
+            return _repeated(value, count)
+        if exponent < 0:
+            known, result = f"(not (= {value} 0.0))", self.reciprocal(base ** Number(-exponent))
+        elif count > 1:
+            known, result = "true", _repeated(self.name(base ** Number(exponent / count)), count)
+        else:
+            result = self.declare("Real")
+            is_root = f"(and (>= {result} 0.0) (= {_repeated(result, exponent.denominator)} {value}))"
+            self.lines.append(f"(assert (=> (>= {value} 0.0) {is_root}))")
+            return result
+        known = known if exponent.denominator == 1 else f"(and {known} (>= {value} 0.0))"
+        return f"(ite {known} {result} {self.declare('Real')})"
+
     def reciprocal(self, term: Term) -> str:
         """a/b is a times the reciprocal of b, of which nothing is known when b is 0."""
-        if isinstance(term, Number) and term.value:
-            return self.name(Number(1 / term.value))
+        if value := rational(term):
+            return self.name(Number(1 / value))
         if 1 / term not in self.names:
             divisor, name = self.name(term), self.declare("Real")
             self.names[1 / term] = name
@@ -123,7 +158,10 @@ class _Script:
         """A condition under which the term is an integer."""
         if isinstance(term, Number):
             return "true" if term.value.denominator == 1 else "false"
-        if not is_atom(term) and term.operator in _KEEP_WHOLE:
+        if term.operator is ceil:
+            return "true"
+        is_fractional = term.operator is core.POWER and rational(term.operands[1]) not in range(_LARGEST_POWER + 1)
+        if not (is_atom(term) or is_fractional) and term.operator in _KEEP_WHOLE:
             parts = [self.whole_if(operand) for operand in term.operands if operand.sort == REAL]
             if "false" not in parts:
                 return f"(or {self.whole.get(term, 'false')} (and true {' '.join(parts)}))"
@@ -140,6 +178,10 @@ class _Script:
         return "\n".join(self.lines + facts)
 
 
+def _repeated(factor: str, count: int) -> str:
+    return f"(* 1.0 1.0 {' '.join([factor] * count)})"
+
+
 def _asserted_integers(formula: Term) -> Iterator[Term]:
     """The terms that this formula declares outright to be integers."""
     operator = formula.operator
@@ -154,26 +196,35 @@ def _asserted_integers(formula: Term) -> Iterator[Term]:
             yield from _asserted_integers(body(*formula.operands))
 
 
-def _check(script: _Script, tactic: str, effort: int) -> z3.CheckSatResult:
-    if tactic == "integers":
-        solver = z3.Then(z3.With("simplify", elim_to_real=True), "smt").solver()
+def solver_for(script: Script, method: str, effort: int) -> z3.Solver:
+    """With a context of its own, so that the answer does not depend on earlier questions."""
+    context = z3.Context() if effort > Effort.QUICK else None
+    if method == "integers":
+        solver = z3.Then(z3.With(z3.Tactic("simplify", context), elim_to_real=True), z3.Tactic("smt", context)).solver()
     else:
-        solver = z3.SimpleSolver() if tactic == "smt" else z3.Tactic(tactic).solver()
+        solver = z3.SimpleSolver(context) if method == "smt" else z3.Tactic(method, context).solver()
     solver.set("rlimit", effort)
+    solver.set("timeout", _MILLISECONDS)
     solver.from_string(script.finish())
-    return solver.check()
+    return solver
 
 
-def entails(premises: Sequence[Term], claim: Term, effort: Effort) -> bool:
-    """True only if no values of the atoms make the premises true and the claim false."""
-    integers = {term for premise in premises for term in _asserted_integers(premise)}
+def script_for(formulas: Sequence[Term], exact: bool) -> Script:
+    script = Script({term for formula in formulas for term in _asserted_integers(formula)}, exact)
+    for formula in formulas:
+        script.lines.append(f"(assert {script.name(formula)})")
+    return script
+
+
+def entails(premises: Sequence[Term], claim: Term, effort: Effort) -> bool | None:
+    """True only if no values of the atoms make the premises true and the claim false. None if z3 gives up."""
+    gave_up = False
     for exact in (False, True):
-        script = _Script(integers, exact)
-        for formula in (*premises, core.NOT(claim)):
-            script.lines.append(f"(assert {script.name(formula)})")
-        answer = _check(script, "integers" if exact else "smt", Effort.QUICK)
-        if answer == z3.unknown and not exact:
-            answer = _check(script, "qfnra-nlsat", effort)
+        script = script_for([*premises, core.NOT(claim)], exact)
+        answer = solver_for(script, "integers" if exact else "smt", Effort.QUICK).check()
+        if answer == z3.unknown and not exact and effort > Effort.QUICK:
+            answer = solver_for(script, "qfnra-nlsat", effort).check()
+            gave_up = answer == z3.unknown
         if answer == z3.unsat or not script.whole:
             break
-    return bool(answer == z3.unsat)
+    return True if answer == z3.unsat else None if gave_up else False

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, NoReturn, final
+from fractions import Fraction
+from typing import Any, NamedTuple, NoReturn, final
 from weakref import WeakKeyDictionary
 
 from theory.axioms import AXIOMS
-from theory.errors import ProofError
+from theory.errors import ProofError, TooHard
 from theory.kernel.arithmetic import Effort, entails
-from theory.terms.core import EQ, IMPLIES, Const, Term, Var, resort, substitute
-from theory.terms.language import FORALL, ForAll
+from theory.kernel.derivatives import mean_value_formula
+from theory.kernel.fractions import identity_conditions
+from theory.kernel.intervals import holds_on
+from theory.terms.core import EQ, IMPLIES, Const, Number, Term, Var, resort, substitute
+from theory.terms.language import FORALL, ForAll, implication
 from theory.terms.sorts import BOOL, Sort
 
 
@@ -18,6 +22,7 @@ class _Sequent(NamedTuple):
     hypotheses: frozenset[Term]
     claim: Term
     axioms: frozenset[str]
+    lemmas: frozenset[str]
 
 
 @final
@@ -51,6 +56,11 @@ class Theorem:
     def axioms(self) -> frozenset[str]:
         return _read(self).axioms
 
+    @property
+    def lemmas(self) -> frozenset[str]:
+        """The names that `cite` gave to theorems on the way here. They are only for the reader."""
+        return _read(self).lemmas
+
     def __repr__(self) -> str:
         return f"{', '.join(map(repr, self.hypotheses))} ⊢ {self.claim}"
 
@@ -64,18 +74,16 @@ def _read(theorem: Theorem) -> _Sequent:
     return _RECORDS[theorem]
 
 
-def _record(hypotheses: Iterable[Term], claim: Term, axioms: Iterable[str] = ()) -> Theorem:
+def _derive(claim: Term, *premises: Theorem, **changes: frozenset[Any]) -> Theorem:
+    """A theorem that rests on all that its premises rest on, but for the fields in `changes`."""
     if not isinstance(claim, Term) or claim.sort != BOOL or claim.loose:
         raise ProofError(f"{claim} is not a formula")
-    theorem = object.__new__(Theorem)
-    _RECORDS[theorem] = _Sequent(frozenset(hypotheses), claim, frozenset(axioms))
+    hypotheses, axioms, lemmas = frozenset[Term](), frozenset[str](), frozenset[str]()
+    for record in map(_read, premises):
+        hypotheses, axioms, lemmas = hypotheses | record.hypotheses, axioms | record.axioms, lemmas | record.lemmas
+    theorem, record = object.__new__(Theorem), _Sequent(hypotheses, claim, axioms, lemmas)
+    _RECORDS[theorem] = record._replace(**changes) if changes else record  # type: ignore[arg-type]
     return theorem
-
-
-def _derive(claim: Term, *premises: Theorem) -> Theorem:
-    records = [_read(premise) for premise in premises]
-    hypotheses = frozenset[Term]().union(*[record.hypotheses for record in records])
-    return _record(hypotheses, claim, frozenset[str]().union(*[record.axioms for record in records]))
 
 
 def _operands(theorem: Theorem, operator: Const) -> tuple[Term, ...]:
@@ -89,12 +97,12 @@ def axiom(name: str) -> Theorem:
     """⊢ the axiom of this name."""
     if name not in AXIOMS:
         raise ProofError(f"there is no axiom {name!r}")
-    return _record((), AXIOMS[name].formula, [name])
+    return _derive(AXIOMS[name].formula, axioms=frozenset([name]))
 
 
 def assume(claim: Term) -> Theorem:
     """p ⊢ p."""
-    return _record([claim], claim)
+    return _derive(claim, hypotheses=frozenset([claim]))
 
 
 def definition(constant: Const) -> Theorem:
@@ -106,21 +114,21 @@ def definition(constant: Const) -> Theorem:
 
 def discharge(hypothesis: Term, premise: Theorem) -> Theorem:
     """From Γ, p ⊢ q conclude Γ ⊢ p → q."""
-    hypotheses, claim, axioms = _read(premise)
-    return _record(hypotheses - {hypothesis}, IMPLIES(hypothesis, claim), axioms)
+    hypotheses, claim, *_ = _read(premise)
+    return _derive(IMPLIES(hypothesis, claim), premise, hypotheses=hypotheses - {hypothesis})
 
 
-def modus_ponens(implication: Theorem, premise: Theorem) -> Theorem:
+def modus_ponens(conditional: Theorem, premise: Theorem) -> Theorem:
     """From p → q and p conclude q."""
-    needed, conclusion = _operands(implication, IMPLIES)
+    needed, conclusion = _operands(conditional, IMPLIES)
     if needed != _read(premise).claim:
         raise ProofError(f"the implication needs {needed}, not {premise.claim}")
-    return _derive(conclusion, implication, premise)
+    return _derive(conclusion, conditional, premise)
 
 
 def generalize(variable: Var, premise: Theorem) -> Theorem:
     """From Γ ⊢ p conclude Γ ⊢ ∀x. p, provided Γ does not mention x."""
-    hypotheses, claim, _ = _read(premise)
+    hypotheses, claim, *_ = _read(premise)
     for hypothesis in hypotheses:
         if variable in hypothesis.free:
             raise ProofError(f"cannot generalize {variable}: {hypothesis} constrains it")
@@ -135,15 +143,15 @@ def specialize(premise: Theorem, value: Term) -> Theorem:
 
 def instantiate(premise: Theorem, values: Mapping[Var, Term]) -> Theorem:
     """From Γ ⊢ p conclude the same with terms put for free variables, in Γ too."""
-    (hypotheses, claim, axioms), fixed = _read(premise), dict(values)
+    (hypotheses, claim, *_), fixed = _read(premise), dict(values)
     changed = [h if h.free.isdisjoint(fixed) else substitute(h, fixed) for h in hypotheses]
-    return _record(changed, substitute(claim, fixed), axioms)
+    return _derive(substitute(claim, fixed), premise, hypotheses=frozenset(changed))
 
 
 def instantiate_sorts(premise: Theorem, sorts: Mapping[Sort, Sort]) -> Theorem:
     """From Γ ⊢ p conclude the same with sorts put for sort variables, in Γ too."""
-    (hypotheses, claim, axioms), fixed = _read(premise), dict(sorts)
-    return _record([resort(h, fixed) for h in hypotheses], resort(claim, fixed), axioms)
+    (hypotheses, claim, *_), fixed = _read(premise), dict(sorts)
+    return _derive(resort(claim, fixed), premise, hypotheses=frozenset(resort(h, fixed) for h in hypotheses))
 
 
 def reflexivity(term: Term) -> Theorem:
@@ -162,6 +170,31 @@ def rewrite(equation: Theorem, predicate: Term, premise: Theorem) -> Theorem:
 def arithmetic(claim: Term, *premises: Theorem, effort: Effort = Effort.NORMAL) -> Theorem:
     """Conclude what follows from the premises by propositional logic and real and integer arithmetic."""
     conclusion = _derive(claim, *premises)
-    if not entails([_read(premise).claim for premise in premises], claim, effort):
-        raise ProofError(f"arithmetic does not give {claim}")
+    answer = entails([_read(premise).claim for premise in premises], claim, effort)
+    if answer is not True:
+        raise (ProofError if answer is False else TooHard)("arithmetic does not give the claim")
     return conclusion
+
+
+def field(left: Term, right: Term) -> Theorem:
+    """⊢ d ≠ 0 → ... → left = right, for the same rational function written in two ways with the divisors d."""
+    return _derive(implication([divisor.ne(0) for divisor in identity_conditions(left, right)], left.eq(right)))
+
+
+def intervals(claim: Term, box: Mapping[Var, tuple[Fraction, Fraction]] | None = None) -> Theorem:
+    """⊢ a ≤ x → x ≤ b → ... → claim, where rigorous evaluation confirms it all over the box."""
+    sides = {variable: (Number(low), Number(high)) for variable, (low, high) in (box or {}).items()}
+    conclusion = _derive(implication([p for x, (a, b) in sides.items() for p in (a <= x, x <= b)], claim))
+    if not holds_on(claim, {x: (a.value, b.value) for x, (a, b) in sides.items()}):
+        raise ProofError(f"interval arithmetic does not give {claim}")
+    return conclusion
+
+
+def mean_value(function: Term) -> Theorem:
+    """⊢ the mean value theorem for this elementary function, with its derivative worked out."""
+    return _derive(mean_value_formula(function))
+
+
+def cite(name: str, premise: Theorem) -> Theorem:
+    """The same theorem, under a name that stands for all the lemmas that it used."""
+    return _derive(_read(premise).claim, premise, lemmas=frozenset([name]))

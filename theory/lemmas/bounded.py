@@ -44,7 +44,10 @@ from theory.terms.language import (
     P,
     Sum,
     Sup,
+    If,
+    ceil,
     exp,
+    floor,
     indicator,
     sign,
     sqrt,
@@ -102,6 +105,8 @@ _COMPOUND: dict[Const, Lemma] = {
     Min: by_arithmetic("a minimum is bounded", _one, _two, Abs(Min(a, b)) <= M + N),
     NEGATE: by_arithmetic("a negation is bounded", _one, Abs(-a) <= M),
     Abs: by_arithmetic("a size is bounded", _one, Abs(Abs(a)) <= M),
+    floor: by_arithmetic("a floor is bounded", _one, Abs(floor(a)) <= M + 1),
+    ceil: by_arithmetic("a ceiling is bounded", _one, Abs(ceil(a)) <= M + 1),
     exp: exp_bounded,
     sqrt: sqrt_bounded,
 }
@@ -109,6 +114,7 @@ _constant = by_arithmetic("a constant is bounded", Abs(a) <= Abs(a))
 _quotient = by_arithmetic("a quotient by a constant is bounded", _one, Abs(a / c) <= M * Abs(1 / c))
 _square = by_arithmetic("a square is bounded", _one, Abs(a**2) <= M**2)
 _unit = {op: by_arithmetic("0 and ±1 are bounded", Abs(op(truth)) <= 1) for op in (indicator, sign)}
+_branches = by_arithmetic("both branches are bounded", _one, _two, Abs(If(truth, a, b)) <= M + N)
 _size_bounds_value = by_arithmetic("a value is at most its size", _one, a <= M)
 
 
@@ -120,7 +126,8 @@ def size_bound(context: Context, term: Term, varying: frozenset[Var]) -> Theorem
     """⊢ |term| ≤ M, for some M that mentions none of the varying variables."""
     if varying.isdisjoint(term.free):
         return _constant(a=term)
-    return _known(context, term, varying) or _compound(context, term, varying) or context.prove(Abs(term) <= 1)
+    methods = (_known, _compound, *context.library.bounds, lambda *_: context.prove(Abs(term) <= 1))
+    return next(filter(None, (method(context, term, varying) for method in methods)), None)
 
 
 def note_size_bound(proof: Proof, term: Term, *varying: Var) -> Theorem:
@@ -148,7 +155,9 @@ def _compound(context: Context, term: Term, varying: frozenset[Var]) -> Theorem 
         return probability_bounded(mu=operands[0], A=operands[1])
     if operator in (SUM, SUP, EXPECTATION):
         return _beneath_binder(context, term, varying)
-    if operator is DIVIDE and varying.isdisjoint(operands[1].free):
+    if operator is If:
+        rule, operands, values = _branches, operands[1:], {"p": operands[0]}
+    elif operator is DIVIDE and varying.isdisjoint(operands[1].free):
         rule, operands, values = _quotient, operands[:1], {"c": operands[1]}
     elif operator is POWER and operands[1] == Number(2):
         rule, operands, values = _square, operands[:1], {}

@@ -5,6 +5,7 @@ from theory.axioms.axiom import A, B, a, b, f, g, i, k, n, x
 from theory.lemmas.bounded import STANDARD
 from theory.lemmas.linear import linearity
 from theory.lemmas.order import sum_of_zeros
+from theory.proof import logic
 from theory.proof.calc import Proof, lemma
 from theory.proof.lemma import law
 from theory.terms.core import Lambda, Term, Var
@@ -19,7 +20,10 @@ exchange = law(sums.sum_exchange)
 
 def by_induction(proof: Proof, claim: Term, at: Term) -> None:
     """Conclude claim(at), once claim(0) and the step from k to k + 1 are known."""
-    proof.note(claim(at), "induction", by=law(basics.induction).at(A=claim, n=at))
+    rule = law(basics.induction)(A=claim, n=at)
+    while rule.claim != claim(at):
+        rule = logic.detach(rule, proof.step(rule.claim.operands[0], "induction", ()))
+    proof.know(rule)
 
 
 @lemma(STANDARD, A(u), ForAll(x, f(x) >= 0, within=A), Finite(A), f(u) <= Sum(x, A, f(x)))

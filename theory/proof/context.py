@@ -37,6 +37,7 @@ class Library:
     signs: tuple[Lemma, ...] = ()  # Told to arithmetic about any atom they mention.
     descents: tuple[Lemma, ...] = ()  # Reduce f(a) ≤ f(b), or f(a) = f(b), to a claim on a and b.
     solvers: tuple[Tactic, ...] = ()  # Each proves goals of one kind.
+    bounds: tuple[Callable[[Context, Term, frozenset[Var]], Theorem | None], ...] = ()  # See `size_bound`.
 
     def __add__(self, other: Library) -> Library:
         return Library(
@@ -44,6 +45,7 @@ class Library:
             self.signs + other.signs,
             self.descents + other.descents,
             self.solvers + other.solvers,
+            self.bounds + other.bounds,
         )
 
 
@@ -255,6 +257,13 @@ class Context:
             for atom in known:
                 if found := rule.matches(trigger, atom):
                     yield from ((found[0], values) for values in _extend(*found, known))
+
+    def consequences(self, known: Sequence[Term]) -> Iterator[Theorem]:
+        """What the general facts say of these atoms."""
+        for rule in list(self.rules):
+            for sorted_rule, values in self._instances(rule, known) if rule.variables else ():
+                if theorem := self.fire(sorted_rule, values, NO_HINTS, DEPTH - 1):
+                    yield theorem
 
     def _arithmetic(self, goal: Term, hints: Hints, depth: int) -> Theorem | None:
         premises = {fact.claim: fact for fact in hints.facts}

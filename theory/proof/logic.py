@@ -7,6 +7,7 @@ from theory.axioms import basics
 from theory.errors import ProofError
 from theory.kernel import rules
 from theory.kernel.rules import Theorem
+from theory.proof.matching import bound_variable, head_of
 from theory.terms.core import App, Const, Lambda, Term, Var, as_term, resort_variable
 from theory.terms.sorts import BOOL, Sort
 
@@ -154,3 +155,24 @@ def exists_elimination(existence: Theorem, variable: Var, premise: Theorem) -> T
     never = rules.generalize(variable, fails)
     schema = (~_q).implies(_p).implies((~_p).implies(_q))
     return _by_tautology(schema, never.claim, goal, rules.discharge(~goal, never), unfolded(existence))
+
+
+def with_hole(term: Term, part: Term) -> Term:
+    """The function that gives the term back when applied to the part."""
+    place = hole(part.sort)
+
+    def visit(term: Term, depth: int) -> Term:
+        if term == part or not part.free <= term.free:
+            return place if term == part else term
+        if isinstance(term, Lambda):
+            variable = bound_variable(term, f"§h{depth}")
+            return Lambda(variable, visit(term(variable), depth + 1))
+        return head_of(term)(*(visit(operand, depth) for operand in term.operands))
+
+    return Lambda(place, visit(term, 0))
+
+
+def replacing(term: Term, equation: Theorem) -> Theorem:
+    """From a = b conclude term = the term with b for every a."""
+    pattern, place = with_hole(term, equation.claim.operands[0]), hole(equation.claim.operands[0].sort)
+    return rules.rewrite(equation, Lambda(place, term.eq(pattern(place))), rules.reflexivity(term))

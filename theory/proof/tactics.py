@@ -1,13 +1,13 @@
 """Hints that work by unfolding and rewriting."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from theory.kernel import rules
 from theory.kernel.rules import Theorem
 from theory.proof import logic
 from theory.proof.context import Tactic
 from theory.proof.lemma import Lemma
-from theory.proof.matching import bound_variable
+from theory.proof.matching import bound_variable, head_of
 from theory.terms.core import App, Const, Lambda, Term, subterms
 
 
@@ -48,3 +48,16 @@ def normal_form(term: Term, equations: Sequence[Lemma]) -> Theorem | None:
 
     result = visit(term, 0)
     return None if result.claim.operands[1] == term else result
+
+
+def unfolded_throughout(term: Term, constants: Collection[Const], level: int = 0) -> Theorem:
+    """⊢ term = the same with these constants replaced by their definitions."""
+    if not any(part.operator in constants for part in subterms(term)):
+        return rules.reflexivity(term)
+    if isinstance(term, Lambda):
+        variable = bound_variable(term, f"§n{level}")
+        return logic.abstraction(variable, unfolded_throughout(term(variable), constants, level + 1))
+    if term.operator in constants:
+        meaning = logic.unfolding(term)
+        return logic.replace_right(meaning, unfolded_throughout(meaning.claim.operands[1], constants, level))
+    return logic.congruence(head_of(term), [unfolded_throughout(part, constants, level) for part in term.operands])

@@ -51,6 +51,13 @@ def implication(premises: Sequence[Term], conclusion: Term) -> Term:
 
 # Numbers.
 sqrt, exp, ln, floor = (Const(name, function(REAL, REAL)) for name in ("sqrt", "exp", "ln", "floor"))
+PI = Const("pi", REAL)
+ceil = define("ceil", [_x], -floor(-_x))
+root = define("root", [_n, _x], If(_x >= 0, _x ** (1 / _n), -((-_x) ** (1 / _n))))  # Meant for odd n if x < 0.
+sinh = define("sinh", [_x], (exp(_x) - exp(-_x)) / 2)
+cosh = define("cosh", [_x], (exp(_x) + exp(-_x)) / 2)
+tanh = define("tanh", [_x], sinh(_x) / cosh(_x))
+signum = define("signum", [_x], If(_x > 0, 1, If(_x < 0, -1, 0)))
 integer = define("integer", [_x], floor(_x).eq(_x))
 natural = define("natural", [_x], integer(_x) & (_x >= 1))
 Abs = define("abs", [_x], If(_x >= 0, _x, -_x))
@@ -69,11 +76,20 @@ Subset = define("subset", [_A, _B], ForAll(_a, _B(_a), within=_A))
 _map, _b = Var("F", function(ALPHA, BETA)), Var("y", BETA)
 Image = define("image", [_map, _A, _b], Exists(_a, _b.eq(_map(_a)), within=_A))
 SUM = Const("sum", function(set_of(ALPHA), _f.sort, REAL))
+PRODUCT = Const("product", SUM.sort)
 nth = Const("nth", function(set_of(REAL), REAL, REAL))  # The members of a finite set, in increasing order.
 
 
 def Sum(variable: Var, domain: Term, body: Operand) -> Term:
     return SUM(domain, Lambda(variable, body))
+
+
+def Product(variable: Var, domain: Term, body: Operand) -> Term:
+    return PRODUCT(domain, Lambda(variable, body))
+
+
+factorial = define("factorial", [_n], Product(_i, Range(1, _n), _i))
+binomial = define("binomial", [_x, _k], If(_k >= 0, Product(_i, Range(1, _k), (_x - _i + 1) / _i), 0))
 
 
 def size(domain: Term) -> Term:
@@ -82,6 +98,7 @@ def size(domain: Term) -> Term:
 
 # Suprema.
 SUP = Const("sup", function(set_of(ALPHA), _f.sort, REAL))
+INF = define("inf", [_A, _f], -SUP(_A, Lambda(_a, -_f(_a))))
 BoundedAbove = define("bounded_above", [_A, _f], Exists(_M, ForAll(_a, _f(_a) <= _M, within=_A)))
 BoundedOn = define("bounded_on", [_A, _f], Exists(_M, ForAll(_a, Abs(_f(_a)) <= _M, within=_A)))
 Bounded = define("bounded", [_f], Exists(_M, ForAll(_a, Abs(_f(_a)) <= _M)))
@@ -99,8 +116,6 @@ PROBABILITY = define("probability", [_law, _A], EXPECTATION(_law, Lambda(_a, ind
 ProductLaw = Const("product_law", function(REAL, sequence_of(law_of(ALPHA)), law_of(sequence_of(ALPHA))))
 Given = Const("given", function(law_of(ALPHA), set_of(ALPHA), law_of(ALPHA)))
 COIN = Const("coin", law_of(BOOL))
-# Independent(D, I, X): the variables X(ω)(i), for i in I, are mutually independent when ω ~ D.
-Independent = Const("independent", function(law_of(ALPHA), set_of(REAL), function(ALPHA, sequence_of(BETA)), BOOL))
 
 
 def E(variable: Var, law: Term, body: Operand) -> Term:
@@ -109,6 +124,18 @@ def E(variable: Var, law: Term, body: Operand) -> Term:
 
 def P(variable: Var, law: Term, event: Term) -> Term:
     return PROBABILITY(law, Lambda(variable, event))
+
+
+_other = Var("g", _f.sort)
+_centred = _f(_a) - E(_a, _law, _f(_a))
+VARIANCE = define("variance", [_law, _f], E(_a, _law, _centred**2))
+COVARIANCE = define("covariance", [_law, _f, _other], E(_a, _law, _centred * (_other(_a) - E(_a, _law, _other(_a)))))
+
+# The variables X(ω)(i), for i in the finite set I, are mutually independent when ω ~ D.
+_X, _tests = Var("X", function(ALPHA, sequence_of(BETA))), Var("g", function(REAL, BETA, REAL), 1)
+_I, _test = Var("I", set_of(REAL)), _tests(_i, _X(_a, _i))
+_factorises = E(_a, _law, Product(_i, _I, _test)).eq(Product(_i, _I, E(_a, _law, _test)))
+Independent = define("independent", [_law, _I, _X], ForAll(_tests, ForAll(_i, Bounded(Lambda(_a, _test)), within=_I).implies(_factorises)))
 
 
 def iid(n: Term, law: Term) -> Term:
@@ -122,7 +149,7 @@ def signs(n: Term) -> Term:
 
 # Functions of many coordinates.
 _Z, _Y = Var("z", sequence_of(ALPHA), 1), Var("z'", sequence_of(ALPHA), 1)
-_I, _blocks = Var("I", set_of(REAL)), Var("A", sequence_of(set_of(REAL)), 1)
+_blocks = Var("A", sequence_of(set_of(REAL)), 1)
 _g, _h = Var("g", function(_Z.sort, BETA)), Var("g", function(_Z.sort, REAL))
 _c = Var("beta", sequence_of(REAL), 1)
 

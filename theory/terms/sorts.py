@@ -41,6 +41,7 @@ class Sort(NamedTuple):
 REAL = Sort("real")
 BOOL = Sort("bool")
 VECTOR = Sort("vector")
+OUTCOME = Sort("outcome")  # The unnamed probability space of a user's step.
 ALPHA, BETA, GAMMA = Sort("'a"), Sort("'b"), Sort("'c")
 
 

@@ -24,6 +24,7 @@ LETTERS = (
     | {"epsilon": "ϵ", "varepsilon": "ε", "phi": "ϕ", "varphi": "φ", "vartheta": "ϑ", "varrho": "ϱ"}
     | {"varsigma": "ς", "varpi": "ϖ", "ell": "ℓ"}
 )
+UNSTATED = "§unstated"  # Starts the name of a range that the author left out.
 ACCENTS = {
     "hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303", "bar": "\u0304",
     "overline": "\u0304", "check": "\u030c", "dot": "\u0307", "vec": "\u20d7", "underline": "\u0332",

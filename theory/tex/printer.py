@@ -14,13 +14,14 @@ from theory.proof.matching import head_of, plain_name
 from theory.terms import core
 from theory.terms import language as L
 from theory.terms.core import Const, Lambda, Number, Term, Var, contract
-from theory.terms.sorts import BOOL
+from theory.terms.sorts import BOOL, OUTCOME
 from theory.tex.breaks import AT_FACTOR, AT_RELATION, AT_TERM, AT_WORD, deeper, unbroken, width
-from theory.tex.names import script, spell
+from theory.tex.names import UNSTATED, script, spell
 from theory.tex.notation import GENERAL, Binding, Notation
 
 _RELATIONS = {core.EQ: "=", core.LE: r"\le", core.LT: "<", core.GE: r"\ge", core.GT: ">"}
-_LARGE_OPERATORS = {L.SUM: r"\sum", L.VECTOR_SUM: r"\sum", L.SUP: r"\sup"}
+_LARGE_OPERATORS = {L.SUM: r"\sum", L.VECTOR_SUM: r"\sum", L.PRODUCT: r"\prod", L.SUP: r"\sup", L.INF: r"\inf"}
+_ON_RANGES = {L.SUP: r"\max", L.INF: r"\min"}
 
 
 class Piece(NamedTuple):
@@ -63,6 +64,9 @@ class Printer:
             L.Abs: lambda a: Piece(self.fence(r"\lvert ", self.text(a), r"\rvert")),
             L.floor: lambda a: Piece(self.fence(r"\lfloor ", self.text(a), r"\rfloor")),
             L.indicator: lambda a: Piece(r"\mathbf{1}" + self.fence("[", self.formula(a).text, "]")),
+            L.ceil: lambda a: Piece(self.fence(r"\lceil ", self.text(a), r"\rceil")),
+            L.VARIANCE: lambda _, *variables: self._moment("Var", variables),
+            L.COVARIANCE: lambda _, *variables: self._moment("Cov", variables),
             L.sqrt: self._root,
             L.If: self._cases,
             L.ProductLaw: self._product_law,
@@ -79,7 +83,7 @@ class Printer:
 
     def fence(self, left: str, text: str, right: str) -> str:
         """Brackets of a fixed size, which unlike \\left and \\right can span a line break."""
-        size = r"\bigg" if r"\sum" in text or "cases" in text else r"\Big" if re.search(r"\\frac|\\sup", text) else ""
+        size = r"\bigg" if re.search(r"\\sum|\\prod|cases", text) else r"\Big" if re.search(r"\\frac|\\sup|\\inf_|\\m[axin]+_|\\binom", text) else ""
         size = r"\big" if size and self.inline else size
         left, right = (f"{size}l{left}", f"{size}r{right}") if size else (left, right)
         return left + deeper(text) + right
@@ -102,6 +106,8 @@ class Printer:
             return self._membership(operands[2], head_of(term)(*operands[:2])) if operands[2:] else self._set(term)
         if term.sort.is_function:
             return self._function(term)
+        if term == L.exp(1):
+            return Piece(r"\mathrm{e}")
         if operator in _RELATIONS:
             return self._relation(operator, *operands)
         if operator in _LARGE_OPERATORS:
@@ -140,13 +146,20 @@ class Printer:
         head, arguments = head_of(term), term.operands
         if not isinstance(head, Var):
             raise TypeError(f"{term} lies under a binder that was not opened")
-        if term.sort == BOOL and len(arguments) > head.subscripts:
+        if arguments and arguments[-1].sort == OUTCOME:
+            arguments = arguments[:-1]
+        elif term.sort == BOOL and len(arguments) > head.subscripts:
             return self._membership(arguments[-1], head(*arguments[:-1]))
         text, scripts, rest = self.name(head), arguments[: head.subscripts], arguments[head.subscripts :]
         if scripts:
             text = f"{{{text}}}" if "_" in text else text
-            text += "_" + script(unbroken(",".join(map(self.compact, scripts))))
+            text += "_" + script(unbroken(",".join(map(self._subscript, scripts))))
         return Piece(text + (self.fence("(", ", ".join(map(self.text, rest)), ")") if rest else ""))
+
+    def _subscript(self, term: Term) -> str:
+        """x_{ij} has two subscripts, so a product of letters takes brackets."""
+        is_letters = term.operator is core.MULTIPLY and not isinstance(term.operands[0], Number)
+        return f"({self.text(term)})" if is_letters else self.compact(term)
 
     def _membership(self, element: Term, among: Term) -> Piece:
         return Piece(rf"{self.text(element)} \in {self.text(among)}", Binding.RELATION)
@@ -194,12 +207,14 @@ class Printer:
         return Piece(r"\neg " + self.text(claim, Binding.ATOM), Binding.RELATION)
 
     def _connective(self, left: Term, word: str, right: Term, binding: Binding) -> Piece:
+        same = core.AND if binding == Binding.AND else core.OR
         if binding == Binding.AND and left.operator in (core.LE, core.LT) and right.operator in (core.LE, core.LT):
             if left.operands[1] == right.operands[0] and right.operator is not None:
                 tail = f"{AT_RELATION}{_RELATIONS[right.operator]} {self.text(right.operands[1], Binding.SUM)}"
                 return Piece(f"{self.text(left)} {tail}", Binding.RELATION)
-        first = self.held(self.formula(left), max(binding, Binding.OR))
-        second = self.held(self.formula(right), binding)
+        tight = Binding.RELATION if binding > Binding.SENTENCE else binding
+        first = self.held(self.formula(left), binding if left.operator is same and tight else max(tight, Binding.OR))
+        second = self.held(self.formula(right), tight)
         return Piece(f"{first.text} {AT_WORD}{word} {second.text}", binding)
 
     def scope(self, body: Term, joiner: Const) -> tuple[str, Term]:
@@ -207,7 +222,8 @@ class Printer:
         variable = own_variable(body)
         claim = body(variable)
         if claim.operator is joiner and _is_membership(claim.operands[0], variable):
-            return self.text(claim.operands[0]), claim.operands[1]
+            is_unstated = any(free.name.startswith(UNSTATED) for free in claim.operands[0].free)
+            return self.name(variable) if is_unstated else self.text(claim.operands[0]), claim.operands[1]
         return self.name(variable), claim
 
     def _quantifier(self, symbol: str, body: Term, joiner: Const) -> Piece:
@@ -231,6 +247,9 @@ class Printer:
         second = second if stands_alone else self.held(second, Binding.POWER)
         # 2·3 is not 23, and 2·½ is not two and a half.
         numeral = second.text[0].isdigit() or (first.text[-1].isdigit() and second.text.startswith(r"\frac"))
+        # a(b) looks like a call.
+        last = left.operands[1] if left.operator is core.MULTIPLY else left
+        numeral |= last.operator in (None, core.POWER) and not isinstance(last, Number) and _opens(second.text)
         tight = isinstance(left, Number) and first.binding == Binding.ATOM
         gap = rf" {AT_TERM}\cdot " if numeral else "" if tight else f" {AT_FACTOR}"
         return Piece(first.text + gap + second.text, Binding.PRODUCT, second.trailing)
@@ -256,7 +275,12 @@ class Printer:
         return Piece(rf"\sqrt{{{unbroken(text)}}}")
 
     def _cases(self, condition: Term, if_so: Term, if_not: Term) -> Piece:
-        rows = rf"{self(if_so)} & \text{{if }} {self(condition)} \\ {self(if_not)} & \text{{otherwise}}"
+        rows = rf"{self(if_so)} & \text{{if }} {self(condition)}"
+        while if_not.operator is L.If:
+            condition, if_so, if_not = if_not.operands
+            rows += rf" \\ {self(if_so)} & \text{{if }} {self(condition)}"
+        if if_not != Number(1) / 0:
+            rows += rf" \\ {self(if_not)} & \text{{otherwise}}"
         return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", Binding.POWER)
 
     def _large_operator(self, operator: Const, domain: Term, function: Term) -> Piece:
@@ -264,15 +288,31 @@ class Printer:
         body = function(variable)
         if operator is L.SUM and body == Number(1) and domain.operator is not L.Range:
             return Piece(rf"\lvert {self.text(domain)} \rvert")
-        if domain.operator is L.Range and operator is not L.SUP:
+        symbol = (_LARGE_OPERATORS | (_ON_RANGES if domain.operator is L.Range else {}))[operator]
+        if any(free.name.startswith(UNSTATED) for free in domain.free):
+            limits = f"_{{{self.name(variable)}}}"
+        elif domain(variable) == L.TRUE:
+            limits = rf"_{{{self.name(variable)} \in \mathbb{{R}}}}"
+        elif domain.operator is L.Range and operator not in _ON_RANGES:
             low, high = (unbroken(self.text(limit)) for limit in domain.operands)
             limits = f"_{{{self.name(variable)}={low}}}^{{{high}}}"
         else:
-            limits = f"_{{{self(domain(variable))}}}"
+            limits = f"_{{{self._condition(domain(variable), variable)}}}"
         piece = self.piece(body)
         piece = piece if piece.binding >= Binding.PRODUCT else Piece(self.fence("[", piece.text, "]"))
-        text = f"{_LARGE_OPERATORS[operator]}{limits} {piece.text}"
+        text = f"{symbol}{limits} {piece.text}"
         return Piece(text, Binding.PRODUCT, piece.trailing | {variable.name})
+
+    def _condition(self, guard: Term, variable: Var) -> str:
+        values = _alternatives(guard, variable)
+        if values:
+            return rf"{self.name(variable)} \in \{{{', '.join(map(self, values))}\}}"
+        is_filtered = guard.operator is core.AND and _is_membership(guard.operands[0], variable)
+        return " : ".join(map(self, guard.operands)) if is_filtered else self(guard)
+
+    def _moment(self, name: str, variables: Sequence[Term]) -> Piece:
+        inside = ", ".join(self.text(variable(own_variable(variable))) for variable in variables)
+        return Piece(rf"\operatorname{{{name}}}" + self.fence("(", inside, ")"))
 
     def _drawn(self, law: Term, function: Term) -> tuple[str, Term]:
         variable = own_variable(function, law)
@@ -281,6 +321,10 @@ class Printer:
 
     def _mean(self, law: Term, function: Term, operator: Const) -> Piece:
         """E or P. Several draws in a row share one sign, since E of a P is a P."""
+        if function.sort.parts[0] == OUTCOME:
+            body = function(own_variable(function))
+            sign, left, right = ("P", "(", ")") if operator is L.PROBABILITY else ("E", "[", "]")
+            return Piece(rf"\mathbb{{{sign}}}" + self.fence(left, self.formula(body).text, right))
         drawn, body = self._drawn(law, function)
         while operator is L.EXPECTATION and (following := body.operator) in (L.EXPECTATION, L.PROBABILITY):
             if following is None or (following is L.PROBABILITY and law.operator is L.ProductLaw):
@@ -316,11 +360,23 @@ class Printer:
         return text + (r" \text{ for all } " + r" \text{ and } ".join(scopes) if scopes else "")
 
 
+def _opens(text: str) -> bool:
+    return re.match(r"(\\[Bb]igg?l)?\(", text) is not None
+
+
 def _is_sign(term: Term) -> bool:
     """Whether a truth value is a label or a Rademacher sign, and not a formula."""
     head = head_of(term)
     is_family = isinstance(head, Var) and len(term.operands) <= head.subscripts
     return term.sort == BOOL and (is_family or term.operator in (L.first, L.second))
+
+
+def _alternatives(guard: Term, variable: Var) -> list[Term]:
+    """[a, b], if the guard is x = a or x = b."""
+    if guard.operator is core.OR:
+        left, right = (_alternatives(part, variable) for part in guard.operands)
+        return left + right if left and right else []
+    return [guard.operands[1]] if guard.operator is core.EQ and guard.operands[0] == variable else []
 
 
 def _is_membership(claim: Term, variable: Var) -> bool:

@@ -1,0 +1,1 @@
+"""Checks a user's steps: proof, counterexample, or an honest `open`."""

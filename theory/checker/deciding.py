@@ -1,0 +1,188 @@
+"""The verdict on one step: a counterexample if there is one, else a proof, else what is missing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from theory.checker.counterexamples import Hunt
+from theory.checker.problem import Problem
+from theory.checker.proving import SIDE_WORK, Prover
+from theory.checker.showing import shown
+from theory.checker.trial import Trial
+from theory.checker.verdict import Verdict
+from theory.proof.formulas import RELATIONS, oriented
+from theory.reading.steps import Display, Reading
+from theory.search.polynomials import as_quotient, constant_value, gap
+from theory.terms.core import EQ, LE, LT, NOT, Term, Var
+from theory.terms.language import integer, natural
+from theory.terms.sorts import REAL
+from theory.tex.names import UNSTATED
+from theory.tex.plain import plain
+from theory.tex.printer import Printer
+from theory.tex.tokens import Unread
+
+_FIRST_HUNT, _LONG_HUNT = (5000, 12), (200_000, 70)
+_USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
+_MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
+
+
+class Step:
+    """One relation of a display, under the assumptions given for it."""
+
+    def __init__(self, text: str, assume: Sequence[str], position: int, may_add_conditions: bool = True) -> None:
+        self.text, self.assume, self.position, self.may_add_conditions = text, list(assume), position, may_add_conditions
+        self.readings = Display(text, assume).readings(position)
+
+    def closed(self) -> Verdict:
+        """The verdict when the assumptions are all the context that there is."""
+        verdicts = [self._with_constants(variants) for variants in self.readings]
+        if len({verdict.verdict for verdict in verdicts}) == 1:
+            others = [f"also if read as {_reading(variants[0], self.readings[0][0])}" for variants in self.readings[1:]]
+            return replace(verdicts[0], reason="; ".join(filter(None, [verdicts[0].reason, *others])))
+        each = [f"as {_reading(r[0], self.readings[1][0] if not at else self.readings[0][0])} it is {v.verdict}" for at, (r, v) in enumerate(zip(self.readings, verdicts, strict=True))]
+        return Verdict(verdict="unread", claim=verdicts[0].claim, reason="it can be read in more than one way: " + "; ".join(each))
+
+    def in_prose(self) -> Verdict:
+        """The verdict when the text around the display may say more, so that a failure is seldom an alarm."""
+        verdict = self.closed()
+        if verdict.verdict not in ("refuted", "open"):
+            return verdict
+        claim, printer = self.readings[0][0].claim, Printer()
+        symbols = sorted((v for v in claim.free if v.sort == REAL and not v.name.startswith("§")), key=repr)
+        mixtures = product(_USUAL, repeat=len(symbols)) if len(symbols) <= _MOST_USUAL else ([u] * len(symbols) for u in _USUAL)
+        rescues = [[usual.format(printer(v)) for usual, v in zip(mixture, symbols, strict=True)] for mixture in mixtures]
+        survivors = [c for c in rescues if c and not self._fails_with(c)]
+        for conditions in survivors[:3]:
+            if rescued := self._given(conditions):
+                return rescued
+        sides = claim.operands[0].operands if claim.operator is NOT else claim.operands
+        is_plain = sides[0].free == sides[1].free == set(symbols) and len(symbols) <= _MOST_USUAL
+        if verdict.verdict == "refuted" and is_plain and not survivors:
+            return self._adding(rescues[0]).closed() if symbols else verdict
+        if verdict.verdict == "open":
+            return verdict
+        names = ", ".join(plain(printer(v)) for v in sorted(claim.free, key=repr) if not v.name.startswith("§"))
+        return replace(verdict, verdict="open", counterexample=None, reason=f"it does not hold for all values, so it needs context on {names}: add a % assume: line")
+
+    def _adding(self, conditions: Sequence[str]) -> "Step":
+        return Step(self.text, [*self.assume, *conditions], self.position, may_add_conditions=False)
+
+    def _fails_with(self, conditions: Sequence[str]) -> bool:
+        return Hunt(Problem(self._adding(conditions).readings[0][0])).run(*_FIRST_HUNT) is not None
+
+    def _given(self, conditions: Sequence[str]) -> Verdict | None:
+        """`conditional`, if the step with these conditions pasted in is proved, and they are fair ones."""
+        try:
+            step = self._adding(conditions)
+            verdict = step._judge(step.readings[0][0])  # noqa: SLF001
+        except Unread:
+            return None
+        if verdict.verdict != "proved" or not _are_fair(step.readings[0][0], self.readings[0][0]):
+            return None
+        return replace(verdict, verdict="conditional", conditions=list(conditions), claim=self.readings[0][0].latex)
+
+    def _with_constants(self, variants: Sequence[Reading]) -> Verdict:
+        """A symbol under E that was not declared may be random. If the step needs it constant, that is a condition."""
+        verdict = self._judge(variants[0])
+        for variant in variants[1:] if verdict.verdict in ("refuted", "open") else ():
+            other = self._judge(variant)
+            if other.verdict in ("proved", "conditional"):
+                constant = rf"{', '.join(variant.constants)} \text{{ constant}}"
+                return replace(other, verdict="conditional", conditions=[constant, *other.conditions])
+            verdict = other if verdict.verdict == "refuted" else verdict
+        return verdict
+
+    def _judge(self, reading: Reading) -> Verdict:
+        problem = Problem(reading)
+        hunt, base = Hunt(problem), Verdict(verdict="open", claim=reading.latex, opaque=list(reading.opaque))
+        if (trial := hunt.run(*_FIRST_HUNT) or hunt.from_solver()) is not None:
+            return _refuted(base, hunt, trial)
+        hunt.gather()
+        if not hunt.has_defined_point and (reason := _why_vacuous(problem, hunt)):
+            return replace(base, verdict="vacuous", reason=reason)
+        verdict, conditions = _attempt(base, problem, hunt)
+        if conditions and self.may_add_conditions:
+            constants = [rf"{', '.join(reading.constants)} \text{{ constant}}"] if reading.constants else []
+            if conditional := self._given([*constants, *conditions]):
+                return replace(conditional, conditions=conditions)
+        if verdict.verdict == "open" and not reading.opaque and (trial := hunt.at_length() or hunt.run(*_LONG_HUNT) or _at_equality(problem, hunt)):
+            return _refuted(base, hunt, trial)
+        return verdict
+
+
+def _attempt(base: Verdict, problem: Problem, hunt: Hunt) -> tuple[Verdict, list[str]]:
+    """The verdict of the proof search, and conditions that might mend its failure."""
+    prover, printer = Prover(problem, hunt), Printer()
+    unmet = prover.unmet_obligations()
+    is_undeclared = [v for v in problem.limits if not v.name.startswith(UNSTATED) and not prover.prove(integer(v), 5)]
+    counts = [printer(natural(variable)) for variable in is_undeclared]
+    if unmet:
+        conditions = list(dict.fromkeys(obligation.latex for obligation in unmet))
+        return replace(base, reason=f"it is not known to be defined: that needs {', '.join(map(plain, conditions))}"), counts + conditions
+    finite, unbounded = prover.finiteness()
+    if unbounded is not None:
+        kind = "an expectation" if unbounded.operator.name == "expectation" else "a supremum or infimum"  # type: ignore[union-attr]
+        return replace(base, reason=f"{kind} in it is not known to be finite; assume bounds on what stands under it"), counts
+    theorem = prover.prove(problem.claim)
+    if theorem is None:
+        return replace(base, reason="neither a proof nor a counterexample was found"), counts
+    relied_on = {problem.defaults[h] for t in (theorem, *finite) for h in t.hypotheses if h in problem.defaults}
+    if relied_on and not hunt.has_defined_point and prover.contradiction():
+        return replace(base, reason=f"the assumptions do not let {_listed(relied_on)} be bounded"), []
+    reasons = [f"taking {_listed(relied_on)} to be bounded"] if relied_on else []
+    reasons += [] if hunt.samples else ["no values that meet the assumptions were found"]
+    return replace(base, verdict="proved", uses=sorted(theorem.lemmas) or ["algebra"], reason="; ".join(reasons)), []
+
+
+def _listed(names: set[str]) -> str:
+    return " and ".join(plain(name) for name in sorted(names))
+
+
+def _refuted(base: Verdict, hunt: Hunt, trial: Trial) -> Verdict:
+    if base.opaque:
+        return replace(base, reason=f"it depends on the meaning of {_listed(set(base.opaque))}, which is not modelled")
+    reason = "" if hunt.claim == hunt.problem.claim else "the supremum or infimum is shown at one of its points"
+    return replace(base, verdict="refuted", counterexample=shown(hunt, trial), reason=reason)
+
+
+def _at_equality(problem: Problem, hunt: Hunt) -> Trial | None:
+    """Balls cannot show that ln 4 < 2 ln 2 fails, but a proof that the two sides are equal can."""
+    claim = problem.claim
+    if claim.operator is not NOT and oriented(claim).operator is not LT:
+        return None
+    left, right = (claim.operands[0] if claim.operator is NOT else claim).operands
+    defined = [trial for trial in hunt.samples if hunt.meets_all(trial) and hunt.score(trial) is not None]
+    prover = Prover(problem, hunt, extra=[obligation.formula for obligation in problem.obligations])
+    return defined[0] if defined and prover.prove(left.eq(right), SIDE_WORK) else None
+
+
+def _why_vacuous(problem: Problem, hunt: Hunt) -> str | None:
+    if not hunt.samples and Prover(problem, hunt, defaults=False).contradiction():
+        return "the assumptions contradict each other"
+    extra = [obligation.formula for obligation in problem.obligations]
+    if (extra or problem.conventions) and Prover(problem, hunt, extra, defaults=False).contradiction():
+        return "the assumptions leave no point at which the step is defined"
+    return None
+
+
+def _are_fair(with_conditions: Reading, without: Reading) -> bool:
+    """Conditions can all hold with room to spare, and none is the step itself with its terms moved."""
+    added = [formula for formula in with_conditions.hypotheses if formula not in without.hypotheses]
+    plain_ones = [oriented(f) for f in added if f.operator in RELATIONS and f.operands[0].sort == REAL]
+    claim = oriented(without.claim)
+    for condition in plain_ones if claim.operator in (LE, LT) else ():
+        if constant_value(gap(condition) / gap(claim)) is not None:
+            return False
+    strict = [f.operands[0] < f.operands[1] for f in plain_ones if f.operator is LE]
+    hunt = Hunt(Problem(replace(with_conditions, hypotheses=[*with_conditions.hypotheses, *strict])))
+    hunt.gather(1)
+    return bool(hunt.samples)
+
+
+def _reading(reading: Reading, other: Reading) -> str:
+    """What tells one reading from another."""
+    printer = Printer()
+    differing = [h for h in reading.hypotheses if h not in other.hypotheses]
+    if reading.claim != other.claim or not differing:
+        return plain(reading.latex)
+    return f"{plain(reading.latex)} given {', '.join(plain(printer.sentence(h)) for h in differing)}"

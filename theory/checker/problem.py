@@ -1,0 +1,170 @@
+"""What must hold for a step to make sense, and what its notation takes for granted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from theory.kernel.arithmetic import rational
+from theory.proof.matching import head_of, plain_name
+from theory.proof.occurrences import OVER_OUTCOMES, OVER_SETS, closed_over, needed, occurrences
+from theory.reading.steps import Reading
+from theory.terms import language as L
+from theory.terms.core import DIVIDE, MULTIPLY, NEGATE, POWER, Lambda, Term, Var, contract, subterms, substitute
+from theory.terms.sorts import OUTCOME, REAL, function
+from theory.tex.names import UNSTATED
+from theory.tex.printer import Printer
+
+
+class Obligation(NamedTuple):
+    """What one part of a formula needs in order to be defined."""
+
+    givens: tuple[Term, ...]
+    condition: Term
+    suggestion: Term  # Simpler, and enough.
+
+    @property
+    def formula(self) -> Term:
+        return closed_over(self.givens, self.condition)
+
+    @property
+    def latex(self) -> str:
+        """The suggestion as an assumption that a user can paste."""
+        givens, printer = needed(self.givens, self.suggestion), Printer()
+        names = {v: Var(plain_name(v), v.sort) for v in givens if isinstance(v, Var)}
+        text = printer(substitute(self.suggestion, names))
+        guards = [substitute(given, names) for given in givens if not isinstance(given, Var)]
+        is_bare = any(part.operator is not None and not names.keys().isdisjoint(part.operands) for part, _ in occurrences(self.suggestion))
+        return rf"{text} \text{{ for all }} {printer(guards[-1])}" if is_bare and guards else text
+
+
+def _nonzero(term: Term) -> list[Term]:
+    """The factors that must not vanish."""
+    if term.operator in (MULTIPLY, NEGATE, L.Abs):
+        return [factor for operand in term.operands for factor in _nonzero(operand)]
+    if term.operator is DIVIDE or (term.operator is POWER and rational(term.operands[1])):
+        return _nonzero(term.operands[0])
+    return [] if rational(term) or term.operator is L.exp else [term]
+
+
+def _needs(part: Term) -> Iterator[tuple[Term, Term]]:
+    """Each condition for the part's own operation, with a simple one that is enough."""
+    operator, operands = part.operator, part.operands
+    count = rational(operands[1]) if operator is POWER else None
+    if operator is DIVIDE or (count is not None and count < 0):
+        for factor in _nonzero(operands[operator is DIVIDE]):
+            yield factor.ne(0), factor.operands[0] > 0 if factor.operator is L.sqrt else factor.ne(0)
+    if operator is L.ln:
+        yield operands[0] > 0, operands[0] > 0
+    elif operator is L.sqrt or (count is not None and count.denominator > 1):
+        yield operands[0] >= 0, operands[0] >= 0
+    elif operator is POWER and count is None:
+        x, y = operands
+        yield (x > 0) | (x.eq(0) & (y >= 0)) | ((x < 0) & L.integer(y)), x > 0
+    elif operator is L.root:
+        n, x = operands
+        yield n > 0, n > 0
+        yield (x >= 0) | L.integer((n - 1) / 2), x >= 0
+    elif operator is L.factorial:
+        yield L.integer(operands[0]) & (operands[0] >= 0), L.natural(operands[0])
+    elif operator is L.binomial:
+        yield L.integer(operands[1]), L.natural(operands[1])
+
+
+def obligations(formula: Term) -> list[Obligation]:
+    """Inner parts come first."""
+    found = {}
+    for part, givens in occurrences(formula):
+        for condition, suggestion in _needs(part):
+            found[Obligation(givens, condition, suggestion).formula] = Obligation(givens, condition, suggestion)
+    return list(found.values())
+
+
+def boundedness(formula: Term) -> Iterator[tuple[Term, Term]]:
+    """Each expectation and supremum, with what makes it finite."""
+    for part, givens in occurrences(formula):
+        if part.operator is L.EXPECTATION:
+            yield part, closed_over(givens, L.Bounded(part.operands[1]))
+        elif part.operator is L.SUP:
+            yield part, closed_over(givens, L.BoundedAbove(*part.operands))
+
+
+@dataclass(frozen=True)
+class Problem:
+    reading: Reading
+
+    @property
+    def claim(self) -> Term:
+        return self.reading.claim
+
+    @cached_property
+    def hypotheses(self) -> list[Term]:
+        """The assumptions, which also assert that their own expressions are defined."""
+        stated = self.reading.hypotheses
+        unstated = [L.natural(v) for v in self._variables if v.name.startswith(UNSTATED) and v.sort == REAL]
+        own = [o.formula for hypothesis in stated for o in obligations(hypothesis)]
+        return list(dict.fromkeys([*unstated, *stated, *own]))
+
+    @cached_property
+    def obligations(self) -> list[Obligation]:
+        return obligations(self.claim)
+
+    @cached_property
+    def _parts(self) -> list[tuple[Term, tuple[Term, ...]]]:
+        return [found for formula in (self.claim, *self.reading.hypotheses) for found in occurrences(formula)]
+
+    @cached_property
+    def _variables(self) -> list[Var]:
+        return sorted({v for formula in (self.claim, *self.reading.hypotheses) for v in formula.free}, key=repr)
+
+    @cached_property
+    def conventions(self) -> list[Term]:
+        """A set under a supremum is not empty, and one under a sum is finite."""
+        found = []
+        for part, givens in self._parts:
+            domain = contract(part.operands[0]) if part.operator in OVER_SETS else None
+            if domain is not None and part.operator in (L.SUP, L.INF):
+                found.append(closed_over(needed(givens, domain), L.NonEmpty(domain)))
+                if domain.operator is L.Range:
+                    found.append(closed_over(needed(givens, domain), domain.operands[0] <= domain.operands[1]))
+            elif isinstance(domain, Var):
+                found.append(L.Finite(domain))
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def defaults(self) -> dict[Term, str]:
+        """That each unknown function and random variable is bounded where it is used, with the symbol's name."""
+        found: dict[Term, str] = {}
+        assumed_of = {v for hypothesis in self.reading.hypotheses for v in hypothesis.free}
+        for part, givens in self._parts:
+            head = head_of(part)
+            if not (isinstance(head, Var) and part.operands and part.sort == REAL) or head.name in self.reading.opaque:
+                continue
+            if part.operands[-1].sort == OUTCOME:
+                places = [Var(f"§d{at}", operand.sort) for at, operand in enumerate(part.operands)]
+                limit = Var(head.name + "§bound", function(*(place.sort for place in places[:-1]), REAL))
+                found[closed_over(places, L.Abs(head(*places)) <= limit(*places[:-1]))] = head.name
+                continue
+            own = needed(givens, part)
+            guards = [given for given in own if not isinstance(given, Var)]
+            over_numbers = any(guard.operator not in (None, L.Range) for guard in guards)
+            is_infinite = len(guards) < len(own) - len(guards) or any(guard.operator is not L.Range for guard in guards)
+            # What is assumed of a function on an interval may make it unbounded there.
+            if is_infinite and not (over_numbers and head in assumed_of):
+                found[closed_over(own, L.Abs(part) <= Var(f"{len(found)}§bound"))] = plain_name(head)
+        return found
+
+    @cached_property
+    def limits(self) -> list[Var]:
+        """The symbols that count terms."""
+        ends = (end for part, _ in self._parts if part.operator is L.Range for end in part.operands[:2])
+        return [v for v in dict.fromkeys(v for end in ends if not _is_rounded(end) for v in sorted(end.free, key=repr)) if v in self._variables and v.sort == REAL]
+
+    @cached_property
+    def subscripts(self) -> set[Var]:
+        scripts = (s for part, _ in self._parts if isinstance(head := head_of(part), Var) for s in part.operands[: head.subscripts])
+        return {variable for script in scripts for variable in script.free if variable.sort == REAL}
+
+
+def _is_rounded(term: Term) -> bool:
+    return any(part.operator in (L.floor, L.ceil) for part in subterms(term))

@@ -1,0 +1,1 @@
+"""From a parsed formula to terms, read as its author would read it."""

@@ -1,0 +1,168 @@
+"""Assumptions: declarations such as `X random`, and relations such as `0 < a, b < 1`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, product
+
+from theory.reading.expressions import LAW, OMEGA
+from theory.reading.reader import Reader
+from theory.reading.symbols import Symbols
+from theory.reading.syntax import Item, Listing, Relation, only_item, plain_symbol
+from theory.terms import language as L
+from theory.terms.core import App, Term, Var
+from theory.terms.language import E, ForAll, If, Independent, Range, lambdas
+from theory.terms.sorts import REAL, function
+from theory.tex.tokens import Unread
+
+_KINDS = {"random": "random", "independent": "random", "iid": "random", "constant": "constant", "function": "functions"}
+_PROPERTIES = {
+    "integer": L.integer,
+    "even": lambda x: L.integer(x) & L.integer(x / 2),
+    "odd": lambda x: L.integer(x) & L.integer((x - 1) / 2),
+    "positive": lambda x: x > 0,
+    "nonnegative": lambda x: x >= 0,
+}
+_DECLARATIONS = {*_KINDS, *_PROPERTIES, "real", "finite", "event", "is"}
+_i, _k, _g = Var("§i"), Var("§k"), Var("§g", function(REAL, REAL))
+
+
+@dataclass
+class Assumed:
+    formulas: list[Term] = field(default_factory=list)
+    universal: set[str] = field(default_factory=set)  # Names that come with a bare "for all".
+    structural: list[Term] = field(default_factory=list)  # Independence and equal laws.
+    independent: list[Var] = field(default_factory=list)
+    alike: list[set[Var]] = field(default_factory=list)
+
+
+def _declaration(listing: Listing) -> tuple[list[Item], list[str]] | None:
+    entries = list(listing.entries)
+    words = [entry for entry in entries if isinstance(entry, str) and entry in _DECLARATIONS]
+    if not words:
+        return None
+    rest = [listing.of([entry]).item for entry in entries if not isinstance(entry, str)]
+    subjects = [item for item in rest if item is not None and item.kind in ("NAME", "DOTS") and item.above is None]
+    others = {entry for entry in entries if isinstance(entry, str)} - _DECLARATIONS - {",", "and"}
+    if others or not subjects or len(subjects) < len(rest):
+        raise Unread(f"only symbols can be declared {words[-1]}; part assumptions with ;", listing.position)
+    return subjects, words
+
+
+def declare(listing: Listing, symbols: Symbols) -> None:
+    """Note what an assumption says about the kinds of its symbols."""
+    if declaration := _declaration(listing):
+        names = {item.name for item in declaration[0] if item.kind == "NAME"}
+        symbols.subjects |= names
+        for word in declaration[1]:
+            getattr(symbols, _KINDS.get(word, "subjects")).update(names)
+        return
+    symbols.survey(listing)
+    for entry in listing.entries:
+        names = [plain_symbol(only_item(side)) for side in entry.sides] if isinstance(entry, Relation) else []
+        # In `x < e` the subject is x; in `0 < e < 1` it is e.
+        symbols.subjects.update([name for name in (names[1:-1] or names) if name][:1])
+
+
+def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
+    if declaration := _declaration(listing):
+        _read_declaration(*declaration, reader, assumed)
+        return
+    entries = list(listing.entries)
+    at = next((at for at, entry in enumerate(entries) if entry in ("for all", "if")), None)
+    if at is None or (entries[at] == "if" and r"\dots" not in {i.text for run in listing.products() for i in run}):
+        if at is not None:
+            raise Unread("write 'for all', or an assumption with no condition", listing.position)
+        assumed.formulas += _relations(listing, reader)
+        return
+    end = len(entries) if at else next((at for at, entry in enumerate(entries) if entry == ":"), 2)
+    below = listing.of(entries[at + 1 : end])
+    body = listing.of(entries[: at - (entries[at - 1] in (",", ":"))] if at else entries[end + 1 :])
+    if below.is_formula:
+        for position in range(len(_relations(body, reader))):
+            assumed.formulas.append(reader.quantified(False, below, lambda k=position: _relations(body, reader)[k]))  # type: ignore[misc]
+        return
+    names = [plain_symbol(part.item) for part in below.split(",")]
+    if None in names:
+        raise Unread("it is not clear which variable this binds", below.position)
+    for formula in _relations(body, reader):
+        for variable in sorted((v for v in formula.free if v.name in names and not v.subscripts), key=repr):
+            is_index = variable.name in reader.indices
+            assumed.universal |= {variable.name} if is_index else set()
+            formula = formula if is_index else ForAll(variable, formula)
+        assumed.formulas.append(formula)
+
+
+def _relations(listing: Listing, reader: Reader) -> list[Term]:
+    """A comma parts two relations, or lists the symbols that share a place in one."""
+    parts = [part.relation for part in listing.split(",", "and")]
+    if None in parts:
+        return [reader.formula(listing)]
+    chains: list[tuple[list[list[object]], list[Item]]] = []
+    for relation in filter(None, parts):
+        if chains and _continues(chains[-1], relation, reader):
+            chains[-1][0][-1].append(relation.sides[0])
+            chains[-1][0].extend([side] for side in relation.sides[1:])
+            chains[-1][1].extend(relation.signs)
+        else:
+            chains.append(([[side] for side in relation.sides], list(relation.signs)))
+    if not chains[-1][1]:
+        raise Unread("an assumption needs a relation, or a word such as \\text{ random}", listing.position)
+    return [
+        reader.link(Relation(pair, [sign]), 0)  # type: ignore[arg-type]
+        for places, signs in chains
+        for at, sign in enumerate(signs)
+        for pair in product(places[at], places[at + 1])
+    ]
+
+
+def _continues(chain: tuple[list[list[object]], list[Item]], relation: Relation, reader: Reader) -> bool:
+    places, signs = chain
+    if not signs or not relation.signs or len(places[-1]) > 1:
+        return True
+    ends = [only_item(side) for side in (places[0][0], places[-1][0], relation.sides[0])]  # type: ignore[arg-type]
+    is_sandwich = [item is not None and item.kind == "NAME" for item in ends] == [False, True, True]
+    rising = all(sign.text in ("<", r"\le") for sign in (*signs, *relation.signs))
+    short = len(signs) == len(relation.signs) == 1
+    return is_sandwich and rising and short and not reader.choices.other_way("whether a comma parts two assumptions")
+
+
+def _read_declaration(subjects: Sequence[Item], words: Sequence[str], reader: Reader, assumed: Assumed) -> None:
+    named = [item for item in subjects if item.kind == "NAME"]
+    has_dots = len(named) < len(subjects)
+    for word in words:
+        if word in _PROPERTIES and has_dots:
+            raise Unread("dots are not modelled here; use one subscript that stands for all", subjects[0].position)
+        if word in _PROPERTIES:
+            assumed.formulas += [_PROPERTIES[word](reader.symbol(item)) for item in named]
+        if word == "finite":
+            assumed.formulas += [L.Finite(reader.named_set(item.name, item.position)) for item in named]
+    if not {"independent", "iid"} & set(words):
+        return
+    terms = [reader.symbol(item) for item in named]
+    variables = [term.head for term in terms if isinstance(term, App) and isinstance(term.head, Var)]
+    assumed.independent += variables
+    assumed.alike += [set(variables)] if "iid" in words else []
+    if has_dots or len(terms) == 1:
+        if len(set(variables)) > 1 or variables[0].subscripts != 1:
+            raise Unread("name two variables or more, or one family such as X_i", subjects[0].position)
+        limits = [terms[0].operands[0], terms[-1].operands[0]] if has_dots else []
+        assumed.structural += _of_family(variables[0], limits, "iid" in words)
+    elif any(term.free - {variable, OMEGA} for term, variable in zip(terms, variables, strict=True)):
+        raise Unread("it is not clear which members of these families are independent", subjects[0].position)
+    else:
+        for one, other in combinations(terms, 2):
+            assumed.structural += _of_pair(one, other, "iid" in words)
+
+
+def _of_pair(one: Term, other: Term, alike: bool) -> Iterator[Term]:
+    yield Independent(LAW, Range(1, 2), lambdas([OMEGA, _i], If(_i.eq(1), one, other)))
+    if alike:
+        yield ForAll(_g, E(OMEGA, LAW, _g(one)).eq(E(OMEGA, LAW, _g(other))))
+
+
+def _of_family(family: Var, limits: Sequence[Term], alike: bool) -> Iterator[Term]:
+    among = Range(*limits) if limits else None
+    for formula in _of_pair(family(_k, OMEGA), family(Var("§j"), OMEGA), alike):
+        yield ForAll(_k, ForAll(Var("§j"), _k.ne(Var("§j")).implies(formula), within=among), within=among)
+    whole = lambdas([OMEGA, _i], family(_i, OMEGA))
+    yield Independent(LAW, among, whole) if among is not None else ForAll(_k, ForAll(_i, Independent(LAW, Range(_k, _i), whole)))

@@ -1,0 +1,84 @@
+"""Methods for suprema and for quantifiers inside events."""
+
+from theory.kernel import rules
+from theory.kernel.rules import Theorem, cite
+from theory.lemmas.maxima import maximum_attained
+from theory.lemmas.order import sup_least
+from theory.proof import logic
+from theory.proof.formulas import atoms
+from theory.proof.matching import head_of
+from theory.search.calculus import critical_points
+from theory.search.polynomials import as_quotient, gap, simplified
+from theory.search.rearranging import arithmetic_parts, isolated, through
+from theory.search.scope import Scope
+from theory.terms.core import LE, LT, Lambda, Term, Var
+from theory.terms.language import EXISTS, SUP, Finite
+
+
+def _suprema(goal: Term) -> list[Term]:
+    return list(dict.fromkeys(part for part in arithmetic_parts(goal) if part.operator is SUP))
+
+
+def obtaining(scope: Scope, existence: Theorem, goal: Term, depth: int, mark: object) -> Theorem | None:
+    predicate = existence.claim.operands[0]
+    member = Var(f"u§s{scope.context.level}", predicate.sort.parts[0])
+    inside = scope.assuming(predicate(member), fixing=member)
+    inside.settled = (*scope.settled, mark)
+    theorem = inside.prove(goal, depth)
+    return theorem and logic.exists_elimination(existence, member, theorem)
+
+
+def by_maximiser(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Name the point at which a finite maximum is attained, or at which an existential event happens."""
+    for atom in _suprema(goal):
+        if atom not in scope.settled and scope.side(Finite(atom.operands[0])):
+            rule = cite("a finite maximum is attained", maximum_attained(A=atom.operands[0], f=atom.operands[1]))
+            if existence := scope.meet(rule):
+                return obtaining(scope, existence, goal, depth, atom)
+    for event in (part for part in arithmetic_parts(goal) if part.operator is EXISTS and part not in scope.settled):
+
+        def in_case(case: Scope, event: Term = event) -> Theorem | None:
+            case.settled = (*scope.settled, event)
+            if event in case.context.proved:
+                return obtaining(case, rules.assume(event), goal, depth, event)
+            never = logic.unfolding(event)
+            none = through(case, never.claim.operands[1].operands[0], [], never, rules.assume(~event))
+            return none and case.knowing(none).prove(goal, depth)
+
+        return scope.by_cases(event, in_case)
+    return None
+
+
+def by_least_bound(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Solve for a supremum that needs an upper bound, and bound each of its values."""
+    for atom in _suprema(goal) if goal.operator is LE else ():
+        found = (goal, [], []) if goal.operands[0] == atom else isolated(scope, goal, atom)
+        if found is None:
+            form = as_quotient(gap(goal))
+            slope = (form.coefficients(atom) or {}).get(1) if form else None
+            if slope is not None and slope.free and slope not in scope.settled and not scope.side(slope.eq(0)):
+                if scope.plausible(slope <= 0) or scope.plausible(slope >= 0):
+                    return scope.by_cases(slope.eq(0), lambda case, slope=slope: _marked(case, slope).prove(goal, depth))  # type: ignore[misc]
+            continue
+        simpler, hidden, facts = found
+        if simpler.operands[0] == atom:
+            rule = cite("a supremum is the least upper bound", sup_least(A=atom.operands[0], f=atom.operands[1], c=simpler.operands[1]))
+            if theorem := scope.meet(rule, depth):
+                return theorem if simpler == goal else through(scope, goal, hidden, theorem, *facts)
+    return None
+
+
+def _marked(scope: Scope, mark: object) -> Scope:
+    scope.settled = (*scope.settled, mark)
+    return scope
+
+
+def by_best_point(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """A supremum over numbers is at least the value at a stationary point or at an end of its range."""
+    for atom in (atom for atom in _suprema(goal) if isinstance(atom.operands[0], Lambda) and atom not in scope.settled):
+        for point in critical_points(scope, *atom.operands):
+            at_point = logic.with_hole(goal, atom)(atom.operands[1](point))
+            if scope.plausible(atom.operands[0](point)) and scope.plausible(at_point):
+                if theorem := _marked(scope.knowing(points=[point]), atom).prove(goal, depth):
+                    return theorem
+    return None

@@ -1,0 +1,125 @@
+"""Induction on a whole number, with a stronger claim where the plain one does not carry itself."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from theory.axioms import basics
+from theory.kernel import rules
+from theory.kernel.arithmetic import rational
+from theory.kernel.rules import Theorem, cite
+from theory.proof import logic
+from theory.proof.lemma import law
+from theory.proof.matching import head_of
+from theory.search.logarithms import deep, identity
+from theory.search.operator_facts import beneath, ends
+from theory.search.polynomials import ONE, as_quotient, simplified
+from theory.search.rearranging import arithmetic_parts, through
+from theory.search.saturation import described
+from theory.search.scalar_facts import bounds_on
+from theory.search.scope import Scope
+from theory.terms.core import EQ, POWER, Lambda, Number, Term, Var, subterms, substitute
+from theory.terms.language import PRODUCT, SUM, binomial, factorial, integer
+
+_SLACKS = (Fraction(1), Fraction(1, 2), Fraction(2))
+
+
+def counters(scope: Scope, goal: Term) -> list[Var]:
+    """Whole numbers that count terms, factors or steps in the goal."""
+    counting = []
+    for part in arithmetic_parts(goal):
+        if part.operator in (SUM, PRODUCT):
+            counting += ends(part)[1:]
+        elif part.operator in (POWER, factorial, binomial) or (part.operator is None and part.operands):
+            counting += part.operands[part.operator is POWER :]
+    variables = dict.fromkeys(v for term in counting for v in sorted(term.free, key=repr) if v.sort == ONE.sort)
+    return [v for v in variables if v not in scope.settled and scope.side(integer(v))][:2]
+
+
+def by_induction(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    for n in counters(scope, goal):
+        for claim in _claims(scope, goal, n):
+            if theorem := _induct(scope, claim, n, depth):
+                return theorem if claim == goal else scope.knowing(theorem, settled=n).prove(goal, depth - 1)
+    return None
+
+
+def _claims(scope: Scope, goal: Term, n: Var) -> Iterator[Term]:
+    """The goal, closed forms of its sums, and the goal with room to spare."""
+    yield goal
+    totals = [part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is SUM and n in part.free]
+    for atom in totals:
+        if (closed := _closed_form(scope, atom)) is not None and scope.plausible(atom.eq(closed)):
+            yield atom.eq(closed)
+    left, right = goal.operands
+    for slack in _SLACKS if totals and goal.operator is not EQ else ():
+        for scale in dict.fromkeys([ONE, *(side for side in goal.operands if n not in side.free)]):
+            if scope.likely(stronger := head_of(goal)(left + slack * scale / n, right)) or scope.likely(stronger := left + slack * scale / n <= right):
+                yield stronger
+
+
+def _closed_form(scope: Scope, atom: Term) -> Term | None:
+    _, index, _ = beneath(scope, atom)
+    if not ends(atom) or any(variable.sort != ONE.sort for variable in atom.free):
+        return None
+    # SymPy takes half a second to import, and most steps never need it.
+    from theory.bridge.calculus import closed_form
+
+    scope.budget.spend(20)
+    return closed_form(atom)
+
+
+def _induct(scope: Scope, claim: Term, n: Var, depth: int) -> Theorem | None:
+    """For k from a base up to n, so that what is assumed of the terms up to n stays in force."""
+    starts = sorted({*(v for bound in bounds_on(scope, n) if (v := rational(bound)) is not None and v.denominator == 1), 0, 1}, reverse=True)
+    bases = [Number(start) for start in starts] + [bound for bound in bounds_on(scope, n) if bound.free]
+    base = next((base for base in bases if scope.side(base <= n) and scope.side(integer(base))), None)
+    if base is None:
+        return None
+    k, offset = Var(f"k§s{scope.context.level}"), Var(f"j§s{scope.context.level}")
+    at = Lambda(n, claim)
+    guard = integer(k) & (base <= k) & (k + 1 <= n)
+    earlier = scope.assuming(guard, fixing=k, among=[base, base + 1, n - 1, base + 3])
+    if not (scope.plausible(at(base)) and earlier.plausible(at(k))):
+        return None
+    inside = earlier.assuming(at(k), keep_samples=True)
+    inside.settled = (*scope.settled, n, k)
+    step = _step(inside, at(k), at(k + 1), depth)
+    first = step and scope.knowing(settled=n).prove(at(base), depth - 1)
+    if step is None or first is None:
+        return None
+    holds = Lambda(offset, (base + offset <= n).implies(at(base + offset)))
+
+    def moved(source: Term, target: Term) -> Theorem:
+        return rules.discharge(at(source), rules.rewrite(rules.arithmetic(source.eq(target)), at, rules.assume(at(source))))
+
+    general = rules.instantiate(logic.close([guard, at(k)], step), {k: base + offset})
+    whole, hidden = scope.side(integer(base) & integer(n) & (base <= n)), [at(t) for t in (base, base + 0, base + offset, base + offset + 1, base + (offset + 1), base + (n - base), n)]
+    rule = cite("induction", law(basics.induction)(A=holds, n=n - base))
+    inductive = rule.claim.operands[1].operands[0].operands[0](offset)
+    start = through(scope, holds(0), hidden, first, moved(base, base + 0))
+    carried = through(scope, inductive, hidden, whole, general, moved(base + offset + 1, base + (offset + 1)))
+    if start is None or carried is None:
+        return None
+    return through(scope, claim, hidden, logic.detach(rule, start, rules.generalize(offset, carried)), whole, moved(base + (n - base), n))
+
+
+def _step(scope: Scope, before: Term, after: Term, depth: int) -> Theorem | None:
+    """Directly, or by showing that the gap does not shrink."""
+    if theorem := scope.prove(after, 0):
+        return theorem
+    old, new = (claim.operands[1] - claim.operands[0] for claim in (before, after))
+    growth = old.eq(new) if before.operator is EQ else old <= new
+    if scope.plausible(growth):
+        same = rules.reflexivity(growth)
+        for fact in described(scope, growth).facts.values():
+            is_recursion = fact.claim.operator is EQ and fact.claim.operands[0].operator in (SUM, PRODUCT)
+            if is_recursion and fact.claim.operands[0] in arithmetic_parts(same.claim.operands[1]):
+                same = deep(same, [fact])
+        written = same.claim.operands[1]
+        simpler = head_of(written)(Number(0), simplified(written.operands[1] - written.operands[0]))
+        theorem = scope.prove(simpler, depth - 1)
+        equal = theorem and identity(scope, written.operands[1] - written.operands[0], simpler.operands[1])
+        grown = through(scope, written, [*written.operands, simpler.operands[1]], theorem, equal)
+        if grown:
+            return through(scope, after, [*before.operands, *after.operands], logic.transport(logic.symmetric(same), grown), rules.assume(before))
+    return scope.prove(after, depth - 1)

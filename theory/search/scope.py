@@ -1,0 +1,156 @@
+"""Where the search stands: what is known, points at which it holds, and how much work is left."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from theory.errors import ProofError, TooHard
+from theory.kernel import rules
+from theory.kernel.arithmetic import Effort
+from theory.kernel.enclosures import Undecided, Undefined
+from theory.kernel.evaluation import World, members_of, program
+from theory.kernel.rules import Theorem
+from theory.proof import logic
+from theory.proof.context import Context
+from theory.proof.matching import bound_variable
+from theory.terms.core import IMPLIES, Number, Term, Var
+from theory.terms.language import TRUE
+from theory.terms.sorts import REAL
+
+Method: TypeAlias = "Callable[[Scope, Term, int], Theorem | None]"
+_MOST_SAMPLES = 24
+_SOME_NUMBERS = [Number(n) / d for n, d in ((1, 2), (2, 1), (-1, 3), (0, 1), (1, 1), (-3, 1), (1, 20), (7, 1))]
+
+
+class Exhausted(Exception):
+    """The search has used its budget."""
+
+
+@dataclass
+class Budget:
+    """Counts work, not seconds, so that the search ends at the same point on every machine."""
+
+    left: float
+
+    def spend(self, amount: float) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise Exhausted
+
+
+class Sample(NamedTuple):
+    world: World
+    values: Mapping[Var, Any]
+
+    def __call__(self, term: Term) -> Any:
+        """The term's value here, or None."""
+        return self.run(program(term))
+
+    def run(self, function: Callable[[World], Any]) -> Any:
+        self.world.values, self.world.terms_left = dict(self.values), 600
+        try:
+            return function(self.world)
+        except (Undefined, Undecided):
+            return None
+
+
+@dataclass(eq=False)
+class Scope:
+    context: Context
+    samples: Sequence[Sample]
+    budget: Budget
+    search: Method  # The whole search, for the methods to call on their subgoals.
+    points: tuple[Term, ...] = ()  # Members of sets, at which sums and suprema can be compared with their terms.
+    settled: tuple[object, ...] = ()  # What a method has already dealt with on the way here.
+    memo: dict[object, Any] = field(default_factory=dict)
+
+    def prove(self, goal: Term, depth: int) -> Theorem | None:
+        return self.search(self, goal, depth) if depth >= -1 else None
+
+    def side(self, goal: Term) -> Theorem | None:
+        """A side condition: plain arithmetic on signs, with no search."""
+        return self.prove(goal, -1)
+
+    def meet(self, rule: Theorem, depth: int = -1, *first: Theorem, premises: int | None = None) -> Theorem | None:
+        """The conclusion of an implication whose premises can be proved."""
+        rule = logic.detach(rule, *first)
+        while rule.claim.operator is IMPLIES and premises != 0:
+            premise = self.prove(rule.claim.operands[0], depth)
+            if premise is None:
+                return None
+            rule, premises = logic.detach(rule, premise), premises and premises - 1
+        return rule
+
+    def arithmetic(self, goal: Term, facts: Iterable[Theorem], effort: Effort = Effort.NORMAL) -> Theorem | None:
+        self.budget.spend(1)
+        try:
+            return rules.arithmetic(goal, *facts, effort=effort)
+        except ProofError as failure:
+            self.budget.spend(_SURCHARGE if isinstance(failure, TooHard) else 0)
+            return None
+
+    def plausible(self, claim: Term) -> bool:
+        """False if some sample shows that the claim is false."""
+        return all(sample(claim) is not False for sample in self.samples)
+
+    def likely(self, claim: Term) -> bool:
+        """Plausible, and seen to hold at least once."""
+        verdicts = [sample(claim) for sample in self.samples]
+        return False not in verdicts and (True in verdicts or not verdicts)
+
+    def possible(self, claim: Term) -> bool:
+        return any(sample(claim) for sample in self.samples)
+
+    def fresh(self, function: Term) -> Var:
+        return bound_variable(function, f"§s{self.context.level}")
+
+    def assuming(self, *formulas: Term, fixing: Var | None = None, among: Sequence[Term] = (), keep_samples: bool = False) -> Scope:
+        """One level deeper. The samples try the terms `among` for the variable that is fixed, or else its domain."""
+        key = ("scope", formulas, fixing, tuple(among))
+        if key not in self.memo:
+            samples = self.samples if fixing is None else list(self._spread(fixing, formulas, among))
+            kept = [sample for sample in samples if keep_samples or all(sample(f) for f in formulas)]
+            points = self.points if fixing is None or among else (*self.points, fixing)
+            context = Context(self.context.library, self.context)
+            for formula in formulas:
+                context.learn(rules.assume(formula))
+            self.memo[key] = Scope(context, kept[:_MOST_SAMPLES], self.budget, self.search, points, self.settled)
+        return self.memo[key]  # type: ignore[no-any-return]
+
+    def _spread(self, variable: Var, formulas: Sequence[Term], among: Sequence[Term]) -> Iterator[Sample]:
+        """Round by round, so that cutting the list short keeps some of every world."""
+        rows = []
+        for sample in self.samples:
+            values = None if among else sample.run(members_of(formulas[0] if formulas else TRUE, variable))
+            if values is None:
+                terms = among or (_SOME_NUMBERS if variable.sort == REAL else ())
+                values = [value for term in terms if (value := sample(term)) is not None]
+            rows.append([Sample(sample.world, {**sample.values, variable: value}) for value in values])
+        for position in range(max(map(len, rows), default=0)):
+            yield from (row[(position + at) % len(row)] for at, row in enumerate(rows) if position < len(row))
+
+    def knowing(self, *theorems: Theorem, points: Sequence[Term] = (), settled: object = None) -> Scope:
+        context = Context(self.context.library, self.context)
+        for theorem in theorems:
+            context.learn(theorem)
+        return Scope(context, self.samples, self.budget, self.search, (*self.points, *points), (*self.settled, settled))
+
+    def by_cases(self, condition: Term, prove: Callable[[Scope], Theorem | None]) -> Theorem | None:
+        cases = []
+        for case in (condition, ~condition):
+            theorem = prove(self.assuming(case))
+            if theorem is None:
+                return None
+            cases.append(rules.discharge(case, theorem))
+        return logic.by_cases(*cases)
+
+    def rewriting(self, goal: Term, equation: Theorem, depth: int) -> Theorem | None:
+        """Prove the goal with the equation's right side put for its left."""
+        same = logic.replacing(goal, equation)
+        theorem = self.prove(same.claim.operands[1], depth) if same.claim.operands[1] != goal else None
+        return theorem and logic.transport(logic.symmetric(same), theorem)
+
+
+_SURCHARGE = 40  # What a question costs on which z3 gives up, against 1 for one that it answers.
