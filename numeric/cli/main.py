@@ -8,9 +8,10 @@ import typer
 
 from numeric.cli.bound import bound
 from numeric.cli.demo import demo
+from theory.cli.check import check
 from theory.cli.output import say
 from theory.cli.paper import errata, latex, prove
-from theory.errors import InputError
+from theory.errors import FracboundError
 
 app = typer.Typer(
     help="A proof companion for generalization bounds on interdependent data.",
@@ -19,7 +20,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, prove, errata, latex, bound):
+for command in (demo, check, prove, errata, latex, bound):
     app.command()(command)
 
 
@@ -31,6 +32,6 @@ def main() -> None:
     gc.set_threshold(50_000)  # Proofs make many small objects and few cycles.
     try:
         app(prog_name="fracbound")
-    except InputError as error:
+    except FracboundError as error:
         say(f"fracbound: {error}", err=True)
         sys.exit(2)

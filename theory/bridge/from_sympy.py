@@ -12,7 +12,7 @@ from theory.bridge.nodes import Call, Node
 from theory.bridge.to_sympy import FUNCTIONS, RELATIONS
 from theory.errors import InputError, ProofError
 from theory.terms import language
-from theory.terms.core import Lambda, Number, Term, Var
+from theory.terms.core import ADD, NEGATE, Lambda, Number, Term, Var
 from theory.terms.sorts import REAL, Sort, function
 
 _CONSTANTS = {sympy_class: constant for constant, sympy_class in (FUNCTIONS | RELATIONS).items()}
@@ -40,6 +40,8 @@ class _Reader:
             return Number(Fraction(int(node.p), int(node.q)))
         if isinstance(node, sympy.Float):
             return Number(Fraction(str(node)))
+        if node is sympy.pi:
+            return language.PI
         if node is sympy.E:
             return language.exp(1)
         if node is sympy.true or node is sympy.false:
@@ -51,10 +53,11 @@ class _Reader:
             return self.variable(node.base.name, indices, len(indices))(*indices)
         if isinstance(node, sympy.Lambda) and len(node.variables) == 1:
             return self.binding(node.variables[0], node.expr, sort)
-        if isinstance(node, sympy.Sum):
+        if isinstance(node, sympy.Sum | sympy.Product):
             *inner, (index, low, high) = node.limits
-            body = sympy.Sum(node.function, *inner) if inner else node.function
-            return language.SUM(language.Range(self.read(low), self.read(high)), self.binding(index, body, None))
+            body = node.func(node.function, *inner) if inner else node.function
+            operator = language.SUM if isinstance(node, sympy.Sum) else language.PRODUCT
+            return operator(language.Range(self.read(low), self.read(high)), self.binding(index, body, None))
         if isinstance(node, sympy.Piecewise) and node.args[-1].cond is sympy.true:
             result = self.read(node.args[-1].expr)
             for value, condition in reversed(node.args[:-1]):
@@ -84,9 +87,15 @@ class _Reader:
 
     def arithmetic(self, node: Any) -> Term:
         if isinstance(node, sympy.Mul | sympy.Pow):
-            above, below = sympy.fraction(node, exact=True)
-            if below != 1:
-                return self.read(above) / self.read(below)
+            # Factor by factor, since SymPy's own `fraction` would cancel the x/x that a user left standing.
+            factors = sympy.Mul.make_args(node)
+            below = [f for f in factors if f.is_Pow and f.exp.is_Rational and f.exp < 0]
+            if below:
+                above = [self.read(factor) for factor in factors if factor not in below] or [Number(1)]
+                divisors = [self.read(f.base if f.exp == -1 else sympy.Pow(f.base, -f.exp, evaluate=False)) for f in below]
+                return reduce(Term.__mul__, above) / reduce(Term.__mul__, divisors)
+            if node.is_Mul and factors[0] == -1:
+                return -reduce(Term.__mul__, map(self.read, factors[1:]))
         if isinstance(node, sympy.Pow) and node.exp.is_Rational and node.exp.q == 2:
             root = language.sqrt(self.read(node.base))
             return root if node.exp.p == 1 else root ** int(node.exp.p)
@@ -95,4 +104,6 @@ class _Reader:
         if type(node) not in _CONSTANTS:
             raise InputError(f"cannot read {node}: fracbound has no counterpart of {type(node).__name__}")
         constant, operands = _CONSTANTS[type(node)], [self.read(argument) for argument in node.args]
+        if constant is ADD:
+            return reduce(lambda a, b: a - b.operands[0] if b.operator is NEGATE else a + b, operands)
         return constant(*operands) if len(operands) == 1 else reduce(constant, operands)

@@ -21,6 +21,8 @@ FUNCTIONS: dict[Const, Any] = {
     core.ADD: sympy.Add, core.MULTIPLY: sympy.Mul, core.POWER: sympy.Pow,
     core.AND: sympy.And, core.OR: sympy.Or, core.NOT: sympy.Not, core.IMPLIES: sympy.Implies,
     language.exp: sympy.exp, language.ln: sympy.log, language.floor: sympy.floor,
+    language.ceil: sympy.ceiling, language.factorial: sympy.factorial, language.binomial: sympy.binomial,
+    language.sinh: sympy.sinh, language.cosh: sympy.cosh, language.tanh: sympy.tanh, language.signum: sympy.sign,
     language.Abs: sympy.Abs, language.Min: sympy.Min, language.Max: sympy.Max,
 }  # fmt: skip
 _SPELLED_OUT: dict[Const, Callable[..., Any]] = {
@@ -28,6 +30,7 @@ _SPELLED_OUT: dict[Const, Callable[..., Any]] = {
     core.DIVIDE: operator.truediv,
     core.NEGATE: operator.neg,
     language.sqrt: sympy.sqrt,
+    language.PI: lambda: sympy.pi,
     language.TRUE: lambda: sympy.true,
     language.FALSE: lambda: sympy.false,
 }

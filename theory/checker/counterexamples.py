@@ -120,7 +120,7 @@ class Hunt:
     def gather(self, count: int = 14) -> None:
         """Worlds that meet the assumptions, whether or not the claim is defined in them."""
         for attempt in range(8 * count):
-            trial = Trial(self.setting, self.random, wild=attempt % 2 == 1)
+            trial = Trial(self.setting, self.random, wildness=(1, 2, 1, 2, 0)[attempt % 5])
             trial.terms_left = 2000
             is_small = meet(trial, self.constraints) and all(abs(trial.cell(Cell(v))) < 13 for v in self.setting.limits - self.setting.definitions.keys())
             if is_small and all(trial.cells != other.cells or not trial.cells for other in self.samples):
@@ -132,13 +132,13 @@ class Hunt:
         """Restarts, each followed by up to `climb` moves that fail to help."""
         limit, starts = self._work + work, 0
         while self._work < limit:
-            trial, starts = Trial(self.setting, self.random, wild=starts % 3 > 0), starts + 1
+            trial, starts = Trial(self.setting, self.random, wildness=(0, 1, 0, 2, 0, 2, 0)[starts % 7]), starts + 1
             best, failures = self.score(trial) if self.admits(trial) else None, 0
             while best is not None and self._work < limit:
                 if best > -1e-200 and self.is_counterexample(trial):
                     return self.shrunk(trial)
                 cells = [cell for cell in trial.cells if cell.owner != "slots"]
-                while failures < (climb if self.claim.operator is not EQ else 0) and cells and self._work < limit:
+                while failures < (climb if self.claim.operator is not EQ and trial.wildness else 0) and cells and self._work < limit:
                     moved, cell = trial.copy(), self.random.choice(cells)
                     self._move(moved, cell)
                     value = self.score(moved) if self.admits(moved, cell) else None

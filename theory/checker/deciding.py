@@ -14,7 +14,7 @@ from theory.proof.formulas import RELATIONS, oriented
 from theory.reading.steps import Display, Reading
 from theory.search.polynomials import as_quotient, constant_value, gap
 from theory.terms.core import EQ, LE, LT, NOT, Term, Var
-from theory.terms.language import integer, natural
+from theory.terms.language import EXPECTATION, integer, natural
 from theory.terms.sorts import REAL
 from theory.tex.names import UNSTATED
 from theory.tex.plain import plain
@@ -22,6 +22,8 @@ from theory.tex.printer import Printer
 from theory.tex.tokens import Unread
 
 _FIRST_HUNT, _LONG_HUNT = (5000, 12), (200_000, 70)
+_PROOF_SEARCHES = ((300, 1), (900, 4))  # The work and the depth of each. The long hunt comes between them.
+_NOT_FOUND = "neither a proof nor a counterexample was found"
 _USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 _MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
 
@@ -100,32 +102,37 @@ class Step:
         hunt.gather()
         if not hunt.has_defined_point and (reason := _why_vacuous(problem, hunt)):
             return replace(base, verdict="vacuous", reason=reason)
-        verdict, conditions = _attempt(base, problem, hunt)
-        if conditions and self.may_add_conditions:
-            constants = [rf"{', '.join(reading.constants)} \text{{ constant}}"] if reading.constants else []
-            if conditional := self._given([*constants, *conditions]):
-                return replace(conditional, conditions=conditions)
-        if verdict.verdict == "open" and not reading.opaque and (trial := hunt.at_length() or hunt.run(*_LONG_HUNT) or _at_equality(problem, hunt)):
-            return _refuted(base, hunt, trial)
+        prover = Prover(problem, hunt)
+        for work, deepest in _PROOF_SEARCHES:
+            verdict, conditions = _attempt(base, prover, hunt, work, deepest)
+            if conditions and self.may_add_conditions:
+                constants = [rf"{', '.join(reading.constants)} \text{{ constant}}"] if reading.constants else []
+                if conditional := self._given([*constants, *conditions]):
+                    return replace(conditional, conditions=conditions)
+            if verdict.verdict == "proved":
+                break
+            if deepest == 1 and (trial := hunt.at_length() or hunt.run(*_LONG_HUNT) or _at_equality(problem, hunt)):
+                return _refuted(base, hunt, trial)
+            if conditions or verdict.reason != _NOT_FOUND:
+                break
         return verdict
 
 
-def _attempt(base: Verdict, problem: Problem, hunt: Hunt) -> tuple[Verdict, list[str]]:
+def _attempt(base: Verdict, prover: Prover, hunt: Hunt, work: int, deepest: int) -> tuple[Verdict, list[str]]:
     """The verdict of the proof search, and conditions that might mend its failure."""
-    prover, printer = Prover(problem, hunt), Printer()
-    unmet = prover.unmet_obligations()
-    is_undeclared = [v for v in problem.limits if not v.name.startswith(UNSTATED) and not prover.prove(integer(v), 5)]
-    counts = [printer(natural(variable)) for variable in is_undeclared]
-    if unmet:
+    problem = prover.problem
+    undeclared = [v for v in problem.limits if not v.name.startswith(UNSTATED) and not prover.prove(integer(v), 20, 0)]
+    counts = [Printer()(natural(variable)) for variable in undeclared]
+    if unmet := prover.unmet_obligations:
         conditions = list(dict.fromkeys(obligation.latex for obligation in unmet))
         return replace(base, reason=f"it is not known to be defined: that needs {', '.join(map(plain, conditions))}"), counts + conditions
-    finite, unbounded = prover.finiteness()
+    finite, unbounded = prover.finiteness
     if unbounded is not None:
-        kind = "an expectation" if unbounded.operator.name == "expectation" else "a supremum or infimum"  # type: ignore[union-attr]
+        kind = "an expectation" if unbounded.operator is EXPECTATION else "a supremum or infimum"
         return replace(base, reason=f"{kind} in it is not known to be finite; assume bounds on what stands under it"), counts
-    theorem = prover.prove(problem.claim)
+    theorem = prover.prove(problem.claim, work, deepest)
     if theorem is None:
-        return replace(base, reason="neither a proof nor a counterexample was found"), counts
+        return replace(base, reason=_NOT_FOUND), counts
     relied_on = {problem.defaults[h] for t in (theorem, *finite) for h in t.hypotheses if h in problem.defaults}
     if relied_on and not hunt.has_defined_point and prover.contradiction():
         return replace(base, reason=f"the assumptions do not let {_listed(relied_on)} be bounded"), []

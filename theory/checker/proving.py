@@ -23,7 +23,7 @@ from theory.terms.core import EQ, IMPLIES, LE, LT, Lambda, Term, Var, contract
 from theory.terms.sorts import REAL
 
 _ABBREVIATIONS = (L.PROBABILITY, L.VARIANCE, L.COVARIANCE, L.INF, L.root, L.sinh, L.cosh, L.tanh)
-MAIN_WORK, SIDE_WORK = 900, 150
+SIDE_WORK = 150
 
 
 class Prover:
@@ -61,10 +61,10 @@ class Prover:
     def _scope(self, work: int) -> Scope:
         return Scope(Context(EVERYTHING, self.context), self.samples, Budget(work), prover.search)
 
-    def prove(self, formula: Term, work: int = MAIN_WORK, learn: bool = False) -> Theorem | None:
+    def prove(self, formula: Term, work: int, deepest: int = prover.DEEPEST, learn: bool = False) -> Theorem | None:
         """A theorem of exactly this formula, from nothing but the step's own assumptions."""
         same = self._prepared(formula)
-        found = prover.deepening(self._scope(work), same.claim.operands[1])
+        found = prover.deepening(self._scope(work), same.claim.operands[1], deepest)
         if found is None:
             return None
         if learn:
@@ -72,9 +72,11 @@ class Prover:
         theorem = logic.transport(logic.symmetric(same), found)
         return theorem if theorem.claim == formula and theorem.hypotheses <= self.allowed else None
 
+    @cached_property
     def unmet_obligations(self) -> list[Obligation]:
         return [o for o in self.problem.obligations if not self.prove(o.formula, SIDE_WORK)]
 
+    @cached_property
     def finiteness(self) -> tuple[list[Theorem], Term | None]:
         """That each expectation and supremum in the claim is finite, or the first of which that is not known."""
         claim, proved = self._prepared(self.problem.claim).claim.operands[1], []

@@ -60,13 +60,14 @@ def decimal(value: float, digits: int) -> Real:
 
 
 class Trial(World):
-    def __init__(self, setting: Setting, random: Random, cells: Mapping[Cell, Any] | None = None, wild: bool = False) -> None:
+    def __init__(self, setting: Setting, random: Random, cells: Mapping[Cell, Any] | None = None, wildness: int = 1) -> None:
+        """Wildness 0 draws from a handful of integers, where ties are common; 2 draws from many magnitudes."""
         super().__init__()
-        self.setting, self.random, self.cells, self.wild = setting, random, dict(cells or {}), wild
+        self.setting, self.random, self.cells, self.wildness = setting, random, dict(cells or {}), wildness
         self.read: dict[Cell, None] = {}
 
     def copy(self) -> Trial:
-        return Trial(self.setting, self.random, self.cells, self.wild)
+        return Trial(self.setting, self.random, self.cells, self.wildness)
 
     def cell(self, cell: Cell) -> Any:
         self.read[cell] = None
@@ -78,21 +79,23 @@ class Trial(World):
         return cell.owner in ("size", "mass") or cell.owner in self.setting.whole
 
     def draw(self, cell: Cell) -> Any:
-        random, owner = self.random, cell.owner
+        random, owner, wild = self.random, cell.owner, self.wildness == 2
         if owner == "size":
             return fmpq(random.choice([2, 2, 3]))
         if owner == "mass":
-            return fmpq(random.choice([1, 1, 1, 2, 3, 9] if self.wild else [1, 1, 2]))
+            return fmpq(random.choice([1, 1, 1, 2, 3, 9] if wild else [1, 1, 2]))
         if isinstance(owner, Var) and _gives(owner) == BOOL:
             return random.random() < 0.5
+        if not self.wildness:
+            return fmpq(random.choice([1, 2] if owner in self.setting.limits else [0, 1, 1, -1, 2]))
         if owner in self.setting.limits:
-            is_long = self.wild and random.random() < 0.15
+            is_long = wild and random.random() < 0.15
             return fmpq(random.randint(5, min(60, self.setting.longest)) if is_long else random.choice([1, 2, 2, 3, 3, 4, 6]))
         sign = -1 if random.random() < 0.3 else 1
         if owner in self.setting.whole:
             large = [2 ** random.randint(3, 20) + random.randint(-1, 1), round(10 ** random.uniform(1, 7))]
-            return fmpq(random.choice(large) if self.wild and random.random() < 0.4 else sign * random.randint(0, 7))
-        if not self.wild or random.random() < 0.35:
+            return fmpq(random.choice(large) if wild and random.random() < 0.4 else sign * random.randint(0, 7))
+        if not wild or random.random() < 0.35:
             return sign * random.choice(_ROUND)
         spread = random.choice([1, 1, 1, 3, 7])
         size = decimal(10 ** random.uniform(-spread, spread), 3)

@@ -22,7 +22,7 @@ _COMPARISONS = (core.LE, core.LT, core.GE, core.GT, core.EQ)
 _KEEP_WHOLE = (core.ADD, core.SUBTRACT, core.MULTIPLY, core.NEGATE, core.POWER, If, Abs, Min, Max, indicator, sign)
 _EXACT: dict[Const | None, Callable[..., Fraction]] = {core.ADD: add, core.SUBTRACT: sub, core.MULTIPLY: mul, core.DIVIDE: truediv, core.NEGATE: neg}
 _LARGEST_POWER, _LARGEST_ROOT = 200, 12
-_MILLISECONDS = 3000  # z3 does not always notice that its budget is spent.
+_MILLISECONDS = 1500  # z3 does not always notice that its budget is spent.
 
 
 class Effort(IntEnum):
@@ -151,6 +151,11 @@ class Script:
         self.whole[floor(term)] = "true"
         self.lines.append(f"(assert (and (<= {below} {value}) (< {value} (+ {below} 1.0))))")
         self.name(integer(term))
+        quotient = term.operands[0] if term.operator is core.NEGATE else term
+        if quotient.operator is core.DIVIDE:
+            # The remainder of a division of integers is at most the divisor less 1.
+            above, divisor = quotient.operands
+            self.comparisons.append((above if quotient == term else -above) < divisor * (floor(term) + 1))
         self.lines.append(f"(assert (= {self.whole[term]} (= {below} {value})))")
         return below
 
@@ -170,7 +175,7 @@ class Script:
     def finish(self) -> str:
         """The text, with what integers have in common: closure, and gaps between them."""
         facts = [f"(assert (=> {self.whole_if(term)} {name}))" for term, name in self.whole.items()]
-        for comparison in self.comparisons if self.whole else ():
+        for comparison in list(self.comparisons) if self.whole else ():
             left, right = comparison.operands
             gap, both = f"(- {self.name(left)} {self.name(right)})", self.whole_if(left - right)
             if both != "false":

@@ -15,7 +15,7 @@ from theory.reading.assumptions import Assumed
 from theory.reading.expressions import OMEGA
 from theory.reading.reader import Reader
 from theory.reading.symbols import Choices, Symbols
-from theory.reading.syntax import Listing, Relation, syntax
+from theory.reading.syntax import Listing, chain_of, syntax
 from theory.terms.core import POWER, Term, Var
 from theory.terms.language import ForAll
 from theory.tex.printer import Printer
@@ -23,12 +23,6 @@ from theory.tex.tokens import Unread
 
 MOST_AMBIGUITIES = 3
 HIGHEST_DEGREE = 1000
-
-
-class UnreadAssumption(Unread):
-    def __init__(self, error: Unread, which: int) -> None:
-        super().__init__(str(error), error.position)
-        self.which = which
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,17 +43,7 @@ class Display:
 
     def __init__(self, text: str, assume: Sequence[str] = ()) -> None:
         self._listing = syntax(text)
-        relation = self._listing.relation
-        if relation is None:
-            second = next((entry for entry in self._listing.entries[1:] if isinstance(entry, Relation)), None)
-            place = self._listing.of([second] if second else []).position
-            raise Unread("a display must hold one chain of relations, with no words or lists", place)
-        if not relation.signs:
-            raise Unread("there is no relation here", self._listing.position)
-        for sign in relation.signs:
-            if sign.text in (r"\in", r"\notin"):
-                raise Unread("a step compares two numbers; write membership as inequalities", sign.position)
-        self._chain, self._symbols = relation, Symbols()
+        self._chain, self._symbols = chain_of(self._listing), Symbols()
         self._assumptions: list[tuple[int, Listing]] = []
         for which, source in enumerate(assume):
             with _in_assumption(which):
@@ -156,7 +140,7 @@ def _in_assumption(which: int) -> Iterator[None]:
     try:
         yield
     except Unread as error:
-        raise UnreadAssumption(error, which) from None
+        raise Unread(str(error), error.position, which) from None
 
 
 def _is_capital(name: str) -> bool:

@@ -10,6 +10,9 @@ from theory.tex.grammar import Tree, parse
 from theory.tex.tokens import Unread
 
 
+LONGEST_ROW = 120
+
+
 @dataclass(frozen=True)
 class Item:
     """One thing in a product, with its scripts. Operation signs are items too, of kind TIMES or SIGN."""
@@ -101,6 +104,20 @@ def syntax(source: str) -> Listing:
     return _listing(parse(source))
 
 
+def chain_of(listing: Listing) -> Relation:
+    """The one chain of relations that a display must be."""
+    relation = listing.relation
+    if relation is None:
+        second = [entry for entry in listing.entries[1:] if isinstance(entry, Relation)][:1]
+        raise Unread("a display must hold one chain of relations, with no words or lists", listing.of(second).position)
+    if not relation.signs:
+        raise Unread("there is no relation here", listing.position)
+    for sign in relation.signs:
+        if sign.text in (r"\in", r"\notin"):
+            raise Unread("a step compares two numbers; write membership as inequalities", sign.position)
+    return relation
+
+
 def _listing(tree: Tree) -> Listing:
     entries: list[Relation | str] = []
     for child in tree.children:
@@ -121,6 +138,8 @@ def _side(tree: Any) -> list[Summand]:
         else:
             summands.append(Summand(signs, [_item(part) for part in child.children]))
             signs = ""
+    if len(summands) + max(len(summand.items) for summand in summands) > LONGEST_ROW:
+        raise Unread(f"a sum or product may be written with {LONGEST_ROW} terms", summands[0].items[0].position)
     return summands
 
 

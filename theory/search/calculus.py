@@ -14,7 +14,7 @@ from theory.kernel.rules import Theorem, cite
 from theory.proof import logic
 from theory.proof.formulas import atoms
 from theory.proof.matching import head_of
-from theory.search.logarithms import deep, identity
+from theory.search.logarithms import deep, expanded_ln, identity
 from theory.search.polynomials import ONE, ZERO, as_quotient, gap, roots, simplified
 from theory.search.rearranging import arithmetic_parts, through
 from theory.search.scalar_facts import bounds_on
@@ -210,22 +210,36 @@ def _piecewise(scope: Scope, goal: Term, unknown: Term, ends: Sequence[Fraction 
 
 
 def by_substitution(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Take the argument of a logarithm or an exponential as the new variable."""
-    for atom in [atom for atom in _curved(goal) if atom.operator is not POWER][:2]:
-        argument = atom.operands[0]
-        y = Var(f"y§s{scope.context.level}")
-        for unknown in unknowns(atom) if argument.operator is not None else ():
-            solution = next((r for r in roots(argument - y, unknown) if unknown not in arithmetic_parts(r)), None)
-            if solution is None or as_quotient(argument) is None or simplified(argument - unknown).free == frozenset():
+    """Take the argument of exp or ln, or the ratio of two under ln, as the new variable."""
+    arguments = [atom.operands[0] for atom in dict.fromkeys(_curved(goal)) if atom.operator is not POWER]
+    logarithms = [atom.operands[0] for atom in dict.fromkeys(_curved(goal)) if atom.operator is ln]
+    ratios = [logarithms[0] / logarithms[1]] if len(logarithms) == 2 else []
+    y = Var(f"y§s{scope.context.level}")
+    for argument in [*ratios, *arguments][:2] if by_substitution not in scope.settled else ():
+        for unknown in unknowns(exp(argument)) if argument.operator is not None else ():
+            solution = next((root for root in roots(argument - y, unknown) if root.operator is not sqrt), None)
+            if solution is None or not simplified(argument - unknown).free:
                 continue
-            inner = scope.assuming(y.eq(argument), fixing=y, among=[argument])
+            inner = scope.assuming(y.eq(argument), fixing=y, among=[argument], keep_samples=True)
+            inner.settled = (*scope.settled, by_substitution)
             solved = inner.side(unknown.eq(solution))
-            if solved is None:
-                continue
-            same = deep(rules.reflexivity(goal), [logic.symmetric(rules.assume(y.eq(argument))), solved])
-            changed = same.claim.operands[1]
-            theorem = inner.prove(changed, depth - 1)
-            if theorem is not None:
-                general = rules.discharge(y.eq(argument), logic.transport(logic.symmetric(same), theorem))
+            if solved and (theorem := _with_logarithms_expanded(inner, deep(rules.reflexivity(goal), [solved]), depth)):
+                general = rules.discharge(y.eq(argument), theorem)
                 return logic.detach(rules.instantiate(general, {y: argument}), rules.reflexivity(argument))
     return None
+
+
+def _with_logarithms_expanded(scope: Scope, same: Theorem, depth: int) -> Theorem | None:
+    """The left side of `same`, by way of its right side in lowest terms."""
+    for atom in dict.fromkeys(_curved(same.claim.operands[1])):
+        argument = atom.operands[0]
+        if atom.operator is ln and scope.side(argument > 0):
+            same = deep(same, [expanded_ln(scope, argument)])
+        elif atom.operator is exp and (equal := identity(scope, argument, simplified(argument))):
+            same = deep(same, [logic.congruence(exp, [equal])])
+    goal = same.claim.operands[1]
+    simpler = simplified(goal.operands[1] - goal.operands[0])
+    theorem = scope.prove(head_of(goal)(ZERO, simpler), depth)
+    equal = theorem and identity(scope, goal.operands[1] - goal.operands[0], simpler)
+    proved = through(scope, goal, [*goal.operands, simpler], theorem, equal)
+    return proved and logic.transport(logic.symmetric(same), proved)

@@ -12,7 +12,7 @@ from theory.search.polynomials import as_quotient, gap, simplified
 from theory.search.rearranging import arithmetic_parts, isolated, through
 from theory.search.scope import Scope
 from theory.terms.core import LE, LT, Lambda, Term, Var
-from theory.terms.language import EXISTS, SUP, Finite
+from theory.terms.language import EXISTS, SUP, Finite, NonEmpty
 
 
 def _suprema(goal: Term) -> list[Term]:
@@ -46,6 +46,15 @@ def by_maximiser(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             return none and case.knowing(none).prove(goal, depth)
 
         return scope.by_cases(event, in_case)
+    return None
+
+
+def by_any_member(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Name some member of the set under a supremum."""
+    for atom in _suprema(goal):
+        domain = atom.operands[0]
+        if isinstance(domain, Var) and domain not in scope.settled and (nonempty := scope.side(NonEmpty(domain))):
+            return obtaining(scope, logic.unfolded(nonempty), goal, depth, domain)
     return None
 
 

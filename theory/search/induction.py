@@ -117,7 +117,7 @@ def _step(scope: Scope, before: Term, after: Term, depth: int) -> Theorem | None
                 same = deep(same, [fact])
         written = same.claim.operands[1]
         simpler = head_of(written)(Number(0), simplified(written.operands[1] - written.operands[0]))
-        theorem = scope.prove(simpler, depth - 1)
+        theorem = scope.prove(simpler, depth)
         equal = theorem and identity(scope, written.operands[1] - written.operands[0], simpler.operands[1])
         grown = through(scope, written, [*written.operands, simpler.operands[1]], theorem, equal)
         if grown:

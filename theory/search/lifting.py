@@ -18,9 +18,9 @@ from theory.proof.lemma import law
 from theory.proof.matching import head_of
 from theory.search import scalar_facts
 from theory.search.operator_facts import OPERATORS, beneath, ends, pointwise_equal
-from theory.search.polynomials import ONE, ZERO, Monomial, as_quotient, gap, quotient, simplified, total
+from theory.search.polynomials import ONE, ZERO, Monomial, as_quotient, gap, quotient, simplified, total, with_arguments_simplified
 from theory.search.rearranging import arithmetic_parts, through
-from theory.search.saturation import described
+from theory.search.saturation import by_linearity, described
 from theory.search.scalar_facts import Facts
 from theory.search.scope import Scope
 from theory.terms import language as L
@@ -72,9 +72,9 @@ def _totals(terms: Sequence[Term]) -> list[Term]:
     return list(dict.fromkeys(part for part in parts if part.operator in (SUM, EXPECTATION)))
 
 
-def _kinds(totals: Sequence[Term]) -> list[list[Term]]:
+def _kinds(scope: Scope, totals: Sequence[Term]) -> list[list[Term]]:
     groups: dict[tuple[Term, Term], list[Term]] = {}
-    for atom in totals:
+    for atom in (atom for atom in totals if scope.focus is None or scope.focus in atom.free):
         groups.setdefault((head_of(atom), atom.operands[0]), []).append(atom)
     return list(groups.values())
 
@@ -101,13 +101,12 @@ def by_one_total(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     form = as_quotient(gap(goal))
     if form is None or goal.operator is EQ:
         return None
-    for group in _kinds(_totals(form.unknowns)):
+    for group in _kinds(scope, _totals(form.unknowns)):
         model = group[0]
         inside, variable, _ = beneath(scope, model)
         known = [f for f in map(oriented, scope.context.facts) if f.operator in (EQ, LE) and _same_kind(model, f.operands[f.operator is LE and not _same_kind(model, f.operands[0])])]
-        count = ONE if model.operator is EXPECTATION else simplified(ends(model)[1] - ends(model)[0] + 1) if ends(model) else L.size(model.operands[0])
         # A constant is spread evenly over the terms, or in proportion to those of a total whose value is known.
-        shares = [quotient(ONE, count), *(side.operands[1](variable) / side for f in known for side in f.operands if _same_kind(model, side))]
+        shares = [quotient(ONE, _count(model)), *(side.operands[1](variable) / side for f in known for side in f.operands if _same_kind(model, side))]
         for order in (group, group[::-1])[: len(group)]:
             for share in dict.fromkeys(shares):
                 body = quotient(total([_under(m, order, variable, share) for m in form.monomials]), form.below)
@@ -131,11 +130,37 @@ def _conclude(scope: Scope, goal: Term, model: Term, variable: Var, body: Term, 
         # One positive term makes the sum positive.
         term = scope.meet(sums.term_below_sum(A=model.operands[0], f=Lambda(variable, body), u=ends(model)[0]), depth)
         facts += [term, scope.prove(substitute(body, {variable: ends(model)[0]}) > 0, depth)]
-    return described(scope, goal, *filter(None, facts)).close() if all(facts) else None
+    return by_linearity(scope, goal, *filter(None, facts)) if all(facts) else None
+
+
+def by_factors(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """A product against exp of a sum, factor by factor. This needs no logarithm, so factors may be 0."""
+    for at in (0, 1) if goal.operator is not LT else ():
+        whole, other = goal.operands[at], goal.operands[1 - at]
+        form = as_quotient(other.operands[0]) if whole.operator is PRODUCT and other.operator is L.exp else None
+        if form is None:
+            continue
+        _, variable, _ = beneath(scope, whole)
+        model = L.SUM(*whole.operands)
+        group = [atom for atom in _totals(form.unknowns) if _same_kind(model, atom)]
+        term = quotient(total([_under(m, group, variable, ONE / _count(model)) for m in form.monomials]), form.below)
+        exponent = by_linearity(scope, other.operands[0].eq(like(model, variable, term)))
+        factors = scope.meet(products.exp_of_finite_sum(A=whole.operands[0], f=Lambda(variable, term)))
+        if exponent and factors:
+            return scope.rewriting(goal, logic.replace_right(logic.congruence(L.exp, [exponent]), factors), depth)
+    return None
+
+
+def _count(model: Term) -> Term:
+    if model.operator is EXPECTATION:
+        return ONE
+    return simplified(ends(model)[1] - ends(model)[0] + 1) if ends(model) else L.size(model.operands[0])
 
 
 def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Gather what holds term by term among the operators in sight, then the classical inequalities."""
+    if not _kinds(scope, [part for part in arithmetic_parts(goal) if part.operator in OPERATORS]):
+        return None
     premises = described(scope, goal)
     facts: list[Theorem] = []
     for source in (_summed_hypotheses, _termwise, _cauchy_schwarz, _jensen, _ranges, _hoeffding):
@@ -145,7 +170,7 @@ def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         facts += found
         # Each kind of fact alone first: z3 is easily drowned.
         for chosen in (found, facts)[: 1 + (len(facts) > len(found))]:
-            if theorem := described(scope, goal, *chosen).close():
+            if theorem := by_linearity(scope, goal, *chosen):
                 return theorem
         if source is _summed_hypotheses:
             premises = described(scope, goal, *facts)
@@ -179,7 +204,7 @@ def _mean_of_sum(scope: Scope, atom: Term) -> Facts:
 
 def _termwise(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
     operators = [atom for atom in known if atom.operator in OPERATORS]
-    for group in _kinds(operators):
+    for group in _kinds(scope, operators):
         inside, variable, _ = beneath(scope, group[0])
         bodies = {atom: atom.operands[1](variable) for atom in group[:_MOST_COMPARED]}
         for small, large in permutations(bodies, 2):
@@ -194,7 +219,7 @@ def _termwise(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Fa
 
 
 def _cauchy_schwarz(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
-    for group in _kinds(_totals(known)):
+    for group in _kinds(scope, _totals(known)):
         inside, variable, _ = beneath(scope, group[0])
         bodies = list(dict.fromkeys([*(atom.operands[1](variable) for atom in group[:_MOST_COMPARED]), ONE]))
         positive = [body for body in bodies if inside.likely(body >= 0)]
@@ -225,7 +250,7 @@ def _squared(term: Term) -> Term:
 
 def _jensen(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
     """Each term lies on one side of its tangent at the weighted mean of its argument."""
-    for group in _kinds(_totals(known)):
+    for group in _kinds(scope, _totals(known)):
         inside, variable, _ = beneath(scope, group[0])
         bodies = list(dict.fromkeys(atom.operands[1](variable) for atom in group[:_MOST_COMPARED]))
         weights = [body for body in dict.fromkeys([*bodies, ONE]) if inside.likely(body >= 0)]
@@ -242,9 +267,9 @@ def _jensen(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Fact
             except ProofError:
                 continue
             for side in (weight * (curve(argument) - tangent), weight * (tangent - curve(argument))):
-                at_mean = substitute(side, {point: mean})
+                at_mean = with_arguments_simplified(substitute(side, {point: mean}))
                 if inside.plausible(at_mean >= 0) and inside.possible(at_mean > 0):
-                    theorem = _lifted(scope, group[0], variable, at_mean, depth - 1, "Jensen's inequality")
+                    theorem = _lifted(scope, group[0], variable, at_mean, depth, "Jensen's inequality")
                     found += theorem is not None
                     yield theorem
 
@@ -262,7 +287,7 @@ def _is_default(claim: Term) -> bool:
 
 def _ranges(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
     """The assumed bounds on the terms, and their products in pairs: (X − a)(b − X) ≥ 0, say."""
-    for group in _kinds(_totals(known)):
+    for group in _kinds(scope, _totals(known)):
         inside, variable, _ = beneath(scope, group[0])
         gaps = [gap(fact.claim) for fact in _bounds_on_terms(scope, inside, group, variable)][:4]
         for body in [*gaps, *(a * b for a, b in combinations(gaps, 2))]:

@@ -35,7 +35,9 @@ def beneath(scope: Scope, atom: Term) -> tuple[Scope, Var, list[Term]]:
     """The scope under the atom's binder, its variable, and the guard on that."""
     variable = Var(f"i§s{scope.context.level}", atom.operands[1].sort.parts[0])
     guards = [] if atom.operator is EXPECTATION else [atom.operands[0](variable)]
-    return scope.assuming(*guards, fixing=variable), variable, guards
+    inside = scope.assuming(*guards, fixing=variable, keep_samples=True)
+    inside.focus = variable
+    return inside, variable, guards
 
 
 def ends(atom: Term) -> tuple[Term, ...]:

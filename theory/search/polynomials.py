@@ -9,7 +9,8 @@ from theory.errors import ProofError
 from theory.kernel.arithmetic import rational
 from theory.kernel.fractions import Fractions
 from theory.terms.core import Number, Term
-from theory.terms.language import sqrt
+from theory.terms.language import exp, ln, sqrt
+from theory.proof.matching import head_of
 from theory.proof.formulas import oriented
 
 ZERO, ONE = Number(0), Number(1)
@@ -121,6 +122,14 @@ def as_quotient(term: Term) -> Quotient | None:
 def simplified(term: Term) -> Term:
     form = as_quotient(term)
     return term if form is None else form.term
+
+
+def with_arguments_simplified(term: Term) -> Term:
+    """exp(c · s/c) as exp(s), and so on."""
+    if not term.operands or any(part.sort != term.sort for part in term.operands):
+        return term
+    parts = [with_arguments_simplified(part) for part in term.operands]
+    return head_of(term)(*(map(simplified, parts) if term.operator in (exp, ln, sqrt) else parts))
 
 
 def constant_value(term: Term) -> Fraction | None:

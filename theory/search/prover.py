@@ -22,6 +22,7 @@ DEEPEST = 4
 # Each method with the least depth at which it is tried. One that makes a subgoal no smaller lowers the depth for it.
 _METHODS: Sequence[tuple[int, Method]] = (
     (0, lifting.by_terms),
+    (0, lifting.by_factors),
     (0, saturation.by_laws),
     (0, saturation.by_tangents),
     (0, rearranging.by_congruence),
@@ -35,20 +36,21 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (1, rearranging.by_pieces),
     (1, rearranging.by_zero_cases),
     (1, extrema.by_best_point),
+    (1, extrema.by_any_member),
     (1, lifting.by_comparisons),
     (1, rearranging.by_isolating),
     (1, calculus.by_derivative),
     (1, induction.by_induction),
-    (2, calculus.by_substitution),
+    (1, calculus.by_substitution),
     (2, calculus.by_subdivision),
 )
 _FOR_HIGH_POWERS = (rearranging.by_logarithms, rearranging.by_high_powers, rearranging.by_congruence, rearranging.by_zero_cases)
 
 
-def deepening(scope: Scope, goal: Term) -> Theorem | None:
+def deepening(scope: Scope, goal: Term, deepest: int = DEEPEST) -> Theorem | None:
     """Short proofs first, until the budget is spent."""
     try:
-        return next(filter(None, (scope.prove(goal, depth) for depth in range(DEEPEST + 1))), None)
+        return next(filter(None, (scope.prove(goal, depth) for depth in range(deepest + 1))), None)
     except Exhausted:
         return None
 

@@ -89,8 +89,15 @@ def described(scope: Scope, goal: Term, *extra: Theorem) -> Premises:
     """All that the laws say of the goal's atoms."""
     sources = (scalar_facts.signs, scalar_facts.definitions, operator_facts.signs, operator_facts.definitions)
     premises = Premises(scope, goal).add(extra).about_each(*sources).instances().about_each(*sources)
+    scope.budget.spend(len(premises.atoms) / 5)
     premises.about_all(scalar_facts.relations, operator_facts.relations).about_each(*sources)
     return premises.instances().about_each(*sources).about_all(scalar_facts.orderings)
+
+
+def by_linearity(scope: Scope, goal: Term, *extra: Theorem) -> Theorem | None:
+    """From facts about sums and expectations; first with as little else as may do, since z3 is easily drowned."""
+    light = Premises(scope, goal).add(extra).about_each(operator_facts.definitions, known=False)
+    return light.close(Effort.QUICK) or light.about_each(scalar_facts.signs, operator_facts.signs, wide=False).close() or described(scope, goal, *extra).close()
 
 
 def by_laws(scope: Scope, goal: Term, depth: int) -> Theorem | None:

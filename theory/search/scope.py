@@ -64,6 +64,7 @@ class Scope:
     search: Method  # The whole search, for the methods to call on their subgoals.
     points: tuple[Term, ...] = ()  # Members of sets, at which sums and suprema can be compared with their terms.
     settled: tuple[object, ...] = ()  # What a method has already dealt with on the way here.
+    focus: Var | None = None  # Under a sum or an expectation, totals that lack its variable are just constants.
     memo: dict[object, Any] = field(default_factory=dict)
 
     def prove(self, goal: Term, depth: int) -> Theorem | None:
@@ -93,10 +94,12 @@ class Scope:
 
     def plausible(self, claim: Term) -> bool:
         """False if some sample shows that the claim is false."""
+        self.budget.spend(0.1)
         return all(sample(claim) is not False for sample in self.samples)
 
     def likely(self, claim: Term) -> bool:
         """Plausible, and seen to hold at least once."""
+        self.budget.spend(0.1)
         verdicts = [sample(claim) for sample in self.samples]
         return False not in verdicts and (True in verdicts or not verdicts)
 
@@ -111,12 +114,12 @@ class Scope:
         key = ("scope", formulas, fixing, tuple(among))
         if key not in self.memo:
             samples = self.samples if fixing is None else list(self._spread(fixing, formulas, among))
-            kept = [sample for sample in samples if keep_samples or all(sample(f) for f in formulas)]
+            kept = [sample for sample in samples if all((verdict := sample(f)) or (keep_samples and verdict is None) for f in formulas)]
             points = self.points if fixing is None or among else (*self.points, fixing)
             context = Context(self.context.library, self.context)
             for formula in formulas:
                 context.learn(rules.assume(formula))
-            self.memo[key] = Scope(context, kept[:_MOST_SAMPLES], self.budget, self.search, points, self.settled)
+            self.memo[key] = Scope(context, kept[:_MOST_SAMPLES], self.budget, self.search, points, self.settled, self.focus)
         return self.memo[key]  # type: ignore[no-any-return]
 
     def _spread(self, variable: Var, formulas: Sequence[Term], among: Sequence[Term]) -> Iterator[Sample]:
@@ -135,7 +138,7 @@ class Scope:
         context = Context(self.context.library, self.context)
         for theorem in theorems:
             context.learn(theorem)
-        return Scope(context, self.samples, self.budget, self.search, (*self.points, *points), (*self.settled, settled))
+        return Scope(context, self.samples, self.budget, self.search, (*self.points, *points), (*self.settled, settled), self.focus)
 
     def by_cases(self, condition: Term, prove: Callable[[Scope], Theorem | None]) -> Theorem | None:
         cases = []
@@ -153,4 +156,4 @@ class Scope:
         return theorem and logic.transport(logic.symmetric(same), theorem)
 
 
-_SURCHARGE = 40  # What a question costs on which z3 gives up, against 1 for one that it answers.
+_SURCHARGE = 70  # What a question costs on which z3 gives up, against 1 for one that it answers.

@@ -19,11 +19,11 @@ _FORGOTTEN_BACKSLASH = re.compile(r"(?<![\\A-Za-z{])(log|ln|exp|sqrt|max|min|sin
 
 
 class Unread(Exception):
-    """Text that cannot be read. `position` counts characters from its start."""
+    """Text that cannot be read. `position` counts characters from the start of the display, or of an assumption."""
 
-    def __init__(self, message: str, position: int) -> None:
+    def __init__(self, message: str, position: int, assumption: int | None = None) -> None:
         super().__init__(message)
-        self.position = position
+        self.position, self.assumption = position, assumption
 
 
 class Token(NamedTuple):

@@ -1,0 +1,62 @@
+"""A process that decides steps: one JSON job a line comes in; the claim as read, then the verdict, go out."""
+
+import gc
+import json
+import os
+import sys
+import threading
+from dataclasses import replace
+from queue import Queue
+
+from flint import ctx
+
+from theory.checker.deciding import Step
+from theory.checker.jobs import Given, Job
+from theory.checker.verdict import Verdict
+from theory.tex.tokens import Unread
+
+PRECISION = 192  # Bits. More would decide closer calls; none is needed for rigour.
+
+
+def send(**message: object) -> None:
+    sys.stdout.write(json.dumps(message) + "\n")
+    sys.stdout.flush()
+
+
+def answer(job: Job) -> None:
+    claim = ""
+    try:
+        step = Step(job.text, job.assume, job.position)
+        claim = step.readings[0][0].latex
+        send(claim=claim)
+        verdict = step.closed() if job.given == Given.ALL else step.in_prose()
+        if job.given == Given.NOT_ITS_PREMISES and verdict.verdict == "refuted":
+            reason = "it leans on a definition or another display, which is not modelled"
+            verdict = replace(verdict, verdict="open", counterexample=None, reason=reason)
+    except Unread as error:
+        send(unread=str(error), position=error.position, assumption=error.assumption)
+        return
+    except Exception as error:  # One step's fault must not cost the user the others.
+        verdict = Verdict(verdict="open", claim=claim, reason=f"fracbound failed on it ({type(error).__name__}); please report this step")
+    send(verdict=verdict.as_dict())
+
+
+def main() -> None:
+    ctx.prec = PRECISION
+    gc.set_threshold(50_000)
+    sys.setrecursionlimit(5000)
+    jobs: Queue[str] = Queue()
+
+    def listen() -> None:
+        for line in sys.stdin:
+            jobs.put(line)
+        os._exit(0)  # The parent is gone, and a search must not outlive it.
+
+    threading.Thread(target=listen, daemon=True).start()
+    send(ready=True)
+    while True:
+        answer(Job(*json.loads(jobs.get())))
+
+
+if __name__ == "__main__":
+    main()
