@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from random import Random
 from typing import Any
 
@@ -21,6 +22,7 @@ from theory.terms import language as L
 from theory.terms.core import EQ, LT, NOT, Lambda, Term, Var, contract, subterms
 
 _SIMPLE = [exact(Fraction(text)) for text in ["0", "1", "2", "-1", "1/2", "3", "-2", "1/4", "3/4", "4", "-1/2", "10", "1/10"]]
+_EXTREMES = [sign * fmpq(10) ** power for power in (20, -20, 100, -100, 500, -500, 5000, -5000) for sign in (1, -1)]
 _TERMS_PER_TRIAL = 100_000
 
 
@@ -57,8 +59,9 @@ class Hunt:
         for body in (c.body for c in stated if c.body.operator is None and len(c.body.operands) == 1):
             if isinstance(head := head_of(body), Var) and isinstance(member := body.operands[0], Var):
                 belonging.setdefault(head, []).append(member)
+        signed = {v for v in problem.limits if L.integer(v) in problem.hypotheses}
         has_families = any(v.sort.is_function for v in problem.claim.free)
-        self.setting = Setting(counts, set(problem.limits), known, problem.reading.assumed, belonging, 25 if has_families else 40_000)
+        self.setting = Setting(counts, set(problem.limits), signed, known, problem.reading.assumed, belonging, 25 if has_families else 40_000)
         # A definition must still have a value, which its own obligations among the hypotheses see to.
         self.constraints = sorted((c for c in stated if not is_met_by(c, known)), key=lambda c: len(c.body.free))
         self.defined = [c for o in problem.obligations for c in Constraint.parts_of(o.formula)] if not guards else []
@@ -154,10 +157,20 @@ class Hunt:
 
     def at_length(self) -> Trial | None:
         """Some bounds on a sum fail only after very many terms."""
-        for length in (30, 1000, self.setting.longest) if self.setting.limits else ():
+        for length in (30, 1000, self.setting.longest) if self.setting.limits and self.setting.longest > 1000 else ():
             trial = Trial(self.setting, self.random, {Cell(v): fmpq(min(length, self.setting.longest)) for v in self.setting.limits})
             if self.admits(trial, Cell(self.problem.limits[0])) and self.is_counterexample(trial):
                 return self.shrunk(trial)
+        return None
+
+    def at_extremes(self) -> Trial | None:
+        """ln x ≤ 1000 fails only far beyond the range of floating point."""
+        for sample, size in product(self.samples[:3], _EXTREMES):
+            for cell in [cell for cell in sample.cells if isinstance(cell.owner, Var) and cell.owner not in self.setting.limits][:5]:
+                trial = sample.copy()
+                trial.cells[cell] = size
+                if isinstance(sample.cells[cell], fmpq) and (size.q == 1 or not trial.is_whole(cell)) and self.is_counterexample(trial):
+                    return trial
         return None
 
     def _move(self, trial: Trial, cell: Cell) -> None:

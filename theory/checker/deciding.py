@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
+from flint import ctx
+
 from theory.checker.counterexamples import Hunt
+from theory.checker.constraints import Constraint
 from theory.checker.problem import Problem
 from theory.checker.proving import SIDE_WORK, Prover
 from theory.checker.showing import shown
@@ -14,8 +17,8 @@ from theory.proof.formulas import RELATIONS, oriented
 from theory.reading.steps import Display, Reading
 from theory.search.polynomials import as_quotient, constant_value, gap
 from theory.terms.core import EQ, LE, LT, NOT, Term, Var
-from theory.terms.language import EXPECTATION, integer, natural
-from theory.terms.sorts import REAL
+from theory.terms.language import EXPECTATION, Range, integer, natural
+from theory.terms.sorts import OUTCOME, REAL
 from theory.tex.names import UNSTATED
 from theory.tex.plain import plain
 from theory.tex.printer import Printer
@@ -24,6 +27,7 @@ from theory.tex.tokens import Unread
 _FIRST_HUNT, _LONG_HUNT = (5000, 12), (200_000, 70)
 _PROOF_SEARCHES = ((300, 1), (900, 4))  # The work and the depth of each. The long hunt comes between them.
 _NOT_FOUND = "neither a proof nor a counterexample was found"
+_BITS, _BITS_FOR_CONSTANTS = 256, 8192  # More decide closer calls. Rigour does not depend on them.
 _USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 _MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
 
@@ -95,9 +99,13 @@ class Step:
         return verdict
 
     def _judge(self, reading: Reading) -> Verdict:
+        with ctx.workprec(_BITS if reading.claim.free else _BITS_FOR_CONSTANTS):
+            return self._search(reading)
+
+    def _search(self, reading: Reading) -> Verdict:
         problem = Problem(reading)
         hunt, base = Hunt(problem), Verdict(verdict="open", claim=reading.latex, opaque=list(reading.opaque))
-        if (trial := hunt.run(*_FIRST_HUNT) or hunt.from_solver()) is not None:
+        if (trial := hunt.run(*_FIRST_HUNT) or hunt.from_solver() or hunt.at_length()) is not None:
             return _refuted(base, hunt, trial)
         hunt.gather()
         if not hunt.has_defined_point and (reason := _why_vacuous(problem, hunt)):
@@ -111,7 +119,7 @@ class Step:
                     return replace(conditional, conditions=conditions)
             if verdict.verdict == "proved":
                 break
-            if deepest == 1 and (trial := hunt.at_length() or hunt.run(*_LONG_HUNT) or _at_equality(problem, hunt)):
+            if deepest == 1 and (trial := hunt.run(*_LONG_HUNT) or hunt.at_extremes() or _at_equality(problem, hunt)):
                 return _refuted(base, hunt, trial)
             if conditions or verdict.reason != _NOT_FOUND:
                 break
@@ -164,7 +172,10 @@ def _at_equality(problem: Problem, hunt: Hunt) -> Trial | None:
 
 
 def _why_vacuous(problem: Problem, hunt: Hunt) -> str | None:
-    if not hunt.samples and Prover(problem, hunt, defaults=False).contradiction():
+    # Only an assumption for all numbers can force something to be unbounded, and so clash with the defaults.
+    parts = [part for hypothesis in problem.hypotheses for part in Constraint.parts_of(hypothesis)]
+    is_harmless = not any(v.sort != OUTCOME and guard.operator not in (Range, None) for c in parts for v, guard in c.binders)
+    if not hunt.samples and Prover(problem, hunt, defaults=is_harmless).contradiction():
         return "the assumptions contradict each other"
     extra = [obligation.formula for obligation in problem.obligations]
     if (extra or problem.conventions) and Prover(problem, hunt, extra, defaults=False).contradiction():

@@ -1,5 +1,6 @@
 """A counterexample as a reader can check it by hand."""
 
+import math
 from fractions import Fraction
 from typing import Any
 
@@ -23,6 +24,10 @@ def number(value: Any, digits: int = 7) -> str:
             return str(exact)
         whole = str(abs(exact.numerator) * 10**places // exact.denominator).rjust(places + 1, "0")
         return "-" * (exact < 0) + (f"{whole[:-places]}.{whole[-places:]}" if places else whole)
+    if isinstance(value, fmpq) and 1 in (abs(value.p), value.q):
+        power = round(value.height_bits() * math.log10(2) - 0.15) * (1 if value.q == 1 else -1)
+        if abs(value) == fmpq(10) ** power:
+            return f"{'-' * (value < 0)}1e{power}"
     if isinstance(value, fmpq | arb):
         return "≈" + arb(value).mid().str(digits, radius=False)
     return str(value).lower() if isinstance(value, bool) else str(value)

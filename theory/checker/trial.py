@@ -38,6 +38,7 @@ class Setting:
 
     whole: Set[Var]
     limits: Set[Var]
+    signed: Set[Var]  # Limits that are declared integers, and so may make a sum empty.
     definitions: Mapping[Var, tuple[Sequence[Var], Term]]
     assumed: Assumed
     belonging: Mapping[Var, Sequence[Var]]  # The named functions that each class is assumed to hold.
@@ -87,7 +88,7 @@ class Trial(World):
         if isinstance(owner, Var) and _gives(owner) == BOOL:
             return random.random() < 0.5
         if not self.wildness:
-            return fmpq(random.choice([1, 2] if owner in self.setting.limits else [0, 1, 1, -1, 2]))
+            return fmpq(random.choice([1, 2] if owner in self.setting.limits - self.setting.signed else [0, 1, 1, -1, 2]))
         if owner in self.setting.limits:
             is_long = wild and random.random() < 0.15
             return fmpq(random.randint(5, min(60, self.setting.longest)) if is_long else random.choice([1, 2, 2, 3, 3, 4, 6]))

@@ -8,14 +8,12 @@ import threading
 from dataclasses import replace
 from queue import Queue
 
-from flint import ctx
 
 from theory.checker.deciding import Step
 from theory.checker.jobs import Given, Job
 from theory.checker.verdict import Verdict
 from theory.tex.tokens import Unread
 
-PRECISION = 192  # Bits. More would decide closer calls; none is needed for rigour.
 
 
 def send(**message: object) -> None:
@@ -42,7 +40,6 @@ def answer(job: Job) -> None:
 
 
 def main() -> None:
-    ctx.prec = PRECISION
     gc.set_threshold(50_000)
     sys.setrecursionlimit(5000)
     jobs: Queue[str] = Queue()

@@ -121,6 +121,10 @@ class Product:
     def _symbol(self, item: Item) -> Term:
         reader, name = self.reader, item.name
         following = self.items[0] if self.items else None
+        raised = None if item.above is None else item.above.item
+        if raised is not None and raised.is_bracket("()") and raised.is_plain and name not in ("e", r"\mathrm{e}"):
+            if sum(map(len, raised.parts[0].products())) <= 2:
+                raise Unread("this could be an index or a power; use a subscript, or drop the brackets", raised.position)
         if following is not None and following.is_bracket() and name not in reader.symbols.bare | reader.bound.keys():
             if name == "E" and following.text == "[]":
                 return self._operator(replace(item, text=r"\E"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, permutations
+from itertools import combinations, combinations_with_replacement, permutations, product
 
 from theory.axioms import probability
 from theory.axioms import sums as sum_axioms
@@ -11,6 +11,7 @@ from theory.kernel import rules
 from theory.kernel.derivatives import derivative
 from theory.kernel.rules import Theorem, cite
 from theory.lemmas import moments, products, sums
+from theory.lemmas.holder import holder
 from theory.lemmas.order import sup_monotone
 from theory.proof import logic
 from theory.proof.formulas import atoms, oriented
@@ -107,11 +108,13 @@ def by_one_total(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         known = [f for f in map(oriented, scope.context.facts) if f.operator in (EQ, LE) and _same_kind(model, f.operands[f.operator is LE and not _same_kind(model, f.operands[0])])]
         # A constant is spread evenly over the terms, or in proportion to those of a total whose value is known.
         shares = [quotient(ONE, _count(model)), *(side.operands[1](variable) / side for f in known for side in f.operands if _same_kind(model, side))]
-        for order in (group, group[::-1])[: len(group)]:
-            for share in dict.fromkeys(shares):
-                body = quotient(total([_under(m, order, variable, share) for m in form.monomials]), form.below)
-                if inside.likely(body >= 0) and (theorem := _conclude(scope, goal, model, variable, body, depth)):
-                    return theorem
+        # What is known of a total may also be added or taken away, as with a Lagrange multiplier.
+        slacks = [side.operands[1](variable) - side / _count(model) for f in known[:2] for side in f.operands if _same_kind(model, side)][:2]
+        for multipliers, order, share in product(product((0, 1, -1), repeat=len(slacks)), (group, group[::-1])[: len(group)], dict.fromkeys(shares)):
+            body = quotient(total([_under(m, order, variable, share) for m in form.monomials]), form.below)
+            body = total([body, *(sign * slack for sign, slack in zip(multipliers, slacks, strict=True) if sign)])
+            if inside.likely(body >= 0) and (theorem := _conclude(scope, goal, model, variable, body, depth)):
+                return theorem
     return None
 
 
@@ -163,7 +166,7 @@ def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         return None
     premises = described(scope, goal)
     facts: list[Theorem] = []
-    for source in (_summed_hypotheses, _termwise, _cauchy_schwarz, _jensen, _ranges, _hoeffding):
+    for source in (_holder, _summed_hypotheses, _termwise, _cauchy_schwarz, _jensen, _ranges, _hoeffding):
         found = list(filter(None, source(scope, goal, list(premises.atoms), depth)))
         if not found:
             continue
@@ -240,6 +243,17 @@ def _cauchy_schwarz(scope: Scope, goal: Term, known: Sequence[Term], depth: int)
 
 
 _SLACK = Fraction(1, 10**12)  # Balls cannot confirm an equality, which is the usual case.
+
+
+def _holder(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
+    """For a product of two powers of sums whose exponents add up to 1."""
+    powers = [part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is POWER and part.operands[0].operator is SUM]
+    for one, other in combinations(powers, 2):
+        (first, s), (second, t) = one.operands, other.operands
+        for small in _totals([goal]) if _same_kind(first, second) and scope.plausible((s + t).eq(1)) else ():
+            if _same_kind(first, small) and small not in (first, second):
+                parts = {"f": first.operands[1], "g": second.operands[1], "h": small.operands[1]}
+                yield scope.meet(cite("Hölder's inequality", holder(A=first.operands[0], s=s, t=t, **parts)), depth)
 
 
 def _squared(term: Term) -> Term:

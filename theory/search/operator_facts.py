@@ -1,6 +1,6 @@
 """What the search tells arithmetic about sums, products, suprema and expectations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations, permutations
 
 from theory.axioms import probability
@@ -8,7 +8,7 @@ from theory.axioms import sums as sum_axioms
 from theory.kernel import rules
 from theory.kernel.rules import Theorem, cite
 from theory.lemmas import moments, products, sums
-from theory.lemmas.linear import linearity
+from theory.lemmas.linear import expectation_of_constant, linearity
 from theory.lemmas.order import sum_congruence, sum_nonnegative, sup_congruence, sup_upper
 from theory.lemmas.probability import expectation_nonnegative
 from theory.lemmas.suprema import sup_of_constant
@@ -20,10 +20,10 @@ from theory.proof.rule import Rule
 from theory.proof.context import DEPTH, NO_HINTS
 from theory.search.logarithms import LAWS, deep, exponent_parts, identity
 from theory.search.polynomials import ONE, ZERO, constant_value, product, simplified
-from theory.search.scalar_facts import Facts
+from theory.search.scalar_facts import Facts, deep_fact
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import EQ, MULTIPLY, Lambda, Number, Term, Var, contract
+from theory.terms.core import EQ, LE, LT, MULTIPLY, Lambda, Number, Term, Var, contract
 from theory.terms.language import EXPECTATION, PRODUCT, SUM, SUP, Range
 
 OPERATORS = (SUM, PRODUCT, SUP, EXPECTATION)
@@ -68,8 +68,20 @@ def signs(scope: Scope, atom: Term) -> Facts:
     if atom.operator is EXPECTATION and body.operator is L.exp:
         rule = moments.jensen_for_mean_exp(mu=domain, f=Lambda(variable, body.operands[0]))
         yield scope.meet(cite("Jensen's inequality", rule))
+    if atom.operator is EXPECTATION and body.operator is None:
+        yield from _assumed_range(scope, atom, variable, inside.context.consequences([body]))
     if atom.operator is SUM and body == ONE and ends(atom):
         yield _size(scope, *ends(atom))
+
+
+def _assumed_range(scope: Scope, atom: Term, outcome: Var, facts: Iterable[Theorem]) -> Facts:
+    """a ≤ X gives a ≤ E[X]."""
+    mu, body = atom.operands[0], atom.operands[1](outcome)
+    for claim in [fact.claim for fact in facts if fact.claim.operator in (LE, LT) and body in fact.claim.operands]:
+        for constant in (side for side in claim.operands if outcome not in side.free):
+            f, g = (Lambda(outcome, side) for side in claim.operands)
+            ordered = scope.meet(cite("monotonicity of expectation", law(probability.expectation_monotone)(mu=mu, f=f, g=g)))
+            yield ordered and deep_fact(ordered, expectation_of_constant(mu=mu, c=constant))
 
 
 def _size(scope: Scope, low: Term, high: Term) -> Theorem | None:

@@ -23,6 +23,7 @@ DEEPEST = 4
 _METHODS: Sequence[tuple[int, Method]] = (
     (0, lifting.by_terms),
     (0, lifting.by_factors),
+    (0, rearranging.by_exponentiating),
     (0, saturation.by_laws),
     (0, saturation.by_tangents),
     (0, rearranging.by_congruence),

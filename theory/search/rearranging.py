@@ -1,5 +1,6 @@
 """Methods that trade a goal for a simpler one: by monotonicity, by logarithms, by factoring, by cases."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import product as every
 
@@ -106,6 +107,25 @@ def by_logarithms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     simpler = head_of(goal)(*(expansion.claim.operands[1] for expansion in expansions))
     theorem = (scope.knowing(*known) if known else scope).prove(simpler, depth)
     return theorem and through(scope, goal, [left, right, *simpler.operands], order, *expansions, theorem)
+
+
+def by_exponentiating(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Whole multiples of logarithms on both sides compare as the products do."""
+    form = as_quotient(gap(goal))
+    if form is None or by_exponentiating in scope.settled or rational(form.below) is None or len(form.monomials) < 2:
+        return None
+    if not all(len(m.powers) == 1 and m.powers[0][1] == 1 and m.powers[0][0].operator is ln for m in form.monomials):
+        return None
+    scale = math.lcm(*(m.coefficient.denominator for m in form.monomials))
+    counts = {m.powers[0][0].operands[0]: int(m.coefficient * scale) for m in form.monomials}
+    if max(map(abs, counts.values())) >= HIGH_POWER or any(map(_is_hard, counts)):
+        return None
+    low, high = (product([power(base, sign * count) for base, count in counts.items() if sign * count > 0]) for sign in (-1, 1))
+    theorem = scope.knowing(settled=by_exponentiating).prove(head_of(goal)(low, high), depth)
+    order = theorem and scope.meet(cite(LAWS, laws.ln_order(a=low, b=high)))
+    expansions = [expanded_ln(scope, value) for value in (low, high, *counts)] if order else []
+    logarithms = [atom for fact in expansions for atom in atoms(fact.claim)]
+    return through(scope, goal, [*logarithms, low, high], theorem, order, *expansions)
 
 
 def _in_logarithms(scope: Scope, claim: Term) -> Theorem | None:

@@ -121,7 +121,7 @@ class _Lexer:
             return self.bare_group(item)
         if text.isascii() and (text.isdigit() or (text == "." and self.digit_at(self.at))):
             return [self.number(item)]
-        if (text.isascii() and text.isalpha()) or (text.startswith("\\") and name in LETTERS):
+        if (len(text) == 1 and text.isascii() and text.isalpha()) or (text.startswith("\\") and name in LETTERS):
             return [Token("NAME", text, position)]
         if text in ("_", "^"):
             return self.script(item)
@@ -186,8 +186,6 @@ class _Lexer:
             return [Token("MARK", mark if "'" in mark else item.text + mark, item.position)]
         if word := re.fullmatch(r"\\(?:mathrm|text\w*|operatorname|rm)\{?([A-Za-z]{2,})\}?", spelled):
             return [Token("MARK", rf"{item.text}{{\mathrm{{{word[1]}}}}}", item.position)]
-        if item.text == "^" and re.fullmatch(r"\([A-Za-z]([-+]\d)?\)|\(\d\)", spelled):
-            raise Unread(f"^{{{spelled}}} could be an index or a power; use a subscript, or drop the brackets", item.position)
         return [Token("SCRIPT", item.text, item.position), *self.braced(content, item.position)]
 
     def root_index(self, item: _Raw) -> Sequence[Token]:

@@ -38,7 +38,7 @@ KINDS[r"\P"] = "OPERATOR"
 
 # Scripts that are part of a name.
 MARKS = {"+": "+", "-": "-", "*": "*", r"\ast": "*", r"\star": r"{\star}", r"\max": r"{\max}", r"\min": r"{\min}"}
-MARKS |= {"++": "{++}", ">0": "{>0}", r"\ge0": r"{\ge0}", r"\geq0": r"{\ge0}"}
+MARKS |= {r"\cdot": "*", "++": "{++}", ">0": "{>0}", r"\ge0": r"{\ge0}", r"\geq0": r"{\ge0}"}
 
 _FONTS = ("mathbb", "mathbf", "mathrm", "mathsf")
 STYLED = (
