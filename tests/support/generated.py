@@ -25,7 +25,8 @@ FORMS = {
     "+": "({} + {})", "-": "({} - {})", "*": r"({} \cdot {})", "/": r"\frac{{{}}}{{{}}}", "^": "({})^{{{}}}",
     "sqrt": r"\sqrt{{{}}}", "exp": r"\exp({})", "ln": r"\ln({})", "abs": r"\left|({})\right|", "min": r"\min({}, {})",
     "max": r"\max({}, {})", "floor": r"\lfloor {} \rfloor", "ceil": r"\lceil {} \rceil", "neg": "(-{})",
-    "ind": r"\mathbb{{1}}[{} \le {}]", "sum": r"\left(\sum_{{i=1}}^n {}\right)", "prod": r"\left(\prod_{{i=1}}^n {}\right)",
+    "ind": r"\mathbb{{1}}[{} \le {}]", "sum": r"\left(\sum_{{i=1}}^n {}\right)",
+    "prod": r"\left(\prod_{{i=1}}^n {}\right)",
     "imax": r"\left(\max_{{1 \le i \le n}} {}\right)", "sup": r"\left(\sup_{{h \in \mathcal{{H}}}} {}\right)",
     "inf": r"\left(\inf_{{h \in \mathcal{{H}}}} {}\right)", "E": r"\mathbb{{E}}[{}]", "P": r"\mathbb{{P}}({} \le {})",
     "Var": r"\operatorname{{Var}}({})",
@@ -35,7 +36,13 @@ FORMS = {
 def latex(tree):
     if isinstance(tree, tuple):
         return FORMS[tree[0]].format(*map(latex, tree[1:]))
-    return rf"\frac{{{tree.numerator}}}{{{tree.denominator}}}" if isinstance(tree, Fraction) else f"({tree})" if str(tree)[0] == "-" else str(tree)
+    return (
+        rf"\frac{{{tree.numerator}}}{{{tree.denominator}}}"
+        if isinstance(tree, Fraction)
+        else f"({tree})"
+        if str(tree)[0] == "-"
+        else str(tree)
+    )
 
 
 def inexact(value):
@@ -50,7 +57,9 @@ def snapped(value):
 
 
 def mixed(function):
-    return lambda a, b: function(a, b) if isinstance(a, Fraction) and isinstance(b, Fraction) else function(inexact(a), inexact(b))
+    return lambda a, b: (
+        function(a, b) if isinstance(a, Fraction) and isinstance(b, Fraction) else function(inexact(a), inexact(b))
+    )
 
 
 def difference(a, b):
@@ -103,7 +112,9 @@ def value(tree, world, at=None):
     if name == "E":
         return folded("+", [times(world(rf"\mathbb{{P}}({w})"), value(parts[0], world, w)) for w in world("outcomes")])
     places = world("members") if name in ("sup", "inf") else range(1, int(world("n")) + 1)
-    return folded({"sum": "+", "prod": "*", "inf": "min"}.get(name, "max"), [value(parts[0], world, at) for at in places])
+    return folded(
+        {"sum": "+", "prod": "*", "inf": "min"}.get(name, "max"), [value(parts[0], world, at) for at in places]
+    )
 
 
 class Generated(NamedTuple):
@@ -152,7 +163,10 @@ def laws(family, random):
     def square(t):
         return "^", t, 2
 
-    a, b = (part(random, ["x", "y"], {"algebra": "+-*/", "explog": "+*"}.get(family, ["+", "-", "neg", "abs"])) for _ in "ab")
+    a, b = (
+        part(random, ["x", "y"], {"algebra": "+-*/", "explog": "+*"}.get(family, ["+", "-", "neg", "abs"]))
+        for _ in "ab"
+    )
     c = random.choice(["x", 2, HALF])
     u, v = (part(random, ["a_i", "b_i"], ["+", "*", "abs"]) for _ in "uv")
     U, V = (part(random, ["X", "Y"], ["+", "-", "abs"]) for _ in "UV")
@@ -213,7 +227,22 @@ def laws(family, random):
     }[family]
 
 
-_CONFUSED = {"+": "-", "-": "+", "*": "+", "min": "max", "max": "min", "floor": "ceil", "ceil": "floor", "abs": "neg", "sup": "inf", "inf": "sup", "sum": "imax", "imax": "sum", "Var": "E", "ln": "sqrt"}
+_CONFUSED = {
+    "+": "-",
+    "-": "+",
+    "*": "+",
+    "min": "max",
+    "max": "min",
+    "floor": "ceil",
+    "ceil": "floor",
+    "abs": "neg",
+    "sup": "inf",
+    "inf": "sup",
+    "sum": "imax",
+    "imax": "sum",
+    "Var": "E",
+    "ln": "sqrt",
+}
 
 
 def damaged(random, tree):
@@ -234,11 +263,21 @@ def generate(seed):
         relation = {LE: random.choice(["<", "=", r"\ge"]), "=": "<", "<": r"\ge", r"\ge": "="}[relation]
     symbols = {"sums": ["x", "a_i", "b_i"], "operators": ["x", "X"]}.get(family, ["x", "y"])
     likely = 0.9 if family in ("algebra", "explog") else 0.4
-    return Generated(family, left, relation, right, {name: random.choice(list(RANGES)) for name in symbols if random.random() < likely})
+    return Generated(
+        family,
+        left,
+        relation,
+        right,
+        {name: random.choice(list(RANGES)) for name in symbols if random.random() < likely},
+    )
 
 
 def random_world(step, random):
-    table = {"n": Fraction(random.randint(1, 4)), "outcomes": ["u", "v", "w"], "members": [1, 2, 3][: random.randint(1, 3)]}
+    table = {
+        "n": Fraction(random.randint(1, 4)),
+        "outcomes": ["u", "v", "w"],
+        "members": [1, 2, 3][: random.randint(1, 3)],
+    }
     weights = [random.randint(1, 4) for _ in "uvw"]
     table |= {rf"\mathbb{{P}}({w})": Fraction(weight, sum(weights)) for w, weight in zip("uvw", weights, strict=True)}
 
@@ -258,7 +297,9 @@ def claimed_world(step, values):
     assert not masses or (sum(masses.values()) == 1 and min(masses.values()) > 0)
     assert all(step.allows(name, number) for name, number in table.items())
     assert step.family != "sums" or (table["n"] >= 1 and table["n"].denominator == 1)
-    return (table | {"outcomes": list(masses), "members": values.get(r"\mathcal{H}", "{}")[1:-1].split(", ")}).__getitem__
+    return (
+        table | {"outcomes": list(masses), "members": values.get(r"\mathcal{H}", "{}")[1:-1].split(", ")}
+    ).__getitem__
 
 
 def fault(step, verdict):
@@ -267,7 +308,11 @@ def fault(step, verdict):
         return verdict.reason
     if verdict.verdict == "refuted":
         try:
-            return "the counterexample satisfies the step" if step.holds(claimed_world(step, verdict.counterexample["values"])) else None
+            return (
+                "the counterexample satisfies the step"
+                if step.holds(claimed_world(step, verdict.counterexample["values"]))
+                else None
+            )
         except (AssertionError, KeyError, NoValue, ValueError) as error:
             return f"the counterexample is not one: {error!r}"
     for seed in range(40 if verdict.verdict in ("proved", "vacuous") else 0):

@@ -118,12 +118,12 @@ class Model:
         constant = head.declared
         if constant in _LAZY and term.sort == BOOL:
             return _LAZY[constant](lambda at: self(operands[at], bound))
-        if constant in (L.SUM, L.SUP, L.VECTOR_SUM):
+        if constant in (L.SUM, L.PRODUCT, L.SUP, L.VECTOR_SUM):
             function = self(operands[1], bound)
             values = [function(member) for member in self.members(operands[0], bound)]
             if constant is L.VECTOR_SUM:
                 return tuple(map(sum, zip((0, 0), *values, strict=True)))
-            return sum(values) if constant is L.SUM else max(values, default=JUNK)
+            return max(values, default=JUNK) if constant is L.SUP else (sum if constant is L.SUM else math.prod)(values)
         if constant in (L.FORALL, L.EXISTS):
             sort = operands[0].sort.parts[0]
             # On a finite model everything is bounded, by this number.

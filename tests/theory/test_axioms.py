@@ -58,6 +58,15 @@ FALSIFIED = {
     "sum-over-subset": drop(0),
     "sum-of-one-term": drop(0),
     "sum-shift": swap(k + b, b),
+    "real-power": drop(0),
+    "power-of-zero": drop(1),
+    "integer-power": drop(1),
+    "product-of-range": swap(b < a, b <= a),
+    "product-congruence": drop(0),
+    "product-monotone": drop(1),
+    "product-of-products": doubled,
+    "exp-of-finite-sum": doubled,
+    "finite-maximum": drop(1),
     "sup-upper": drop(0),
     "sup-least": drop(1),
     "sup-of-values": drop(1),
@@ -82,6 +91,11 @@ FALSIFIED = {
     "inner-linear": swap(core.MULTIPLY(c, L.inner(*(Var(n, L.inner.sort.parts[0]) for n in "uv"))), c),
     "inner-of-sum": doubled,
 }
+
+
+def mixed_signs(random):
+    low = random.choice([-1, 0])
+    return {"A": lambda x: True, "f": lambda x: low, "g": lambda x: x}
 
 
 def initial_segment(random):
@@ -117,6 +131,7 @@ def lipschitz_maps(random):
 # Values that random tables would seldom hit upon.
 LIKELY_TO_MEET_PREMISES = {
     "induction": initial_segment,
+    "product-monotone": lambda random: mixed_signs(random) if random.random() < 0.3 else {},
     "disjoint-blocks": local_functions,
     "mcdiarmid-moment": two_bits,
     "contraction": lipschitz_maps,

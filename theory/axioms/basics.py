@@ -26,4 +26,9 @@ exp_tangent = Axiom("exp-tangent", "exp lies above its tangent at 0.", (), exp(a
 exp_of_ln = Axiom("exp-of-ln", "ln is the inverse of exp.", (a > 0,), exp(ln(a)).eq(a))
 real_power = Axiom("real-power", "A power of a positive number, by exp and ln.", (a > 0,), (a**b).eq(exp(b * ln(a))))
 power_of_zero = Axiom("power-of-zero", "A positive power of 0 is 0.", (a.eq(0), b > 0), (a**b).eq(0))
-integer_power = Axiom("integer-power", "An integer power is a repeated product.", (integer(k), a.ne(0) | (k >= 0)), (a ** (k + 1)).eq(a**k * a))
+integer_power = Axiom(
+    "integer-power",
+    "An integer power is a repeated product.",
+    (integer(k), a.ne(0) | (k >= 0)),
+    (a ** (k + 1)).eq(a**k * a),
+)

@@ -108,7 +108,11 @@ functions = Var("X", function(S.sort, sequence_of(BETA)))
 disjoint_blocks = Axiom(
     "disjoint-blocks",
     "Functions of disjoint blocks of independent variables are mutually independent.",
-    (ForAll(i, DependsOnly(Lambda(S, functions(S, i)), blocks(i)), within=indices), Disjoint(blocks, indices), Finite(indices)),
+    (
+        ForAll(i, DependsOnly(Lambda(S, functions(S, i)), blocks(i)), within=indices),
+        Disjoint(blocks, indices),
+        Finite(indices),
+    ),
     Independent(product, indices, functions),
 )
 

@@ -2,7 +2,7 @@
 
 from theory.axioms.axiom import A, Axiom, B, F, Y, a, b, c, f, g, i, k, x, y
 from theory.terms.core import Var
-from theory.terms.language import If, Product, exp, Finite, ForAll, Range, Subset, Sum, indicator, integer, nth, size
+from theory.terms.language import Finite, ForAll, If, Product, Range, Subset, Sum, exp, indicator, integer, nth, size
 from theory.terms.sorts import ALPHA, REAL, sequence_of, set_of
 
 member = Var("u", ALPHA)
@@ -65,12 +65,27 @@ product_of_range = Axiom(
     (integer(b),),
     Product(i, Range(a, b), term(i)).eq(If(b < a, 1, Product(i, Range(a, b - 1), term(i)) * term(b))),
 )
-product_congruence = Axiom("product-congruence", "A finite product depends only on its factors.", (ForAll(x, f(x).eq(g(x)), within=A), Finite(A)), Product(x, A, f(x)).eq(Product(x, A, g(x))))
+product_congruence = Axiom(
+    "product-congruence",
+    "A finite product depends only on its factors.",
+    (ForAll(x, f(x).eq(g(x)), within=A), Finite(A)),
+    Product(x, A, f(x)).eq(Product(x, A, g(x))),
+)
 product_monotone = Axiom(
     "product-monotone",
     "A finite product of non-negative factors is monotone in them.",
     (ForAll(x, f(x) <= g(x), within=A), ForAll(x, f(x) >= 0, within=A), Finite(A)),
     Product(x, A, f(x)) <= Product(x, A, g(x)),
 )
-product_of_products = Axiom("product-of-products", "Factors can be regrouped.", (Finite(A),), Product(x, A, f(x) * g(x)).eq(Product(x, A, f(x)) * Product(x, A, g(x))))
-exp_of_finite_sum = Axiom("exp-of-finite-sum", "exp turns finite sums into products.", (Finite(A),), exp(Sum(x, A, f(x))).eq(Product(x, A, exp(f(x)))))
+product_of_products = Axiom(
+    "product-of-products",
+    "Factors can be regrouped.",
+    (Finite(A),),
+    Product(x, A, f(x) * g(x)).eq(Product(x, A, f(x)) * Product(x, A, g(x))),
+)
+exp_of_finite_sum = Axiom(
+    "exp-of-finite-sum",
+    "exp turns finite sums into products.",
+    (Finite(A),),
+    exp(Sum(x, A, f(x))).eq(Product(x, A, exp(f(x)))),
+)

@@ -23,4 +23,9 @@ sup_of_values = Axiom(
     (ForAll(x, Exists(y, f(x).eq(g(y)), within=Y), within=A), ForAll(y, Exists(x, f(x).eq(g(y)), within=A), within=Y)),
     Sup(x, A, f(x)).eq(Sup(y, Y, g(y))),
 )
-finite_maximum = Axiom("finite-maximum", "On a finite non-empty set the supremum is attained.", (Finite(A), NonEmpty(A)), Exists(member, ForAll(x, f(x) <= f(member), within=A), within=A))
+finite_maximum = Axiom(
+    "finite-maximum",
+    "On a finite non-empty set the supremum is attained.",
+    (Finite(A), NonEmpty(A)),
+    Exists(member, ForAll(x, f(x) <= f(member), within=A), within=A),
+)

@@ -32,7 +32,9 @@ def closed_form(total: Term) -> Term | None:
     if not isinstance(expression, sympy.Sum) or expression.has(Node):
         return None
     try:
-        value = expression.doit().replace(lambda node: isinstance(node, sympy.Piecewise), lambda node: node.args[-1].expr)
+        value = expression.doit().replace(
+            lambda node: isinstance(node, sympy.Piecewise), lambda node: node.args[-1].expr
+        )
         found = None if value.has(sympy.Sum) else from_sympy(value)
     except (InputError, ValueError, TypeError, NotImplementedError):
         return None

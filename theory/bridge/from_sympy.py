@@ -92,7 +92,9 @@ class _Reader:
             below = [f for f in factors if f.is_Pow and f.exp.is_Rational and f.exp < 0]
             if below:
                 above = [self.read(factor) for factor in factors if factor not in below] or [Number(1)]
-                divisors = [self.read(f.base if f.exp == -1 else sympy.Pow(f.base, -f.exp, evaluate=False)) for f in below]
+                divisors = [
+                    self.read(f.base if f.exp == -1 else sympy.Pow(f.base, -f.exp, evaluate=False)) for f in below
+                ]
                 return reduce(Term.__mul__, above) / reduce(Term.__mul__, divisors)
             if node.is_Mul and factors[0] == -1:
                 return -reduce(Term.__mul__, map(self.read, factors[1:]))

@@ -37,7 +37,10 @@ def check_claim(claim: object, assume: object, timeout: float) -> Verdict:
 
 
 def check_all(
-    displays: Sequence[Source], timeout: float, file: str | None = None, progress: Callable[[int, int], object] = lambda done, total: None
+    displays: Sequence[Source],
+    timeout: float,
+    file: str | None = None,
+    progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> list[Verdict]:
     if not 0 < timeout < 10**6 or math.isnan(timeout):
         raise InputError(f"the timeout must be a positive number of seconds below a million, not {timeout}")
@@ -84,7 +87,10 @@ def _steps(source: Source, defined: set[str], seen: set[str]) -> Iterator[tuple[
             continue
         leans = has_premise or (not names.isdisjoint(defined) and not stands_alone)
         assume = [comment.text for comment in _assumptions(source)]
-        yield source.place(sign.position), Job(source.text, assume, position, Given.NOT_ITS_PREMISES if leans else given)
+        yield (
+            source.place(sign.position),
+            Job(source.text, assume, position, Given.NOT_ITS_PREMISES if leans else given),
+        )
     seen |= names
 
 
@@ -96,16 +102,25 @@ def _parsed(source: Source) -> Listing:
     for which, text in enumerate([source.text, *(comment.text for comment in _assumptions(source))]):
         for command in re.finditer(r"\\[A-Za-z]+", text):
             if command[0] in source.macros:
-                raise Unread(f"{command[0]} is defined in this file, and macros are not expanded", command.start(), which - 1 if which else None)
+                raise Unread(
+                    f"{command[0]} is defined in this file, and macros are not expanded",
+                    command.start(),
+                    which - 1 if which else None,
+                )
     return syntax(source.text)
 
 
 def _unread(source: Source, error: Unread, in_file: bool) -> Verdict:
     if error.assumption is None:
-        text, where = source.text, f"line {source.place(error.position)}" if in_file else f"character {error.position + 1}"
+        text, where = (
+            source.text,
+            f"line {source.place(error.position)}" if in_file else f"character {error.position + 1}",
+        )
     else:
         comment = _assumptions(source)[error.assumption]
         text = comment.text
         where = f"the assumption on line {comment.line}" if comment.line else f"assumption {error.assumption + 1}"
     ahead = " ".join(text[error.position : error.position + 24].split())
-    return Verdict(verdict="unread", claim=" ".join(source.text.split())[:500], reason=f"{error} ({where}, at “{ahead}”)")
+    return Verdict(
+        verdict="unread", claim=" ".join(source.text.split())[:500], reason=f"{error} ({where}, at “{ahead}”)"
+    )

@@ -13,11 +13,13 @@ from theory.kernel.enclosures import Real, Undecided, Undefined, exact
 from theory.kernel.evaluation import members_of, program
 from theory.proof.formulas import RELATIONS, conjuncts
 from theory.proof.matching import bound_variable, head_of
-from theory.terms.core import EQ, IMPLIES, NOT, Term, Var, subterms
+from theory.terms.core import EQ, IMPLIES, Term, Var, subterms
 from theory.terms.language import FORALL, TRUE, lambdas
 from theory.terms.sorts import REAL
 
-_NUDGES = [fmpq(n, d) for n, d in ((0, 1), (1, 10**7), (-1, 10**7), (1, 1000), (-1, 1000), (1, 4), (-1, 4), (2, 1), (-2, 1))]
+_NUDGES = [
+    fmpq(n, d) for n, d in ((0, 1), (1, 10**7), (-1, 10**7), (1, 1000), (-1, 1000), (1, 4), (-1, 4), (2, 1), (-2, 1))
+]
 
 
 @dataclass(frozen=True)
@@ -38,14 +40,15 @@ class Constraint:
             else:
                 yield Constraint(binders, part)
 
-    def instances(self, trial: Trial) -> list[dict[Var, Any]]:
-        rows: list[dict[Var, Any]] = [{}]
-        for variable, guard in self.binders:
-            longer = []
-            for trial.values in rows:
-                longer += [trial.values | {variable: member} for member in members_of(guard, variable)(trial)]
-            rows = longer
-        return rows
+    def instances(self, trial: Trial, depth: int = 0, outer: Mapping[Var, Any] | None = None) -> Iterator[None]:
+        """Gives the bound variables each of their values in the trial, in turn."""
+        trial.values = values = dict(outer or {})
+        if depth == len(self.binders):
+            yield
+            return
+        variable, guard = self.binders[depth]
+        for member in members_of(guard, variable)(trial):
+            yield from self.instances(trial, depth + 1, values | {variable: member})
 
     def holds(self, trial: Trial) -> bool:
         try:
@@ -67,12 +70,16 @@ class Constraint:
         trial.read = {}
         if self.holds(trial):
             return True
-        cells = [cell for cell in trial.read if cell != keep and cell.owner not in ("size", "slots")] or list(trial.read)
+        cells = [cell for cell in trial.read if cell != keep and cell.owner not in ("size", "slots")] or list(
+            trial.read
+        )
         shapes = [cell for cell in cells if cell.owner in trial.setting.limits or cell.owner == "mass"]
         for attempt in range(8 if cells else 0):
             cell = trial.random.choice([c for c in cells if attempt > 2 or c not in shapes] or cells)
             before, solves = trial.cells[cell], self.body.operator is EQ or cell == keep or trial.random.random() < 0.4
-            for trial.cells[cell] in self._near_equality(trial, cell) if solves and self.gap is not None else self._guesses(trial, cell):
+            is_solved = solves and self.gap is not None
+            for value in self._near_equality(trial, cell) if is_solved else self._guesses(trial, cell):
+                trial.cells[cell] = value
                 if self.holds(trial):
                     return True
             trial.cells[cell] = before
@@ -126,7 +133,7 @@ def meet(trial: Trial, constraints: Sequence[Constraint], keep: Cell | None = No
         for _ in range(rounds):
             mended = False
             for constraint in constraints:
-                for trial.values in constraint.instances(trial):
+                for _ in constraint.instances(trial):
                     if not constraint.holds(trial):
                         mended = True
                         if not constraint.mend(trial, keep):
@@ -140,8 +147,10 @@ def meet(trial: Trial, constraints: Sequence[Constraint], keep: Cell | None = No
     return False
 
 
-def definitions(constraints: Sequence[Constraint], fixed: set[Var], last: set[Var]) -> dict[Var, tuple[list[Var], Term]]:
-    """Equations such as ε = √(…), which are met by computing one side. Symbols in `last` are defined only by roundings."""
+def definitions(
+    constraints: Sequence[Constraint], fixed: set[Var], whole: set[Var]
+) -> dict[Var, tuple[list[Var], Term]]:
+    """Equations such as ε = √(…), which are met by computing one side. Only a rounding defines one of the `whole`."""
     found: dict[Var, tuple[list[Var], Term]] = {}
     for constraint in constraints:
         for side, meaning in _orientations(constraint):
@@ -149,10 +158,16 @@ def definitions(constraints: Sequence[Constraint], fixed: set[Var], last: set[Va
             reaches, bound = set(meaning.free), {variable for variable, _ in constraint.binders}
             for _ in found:
                 reaches |= {v for known in reaches & found.keys() for v in found[known][1].free}
-            is_plain = isinstance(head, Var) and head not in fixed | bound | found.keys() | reaches and side.sort == REAL
-            is_general = len(set(parameters)) == len(side.operands) and set(parameters) <= bound and meaning.free & bound <= set(parameters)
+            is_plain = (
+                isinstance(head, Var) and head not in fixed | bound | found.keys() | reaches and side.sort == REAL
+            )
+            is_general = (
+                len(set(parameters)) == len(side.operands)
+                and set(parameters) <= bound
+                and meaning.free & bound <= set(parameters)
+            )
             is_whole = meaning.operator is not None and meaning.operator.name in ("floor", "ceil")
-            if is_plain and is_general and isinstance(head, Var) and (head not in last or is_whole):
+            if is_plain and is_general and isinstance(head, Var) and (head not in whole or is_whole):
                 found[head] = parameters, meaning
                 break
     return found

@@ -1,7 +1,7 @@
 """Looks for a world that meets every assumption, gives every expression a value, and breaks the claim."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -17,11 +17,13 @@ from theory.kernel.arithmetic import Effort, script_for, solver_for
 from theory.kernel.enclosures import Real, Undecided, Undefined, exact
 from theory.kernel.evaluation import program
 from theory.proof.formulas import atoms, oriented
-from theory.proof.matching import bound_variable, head_of, plain_name
+from theory.proof.matching import bound_variable, head_of
 from theory.terms import language as L
 from theory.terms.core import EQ, LT, NOT, Lambda, Term, Var, contract, subterms
 
-_SIMPLE = [exact(Fraction(text)) for text in ["0", "1", "2", "-1", "1/2", "3", "-2", "1/4", "3/4", "4", "-1/2", "10", "1/10"]]
+_SIMPLE = [
+    exact(Fraction(text)) for text in ["0", "1", "2", "-1", "1/2", "3", "-2", "1/4", "3/4", "4", "-1/2", "10", "1/10"]
+]
 _EXTREMES = [sign * fmpq(10) ** power for power in (20, -20, 100, -100, 500, -500, 5000, -5000) for sign in (1, -1)]
 _TERMS_PER_TRIAL = 100_000
 
@@ -31,7 +33,11 @@ def _at_a_point(claim: Term) -> tuple[Term, list[Term]]:
     sides, guards = list(oriented(claim).operands), []
     for at, operator in enumerate((L.SUP, L.INF)) if claim.operator is not NOT else ():
         at = next((other for other in (0, 1) if sides[other].operator is operator), at) if claim.operator is EQ else at
-        if sides[at].operator is operator and isinstance(contract(sides[at].operands[0]), Lambda) and not _is_listed(sides[at]):
+        if (
+            sides[at].operator is operator
+            and isinstance(contract(sides[at].operands[0]), Lambda)
+            and not _is_listed(sides[at])
+        ):
             point = bound_variable(sides[at].operands[1], f"§{at}")
             guards.append(sides[at].operands[0](point))
             sides[at] = sides[at].operands[1](point)
@@ -61,13 +67,21 @@ class Hunt:
                 belonging.setdefault(head, []).append(member)
         signed = {v for v in problem.limits if L.integer(v) in problem.hypotheses}
         has_families = any(v.sort.is_function for v in problem.claim.free)
-        self.setting = Setting(counts, set(problem.limits), signed, known, problem.reading.assumed, belonging, 25 if has_families else 40_000)
+        self.setting = Setting(
+            counts,
+            set(problem.limits),
+            signed,
+            known,
+            problem.reading.assumed,
+            belonging,
+            25 if has_families else 40_000,
+        )
         # A definition must still have a value, which its own obligations among the hypotheses see to.
         self.constraints = sorted((c for c in stated if not is_met_by(c, known)), key=lambda c: len(c.body.free))
         self.defined = [c for o in problem.obligations for c in Constraint.parts_of(o.formula)] if not guards else []
         self.opposite = Constraint((), _opposite(self.claim))
         self.samples: list[Trial] = []
-        self.has_defined_point = False
+        self.has_defined_point = self.is_spent = False
         self._terms = 0
 
     @property
@@ -98,7 +112,7 @@ class Hunt:
         trial.terms_left = _TERMS_PER_TRIAL
         try:
             for constraint in (*self.constraints, *self.defined):
-                for trial.values in constraint.instances(trial):
+                for _ in constraint.instances(trial):
                     if not constraint.holds(trial):
                         return False
         except (Undefined, Undecided):
@@ -118,18 +132,30 @@ class Hunt:
         if difference.contains(0):
             return -1e-300
         nearness = float(difference / size) + 1e-9 * math.tanh(float(difference))
-        return abs(nearness) if self.claim.operator is EQ else -abs(nearness) if self.claim.operator is NOT else nearness
+        return (
+            abs(nearness) if self.claim.operator is EQ else -abs(nearness) if self.claim.operator is NOT else nearness
+        )
 
     def gather(self, count: int = 14) -> None:
         """Worlds that meet the assumptions, whether or not the claim is defined in them."""
         for attempt in range(8 * count):
             trial = Trial(self.setting, self.random, wildness=(1, 2, 1, 2, 0)[attempt % 5])
             trial.terms_left = 2000
-            is_small = meet(trial, self.constraints) and all(abs(trial.cell(Cell(v))) < 13 for v in self.setting.limits - self.setting.definitions.keys())
+            is_small = meet(trial, self.constraints) and all(
+                abs(trial.cell(Cell(v))) < 13 for v in self.setting.limits - self.setting.definitions.keys()
+            )
             if is_small and all(trial.cells != other.cells or not trial.cells for other in self.samples):
                 self.samples.append(trial)
             if len(self.samples) == count:
                 return
+
+    def at_first(self) -> Trial | None:
+        """What is quick, and so comes before the proof search."""
+        return self.run(5000, 12) or self.from_solver() or self.at_length()
+
+    def at_last(self) -> Trial | None:
+        self.is_spent = True
+        return self.run(200_000, 70) or self.at_extremes()
 
     def run(self, work: int, climb: int) -> Trial | None:
         """Restarts, each followed by up to `climb` moves that fail to help."""
@@ -141,12 +167,20 @@ class Hunt:
                 if best > -1e-200 and self.is_counterexample(trial):
                     return self.shrunk(trial)
                 cells = [cell for cell in trial.cells if cell.owner != "slots"]
-                while failures < (climb if self.claim.operator is not EQ and trial.wildness else 0) and cells and self._work < limit:
+                while (
+                    failures < (climb if self.claim.operator is not EQ and trial.wildness else 0)
+                    and cells
+                    and self._work < limit
+                ):
                     moved, cell = trial.copy(), self.random.choice(cells)
                     self._move(moved, cell)
                     value = self.score(moved) if self.admits(moved, cell) else None
                     if value is not None and (value > best or (value > -1e-200 and self.is_counterexample(moved))):
-                        trial, best, failures = moved, value, failures + 1 if value < best + abs(best) / 1000 else failures // 2
+                        trial, best, failures = (
+                            moved,
+                            value,
+                            failures + 1 if value < best + abs(best) / 1000 else failures // 2,
+                        )
                         break
                     failures += 1
                 else:
@@ -158,18 +192,31 @@ class Hunt:
     def at_length(self) -> Trial | None:
         """Some bounds on a sum fail only after very many terms."""
         for length in (30, 1000, self.setting.longest) if self.setting.limits and self.setting.longest > 1000 else ():
-            trial = Trial(self.setting, self.random, {Cell(v): fmpq(min(length, self.setting.longest)) for v in self.setting.limits})
-            if self.admits(trial, Cell(self.problem.limits[0])) and self.is_counterexample(trial):
+            trial = Trial(
+                self.setting,
+                self.random,
+                {Cell(v): fmpq(min(length, self.setting.longest)) for v in self.setting.limits},
+            )
+            nearness = self.score(trial) if self.admits(trial, Cell(self.problem.limits[0])) else None
+            if nearness is None or (length == 1000 and not -0.05 < nearness < -1e-200 and nearness < 0):
+                return None
+            if nearness > -1e-200 and self.is_counterexample(trial):
                 return self.shrunk(trial)
         return None
 
     def at_extremes(self) -> Trial | None:
         """ln x ≤ 1000 fails only far beyond the range of floating point."""
         for sample, size in product(self.samples[:3], _EXTREMES):
-            for cell in [cell for cell in sample.cells if isinstance(cell.owner, Var) and cell.owner not in self.setting.limits][:5]:
-                trial = sample.copy()
+            for cell in [
+                cell for cell in sample.cells if isinstance(cell.owner, Var) and cell.owner not in self.setting.limits
+            ][:5]:
+                trial: Trial = sample.copy()
                 trial.cells[cell] = size
-                if isinstance(sample.cells[cell], fmpq) and (size.q == 1 or not trial.is_whole(cell)) and self.is_counterexample(trial):
+                if (
+                    isinstance(sample.cells[cell], fmpq)
+                    and (size.q == 1 or not trial.is_whole(cell))
+                    and self.is_counterexample(trial)
+                ):
                     return trial
         return None
 
@@ -181,9 +228,13 @@ class Hunt:
             trial.terms_left = 2000
             self.opposite.mend(trial)
         elif kind < 0.3 and not trial.is_whole(cell):
-            trial.cells[cell] = random.choice([v for v in trial.cells.values() if isinstance(v, fmpq)]) * random.choice([1, 1, -1])
+            trial.cells[cell] = random.choice([v for v in trial.cells.values() if isinstance(v, fmpq)]) * random.choice(
+                [1, 1, -1]
+            )
         elif trial.is_whole(cell):
-            moved = random.choice([value + 1, value - 1, value * 2, value * 10, value / 2, 2 * value - 1, value * 11 / 10, value * 9 / 10])
+            moved = random.choice(
+                [value + 1, value - 1, value * 2, value * 10, value / 2, 2 * value - 1, value * 11 / 10, value * 9 / 10]
+            )
             longest = min(300, self.setting.longest) if cell.owner in self.setting.limits else 10**12
             trial.cells[cell] = fmpq(max(-longest, min(longest, moved.floor())))
         else:
@@ -194,8 +245,15 @@ class Hunt:
     def from_solver(self) -> Trial | None:
         """z3's model of an algebraic step. It is only a hint, and is verified like any other world."""
         formulas = [*(c.body for c in (*self.constraints, *self.defined) if not c.binders), ~self.claim]
-        formulas += [symbol.eq(meaning) for symbol, (parameters, meaning) in self.setting.definitions.items() if not parameters]
-        formulas += [(r >= 0) & (r**2).eq(r.operands[0]) for f in list(formulas) for r in subterms(f) if r.operator is L.sqrt and r.operands and not r.loose]
+        formulas += [
+            symbol.eq(meaning) for symbol, (parameters, meaning) in self.setting.definitions.items() if not parameters
+        ]
+        formulas += [
+            (r >= 0) & (r**2).eq(r.operands[0])
+            for f in list(formulas)
+            for r in subterms(f)
+            if r.operator is L.sqrt and r.operands and not r.loose
+        ]
         unknowns = [atom for formula in formulas for atom in atoms(formula) if atom.operator is not L.sqrt]
         if not all(isinstance(atom, Var) for atom in unknowns):
             return None
@@ -207,7 +265,9 @@ class Hunt:
                 trial = Trial(self.setting, self.random)
                 for atom in unknowns:
                     if (value := values.get(script.unknowns[atom])) is not None:
-                        number = exact(Fraction((value.approx(12) if z3.is_algebraic_value(value) else value).as_string()))
+                        number = exact(
+                            Fraction((value.approx(12) if z3.is_algebraic_value(value) else value).as_string())
+                        )
                         trial.cells[Cell(atom)] = fmpq(number.floor()) if trial.is_whole(Cell(atom)) else number
                 if self.admits(trial) and self.is_counterexample(trial):
                     return self.shrunk(trial)
@@ -224,7 +284,9 @@ class Hunt:
                     is_shape = cell.owner in self.setting.limits or cell.owner == "size"
                     if is_shape and value < 1:
                         continue
-                    is_fit = self.is_counterexample(simpler) or (is_shape and self.admits(simpler, cell) and self.is_counterexample(simpler))
+                    is_fit = self.is_counterexample(simpler) or (
+                        is_shape and self.admits(simpler, cell) and self.is_counterexample(simpler)
+                    )
                     if is_fit:
                         trial = simpler
                         break
@@ -243,7 +305,11 @@ def _opposite(claim: Term) -> Term:
 def _simpler(value: Any, is_whole: bool) -> Iterator[Real]:
     if not isinstance(value, fmpq):
         return
-    rounded = [decimal(float(value) * (1 + nudge / 10 ** (digits - 1)), digits) for digits in range(1, 9) for nudge in (0, 0.4, -0.4)]
+    rounded = [
+        decimal(float(value) * (1 + nudge / 10 ** (digits - 1)), digits)
+        for digits in range(1, 9)
+        for nudge in (0, 0.4, -0.4)
+    ]
     smaller = [fmpq((value / 2).floor()), fmpq((value * 3 / 4).floor())] if is_whole else []
     for candidate in dict.fromkeys([*_SIMPLE, *smaller, *rounded]):
         if candidate == value:

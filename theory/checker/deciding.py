@@ -1,22 +1,23 @@
 """The verdict on one step: a counterexample if there is one, else a proof, else what is missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
 from flint import ctx
 
-from theory.checker.counterexamples import Hunt
 from theory.checker.constraints import Constraint
+from theory.checker.counterexamples import Hunt
 from theory.checker.problem import Problem
-from theory.checker.proving import SIDE_WORK, Prover
+from theory.checker.proving import Prover
 from theory.checker.showing import shown
 from theory.checker.trial import Trial
 from theory.checker.verdict import Verdict
 from theory.proof.formulas import RELATIONS, oriented
 from theory.reading.steps import Display, Reading
-from theory.search.polynomials import as_quotient, constant_value, gap
-from theory.terms.core import EQ, LE, LT, NOT, Term, Var
+from theory.search.polynomials import constant_value, gap
+from theory.search.scope import Budget
+from theory.terms.core import LE, LT, NOT, Term, Var
 from theory.terms.language import EXPECTATION, Range, integer, natural
 from theory.terms.sorts import OUTCOME, REAL
 from theory.tex.names import UNSTATED
@@ -24,9 +25,7 @@ from theory.tex.plain import plain
 from theory.tex.printer import Printer
 from theory.tex.tokens import Unread
 
-_FIRST_HUNT, _LONG_HUNT = (5000, 12), (200_000, 70)
-_PROOF_SEARCHES = ((300, 1), (900, 4))  # The work and the depth of each. The long hunt comes between them.
-_NOT_FOUND = "neither a proof nor a counterexample was found"
+_WORK, _WORK_BEFORE_HUNT = 1100, 350
 _BITS, _BITS_FOR_CONSTANTS = 256, 8192  # More decide closer calls. Rigour does not depend on them.
 _USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 _MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
@@ -36,7 +35,12 @@ class Step:
     """One relation of a display, under the assumptions given for it."""
 
     def __init__(self, text: str, assume: Sequence[str], position: int, may_add_conditions: bool = True) -> None:
-        self.text, self.assume, self.position, self.may_add_conditions = text, list(assume), position, may_add_conditions
+        self.text, self.assume, self.position, self.may_add_conditions = (
+            text,
+            list(assume),
+            position,
+            may_add_conditions,
+        )
         self.readings = Display(text, assume).readings(position)
 
     def closed(self) -> Verdict:
@@ -45,8 +49,13 @@ class Step:
         if len({verdict.verdict for verdict in verdicts}) == 1:
             others = [f"also if read as {_reading(variants[0], self.readings[0][0])}" for variants in self.readings[1:]]
             return replace(verdicts[0], reason="; ".join(filter(None, [verdicts[0].reason, *others])))
-        each = [f"as {_reading(r[0], self.readings[1][0] if not at else self.readings[0][0])} it is {v.verdict}" for at, (r, v) in enumerate(zip(self.readings, verdicts, strict=True))]
-        return Verdict(verdict="unread", claim=verdicts[0].claim, reason="it can be read in more than one way: " + "; ".join(each))
+        each = [
+            f"as {_reading(r[0], self.readings[1][0] if not at else self.readings[0][0])} it is {v.verdict}"
+            for at, (r, v) in enumerate(zip(self.readings, verdicts, strict=True))
+        ]
+        return Verdict(
+            verdict="unread", claim=verdicts[0].claim, reason="it can be read in more than one way: " + "; ".join(each)
+        )
 
     def in_prose(self) -> Verdict:
         """The verdict when the text around the display may say more, so that a failure is seldom an alarm."""
@@ -55,26 +64,40 @@ class Step:
             return verdict
         claim, printer = self.readings[0][0].claim, Printer()
         symbols = sorted((v for v in claim.free if v.sort == REAL and not v.name.startswith("§")), key=repr)
-        mixtures = product(_USUAL, repeat=len(symbols)) if len(symbols) <= _MOST_USUAL else ([u] * len(symbols) for u in _USUAL)
-        rescues = [[usual.format(printer(v)) for usual, v in zip(mixture, symbols, strict=True)] for mixture in mixtures]
-        survivors = [c for c in rescues if c and not self._fails_with(c)]
-        for conditions in survivors[:3]:
+        sides = claim.operands[0].operands if claim.operator is NOT else claim.operands
+        mixtures = (
+            product(_USUAL, repeat=len(symbols))
+            if len(symbols) <= _MOST_USUAL
+            else ([u] * len(symbols) for u in _USUAL)
+        )
+        rescues = {
+            tuple(usual.format(printer(v)) for usual, v in zip(m, symbols, strict=True)): dict(
+                zip(symbols, m, strict=True)
+            )
+            for m in mixtures
+        }
+        survivors = [conditions for conditions in rescues if conditions and not self._fails_with(conditions)]
+        for conditions in [c for c in survivors if not _compares_through_one(rescues[c], *sides)][:3]:
             if rescued := self._given(conditions):
                 return rescued
-        sides = claim.operands[0].operands if claim.operator is NOT else claim.operands
         is_plain = sides[0].free == sides[1].free == set(symbols) and len(symbols) <= _MOST_USUAL
         if verdict.verdict == "refuted" and is_plain and not survivors:
-            return self._adding(rescues[0]).closed() if symbols else verdict
+            return self._adding(next(iter(rescues))).closed() if symbols else verdict
         if verdict.verdict == "open":
             return verdict
         names = ", ".join(plain(printer(v)) for v in sorted(claim.free, key=repr) if not v.name.startswith("§"))
-        return replace(verdict, verdict="open", counterexample=None, reason=f"it does not hold for all values, so it needs context on {names}: add a % assume: line")
+        return replace(
+            verdict,
+            verdict="open",
+            counterexample=None,
+            reason=f"it does not hold for all values, so it needs context on {names}: add a % assume: line",
+        )
 
     def _adding(self, conditions: Sequence[str]) -> "Step":
         return Step(self.text, [*self.assume, *conditions], self.position, may_add_conditions=False)
 
     def _fails_with(self, conditions: Sequence[str]) -> bool:
-        return Hunt(Problem(self._adding(conditions).readings[0][0])).run(*_FIRST_HUNT) is not None
+        return Hunt(Problem(self._adding(conditions).readings[0][0])).at_first() is not None
 
     def _given(self, conditions: Sequence[str]) -> Verdict | None:
         """`conditional`, if the step with these conditions pasted in is proved, and they are fair ones."""
@@ -105,48 +128,70 @@ class Step:
     def _search(self, reading: Reading) -> Verdict:
         problem = Problem(reading)
         hunt, base = Hunt(problem), Verdict(verdict="open", claim=reading.latex, opaque=list(reading.opaque))
-        if (trial := hunt.run(*_FIRST_HUNT) or hunt.from_solver() or hunt.at_length()) is not None:
+        if (trial := hunt.at_first()) is not None:
             return _refuted(base, hunt, trial)
         hunt.gather()
         if not hunt.has_defined_point and (reason := _why_vacuous(problem, hunt)):
             return replace(base, verdict="vacuous", reason=reason)
-        prover = Prover(problem, hunt)
-        for work, deepest in _PROOF_SEARCHES:
-            verdict, conditions = _attempt(base, prover, hunt, work, deepest)
+
+        def hunt_at_length() -> None:
+            if not hunt.is_spent and (trial := hunt.at_last() or _at_equality(problem, hunt)):
+                raise _Found(trial)
+
+        try:
+            verdict, conditions = _attempt(
+                base, Prover(problem, hunt), hunt, Budget(_WORK, _WORK - _WORK_BEFORE_HUNT, hunt_at_length)
+            )
             if conditions and self.may_add_conditions:
                 constants = [rf"{', '.join(reading.constants)} \text{{ constant}}"] if reading.constants else []
                 if conditional := self._given([*constants, *conditions]):
                     return replace(conditional, conditions=conditions)
-            if verdict.verdict == "proved":
-                break
-            if deepest == 1 and (trial := hunt.run(*_LONG_HUNT) or hunt.at_extremes() or _at_equality(problem, hunt)):
-                return _refuted(base, hunt, trial)
-            if conditions or verdict.reason != _NOT_FOUND:
-                break
+            if verdict.verdict != "proved":
+                hunt_at_length()
+        except _Found as found:
+            return _refuted(base, hunt, found.args[0])
         return verdict
 
 
-def _attempt(base: Verdict, prover: Prover, hunt: Hunt, work: int, deepest: int) -> tuple[Verdict, list[str]]:
+class _Found(Exception):
+    """A counterexample has turned up while the proof search was paused."""
+
+
+def _attempt(base: Verdict, prover: Prover, hunt: Hunt, budget: Budget) -> tuple[Verdict, list[str]]:
     """The verdict of the proof search, and conditions that might mend its failure."""
     problem = prover.problem
-    undeclared = [v for v in problem.limits if not v.name.startswith(UNSTATED) and not prover.prove(integer(v), 20, 0)]
+    undeclared = [
+        v for v in problem.limits if not v.name.startswith(UNSTATED) and not prover.prove(integer(v), Budget(20))
+    ]
     counts = [Printer()(natural(variable)) for variable in undeclared]
     if unmet := prover.unmet_obligations:
         conditions = list(dict.fromkeys(obligation.latex for obligation in unmet))
-        return replace(base, reason=f"it is not known to be defined: that needs {', '.join(map(plain, conditions))}"), counts + conditions
+        return replace(
+            base, reason=f"it is not known to be defined: that needs {', '.join(map(plain, conditions))}"
+        ), counts + conditions
     finite, unbounded = prover.finiteness
     if unbounded is not None:
         kind = "an expectation" if unbounded.operator is EXPECTATION else "a supremum or infimum"
-        return replace(base, reason=f"{kind} in it is not known to be finite; assume bounds on what stands under it"), counts
-    theorem = prover.prove(problem.claim, work, deepest)
+        return replace(
+            base, reason=f"{kind} in it is not known to be finite; assume bounds on what stands under it"
+        ), counts
+    theorem = prover.prove(problem.claim, budget)
     if theorem is None:
-        return replace(base, reason=_NOT_FOUND), counts
+        return replace(base, reason="neither a proof nor a counterexample was found"), counts
     relied_on = {problem.defaults[h] for t in (theorem, *finite) for h in t.hypotheses if h in problem.defaults}
     if relied_on and not hunt.has_defined_point and prover.contradiction():
         return replace(base, reason=f"the assumptions do not let {_listed(relied_on)} be bounded"), []
     reasons = [f"taking {_listed(relied_on)} to be bounded"] if relied_on else []
     reasons += [] if hunt.samples else ["no values that meet the assumptions were found"]
-    return replace(base, verdict="proved", uses=sorted(theorem.lemmas) or ["algebra"], reason="; ".join(reasons)), []
+    return replace(
+        base, verdict="proved", uses=sorted(theorem.lemmas - {""}) or ["algebra"], reason="; ".join(reasons)
+    ), []
+
+
+def _compares_through_one(usual: Mapping[Var, str], left: Term, right: Term) -> bool:
+    """R < 1 ≤ T would rescue R ≤ T, by assuming in effect what is claimed."""
+    own = [{usual.get(v) for v in one.free - other.free} for one, other in ((left, right), (right, left))]
+    return any(_USUAL[1] in large and _USUAL[2] in small for large, small in (own, own[::-1]))
 
 
 def _listed(names: set[str]) -> str:
@@ -168,13 +213,15 @@ def _at_equality(problem: Problem, hunt: Hunt) -> Trial | None:
     left, right = (claim.operands[0] if claim.operator is NOT else claim).operands
     defined = [trial for trial in hunt.samples if hunt.meets_all(trial) and hunt.score(trial) is not None]
     prover = Prover(problem, hunt, extra=[obligation.formula for obligation in problem.obligations])
-    return defined[0] if defined and prover.prove(left.eq(right), SIDE_WORK) else None
+    return defined[0] if defined and prover.prove(left.eq(right)) else None
 
 
 def _why_vacuous(problem: Problem, hunt: Hunt) -> str | None:
     # Only an assumption for all numbers can force something to be unbounded, and so clash with the defaults.
     parts = [part for hypothesis in problem.hypotheses for part in Constraint.parts_of(hypothesis)]
-    is_harmless = not any(v.sort != OUTCOME and guard.operator not in (Range, None) for c in parts for v, guard in c.binders)
+    is_harmless = not any(
+        v.sort != OUTCOME and guard.operator not in (Range, None) for c in parts for v, guard in c.binders
+    )
     if not hunt.samples and Prover(problem, hunt, defaults=is_harmless).contradiction():
         return "the assumptions contradict each other"
     extra = [obligation.formula for obligation in problem.obligations]

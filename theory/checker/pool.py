@@ -69,7 +69,9 @@ class _Worker:
         if "unread" in message:
             return Unread(message["unread"], message["position"], message["assumption"])
         self.kill()
-        reason = f"time ran out after {seconds:g} s" if "late" in message else "its worker stopped, perhaps out of memory"
+        reason = (
+            f"time ran out after {seconds:g} s" if "late" in message else "its worker stopped, perhaps out of memory"
+        )
         return Verdict(verdict="open", claim=claim, reason=reason)
 
     def kill(self) -> None:
@@ -93,7 +95,9 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def decide_all(jobs: Sequence[Job], seconds: float, on_done: Callable[[], object] = lambda: None) -> list[Verdict | Unread]:
+def decide_all(
+    jobs: Sequence[Job], seconds: float, on_done: Callable[[], object] = lambda: None
+) -> list[Verdict | Unread]:
     """The outcomes, in the order of the jobs. Each job may take this many seconds."""
     busy: set[_Worker] = set()
     lock, stopped = threading.Lock(), threading.Event()

@@ -1,16 +1,16 @@
 """What must hold for a step to make sense, and what its notation takes for granted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from theory.kernel.arithmetic import rational
 from theory.proof.matching import head_of, plain_name
-from theory.proof.occurrences import OVER_OUTCOMES, OVER_SETS, closed_over, needed, occurrences
+from theory.proof.occurrences import OVER_SETS, closed_over, needed, occurrences
 from theory.reading.steps import Reading
 from theory.terms import language as L
-from theory.terms.core import DIVIDE, MULTIPLY, NEGATE, POWER, Lambda, Term, Var, contract, subterms, substitute
+from theory.terms.core import DIVIDE, MULTIPLY, NEGATE, POWER, Term, Var, contract, substitute, subterms
 from theory.terms.sorts import OUTCOME, REAL, function
 from theory.tex.names import UNSTATED
 from theory.tex.printer import Printer
@@ -34,7 +34,10 @@ class Obligation(NamedTuple):
         names = {v: Var(plain_name(v), v.sort) for v in givens if isinstance(v, Var)}
         text = printer(substitute(self.suggestion, names))
         guards = [substitute(given, names) for given in givens if not isinstance(given, Var)]
-        is_bare = any(part.operator is not None and not names.keys().isdisjoint(part.operands) for part, _ in occurrences(self.suggestion))
+        is_bare = any(
+            part.operator is not None and not names.keys().isdisjoint(part.operands)
+            for part, _ in occurrences(self.suggestion)
+        )
         return rf"{text} \text{{ for all }} {printer(guards[-1])}" if is_bare and guards else text
 
 
@@ -158,11 +161,20 @@ class Problem:
     def limits(self) -> list[Var]:
         """The symbols that count terms."""
         ends = (end for part, _ in self._parts if part.operator is L.Range for end in part.operands[:2])
-        return [v for v in dict.fromkeys(v for end in ends if not _is_rounded(end) for v in sorted(end.free, key=repr)) if v in self._variables and v.sort == REAL]
+        return [
+            v
+            for v in dict.fromkeys(v for end in ends if not _is_rounded(end) for v in sorted(end.free, key=repr))
+            if v in self._variables and v.sort == REAL
+        ]
 
     @cached_property
     def subscripts(self) -> set[Var]:
-        scripts = (s for part, _ in self._parts if isinstance(head := head_of(part), Var) for s in part.operands[: head.subscripts])
+        scripts = (
+            s
+            for part, _ in self._parts
+            if isinstance(head := head_of(part), Var)
+            for s in part.operands[: head.subscripts]
+        )
         return {variable for script in scripts for variable in script.free if variable.sort == REAL}
 
 

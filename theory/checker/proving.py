@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from theory.checker.constraints import Constraint
 from theory.checker.counterexamples import Hunt
 from theory.checker.problem import Obligation, Problem, boundedness
 from theory.kernel import rules
@@ -12,14 +11,13 @@ from theory.lemmas.quotients import EVERYTHING
 from theory.proof import logic
 from theory.proof.context import Context
 from theory.proof.formulas import RELATIONS, oriented
-from theory.proof.matching import bound_variable
 from theory.proof.tactics import unfolded_throughout
 from theory.search import prover
 from theory.search.calculus import critical_points
 from theory.search.saturation import described
 from theory.search.scope import Budget, Exhausted, Sample, Scope
 from theory.terms import language as L
-from theory.terms.core import EQ, IMPLIES, LE, LT, Lambda, Term, Var, contract
+from theory.terms.core import EQ, IMPLIES, LT, Lambda, Term, Var, contract
 from theory.terms.sorts import REAL
 
 _ABBREVIATIONS = (L.PROBABILITY, L.VARIANCE, L.COVARIANCE, L.INF, L.root, L.sinh, L.cosh, L.tanh)
@@ -36,7 +34,9 @@ class Prover:
         self.equations: list[Theorem] = []
         while found := next(((at, e) for at, fact in enumerate(facts) if (e := self._as_definition(fact))), None):
             self.equations.append(found[1])
-            facts = [logic.transport(logic.replacing(f.claim, found[1]), f) for at, f in enumerate(facts) if at != found[0]]
+            facts = [
+                logic.transport(logic.replacing(f.claim, found[1]), f) for at, f in enumerate(facts) if at != found[0]
+            ]
         self.facts = facts
         self.context = Context(EVERYTHING)
         for fact in facts:
@@ -58,13 +58,13 @@ class Prover:
             same = logic.replace_right(same, logic.replacing(same.claim.operands[1], equation))
         return same
 
-    def _scope(self, work: int) -> Scope:
-        return Scope(Context(EVERYTHING, self.context), self.samples, Budget(work), prover.search)
+    def _scope(self, budget: Budget) -> Scope:
+        return Scope(Context(EVERYTHING, self.context), self.samples, budget, prover.search)
 
-    def prove(self, formula: Term, work: int, deepest: int = prover.DEEPEST, learn: bool = False) -> Theorem | None:
+    def prove(self, formula: Term, budget: Budget | None = None, learn: bool = False) -> Theorem | None:
         """A theorem of exactly this formula, from nothing but the step's own assumptions."""
         same = self._prepared(formula)
-        found = prover.deepening(self._scope(work), same.claim.operands[1], deepest)
+        found = prover.deepening(self._scope(budget or Budget(SIDE_WORK)), same.claim.operands[1])
         if found is None:
             return None
         if learn:
@@ -74,14 +74,14 @@ class Prover:
 
     @cached_property
     def unmet_obligations(self) -> list[Obligation]:
-        return [o for o in self.problem.obligations if not self.prove(o.formula, SIDE_WORK)]
+        return [o for o in self.problem.obligations if not self.prove(o.formula)]
 
     @cached_property
     def finiteness(self) -> tuple[list[Theorem], Term | None]:
         """That each expectation and supremum in the claim is finite, or the first of which that is not known."""
-        claim, proved = self._prepared(self.problem.claim).claim.operands[1], []
+        claim, proved = self._prepared(self.problem.claim).claim.operands[1], list[Theorem]()
         for part, formula in boundedness(claim):
-            theorem = self.prove(formula, SIDE_WORK, learn=True) or self._by_a_value(part, formula, claim)
+            theorem = self.prove(formula, learn=True) or self._by_a_value(part, formula, claim)
             if theorem is None:
                 return proved, part
             proved.append(theorem)
@@ -93,10 +93,12 @@ class Prover:
             return None
         domain, function = supremum.operands
         sides = [side for side in claim.operands if side.sort == REAL and not any(boundedness(side))]
-        points = critical_points(self._scope(SIDE_WORK), domain, function) if function.sort.parts[0] == REAL else []
+        points = (
+            critical_points(self._scope(Budget(SIDE_WORK)), domain, function) if function.sort.parts[0] == REAL else []
+        )
         meaning = logic.unfolding(formula).claim.operands[1]
         for limit in (*sides, *(-side for side in sides), *map(function, points)):
-            if bound := self.prove(meaning.operands[0](limit), SIDE_WORK):
+            if bound := self.prove(meaning.operands[0](limit)):
                 theorem = logic.folded(formula, logic.exists_introduction(meaning, limit, bound))
                 self.context.learn(theorem)
                 return theorem
@@ -104,10 +106,10 @@ class Prover:
 
     def contradiction(self) -> bool:
         """Whether the kernel can derive falsehood from the assumptions."""
-        scope = self._scope(SIDE_WORK)
+        scope = self._scope(Budget(SIDE_WORK))
         scope.samples = []
         try:
-            ground = [fact for general in self.facts if (fact := _first_instance(scope, general))]
+            ground = list({(f := _at_one_end(scope, g, end)).claim: f for g in self.facts for end in (0, 1)}.values())
             if any(self._is_empty(scope, fact.claim) for fact in ground):
                 return True
             ground = [fact for fact in ground if fact.claim.operator is not L.FORALL]
@@ -118,9 +120,10 @@ class Prover:
         for fact in ground[::-1][:6]:
             if fact.claim.operator in RELATIONS and fact.claim.operands[0].sort == REAL:
                 low, high = oriented(fact.claim).operands
-                scope = self._scope(SIDE_WORK // 2)
+                scope = self._scope(Budget(SIDE_WORK // 2))
                 scope.samples = []
-                options = {LT: [high <= low], LE: [high < low], EQ: [low < high, high < low]}[oriented(fact.claim).operator]  # type: ignore[index]
+                strict = [high < low, *([low < high] if fact.claim.operator is EQ else [])]
+                options = [high <= low] if oriented(fact.claim).operator is LT else strict
                 if any(prover.deepening(scope, option) for option in options):
                     return True
         return False
@@ -133,13 +136,13 @@ class Prover:
         return bool(scope.side(~claim.operands[0](member)))
 
 
-def _first_instance(scope: Scope, fact: Theorem) -> Theorem | None:
-    """A general assumption at the first of its indices, and at some outcome."""
+def _at_one_end(scope: Scope, fact: Theorem, end: int) -> Theorem:
+    """A general assumption at the first or the last of its indices, and at some outcome."""
     while fact.claim.operator is L.FORALL:
         point: Term = Var("§any", fact.claim.operands[0].sort.parts[0])
         body = fact.claim.operands[0](point)
         if body.operator is IMPLIES and body.operands[0].operator is L.Range:
-            point = body.operands[0].operands[0]
+            point = body.operands[0].operands[end]
         fact = rules.specialize(fact, point)
         if fact.claim.operator is IMPLIES and (guard := scope.side(fact.claim.operands[0])):
             fact = logic.detach(fact, guard)

@@ -8,10 +8,8 @@ from flint import arb, fmpq
 
 from theory.checker.counterexamples import Hunt
 from theory.checker.trial import Trial
-from theory.kernel.enclosures import Undecided, Undefined
 from theory.proof.matching import plain_name
 from theory.terms.core import NOT, Var
-from theory.terms.sorts import OUTCOME
 from theory.tex.names import UNSTATED, spell
 
 
@@ -29,7 +27,7 @@ def number(value: Any, digits: int = 7) -> str:
         if abs(value) == fmpq(10) ** power:
             return f"{'-' * (value < 0)}1e{power}"
     if isinstance(value, fmpq | arb):
-        return "≈" + arb(value).mid().str(digits, radius=False)
+        return f"≈{arb(value).mid().str(digits, radius=False)}"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -58,10 +56,12 @@ def shown(hunt: Hunt, trial: Trial) -> dict[str, Any]:
         count = head.subscripts if isinstance(head, Var) else 0
         name = _name(head) + (f"_{{{','.join(texts[:count])}}}" if count else "")
         values[name + (f"({', '.join(texts[count:])})" if texts[count:] else "")] = number(value)
-    for collection in dict.fromkeys(cell.arguments[0] for cell in trial.read if cell.owner == "size" and cell.arguments):
+    for collection in dict.fromkeys(
+        cell.arguments[0] for cell in trial.read if cell.owner == "size" and cell.arguments
+    ):
         values[_name(collection)] = "{" + ", ".join(map(number, trial.members(collection))) + "}"
     values |= {rf"\mathbb{{P}}({names[outcome]})": number(mass) for outcome, mass in outcomes.items()}
-    digits = next((d for d in range(7, 60) if number(left, d) != number(right, d)), 7)
+    digits = next((d for d in range(7, 60) if number(arb(left), d) != number(arb(right), d)), 7)
     return {"values": values, "left": number(left, digits), "right": number(right, digits)}
 
 

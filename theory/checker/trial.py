@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from collections import Counter
-from functools import cached_property, lru_cache
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import product
 from math import prod
 from random import Random
@@ -21,7 +21,10 @@ from theory.reading.expressions import OMEGA
 from theory.terms.core import Term, Var
 from theory.terms.sorts import BOOL, OUTCOME, REAL
 
-_ROUND = [exact(Fraction(text)) for text in ["1", "2", "0", "1/2", "3", "1/4", "1/10", "3/4", "10", "9/10", "1/3", "5", "3/5", "4/5", "1/100"]]
+_ROUND = [
+    exact(Fraction(text))
+    for text in ["1", "2", "0", "1/2", "3", "1/4", "1/10", "3/4", "10", "9/10", "1/3", "5", "3/5", "4/5", "1/100"]
+]
 _MEMBERS_OF_A_FAMILY = 3  # How many variables of one independent family a world can hold.
 
 
@@ -61,7 +64,9 @@ def decimal(value: float, digits: int) -> Real:
 
 
 class Trial(World):
-    def __init__(self, setting: Setting, random: Random, cells: Mapping[Cell, Any] | None = None, wildness: int = 1) -> None:
+    def __init__(
+        self, setting: Setting, random: Random, cells: Mapping[Cell, Any] | None = None, wildness: int = 1
+    ) -> None:
         """Wildness 0 draws from a handful of integers, where ties are common; 2 draws from many magnitudes."""
         super().__init__()
         self.setting, self.random, self.cells, self.wildness = setting, random, dict(cells or {}), wildness
@@ -88,10 +93,14 @@ class Trial(World):
         if isinstance(owner, Var) and _gives(owner) == BOOL:
             return random.random() < 0.5
         if not self.wildness:
-            return fmpq(random.choice([1, 2] if owner in self.setting.limits - self.setting.signed else [0, 1, 1, -1, 2]))
+            return fmpq(
+                random.choice([1, 2] if owner in self.setting.limits - self.setting.signed else [0, 1, 1, -1, 2])
+            )
         if owner in self.setting.limits:
             is_long = wild and random.random() < 0.15
-            return fmpq(random.randint(5, min(60, self.setting.longest)) if is_long else random.choice([1, 2, 2, 3, 3, 4, 6]))
+            return fmpq(
+                random.randint(5, min(60, self.setting.longest)) if is_long else random.choice([1, 2, 2, 3, 3, 4, 6])
+            )
         sign = -1 if random.random() < 0.3 else 1
         if owner in self.setting.whole:
             large = [2 ** random.randint(3, 20) + random.randint(-1, 1), round(10 ** random.uniform(1, 7))]

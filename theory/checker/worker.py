@@ -8,12 +8,10 @@ import threading
 from dataclasses import replace
 from queue import Queue
 
-
 from theory.checker.deciding import Step
 from theory.checker.jobs import Given, Job
 from theory.checker.verdict import Verdict
 from theory.tex.tokens import Unread
-
 
 
 def send(**message: object) -> None:
@@ -35,7 +33,11 @@ def answer(job: Job) -> None:
         send(unread=str(error), position=error.position, assumption=error.assumption)
         return
     except Exception as error:  # One step's fault must not cost the user the others.
-        verdict = Verdict(verdict="open", claim=claim, reason=f"fracbound failed on it ({type(error).__name__}); please report this step")
+        verdict = Verdict(
+            verdict="open",
+            claim=claim,
+            reason=f"fracbound failed on it ({type(error).__name__}); please report this step",
+        )
     send(verdict=verdict.as_dict())
 
 

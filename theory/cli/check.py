@@ -24,7 +24,9 @@ _FINDINGS = ("refuted", "vacuous")
 
 def check(
     file: Annotated[Path | None, typer.Argument(help=r"A LaTeX file with \[ ... \] displays.")] = None,
-    claim: Annotated[str | None, typer.Option(metavar="TEX", help=r"One step or chain, such as '1 + x \le e^x'.")] = None,
+    claim: Annotated[
+        str | None, typer.Option(metavar="TEX", help=r"One step or chain, such as '1 + x \le e^x'.")
+    ] = None,
     assume: Annotated[list[str] | None, typer.Option(metavar="TEX", help="An assumption. May be repeated.")] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The limit for each step.")] = DEFAULT_TIMEOUT,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 unless every step is proved.")] = False,

@@ -20,7 +20,13 @@ _OPERATORS = {
 }  # fmt: skip
 _COMPARISONS = (core.LE, core.LT, core.GE, core.GT, core.EQ)
 _KEEP_WHOLE = (core.ADD, core.SUBTRACT, core.MULTIPLY, core.NEGATE, core.POWER, If, Abs, Min, Max, indicator, sign)
-_EXACT: dict[Const | None, Callable[..., Fraction]] = {core.ADD: add, core.SUBTRACT: sub, core.MULTIPLY: mul, core.DIVIDE: truediv, core.NEGATE: neg}
+_EXACT: dict[Const | None, Callable[..., Fraction]] = {
+    core.ADD: add,
+    core.SUBTRACT: sub,
+    core.MULTIPLY: mul,
+    core.DIVIDE: truediv,
+    core.NEGATE: neg,
+}
 _LARGEST_POWER, _LARGEST_ROOT = 200, 12
 _MILLISECONDS = 1500  # z3 does not always notice that its budget is spent.
 

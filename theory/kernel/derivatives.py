@@ -64,6 +64,10 @@ def derivative(term: Term, x: Var) -> Derivative:
     return Derivative(d(term), continuous, smooth)
 
 
+def _all_of(conditions: list[Term]) -> Term:
+    return reduce(Term.__and__, conditions) if conditions else TRUE
+
+
 def mean_value_formula(function: Term) -> Term:
     """∀a, b. a < b → continuous on [a, b] → smooth on (a, b) → ∃x in (a, b). f(b) − f(a) = f'(x)(b − a)."""
     a, b, x = (Var(name + "§d") for name in "abx")
@@ -73,7 +77,9 @@ def mean_value_formula(function: Term) -> Term:
     inside = (a < x) & (x < b)
     premises = [
         a < b,
-        ForAll(x, ((a <= x) & (x <= b)).implies(reduce(Term.__and__, continuous, TRUE))),
-        ForAll(x, inside.implies(reduce(Term.__and__, smooth, TRUE))),
+        ForAll(x, ((a <= x) & (x <= b)).implies(_all_of(continuous))),
+        ForAll(x, inside.implies(_all_of(smooth))),
     ]
-    return ForAll(a, ForAll(b, implication(premises, Exists(x, inside & (function(b) - function(a)).eq(slope * (b - a))))))
+    return ForAll(
+        a, ForAll(b, implication(premises, Exists(x, inside & (function(b) - function(a)).eq(slope * (b - a)))))
+    )

@@ -72,6 +72,8 @@ def _compile(term: Term, slots: _Slots) -> Program:
     head, operands = term.head if isinstance(term, App) else term, term.operands
     if isinstance(head, Var):
         parts = [_compile(operand, slots) for operand in operands]
+        if head not in slots and not parts:
+            return lambda world: world.value(head, ())
         if head not in slots:
             return lambda world: world.value(head, tuple([part(world) for part in parts]))
         slot = slots[head]
@@ -88,6 +90,9 @@ def _compile(term: Term, slots: _Slots) -> Program:
 def _primitive(term: Term, constant: Const, parts: Sequence[Program]) -> Program:
     if constant in _STRICT:
         function, check = _STRICT[constant], checked if term.sort == REAL else bool
+        if len(parts) == 2:
+            left, right = parts
+            return lambda world: check(function(left(world), right(world)))
         return lambda world: check(function(*[part(world) for part in parts]))
     if constant is core.EQ and term.operands[0].sort in (REAL, BOOL):
         return lambda world: not real.sign_of(parts[0](world) - parts[1](world))
@@ -125,7 +130,9 @@ def _binder(term: Term, slots: _Slots) -> Program:
         members, fold = _members(guard, variable, inside), _FOLDS[constant]
         return lambda world: fold(at(world, member) for member in members(world))
     joiner = {L.FORALL: core.IMPLIES, L.EXISTS: core.AND}.get(constant)  # type: ignore[arg-type]
-    members = _members(body if joiner is None else body.operands[0] if body.operator is joiner else L.TRUE, variable, inside)
+    members = _members(
+        body if joiner is None else body.operands[0] if body.operator is joiner else L.TRUE, variable, inside
+    )
     if constant is L.Finite:
         return lambda world: members(world) is not None
     quantify = all if constant is L.FORALL else any
@@ -154,11 +161,15 @@ def _members(guard: Term, variable: Var, slots: _Slots) -> Callable[[World], Seq
         left, right = (_members(operand, variable, slots) for operand in operands)
         return lambda world: list(dict.fromkeys([*left(world), *right(world)]))
     if constant is core.AND or (variable.sort == OUTCOME and constant is not L.TRUE):
-        wider, test, slot = _members(operands[0] if constant is core.AND else L.TRUE, variable, slots), _compile(guard, slots), slots[variable]
+        wider, test, slot = (
+            _members(operands[0] if constant is core.AND else L.TRUE, variable, slots),
+            _compile(guard, slots),
+            slots[variable],
+        )
         return lambda world: [member for member in wider(world) if (slot.__setitem__(0, member) or test(world))]
     if variable.sort == OUTCOME:
         return lambda world: [outcome for outcome, _ in world.outcomes()]
-    return lambda _: _fail(Undecided)  # type: ignore[no-any-return]
+    return lambda _: _fail(Undecided)
 
 
 def _integers(low: int, high: int, world: World) -> list[Real]:

@@ -25,7 +25,7 @@ def holds_on(claim: Term, box: Mapping[Var, tuple[Fraction, Fraction]]) -> bool:
         except Undefined:
             return False
         except Undecided:
-            widest = max(part, key=lambda x: part[x][1] - part[x][0], default=None)  # noqa: B023
+            widest = max(part, key=lambda x: part[x][1] - part[x][0], default=None)
             if widest is None or part[widest][1] - part[widest][0] < Fraction(1, 2**40):
                 return False
             low, high = part[widest]

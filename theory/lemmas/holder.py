@@ -81,7 +81,9 @@ def holder(proof: Proof) -> None:
     with proof.given(~((_F > 0) & (_G > 0))):
         with proof.given(x, A(x)):
             small = [proof.note(term(x) <= whole, by=term_below_sum) for term, whole in ((f, _F), (g, _G))]
-            zero = proof.note(_mean(f(x), g(x)).eq(0), by=[small, power_of_zero(a=f(x), b=s), power_of_zero(a=g(x), b=t)])
+            zero = proof.note(
+                _mean(f(x), g(x)).eq(0), by=[small, power_of_zero(a=f(x), b=s), power_of_zero(a=g(x), b=t)]
+            )
             proof.note(h(x) <= 0, by=[zero, proof.note(_dominated)])
         chain = proof.calc(Sum(x, A, h(x))).le(Sum(x, A, 0)).eq(0, by=sum_of_zeros)
         chain.eq(_mean(_F, _G), by=[power_of_zero(a=_F, b=s), power_of_zero(a=_G, b=t)]).qed()

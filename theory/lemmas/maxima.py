@@ -36,7 +36,9 @@ def maximum_attained(proof: Proof) -> None:
         proof.note(Exists(u, Sup(x, A, f(x)).eq(f(u)), within=A), by=u)
 
 
-@lemma(PRODUCTS, ForAll(x, Abs(f(x)) <= g(x), within=A), Finite(A), NonEmpty(A), Abs(Sup(x, A, f(x))) <= Sum(x, A, g(x)))
+@lemma(
+    PRODUCTS, ForAll(x, Abs(f(x)) <= g(x), within=A), Finite(A), NonEmpty(A), Abs(Sup(x, A, f(x))) <= Sum(x, A, g(x))
+)
 def maximum_bounded(proof: Proof) -> None:
     with proof.given(x, A(x)):
         proof.note(g(x) >= 0, by=proof.note(Abs(f(x)) <= g(x)))

@@ -3,26 +3,39 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from theory.kernel import rules
 from theory.axioms import probability
 from theory.axioms.axiom import A, a, b, f, g, i, t, x
 from theory.axioms.probability import mu
-from theory.kernel.rules import Theorem
-from theory.lemmas.linear import expectation_of_constant, linearity
+from theory.kernel import rules
+from theory.lemmas.linear import linearity
 from theory.lemmas.numbers import discriminant, exp_above_tangents
 from theory.lemmas.order import sum_nonnegative
 from theory.lemmas.probability import expectation_nonnegative
 from theory.lemmas.products import PRODUCTS, empty_product, last_factor
-from theory.lemmas.sums import sum_of_one
+from theory.lemmas.sums import one_term, sum_of_one
 from theory.proof import logic
 from theory.proof.calc import Proof, lemma
 from theory.proof.lemma import Lemma, law
 from theory.proof.tactics import rewriting
 from theory.terms.core import Lambda, Number, Term, Var
 from theory.terms.language import (
-    Abs, Bounded, BoundedDifferences, E, Finite, ForAll, If, Independent, Max, Min, Product, Range, Sum, exp, lambdas,
+    Abs,
+    Bounded,
+    E,
+    Finite,
+    ForAll,
+    If,
+    Independent,
+    Max,
+    Min,
+    Product,
+    Range,
+    Sum,
+    exp,
+    indicator,
+    lambdas,
 )
-from theory.terms.sorts import ALPHA, REAL, function, sequence_of
+from theory.terms.sorts import ALPHA, REAL, function, sequence_of, set_of
 
 h = Var("h", function(ALPHA, REAL))
 _dominated = (f(x) >= 0) & (g(x) >= 0) & (h(x) ** 2 <= f(x) * g(x))
@@ -51,7 +64,9 @@ def cauchy_schwarz_for_sums(proof: Proof) -> None:
     _cauchy_schwarz(proof, lambda body: Sum(x, A, body), sum_nonnegative, A(x))
 
 
-@lemma(PRODUCTS, ForAll(x, _dominated), *map(Bounded, (f, g, h)), E(x, mu, h(x)) ** 2 <= E(x, mu, f(x)) * E(x, mu, g(x)))
+@lemma(
+    PRODUCTS, ForAll(x, _dominated), *map(Bounded, (f, g, h)), E(x, mu, h(x)) ** 2 <= E(x, mu, f(x)) * E(x, mu, g(x))
+)
 def cauchy_schwarz_for_means(proof: Proof) -> None:
     with _with_bounds(proof, f, g, h):
         _cauchy_schwarz(proof, lambda body: E(x, mu, body), expectation_nonnegative)
@@ -126,10 +141,51 @@ def independent_product(proof: Proof) -> None:
         )
 
 
+Y, k, terms = Var("Y", function(REAL, ALPHA, REAL), 1), Var("k"), Var("I", set_of(REAL))
+_total, _means = Sum(i, terms, Y(i, x)), Lambda(i, E(x, mu, Y(i, x)))
+_excess = Lambda(k, E(x, mu, Y(k, x) * Y(k, x)) - _means(k) * _means(k))
+
+
 @lemma(
     PRODUCTS,
-    ForAll(x, (a <= f(x)) & (f(x) <= b)),
-    E(x, mu, exp(t * (f(x) - _mean))) <= exp(t**2 * (b - a) ** 2 / 8),
+    ForAll(
+        i, ForAll(k, i.ne(k).implies(E(x, mu, Y(i, x) * Y(k, x)).eq(_means(i) * _means(k))), within=terms), within=terms
+    ),
+    ForAll(i, ForAll(x, Abs(Y(i, x)) <= s(i)), within=terms),
+    Finite(terms),
+    E(x, mu, _total * _total).eq(Sum(i, terms, _means(i)) ** 2 + Sum(i, terms, _excess(i))),
+)
+def square_of_uncorrelated(proof: Proof) -> None:
+    cross = E(x, mu, Y(i, x) * Y(k, x))
+    with proof.given(i, terms(i)):
+        with proof.given(k, terms(k)):
+            with proof.given(k.eq(i)):
+                proof.note(
+                    cross.eq(_means(i) * _means(k) + _excess(k)),
+                    by=[proof.note(cross.eq(E(x, mu, Y(k, x) * Y(k, x)))), proof.note(_means(i).eq(_means(k)))],
+                )
+            cases = [proof.last, proof.note(i.ne(k).implies(cross.eq(_means(i) * _means(k))))]
+            proof.note(cross.eq(_means(i) * _means(k) + indicator(k.eq(i)) * _excess(k)), by=cases)
+        (
+            proof.calc(E(x, mu, Sum(k, terms, Y(i, x) * Y(k, x))))
+            .eq(Sum(k, terms, cross), by=probability.expectation_of_sum)
+            .eq(Sum(k, terms, _means(i) * _means(k) + indicator(k.eq(i)) * _excess(k)))
+            .eq(_means(i) * Sum(k, terms, _means(k)) + Sum(k, terms, indicator(k.eq(i)) * _excess(k)), by=linearity)
+            .eq(_means(i) * Sum(k, terms, _means(k)) + _excess(i), by=one_term)
+            .qed()
+        )
+    (
+        proof.calc(E(x, mu, _total * _total))
+        .eq(E(x, mu, Sum(i, terms, Sum(k, terms, Y(i, x) * Y(k, x)))), by=linearity)
+        .eq(Sum(i, terms, E(x, mu, Sum(k, terms, Y(i, x) * Y(k, x)))), by=probability.expectation_of_sum)
+        .eq(Sum(i, terms, _means(i) * Sum(k, terms, _means(k)) + _excess(i)))
+        .eq(Sum(i, terms, _means(i)) ** 2 + Sum(i, terms, _excess(i)), by=linearity)
+        .qed()
+    )
+
+
+@lemma(
+    PRODUCTS, ForAll(x, (a <= f(x)) & (f(x) <= b)), E(x, mu, exp(t * (f(x) - _mean))) <= exp(t**2 * (b - a) ** 2 / 8)
 )
 def hoeffding_lemma(proof: Proof) -> None:
     """McDiarmid's moment bound for one variable."""

@@ -4,7 +4,6 @@ from theory.axioms import sums
 from theory.axioms.axiom import A, a, b, f, i, k, n, x
 from theory.kernel.rules import Theorem
 from theory.lemmas.bounded import STANDARD
-from theory.lemmas.exponentials import ln_of_exp
 from theory.lemmas.numbers import exp_of_ln, exp_of_zero
 from theory.lemmas.order import sum_of_zeros
 from theory.lemmas.sums import by_induction, t
@@ -90,7 +89,10 @@ def _by_factorials(chosen: Term) -> Term:
 @lemma(PRODUCTS, *_counting, integer(n), k <= n, _by_factorials(k))
 def binomial_by_factorials(proof: Proof) -> None:
     holds = Lambda(i, (i <= n).implies(_by_factorials(i)))
-    proof.note(_by_factorials(Number(0)), by=[binomial_of_zero(a=n), factorial_of_zero(), proof.note(factorial(n - 0).eq(factorial(n)))])
+    proof.note(
+        _by_factorials(Number(0)),
+        by=[binomial_of_zero(a=n), factorial_of_zero(), proof.note(factorial(n - 0).eq(factorial(n)))],
+    )
     with proof.given(i, integer(i) & (i >= 0) & holds(i)), proof.given(i + 1 <= n):
         rest = proof.calc(factorial(n - i)).eq(factorial(n - (i + 1) + 1))
         rest.eq(factorial(n - (i + 1)) * (n - (i + 1) + 1), by=factorial_step).qed()

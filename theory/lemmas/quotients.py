@@ -32,7 +32,9 @@ def _logarithm(proof: Proof) -> None:
 def _power(exponent: Term) -> Lemma:
     count = rational(exponent) or 1
     limit = (1 + M) ** -(-count.numerator // count.denominator)
-    return by_arithmetic("a power is bounded", Abs(a) <= M, *([a >= 0] if count.denominator > 1 else []), Abs(a**exponent) <= limit)
+    return by_arithmetic(
+        "a power is bounded", Abs(a) <= M, *([a >= 0] if count.denominator > 1 else []), Abs(a**exponent) <= limit
+    )
 
 
 def _ends(context: Context, atom: Term, varying: frozenset[Var]) -> Iterator[tuple[Term, Theorem | None]]:
@@ -72,16 +74,24 @@ def further_bounds(context: Context, term: Term, varying: frozenset[Var]) -> The
         size = size_bound(context, operands[0], varying)
         return size and context.meet(_power(operands[1])(a=operands[0], M=size.claim.operands[1]), size)
     if operator is POWER or operator is PRODUCT:
-        rule = real_power(a=operands[0], b=operands[1]) if operator is POWER else product_by_logarithms(A=operands[0], f=operands[1])
+        rule = (
+            real_power(a=operands[0], b=operands[1])
+            if operator is POWER
+            else product_by_logarithms(A=operands[0], f=operands[1])
+        )
         same = context.meet(rule)
         size = same and size_bound(context, same.claim.operands[1], varying)
         place = logic.hole(term.sort)
-        return same and size and rules.rewrite(logic.symmetric(same), Lambda(place, Abs(place) <= size.claim.operands[1]), size)
+        return (
+            same
+            and size
+            and rules.rewrite(logic.symmetric(same), Lambda(place, Abs(place) <= size.claim.operands[1]), size)
+        )
     if operator is SUP and varying.isdisjoint(operands[0].free):
         index = context.fresh(operands[1])
         size = size_bound(context.assuming(operands[0](index)), operands[1](index), varying)
-        rule = size and maximum_bounded(A=operands[0], f=operands[1], g=Lambda(index, size.claim.operands[1]))
-        return rule and size and context.meet(rule, logic.close([index, operands[0](index)], size))
+        largest = size and maximum_bounded(A=operands[0], f=operands[1], g=Lambda(index, size.claim.operands[1]))
+        return largest and size and context.meet(largest, logic.close([index, operands[0](index)], size))
     return None
 
 

@@ -51,4 +51,6 @@ def needed(givens: Sequence[Term], term: Term) -> tuple[Term, ...]:
         if givens[position] in used and not isinstance(givens[position + 1], Var):
             used |= givens[position + 1].free
     is_guard = [at > 0 and isinstance(givens[at - 1], Var) and givens[at - 1] in g.free for at, g in enumerate(givens)]
-    return tuple(g for at, g in enumerate(givens) if (g in used if g in variables else is_guard[at] and givens[at - 1] in used))
+    return tuple(
+        g for at, g in enumerate(givens) if (g in used if g in variables else is_guard[at] and givens[at - 1] in used)
+    )

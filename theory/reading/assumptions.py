@@ -1,6 +1,6 @@
 """Assumptions: declarations such as `X random`, and relations such as `0 < a, b < 1`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
@@ -15,7 +15,7 @@ from theory.terms.sorts import REAL, function
 from theory.tex.tokens import Unread
 
 _KINDS = {"random": "random", "independent": "random", "iid": "random", "constant": "constant", "function": "functions"}
-_PROPERTIES = {
+_PROPERTIES: dict[str, Callable[[Term], Term]] = {
     "integer": L.integer,
     "even": lambda x: L.integer(x) & L.integer(x / 2),
     "odd": lambda x: L.integer(x) & L.integer((x - 1) / 2),
@@ -57,10 +57,18 @@ def declare(listing: Listing, symbols: Symbols) -> None:
             getattr(symbols, _KINDS.get(word, "subjects")).update(names)
         return
     symbols.survey(listing)
-    for entry in listing.entries:
-        names = [plain_symbol(only_item(side)) for side in entry.sides] if isinstance(entry, Relation) else []
-        # In `x < e` the subject is x; in `0 < e < 1` it is e.
-        symbols.subjects.update([name for name in (names[1:-1] or names) if name][:1])
+    for relation in (entry for entry in listing.entries if isinstance(entry, Relation)):
+        has_symbols = [
+            any(i.kind == "NAME" for run in listing.of([Relation([side], [])]).products() for i in run)
+            for side in relation.sides
+        ]
+        for at, name in enumerate(plain_symbol(only_item(side)) for side in relation.sides):
+            # e is the subject of 0 < e < 1 and of e = x − y, but not of x ≥ e. Of e ≤ x it may be.
+            is_defined = at == 0 and all(sign.text in ("=", ":=", r"\in") for sign in relation.signs)
+            if name is not None and (is_defined or sum(has_symbols) == 1):
+                symbols.subjects.add(name)
+            elif name is not None and at < len(relation.signs):
+                symbols.doubtful.add(name)
 
 
 def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
@@ -140,6 +148,8 @@ def _read_declaration(subjects: Sequence[Item], words: Sequence[str], reader: Re
         return
     terms = [reader.symbol(item) for item in named]
     variables = [term.head for term in terms if isinstance(term, App) and isinstance(term.head, Var)]
+    if len(set(terms)) < len(terms):
+        raise Unread("a variable is named twice", subjects[0].position)
     assumed.independent += variables
     assumed.alike += [set(variables)] if "iid" in words else []
     if has_dots or len(terms) == 1:
@@ -165,4 +175,8 @@ def _of_family(family: Var, limits: Sequence[Term], alike: bool) -> Iterator[Ter
     for formula in _of_pair(family(_k, OMEGA), family(Var("§j"), OMEGA), alike):
         yield ForAll(_k, ForAll(Var("§j"), _k.ne(Var("§j")).implies(formula), within=among), within=among)
     whole = lambdas([OMEGA, _i], family(_i, OMEGA))
-    yield Independent(LAW, among, whole) if among is not None else ForAll(_k, ForAll(_i, Independent(LAW, Range(_k, _i), whole)))
+    yield (
+        Independent(LAW, among, whole)
+        if among is not None
+        else ForAll(_k, ForAll(_i, Independent(LAW, Range(_k, _i), whole)))
+    )

@@ -15,7 +15,8 @@ _EVENT = re.compile(
     r"""(?P<comment>%[^\n]*)
     | \\begin\s*\{(?P<environment>[a-z]+\*?)\}
     | (?P<opening>\\\[|\$\$)
-    | \\(?:(?:re)?newcommand|providecommand|Declare[A-Za-z]+|[gex]?def|let)(?![A-Za-z])\*?\s*\{?\s*(?P<macro>\\[A-Za-z]+)
+    | \\(?:(?:re)?newcommand|providecommand|Declare[A-Za-z]+|[gex]?def|let)(?![A-Za-z])
+      \*?\s*\{?\s*(?P<macro>\\[A-Za-z]+)
     | \\(?:input|include)\s*\{(?P<included>[^{}\n]*)\}
     | (?P<false>\\iffalse(?![A-Za-z])) | (?P<end>\\end\s*\{document\})
     | \\verb\*?(?P<fence>[^A-Za-z\n]).*?(?P=fence) | \\. | \$(?:\\.|[^$\\%])+\$""",
@@ -82,15 +83,25 @@ def scan(text: str) -> Document:
         elif event["included"] is not None:
             document.warnings.append(f"{line}: the file {event['included']} is not followed")
         elif event["false"] or name in _SKIPPED:
-            end = _closing(text, end, r"\\(fi|else)(?![A-Za-z])" if event["false"] else rf"\\end\{{{name}\*?\}}", len(text))[1]
+            end = _closing(
+                text, end, r"\\(fi|else)(?![A-Za-z])" if event["false"] else rf"\\end\{{{name}\*?\}}", len(text)
+            )[1]
         elif event["opening"] or name in _READ + _NOT_READ:
             closer = {r"\[": r"\\\]", "$$": r"\$\$"}.get(event["opening"], rf"\\end\s*\{{{name}\*?\}}")
             paragraph = re.compile(r"\n[ \t]*\n|\Z").search(text, end)
             stop, end = _closing(text, end, closer, paragraph.start() if paragraph else len(text))
             body = text[event.end() : stop]
-            fault = "the display is never closed" if stop == end else f"the {name} environment is not read" if name in _NOT_READ else None
+            fault = (
+                "the display is never closed"
+                if stop == end
+                else f"the {name} environment is not read"
+                if name in _NOT_READ
+                else None
+            )
             inside = [Comment(kind, words, line) for kind, words in _directives(body)]
-            document.displays.append(Source(text=body, line=line, comments=[*throughout, *pending, *inside], macros=macros, fault=fault))
+            document.displays.append(
+                Source(text=body, line=line, comments=[*throughout, *pending, *inside], macros=macros, fault=fault)
+            )
             pending = []
         line, at = line + text.count("\n", event.start(), end), end
     document.warnings += [f"{comment.line}: no display follows this comment" for comment in pending]

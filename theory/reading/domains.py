@@ -52,7 +52,9 @@ def _number_set(reader: Reader, item: Item) -> Term:
         return part & (_x > 0)
     if item.marks in ("_+", "^+"):
         return part & (_x > 0 if reader.choices.other_way(f"whether {item.name} holds 0") else _x >= 0)
-    if item.marks == r"_{\ge0}" or (item.below is not None and item.below.item is not None and item.below.item.text == "0"):
+    if item.marks == r"_{\ge0}" or (
+        item.below is not None and item.below.item is not None and item.below.item.text == "0"
+    ):
         return part & (_x >= 0)
     raise Unread(f"this script on {item.text} is not modelled", item.position)
 
@@ -64,7 +66,9 @@ def listed(reader: Reader, entries: Sequence[Listing]) -> Term:
     if not dots:
         return Lambda(_x, reduce(Term.__or__, (_x.eq(value) for value in values)))
     start = values[0]
-    is_counting = isinstance(start, Number) and values[1:-1] == [Number(start.value + k) for k in range(1, len(values) - 1)]
+    is_counting = isinstance(start, Number) and values[1:-1] == [
+        Number(start.value + k) for k in range(1, len(values) - 1)
+    ]
     if dots != [len(entries) - 2] or len(values) < 2 or (len(values) > 2 and not is_counting):
         raise Unread("dots may stand only for a run of consecutive integers", entries[0].position)
     return L.Range(start, values[-1])
@@ -72,14 +76,11 @@ def listed(reader: Reader, entries: Sequence[Listing]) -> Term:
 
 def bound_names(below: Listing) -> list[str]:
     """The variables that a subscript such as `i=1`, `1 \\le i < j \\le n` or `x, y \\in A` introduces."""
-    names = []
+    names: list[str | None] = []
     for entry in below.split(",", ":"):
         relation = entry.relation
         symbols = [plain_symbol(only_item(side)) for side in relation.sides] if relation else [None]
-        if len(symbols) > 2:
-            chosen = symbols[1:-1]
-        else:
-            chosen = symbols[:1] if symbols[0] or len(symbols) == 1 else symbols[1:]
+        chosen = symbols[1:-1] if len(symbols) > 2 else symbols[:1] if symbols[0] or len(symbols) == 1 else symbols[1:]
         names += chosen
         if len(symbols) > 1:
             break

@@ -10,7 +10,7 @@ from functools import reduce
 from typing import TYPE_CHECKING
 
 from theory.reading.symbols import is_word
-from theory.reading.syntax import Item, Listing, Summand, plain_symbol
+from theory.reading.syntax import Item, Summand, plain_symbol
 from theory.terms import language as L
 from theory.terms.core import Const, Number, Term, Var
 from theory.terms.sorts import OUTCOME, REAL, function, law_of
@@ -98,7 +98,12 @@ class Product:
             if item.text == "||" and (name := plain_symbol(inside)) and reader.symbols.is_set(name):
                 return reader.size_of(name, item.position)
             return _FENCES[item.text](reader.value(item.parts[0]))
-        raise Unread("dots are not modelled here; write a sum or a product" if item.kind == "DOTS" else f"the brackets {item.text} do not match", item.position)
+        raise Unread(
+            "dots are not modelled here; write a sum or a product"
+            if item.kind == "DOTS"
+            else f"the brackets {item.text} do not match",
+            item.position,
+        )
 
     def scripted(self, term: Term, item: Item) -> Term:
         """The term with the scripts of an item that is not a symbol."""
@@ -124,7 +129,9 @@ class Product:
         raised = None if item.above is None else item.above.item
         if raised is not None and raised.is_bracket("()") and raised.is_plain and name not in ("e", r"\mathrm{e}"):
             if sum(map(len, raised.parts[0].products())) <= 2:
-                raise Unread("this could be an index or a power; use a subscript, or drop the brackets", raised.position)
+                raise Unread(
+                    "this could be an index or a power; use a subscript, or drop the brackets", raised.position
+                )
         if following is not None and following.is_bracket() and name not in reader.symbols.bare | reader.bound.keys():
             if name == "E" and following.text == "[]":
                 return self._operator(replace(item, text=r"\E"))
@@ -148,7 +155,11 @@ class Product:
             return False
         if item.below is not None:
             inner = item.below.item
-            return item.text == "1" or item.below.is_formula or bool(inner and inner.is_bracket() and inner.parts[0].is_formula)
+            return (
+                item.text == "1"
+                or item.below.is_formula
+                or bool(inner and inner.is_bracket() and inner.parts[0].is_formula)
+            )
         return bool(self.items) and self.items[0].is_bracket() and self.items[0].parts[0].is_formula
 
     def _indicator(self, item: Item) -> Term:
@@ -177,7 +188,9 @@ class Product:
             if bracket is None or name in (r"\sum", r"\prod") or len(bracket.parts[0].split(",")) < 2:
                 raise Unread(f"{name} needs an index, or at least two values in brackets", item.position)
             values = map(reader.value, bracket.parts[0].split(","))
-            return self.scripted(self._raised(reduce(L.Max if name in (r"\max", r"\sup") else L.Min, values), item), bracket)
+            return self.scripted(
+                self._raised(reduce(L.Max if name in (r"\max", r"\sup") else L.Min, values), item), bracket
+            )
         if item.above is not None and not (item.above.item and item.above.item.kind in ("NUMBER", "NAME")):
             raise Unread(f"a power of {name} could mean its inverse", item.position)
         if item.below is not None and name != r"\ln":
@@ -218,7 +231,12 @@ class Product:
                 bodies = [self._bare_argument(item)]
             elif item.text == r"\P":
                 bodies = [reader.formula(bracket.parts[0])]
-            elif item.text == r"\E" and bracket.text == "()" and bracket.above is not None and reader.choices.other_way("whether the power is inside E"):
+            elif (
+                item.text == r"\E"
+                and bracket.text == "()"
+                and bracket.above is not None
+                and reader.choices.other_way("whether the power is inside E")
+            ):
                 bodies, bracket = [self.scripted(reader.value(bracket.parts[0]), bracket)], None
             else:
                 bodies = [reader.value(part) for part in bracket.parts[0].split(",")]

@@ -86,10 +86,15 @@ def instances(formula: Term, indices: Sequence[Var], elsewhere: Sequence[tuple[T
         if len(shifts) > 1 and ends:
             # A recurrence links the subscripts in use through all those between them.
             low, high = (_extreme(op, side) for op, side in zip((Min, Max), zip(*ends, strict=True), strict=True))
-            options.append(Use((own[index], Range(_plus(low, -min(shifts)), _plus(high, -max(shifts)), own[index])), own[index]))
+            options.append(
+                Use((own[index], Range(_plus(low, -min(shifts)), _plus(high, -max(shifts)), own[index])), own[index])
+            )
         choices.append(options)
     return [
-        closed_over([g for use in chosen for g in use.givens], substitute(formula, {i: use.value for i, use in zip(indices, chosen, strict=True)}))
+        closed_over(
+            [g for use in chosen for g in use.givens],
+            substitute(formula, {i: use.value for i, use in zip(indices, chosen, strict=True)}),
+        )
         for chosen in product(*choices)
     ]
 

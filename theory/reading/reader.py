@@ -68,6 +68,8 @@ class Reader:
         if name in self.bound and item.below is None:
             return self._applied(self.bound[name], arguments, item, gives)
         is_own = name in self.symbols.subjects or item.below is not None or bool(arguments)
+        if name in ("e", r"\pi") and name in self.symbols.doubtful and not is_own:
+            is_own = self.choices.other_way(f"whether {name} is the constant")
         if name == r"\mathrm{e}" or (name in ("e", r"\pi") and not is_own):
             return L.PI if name == r"\pi" else EULER
         if name in self.symbols.members:
@@ -152,7 +154,9 @@ class Reader:
             body = _FOLDS[operator.text](domain, Lambda(variable, body))
         return body
 
-    def over(self, operator: Item, below: Listing, read: Callable[[Sequence[str]], Term]) -> tuple[list[tuple[Var, Term]], Term]:
+    def over(
+        self, operator: Item, below: Listing, read: Callable[[Sequence[str]], Term]
+    ) -> tuple[list[tuple[Var, Term]], Term]:
         with ExitStack() as scopes:
             ranges = []
             with self._unaveraged():

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 from theory.kernel.arithmetic import rational
-from theory.proof.matching import head_of
 from theory.proof.occurrences import occurrences
 from theory.reading import assumptions, indices
 from theory.reading.assumptions import Assumed
@@ -95,7 +93,9 @@ class Display:
                 readings.append(self._read(step, choices, symbols, sorted(constants))[0])
         return readings
 
-    def _read(self, step: int, choices: Choices, symbols: Symbols, constants: Sequence[str] = ()) -> tuple[Reading, Reader]:
+    def _read(
+        self, step: int, choices: Choices, symbols: Symbols, constants: Sequence[str] = ()
+    ) -> tuple[Reading, Reader]:
         listings = [self._listing, *(listing for _, listing in self._assumptions)]
         reader, assumed = Reader(symbols, choices, listings, self._declared_functions), Assumed()
         claim = reader.link(self._chain, step)
@@ -107,14 +107,23 @@ class Display:
         general = {formula: self._indices(formula, claim, reader, assumed) for formula in assumed.formulas}
         hypotheses = []
         for formula, own in general.items():
-            others = [(claim, frozenset[Var]()), *((f, frozenset(theirs)) for f, theirs in general.items() if f != formula)]
+            others = [
+                (claim, frozenset[Var]()),
+                *((f, frozenset(theirs)) for f, theirs in general.items() if f != formula),
+            ]
             hypotheses += indices.instances(formula, own, others) if own else [formula]
-            calls = {(f, use.value) for f, _, use in indices.places(formula) if not f.subscripts and use.value.free & set(own)}
+            calls = {
+                (f, use.value)
+                for f, _, use in indices.places(formula)
+                if not f.subscripts and use.value.free & set(own)
+            }
             if len(calls) > len(own) or any(value not in own for _, value in calls):
                 # Values at a few points need not extend to a function that meets such an assumption everywhere.
                 opaque += sorted({f.name for f, _ in calls})
         hypotheses = [ForAll(OMEGA, h) if OMEGA in h.free else h for h in dict.fromkeys(hypotheses)]
-        reading = Reading(claim=claim, hypotheses=hypotheses, assumed=assumed, opaque=list(dict.fromkeys(opaque)), constants=constants)
+        reading = Reading(
+            claim=claim, hypotheses=hypotheses, assumed=assumed, opaque=list(dict.fromkeys(opaque)), constants=constants
+        )
         return reading, reader
 
     def _indices(self, formula: Term, claim: Term, reader: Reader, assumed: Assumed) -> list[Var]:

@@ -26,6 +26,7 @@ class Symbols:
     constant: set[str] = field(default_factory=set)
     functions: set[str] = field(default_factory=set)  # Declared, or plainly used as one.
     subjects: set[str] = field(default_factory=set)  # The bare subjects of assumptions.
+    doubtful: set[str] = field(default_factory=set)  # Those that may be.
     bare: set[str] = field(default_factory=set)  # Somewhere not followed by a bracket.
     arity: dict[str, int] = field(default_factory=dict)
     members: dict[str, set[str]] = field(default_factory=dict)  # Each set, and the symbols said to lie in it.

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from theory.tex.grammar import Tree, parse
 from theory.tex.tokens import Unread
 
-
 LONGEST_ROW = 120
 
 
@@ -163,5 +162,10 @@ def _item(node: Any) -> Item:
             item = replace(item, factorials=1)
         else:
             # Primes first, then the subscript, so that x'_+ and x_+' are one name.
-            item = replace(item, marks=sign + item.marks if sign[0] == "'" or (sign[0] == "_" and "'" not in item.marks) else item.marks + sign)
+            item = replace(
+                item,
+                marks=sign + item.marks
+                if sign[0] == "'" or (sign[0] == "_" and "'" not in item.marks)
+                else item.marks + sign,
+            )
     return item

@@ -1,5 +1,6 @@
 """Methods of one real variable: the sign of a derivative, subdivision, and a change of variable."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
@@ -15,11 +16,11 @@ from theory.proof import logic
 from theory.proof.formulas import atoms
 from theory.proof.matching import head_of
 from theory.search.logarithms import deep, expanded_ln, identity
-from theory.search.polynomials import ONE, ZERO, as_quotient, gap, roots, simplified
+from theory.search.polynomials import ONE, ZERO, gap, roots, simplified
 from theory.search.rearranging import arithmetic_parts, through
 from theory.search.scalar_facts import bounds_on
 from theory.search.scope import Sample, Scope
-from theory.terms.core import EQ, LT, POWER, Lambda, Number, Term, Var, substitute
+from theory.terms.core import LT, POWER, Lambda, Number, Term, Var
 from theory.terms.language import exp, ln, sqrt
 from theory.terms.sorts import REAL
 
@@ -29,27 +30,38 @@ _FAR = 16
 
 
 def _curved(term: Term) -> list[Term]:
-    return [part for part in arithmetic_parts(term) if part.operator in (exp, ln, POWER) and part.free and part in atoms(part)]
+    return [
+        part
+        for part in arithmetic_parts(term)
+        if part.operator in (exp, ln, POWER) and part.free and part in atoms(part)
+    ]
 
 
 def unknowns(term: Term) -> list[Term]:
     """The real unknowns under exp, ln or a power, such as x or xᵢ; those with the fewest uses first."""
     curved = _curved(term)
-    leaves = [p for atom in curved for p in arithmetic_parts(atom) if p.sort == REAL and p.free and p.operator not in _ELEMENTARY]
+    leaves = [
+        p
+        for atom in curved
+        for p in arithmetic_parts(atom)
+        if p.sort == REAL and p.free and p.operator not in _ELEMENTARY
+    ]
     indices = {part for leaf in leaves for operand in leaf.operands for part in arithmetic_parts(operand)}
     return sorted(dict.fromkeys(leaf for leaf in leaves if leaf not in indices), key=leaves.count)
 
 
-_ELEMENTARY = {part.operator for part in (ONE + ONE, ONE - ONE, ONE * ONE, ONE / ONE, -ONE, ONE**ONE, exp(1), ln(1), sqrt(1))}
+_ELEMENTARY = {
+    part.operator for part in (ONE + ONE, ONE - ONE, ONE * ONE, ONE / ONE, -ONE, ONE**ONE, exp(1), ln(1), sqrt(1))
+}
 
 
 def stationary_points(slope: Term, x: Var) -> Iterator[Term]:
     """Zeros of a derivative that can be written down."""
-    for inner, invert in [(x, lambda t: t), *((atom, ln if atom.operator is exp else exp) for atom in _curved(slope) if atom.operator is not POWER)]:
-        for root in roots(slope, inner):
-            if x not in root.free:
-                solved = [root] if inner == x else roots(inner.operands[0] - invert(root), x)
-                yield from (point for point in solved if x not in point.free)
+    yield from (root for root in roots(slope, x) if x not in root.free)
+    for atom in (atom for atom in _curved(slope) if atom.operator is not POWER):
+        inverse = ln if atom.operator is exp else exp
+        for root in (root for root in roots(slope, atom) if x not in root.free):
+            yield from (point for point in roots(atom.operands[0] - inverse(root), x) if x not in point.free)
 
 
 def _slope(function: Term, x: Var) -> Term | None:
@@ -63,7 +75,9 @@ def critical_points(scope: Scope, domain: Term, function: Term) -> list[Term]:
     """Where a function on a set of numbers may be largest."""
     x = scope.fresh(function)
     slope, guard = _slope(function, x), domain(x)
-    limits = [side for part in arithmetic_parts(guard) if x in part.operands for side in part.operands if x not in side.free]
+    limits = [
+        side for part in arithmetic_parts(guard) if x in part.operands for side in part.operands if x not in side.free
+    ]
     return list(dict.fromkeys([*(() if slope is None else stationary_points(slope, x)), *limits, ZERO, ONE]))
 
 
@@ -109,7 +123,9 @@ def _from_anchor(scope: Scope, goal: Term, function: Term, unknown: Term, anchor
             sides.append((a, b, rising, side, inside))
     is_level = scope.plausible(function(anchor).eq(0))
     strictly = goal.operator is LT and is_level
-    start = scope.prove(function(anchor) > 0 if goal.operator is LT and not is_level else function(anchor) >= 0, depth - 1)
+    start = scope.prove(
+        function(anchor) > 0 if goal.operator is LT and not is_level else function(anchor) >= 0, depth - 1
+    )
     facts = [start, rules.discharge(unknown.eq(anchor), _at_equal_points(function, unknown, anchor))]
     for a, b, rising, side, inside in sides if start else ():
         exists = side.meet(rules.specialize(rules.specialize(rule, a), b), 0)
@@ -122,7 +138,9 @@ def _from_anchor(scope: Scope, goal: Term, function: Term, unknown: Term, anchor
         claim = function(anchor) < function(unknown) if strictly else function(anchor) <= function(unknown)
         step = through(inside, claim, [slope, function(a), function(b), a, b], logic.cut(where, sign), equation, where)
         facts.append(step and rules.discharge(a < b, logic.exists_elimination(exists, x, step)))
-    facts += [scope.side(~(a < b)) for a, b in ((anchor, unknown), (unknown, anchor)) if all(a != side[0] for side in sides)]
+    facts += [
+        scope.side(~(a < b)) for a, b in ((anchor, unknown), (unknown, anchor)) if all(a != side[0] for side in sides)
+    ]
     facts += [scope.side(unknown.ne(anchor))] if strictly else []
     same = start and identity(scope, goal.operands[1] - goal.operands[0], function(unknown))
     return through(scope, goal, [*goal.operands, function(unknown), function(anchor), unknown, anchor], same, *facts)
@@ -184,7 +202,9 @@ def by_subdivision(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     tight = [point for point in special if Sample(World(), {})(function(point) > 0) is not True]
     for radius in _RADII if tight else _RADII[:1]:
         cuts = {point + side * radius for point in tight for side in (-1, 1)}
-        cuts |= {side * (_FAR / (2 * radius) + max(map(abs, special))) for side, end in ((-1, low), (1, high)) if end is None}
+        cuts |= {
+            side * (_FAR / (2 * radius) + max(map(abs, special))) for side, end in ((-1, low), (1, high)) if end is None
+        }
         inside = sorted(cut for cut in cuts if (low is None or cut > low) and (high is None or cut < high))
         if inside and (theorem := _piecewise(scope, goal, unknown, [low, *inside, high], depth)):
             return theorem
@@ -193,12 +213,19 @@ def by_subdivision(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 def _piecewise(scope: Scope, goal: Term, unknown: Term, ends: Sequence[Fraction | None], depth: int) -> Theorem | None:
     cases: list[Theorem | None] = []
-    for low, high in zip(ends, ends[1:], strict=False):
-        guards = [*([Number(low) <= unknown] if low is not None else []), *([unknown <= high] if high is not None else [])]
+    for low, high in itertools.pairwise(ends):
+        guards = [
+            *([Number(low) <= unknown] if low is not None else []),
+            *([unknown <= high] if high is not None else []),
+        ]
         start = low if low is not None else (high or 0) - 10 * _FAR
         end = high if high is not None else start + 10 * _FAR
         among = [Number(start + (end - start) * Fraction(k, 8)) for k in (1, 4, 7, 8) if k < 8 or high is None]
-        piece = scope.assuming(*guards, fixing=unknown, among=among) if isinstance(unknown, Var) else scope.assuming(*guards)
+        piece = (
+            scope.assuming(*guards, fixing=unknown, among=among)
+            if isinstance(unknown, Var)
+            else scope.assuming(*guards)
+        )
         piece.memo["is a piece"] = True
         theorem = by_intervals(piece, goal, depth) or piece.prove(goal, depth)
         if theorem is None:

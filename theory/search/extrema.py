@@ -5,13 +5,11 @@ from theory.kernel.rules import Theorem, cite
 from theory.lemmas.maxima import maximum_attained
 from theory.lemmas.order import sup_least
 from theory.proof import logic
-from theory.proof.formulas import atoms
-from theory.proof.matching import head_of
 from theory.search.calculus import critical_points
-from theory.search.polynomials import as_quotient, gap, simplified
+from theory.search.polynomials import as_quotient, gap
 from theory.search.rearranging import arithmetic_parts, isolated, through
 from theory.search.scope import Scope
-from theory.terms.core import LE, LT, Lambda, Term, Var
+from theory.terms.core import LE, Lambda, Term, Var
 from theory.terms.language import EXISTS, SUP, Finite, NonEmpty
 
 
@@ -67,14 +65,21 @@ def by_least_bound(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             slope = (form.coefficients(atom) or {}).get(1) if form else None
             if slope is not None and slope.free and slope not in scope.settled and not scope.side(slope.eq(0)):
                 if scope.plausible(slope <= 0) or scope.plausible(slope >= 0):
-                    return scope.by_cases(slope.eq(0), lambda case, slope=slope: _marked(case, slope).prove(goal, depth))  # type: ignore[misc]
+                    return _with_zero_apart(scope, slope, goal, depth)
             continue
         simpler, hidden, facts = found
         if simpler.operands[0] == atom:
-            rule = cite("a supremum is the least upper bound", sup_least(A=atom.operands[0], f=atom.operands[1], c=simpler.operands[1]))
+            rule = cite(
+                "a supremum is the least upper bound",
+                sup_least(A=atom.operands[0], f=atom.operands[1], c=simpler.operands[1]),
+            )
             if theorem := scope.meet(rule, depth):
                 return theorem if simpler == goal else through(scope, goal, hidden, theorem, *facts)
     return None
+
+
+def _with_zero_apart(scope: Scope, factor: Term, goal: Term, depth: int) -> Theorem | None:
+    return scope.by_cases(factor.eq(0), lambda case: _marked(case, factor).prove(goal, depth))
 
 
 def _marked(scope: Scope, mark: object) -> Scope:

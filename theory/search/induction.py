@@ -10,14 +10,14 @@ from theory.kernel.rules import Theorem, cite
 from theory.proof import logic
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
+from theory.search.binders import beneath, ends
 from theory.search.logarithms import deep, identity
-from theory.search.operator_facts import beneath, ends
-from theory.search.polynomials import ONE, as_quotient, simplified
+from theory.search.polynomials import ONE, simplified
 from theory.search.rearranging import arithmetic_parts, through
 from theory.search.saturation import described
 from theory.search.scalar_facts import bounds_on
 from theory.search.scope import Scope
-from theory.terms.core import EQ, POWER, Lambda, Number, Term, Var, subterms, substitute
+from theory.terms.core import EQ, POWER, Lambda, Number, Term, Var
 from theory.terms.language import PRODUCT, SUM, binomial, factorial, integer
 
 _SLACKS = (Fraction(1), Fraction(1, 2), Fraction(2))
@@ -25,7 +25,7 @@ _SLACKS = (Fraction(1), Fraction(1, 2), Fraction(2))
 
 def counters(scope: Scope, goal: Term) -> list[Var]:
     """Whole numbers that count terms, factors or steps in the goal."""
-    counting = []
+    counting: list[Term] = []
     for part in arithmetic_parts(goal):
         if part.operator in (SUM, PRODUCT):
             counting += ends(part)[1:]
@@ -44,21 +44,23 @@ def by_induction(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def _claims(scope: Scope, goal: Term, n: Var) -> Iterator[Term]:
-    """The goal, closed forms of its sums, and the goal with room to spare."""
-    yield goal
+    """Closed forms of its sums, the goal itself, and the goal with room to spare."""
     totals = [part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is SUM and n in part.free]
-    for atom in totals:
+    for atom in totals if goal.operator is not EQ else ():
         if (closed := _closed_form(scope, atom)) is not None and scope.plausible(atom.eq(closed)):
             yield atom.eq(closed)
+    yield goal
     left, right = goal.operands
     for slack in _SLACKS if totals and goal.operator is not EQ else ():
         for scale in dict.fromkeys([ONE, *(side for side in goal.operands if n not in side.free)]):
-            if scope.likely(stronger := head_of(goal)(left + slack * scale / n, right)) or scope.likely(stronger := left + slack * scale / n <= right):
+            if scope.likely(stronger := head_of(goal)(left + slack * scale / n, right)) or scope.likely(
+                stronger := left + slack * scale / n <= right
+            ):
                 yield stronger
 
 
 def _closed_form(scope: Scope, atom: Term) -> Term | None:
-    _, index, _ = beneath(scope, atom)
+    _, _index, _ = beneath(scope, atom)
     if not ends(atom) or any(variable.sort != ONE.sort for variable in atom.free):
         return None
     # SymPy takes half a second to import, and most steps never need it.
@@ -70,7 +72,8 @@ def _closed_form(scope: Scope, atom: Term) -> Term | None:
 
 def _induct(scope: Scope, claim: Term, n: Var, depth: int) -> Theorem | None:
     """For k from a base up to n, so that what is assumed of the terms up to n stays in force."""
-    starts = sorted({*(v for bound in bounds_on(scope, n) if (v := rational(bound)) is not None and v.denominator == 1), 0, 1}, reverse=True)
+    values = [rational(bound) for bound in bounds_on(scope, n)]
+    starts = sorted({0, 1, *(int(value) for value in values if value is not None)}, reverse=True)
     bases = [Number(start) for start in starts] + [bound for bound in bounds_on(scope, n) if bound.free]
     base = next((base for base in bases if scope.side(base <= n) and scope.side(integer(base))), None)
     if base is None:
@@ -90,17 +93,29 @@ def _induct(scope: Scope, claim: Term, n: Var, depth: int) -> Theorem | None:
     holds = Lambda(offset, (base + offset <= n).implies(at(base + offset)))
 
     def moved(source: Term, target: Term) -> Theorem:
-        return rules.discharge(at(source), rules.rewrite(rules.arithmetic(source.eq(target)), at, rules.assume(at(source))))
+        return rules.discharge(
+            at(source), rules.rewrite(rules.arithmetic(source.eq(target)), at, rules.assume(at(source)))
+        )
 
     general = rules.instantiate(logic.close([guard, at(k)], step), {k: base + offset})
-    whole, hidden = scope.side(integer(base) & integer(n) & (base <= n)), [at(t) for t in (base, base + 0, base + offset, base + offset + 1, base + (offset + 1), base + (n - base), n)]
+    whole, hidden = (
+        scope.side(integer(base) & integer(n) & (base <= n)),
+        [at(t) for t in (base, base + 0, base + offset, base + offset + 1, base + (offset + 1), base + (n - base), n)],
+    )
     rule = cite("induction", law(basics.induction)(A=holds, n=n - base))
     inductive = rule.claim.operands[1].operands[0].operands[0](offset)
     start = through(scope, holds(0), hidden, first, moved(base, base + 0))
     carried = through(scope, inductive, hidden, whole, general, moved(base + offset + 1, base + (offset + 1)))
     if start is None or carried is None:
         return None
-    return through(scope, claim, hidden, logic.detach(rule, start, rules.generalize(offset, carried)), whole, moved(base + (n - base), n))
+    return through(
+        scope,
+        claim,
+        hidden,
+        logic.detach(rule, start, rules.generalize(offset, carried)),
+        whole,
+        moved(base + (n - base), n),
+    )
 
 
 def _step(scope: Scope, before: Term, after: Term, depth: int) -> Theorem | None:
@@ -121,5 +136,11 @@ def _step(scope: Scope, before: Term, after: Term, depth: int) -> Theorem | None
         equal = theorem and identity(scope, written.operands[1] - written.operands[0], simpler.operands[1])
         grown = through(scope, written, [*written.operands, simpler.operands[1]], theorem, equal)
         if grown:
-            return through(scope, after, [*before.operands, *after.operands], logic.transport(logic.symmetric(same), grown), rules.assume(before))
+            return through(
+                scope,
+                after,
+                [*before.operands, *after.operands],
+                logic.transport(logic.symmetric(same), grown),
+                rules.assume(before),
+            )
     return scope.prove(after, depth - 1)

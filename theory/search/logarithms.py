@@ -50,7 +50,10 @@ def _expand(scope: Scope, value: Term, factoring: bool) -> Theorem | None:
     if operator is exp:
         return cite(LAWS, laws.ln_of_exp(a=operands[0]))
     if operator is MULTIPLY or operator is DIVIDE:
-        rule, parts = (laws.ln_of_product if operator is MULTIPLY else laws.ln_of_quotient)(a=operands[0], b=operands[1]), operands
+        rule, parts = (
+            (laws.ln_of_product if operator is MULTIPLY else laws.ln_of_quotient)(a=operands[0], b=operands[1]),
+            operands,
+        )
     elif operator is POWER:
         rule = laws.ln_of_power(a=operands[0], b=operands[1])
     elif operator is sqrt:
@@ -119,10 +122,15 @@ def split_exponentials(scope: Scope, exponents: list[Term]) -> list[Theorem]:
         result = deep(result, [laws.exp_of_multiple(a=base, b=Number(count)) for count, base in pieces if count != 1])
         facts.append(cite(LAWS, result))
         for _, base in pieces:
-            if base.operator is MULTIPLY and base.operands[0].operator is ln and (scale := rational(base.operands[1])):
-                whole = identity(scope, base.operands[0], Number(1 / scale) * base)
+            if base.operator is MULTIPLY and base.operands[0].operator is ln and (unit := rational(base.operands[1])):
+                whole = identity(scope, base.operands[0], Number(1 / unit) * base)
                 if whole:
-                    facts.append(cite(LAWS, deep(logic.congruence(exp, [whole]), [laws.exp_of_multiple(a=base, b=Number(1 / scale))])))
+                    facts.append(
+                        cite(
+                            LAWS,
+                            deep(logic.congruence(exp, [whole]), [laws.exp_of_multiple(a=base, b=Number(1 / unit))]),
+                        )
+                    )
     return facts
 
 

@@ -1,7 +1,7 @@
 """What the search tells arithmetic about sums, products, suprema and expectations."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, permutations
+from itertools import permutations
 
 from theory.axioms import probability
 from theory.axioms import sums as sum_axioms
@@ -9,40 +9,24 @@ from theory.kernel import rules
 from theory.kernel.rules import Theorem, cite
 from theory.lemmas import moments, products, sums
 from theory.lemmas.linear import expectation_of_constant, linearity
-from theory.lemmas.order import sum_congruence, sum_nonnegative, sup_congruence, sup_upper
+from theory.lemmas.order import sum_nonnegative, sup_upper
 from theory.lemmas.probability import expectation_nonnegative
 from theory.lemmas.suprema import sup_of_constant
 from theory.proof import logic
-from theory.proof.formulas import conjuncts
 from theory.proof.lemma import law
-from theory.proof.matching import head_of, match
-from theory.proof.rule import Rule
-from theory.proof.context import DEPTH, NO_HINTS
-from theory.search.logarithms import LAWS, deep, exponent_parts, identity
-from theory.search.polynomials import ONE, ZERO, constant_value, product, simplified
+from theory.proof.matching import head_of
+from theory.search.binders import OPERATORS, beneath, ends, pointwise_equal
+from theory.search.independence import by_independence, of_a_squared_sum
+from theory.search.logarithms import LAWS, deep, identity
+from theory.search.polynomials import ONE, constant_value, simplified
 from theory.search.scalar_facts import Facts, deep_fact
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import EQ, LE, LT, MULTIPLY, Lambda, Number, Term, Var, contract
+from theory.terms.core import LE, LT, MULTIPLY, Lambda, Term, Var
 from theory.terms.language import EXPECTATION, PRODUCT, SUM, SUP, Range
 
-OPERATORS = (SUM, PRODUCT, SUP, EXPECTATION)
 LINEARITY = {SUM: "linearity of sums", EXPECTATION: "linearity of expectation"}
 _LONGEST_WRITTEN_OUT = 12
-
-
-def beneath(scope: Scope, atom: Term) -> tuple[Scope, Var, list[Term]]:
-    """The scope under the atom's binder, its variable, and the guard on that."""
-    variable = Var(f"i§s{scope.context.level}", atom.operands[1].sort.parts[0])
-    guards = [] if atom.operator is EXPECTATION else [atom.operands[0](variable)]
-    inside = scope.assuming(*guards, fixing=variable, keep_samples=True)
-    inside.focus = variable
-    return inside, variable, guards
-
-
-def ends(atom: Term) -> tuple[Term, ...]:
-    domain = contract(atom.operands[0])
-    return domain.operands if domain.operator is Range else ()
 
 
 def _where(atom: Term) -> dict[str, Term]:
@@ -53,7 +37,7 @@ def signs(scope: Scope, atom: Term) -> Facts:
     if atom.operator not in OPERATORS:
         return
     domain, function = atom.operands
-    inside, variable, guards = beneath(scope, atom)
+    inside, variable, _guards = beneath(scope, atom)
     body = function(variable)
     if atom.operator is SUP:
         yield from _upper_bounds(scope, atom)
@@ -80,7 +64,9 @@ def _assumed_range(scope: Scope, atom: Term, outcome: Var, facts: Iterable[Theor
     for claim in [fact.claim for fact in facts if fact.claim.operator in (LE, LT) and body in fact.claim.operands]:
         for constant in (side for side in claim.operands if outcome not in side.free):
             f, g = (Lambda(outcome, side) for side in claim.operands)
-            ordered = scope.meet(cite("monotonicity of expectation", law(probability.expectation_monotone)(mu=mu, f=f, g=g)))
+            ordered = scope.meet(
+                cite("monotonicity of expectation", law(probability.expectation_monotone)(mu=mu, f=f, g=g))
+            )
             yield ordered and deep_fact(ordered, expectation_of_constant(mu=mu, c=constant))
 
 
@@ -106,15 +92,21 @@ def _same_range(scope: Scope, atom: Term, other: Term) -> Theorem | None:
 def _points(scope: Scope, atom: Term) -> list[Term]:
     """Members of the atom's domain that the proof has met, or else its first."""
     domain = atom.operands[0]
-    stated = [claim.operands[-1] for claim in scope.context.facts if claim.operands and head_of(claim) == head_of(domain)]
+    stated = [
+        claim.operands[-1] for claim in scope.context.facts if claim.operands and head_of(claim) == head_of(domain)
+    ]
     candidates = [point for point in (*scope.points, *stated) if point.sort == domain.sort.parts[0]]
-    members = [point for point in dict.fromkeys(candidates) if scope.plausible(domain(point)) and scope.side(domain(point))]
+    members = [
+        point for point in dict.fromkeys(candidates) if scope.plausible(domain(point)) and scope.side(domain(point))
+    ]
     return members or [point for point in ends(atom)[:1] if scope.side(domain(point))]
 
 
 def _upper_bounds(scope: Scope, atom: Term) -> Facts:
     for point in _points(scope, atom):
-        yield scope.meet(cite("a supremum is an upper bound", sup_upper(A=atom.operands[0], f=atom.operands[1], u=point)))
+        yield scope.meet(
+            cite("a supremum is an upper bound", sup_upper(A=atom.operands[0], f=atom.operands[1], u=point))
+        )
 
 
 def definitions(scope: Scope, atom: Term) -> Facts:
@@ -122,7 +114,7 @@ def definitions(scope: Scope, atom: Term) -> Facts:
     if atom.operator not in OPERATORS:
         return
     domain, function = atom.operands
-    inside, variable, _ = beneath(scope, atom)
+    _inside, variable, _ = beneath(scope, atom)
     body = function(variable)
     if atom.operator in (SUM, PRODUCT) and (short := written_out(scope, atom)):
         yield short
@@ -132,7 +124,8 @@ def definitions(scope: Scope, atom: Term) -> Facts:
         rule = law(probability.expectation_of_sum)(mu=domain, Y=body.operands[0], F=Lambda(variable, body.operands[1]))
         yield scope.meet(cite(LINEARITY[EXPECTATION], rule))
     elif atom.operator is EXPECTATION:
-        yield from _by_independence(scope, atom, variable)
+        yield from by_independence(scope, atom, variable)
+        yield of_a_squared_sum(scope, atom, variable)
     elif atom.operator is SUP and variable not in body.free:
         yield scope.meet(sup_of_constant(A=domain, c=body))
     elif atom.operator is PRODUCT and body.operator is MULTIPLY:
@@ -146,7 +139,11 @@ def written_out(scope: Scope, atom: Term) -> Theorem | None:
         return None
     (low, high), function = ends(atom), atom.operands[1]
     if length <= 0:
-        empty = sums.empty_sum(A=atom.operands[0], f=function) if atom.operator is SUM else products.empty_product(a=low, b=high, t=function)
+        empty = (
+            sums.empty_sum(A=atom.operands[0], f=function)
+            if atom.operator is SUM
+            else products.empty_product(a=low, b=high, t=function)
+        )
         return scope.meet(empty)
     last = _last_term(scope, atom) if length <= _LONGEST_WRITTEN_OUT else None
     rest = last and written_out(scope, last.claim.operands[1].operands[0])
@@ -162,81 +159,10 @@ def _last_term(scope: Scope, atom: Term) -> Theorem | None:
         return None
     place = logic.hole(high.sort)
     shorter = head_of(atom)(Range(low, before), function)
-    pattern = Lambda(place, head_of(atom)(Range(low, place), function).eq(head_of(rule.claim.operands[1])(shorter, function(place))))
+    pattern = Lambda(
+        place, head_of(atom)(Range(low, place), function).eq(head_of(rule.claim.operands[1])(shorter, function(place)))
+    )
     return rules.rewrite(same, pattern, rule)
-
-
-def _factors(term: Term) -> list[Term]:
-    return [f for operand in term.operands for f in _factors(operand)] if term.operator is MULTIPLY else [term]
-
-
-def _by_independence(scope: Scope, atom: Term, outcome: Var) -> Facts:
-    mu, body = atom.operands[0], atom.operands[1](outcome)
-    leaves = [leaf for leaf in dict.fromkeys(_random_leaves(body, outcome))]
-    for one in leaves[:1] if len(leaves) == 1 else ():
-        for fact in list(scope.context.rules):
-            if fact.conclusion.operator is EQ and (test := _test_variable(fact)) is not None:
-                yield from _by_equal_laws(scope, atom, fact, test, logic.with_hole(body, one))
-    if len(leaves) != 2:
-        return
-    for one, other in permutations(leaves):
-        pair = L.Independent(mu, Range(1, 2), L.lambdas([outcome, Var("i")], L.If(Var("i").eq(1), one, other)))
-        known = scope.context.proved.get(pair) or next(filter(None, (scope.context.apply(rule, pair) for rule in scope.context.rules)), None)
-        for split in _as_two_factors(scope, atom, outcome, one, other) if known else ():
-            u, v = (logic.with_hole(factor, leaf) for factor, leaf in zip(split.claim.operands[1].operands[1](outcome).operands, (one, other), strict=True))
-            rule = moments.independent_product(mu=mu, f=Lambda(outcome, one), g=Lambda(outcome, other), u=u, v=v)
-            if known and (factorised := scope.meet(cite("independence", rule), -1, known)):
-                yield logic.replace_right(split, factorised)
-                return
-
-
-def _random_leaves(term: Term, outcome: Var) -> list[Term]:
-    if outcome not in term.free:
-        return []
-    if outcome in term.operands or any(operand.sort.is_function for operand in term.operands):
-        return [term]
-    return [leaf for operand in term.operands for leaf in _random_leaves(operand, outcome)]
-
-
-def _as_two_factors(scope: Scope, atom: Term, outcome: Var, one: Term, other: Term) -> list[Theorem]:
-    """⊢ E[body] = E[u(X) v(Y)]."""
-    body = atom.operands[1](outcome)
-    parts: list[Term] = []
-    for factor in _factors(body):
-        if factor.operator is L.exp:
-            parts += [L.exp(scale * base) for scale, base in exponent_parts(factor.operands[0])]
-        elif factor.operator is L.indicator:
-            parts += map(L.indicator, conjuncts(factor.operands[0]))
-        else:
-            parts.append(factor)
-    mine = [part for part in parts if one in _random_leaves(part, outcome)]
-    if any(other in _random_leaves(part, outcome) for part in mine):
-        return []
-    target = head_of(atom)(atom.operands[0], Lambda(outcome, product(mine) * product([p for p in parts if p not in mine])))
-    return list(filter(None, [pointwise_equal(scope, atom, target, 0)]))
-
-
-def _test_variable(rule: Rule) -> Var | None:
-    return next((variable for variable in rule.variables if variable.sort.is_function), None)
-
-
-def _by_equal_laws(scope: Scope, atom: Term, rule: Rule, test: Var, function: Term) -> Facts:
-    for side in rule.conclusion.operands:
-        values = match(side, atom, rule.variables, {test: function})
-        if values and (theorem := scope.context.fire(rule, values, NO_HINTS, DEPTH)):
-            yield cite("identical distributions", theorem)
-
-
-def pointwise_equal(scope: Scope, one: Term, other: Term, depth: int) -> Theorem | None:
-    """⊢ one = other, for two operators of one kind on one domain."""
-    inside, variable, guards = beneath(scope, one)
-    equal = inside.prove(one.operands[1](variable).eq(other.operands[1](variable)), depth)
-    if equal is None:
-        return None
-    if one.operator is EXPECTATION:
-        return logic.congruence(head_of(one), [rules.reflexivity(one.operands[0]), logic.abstraction(variable, equal)])
-    lemma = {SUM: sum_congruence, SUP: sup_congruence, PRODUCT: products.product_congruence}[one.operator]  # type: ignore[index]
-    return scope.meet(lemma(A=one.operands[0], f=one.operands[1], g=other.operands[1]), -1, logic.close([variable, *guards], equal))
 
 
 def relations(scope: Scope, atoms_: Sequence[Term]) -> Facts:
@@ -257,7 +183,7 @@ def relations(scope: Scope, atoms_: Sequence[Term]) -> Facts:
 
 
 def _between(scope: Scope, one: Term, other: Term, is_first: bool) -> Facts:
-    (domain, function), (other_domain, other_function) = one.operands, other.operands
+    (domain, _function), (other_domain, other_function) = one.operands, other.operands
     if domain == other_domain:
         if is_first and scope.plausible(one.eq(other)):
             yield pointwise_equal(scope, one, other, 0) or _exchanged(scope, one, other)
@@ -274,16 +200,20 @@ def _between(scope: Scope, one: Term, other: Term, is_first: bool) -> Facts:
     elif shift == 0 and longer in (1, 2) and one.operator is not SUP:
         last = _last_term(scope, other)
         yield last
-        yield last and longer == 2 and _last_term(scope, last.claim.operands[1].operands[0]) or None
+        yield (last and longer == 2 and _last_term(scope, last.claim.operands[1].operands[0])) or None
         yield _same_range(scope, head_of(one)(Range(low, simplified(high)), other_function), one)
     elif one.operator is SUM and constant_value((other_high - high) - (other_low - low)) == 0 and is_first:
-        moved = scope.meet(cite("shifting an index", law(sum_axioms.sum_shift)(a=low, b=high, k=other_low - low, t=other_function)))
+        moved = scope.meet(
+            cite("shifting an index", law(sum_axioms.sum_shift)(a=low, b=high, k=other_low - low, t=other_function))
+        )
         yield moved
         yield moved and _same_range(scope, moved.claim.operands[1], other)
         yield moved and pointwise_equal(scope, one, moved.claim.operands[0], 0)
     elif one.operator is SUM and (shift == 0 or longer == 0):
         middle = high if shift == 0 else simplified(low - 1)
-        split = scope.meet(cite("splitting a sum", sums.sum_split(a=other_low, m=middle, b=other_high, t=other_function)))
+        split = scope.meet(
+            cite("splitting a sum", sums.sum_split(a=other_low, m=middle, b=other_high, t=other_function))
+        )
         yield split
         yield split and _same_range(scope, split.claim.operands[1].operands[shift != 0], one)
     yield from _on_a_subset(scope, one, other)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from theory.errors import ProofError
 from theory.kernel.arithmetic import rational
 from theory.kernel.fractions import Fractions
+from theory.proof.formulas import oriented
+from theory.proof.matching import head_of
 from theory.terms.core import Number, Term
 from theory.terms.language import exp, ln, sqrt
-from theory.proof.matching import head_of
-from theory.proof.formulas import oriented
 
 ZERO, ONE = Number(0), Number(1)
 

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from theory.errors import ProofError
 from theory.kernel import rules
+from theory.kernel.arithmetic import is_atom
 from theory.kernel.rules import Theorem, cite
 from theory.proof import logic
 from theory.proof.formulas import atoms, oriented
 from theory.proof.rule import reorient
-from theory.search import calculus, extrema, induction, lifting, rearranging, saturation
-from theory.search.operator_facts import OPERATORS
-from theory.search.rearranging import arithmetic_parts, through
+from theory.search import calculus, classical, extrema, induction, lifting, rearranging, saturation
+from theory.search.rearranging import through
 from theory.search.scope import Exhausted, Method, Scope
-from theory.kernel.arithmetic import is_atom
 from theory.terms.core import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var
 from theory.terms.language import FORALL
 from theory.terms.sorts import REAL
@@ -26,11 +25,13 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (0, rearranging.by_exponentiating),
     (0, saturation.by_laws),
     (0, saturation.by_tangents),
-    (0, rearranging.by_congruence),
-    (0, rearranging.by_logarithms),
     (0, extrema.by_least_bound),
     (0, extrema.by_maximiser),
     (0, lifting.by_one_total),
+    (1, lifting.by_assumed_bound),
+    (1, classical.by_comparisons),
+    (0, rearranging.by_congruence),
+    (0, rearranging.by_logarithms),
     (0, rearranging.by_factoring),
     (1, saturation.by_convexity),
     (1, calculus.by_intervals),
@@ -38,33 +39,37 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (1, rearranging.by_zero_cases),
     (1, extrema.by_best_point),
     (1, extrema.by_any_member),
-    (1, lifting.by_comparisons),
     (1, rearranging.by_isolating),
     (1, calculus.by_derivative),
     (1, induction.by_induction),
     (1, calculus.by_substitution),
     (2, calculus.by_subdivision),
 )
-_FOR_HIGH_POWERS = (rearranging.by_logarithms, rearranging.by_high_powers, rearranging.by_congruence, rearranging.by_zero_cases)
+_FOR_HIGH_POWERS = (
+    rearranging.by_logarithms,
+    rearranging.by_high_powers,
+    rearranging.by_congruence,
+    rearranging.by_zero_cases,
+)
 
 
-def deepening(scope: Scope, goal: Term, deepest: int = DEEPEST) -> Theorem | None:
+def deepening(scope: Scope, goal: Term) -> Theorem | None:
     """Short proofs first, until the budget is spent."""
     try:
-        return next(filter(None, (scope.prove(goal, depth) for depth in range(deepest + 1))), None)
+        return next(filter(None, (scope.prove(goal, depth) for depth in range(DEEPEST + 1))), None)
     except Exhausted:
         return None
 
 
 def search(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    known = scope.context.proved
-    if goal in known or scope.memo.get(goal, -2) >= depth:
-        return known.get(goal)
-    scope.memo[goal] = depth  # Also while it is being tried, so that no proof goes round in a circle.
-    scope.budget.spend(0.1)
-    theorem = _attempt(scope, oriented(goal), depth)
-    if theorem is not None:
-        known[goal] = reorient(theorem, goal)
+    known, plain = scope.context.proved, oriented(goal)
+    if plain not in known and scope.memo.get(plain, -2) < depth:
+        scope.memo[plain] = depth  # Also while it is being tried, so that no proof goes round in a circle.
+        scope.budget.spend(0.1)
+        if theorem := _attempt(scope, plain, depth):
+            known[plain] = theorem
+    if plain in known and goal not in known:
+        known[goal] = reorient(known[plain], goal)
     return known.get(goal)
 
 
@@ -76,7 +81,7 @@ def _attempt(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         return _introduce(scope, goal, depth)
     if is_atom(goal):
         return scope.context.prove(goal)
-    if not goal.free:
+    if not goal.free and atoms(goal):
         try:
             return cite("exact or interval evaluation", rules.intervals(goal))
         except ProofError:
@@ -126,7 +131,9 @@ def _introduce(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def _other_formula(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    if theorem := _once(scope, saturation.by_signs, goal, depth) or (depth >= 0 and _once(scope, saturation.by_laws, goal, depth)):
+    if theorem := _once(scope, saturation.by_signs, goal, depth) or (
+        depth >= 0 and _once(scope, saturation.by_laws, goal, depth)
+    ):
         return theorem
     if goal.operator is NOT and goal.operands[0].operator is EQ and goal.operands[0].operands[0].sort == REAL:
         left, right = goal.operands[0].operands

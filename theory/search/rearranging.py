@@ -2,24 +2,21 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product as every
 
 from theory.kernel import rules
 from theory.kernel.arithmetic import rational
 from theory.kernel.rules import Theorem, cite
 from theory.lemmas import exponentials as laws
 from theory.proof import logic
-from theory.proof.calc import by_arithmetic
 from theory.proof.formulas import atoms
 from theory.proof.matching import head_of
 from theory.proof.occurrences import OVER_SETS
 from theory.search import scalar_facts
 from theory.search.logarithms import LAWS, deep, expanded_ln, identity
-from theory.search.polynomials import ONE, ZERO, as_quotient, gap, power, product, quotient, simplified, total
-from theory.search.saturation import Premises
+from theory.search.polynomials import ZERO, as_quotient, gap, power, product, quotient, simplified
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import ADD, DIVIDE, EQ, GE, GT, LE, LT, MULTIPLY, NEGATE, POWER, SUBTRACT, Number, Term, Var, subterms
+from theory.terms.core import DIVIDE, EQ, GE, GT, LE, LT, MULTIPLY, POWER, Number, Term, Var, subterms
 from theory.terms.language import exp, ln, sqrt
 from theory.terms.sorts import REAL
 
@@ -33,7 +30,7 @@ def through(scope: Scope, goal: Term, hidden: Sequence[Term], *facts: Theorem | 
     if len(known) < len(facts):
         return None
     shape = L.implication([fact.claim for fact in known], goal)
-    names = {}
+    names: dict[Var, Term] = {}
     for term in sorted(dict.fromkeys(hidden), key=lambda term: -sum(1 for _ in subterms(term))):
         if rational(term) is None:
             name = Var(f"§t{len(names)}", term.sort)
@@ -67,16 +64,20 @@ def by_congruence(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         claims = [a.eq(b) for a, b in pairs]
         equations = [scope.prove(claim, depth) for claim in claims] if all(map(scope.plausible, claims)) else [None]
         return logic.congruence(head_of(left), list(filter(None, equations))) if all(equations) else None
-    if left.operator is None or left.operator is POWER and pairs[1][0] != pairs[1][1]:
+    if left.operator is None or (left.operator is POWER and pairs[1][0] != pairs[1][1]):
         return None
     facts: list[Theorem | None] = []
     for a, b in (pair for pair in pairs if pair[0] != pair[1]):
-        claims = [claim for claim in (a < b, b < a, a <= b, b <= a)[2 * (goal.operator is LE) :] if scope.plausible(claim)]
+        claims = [
+            claim for claim in (a < b, b < a, a <= b, b <= a)[2 * (goal.operator is LE) :] if scope.plausible(claim)
+        ]
         facts.append(next(filter(None, (scope.prove(claim, depth) for claim in claims)), None))
         if facts[-1] is None:
             return None
     if left.operator in (MULTIPLY, DIVIDE, POWER, sqrt, ln, L.Abs):
-        facts += filter(None, (sign_of(scope, part, strictly=False) for part in {*left.operands, *right.operands} if part.free))
+        facts += filter(
+            None, (sign_of(scope, part, strictly=False) for part in {*left.operands, *right.operands} if part.free)
+        )
     if left.operator in (exp, ln):
         order = laws.exp_order if left.operator is exp else laws.ln_order
         facts.append(cite(scalar_facts.MONOTONE, order(a=pairs[0][0], b=pairs[0][1])))
@@ -88,7 +89,9 @@ def by_congruence(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 def _is_multiplicative(term: Term) -> bool:
     if term.operator in (MULTIPLY, DIVIDE, sqrt):
         return any(map(_is_multiplicative, term.operands))
-    is_power = term.operator is POWER and (rational(term.operands[1]) not in range(HIGH_POWER) or _is_multiplicative(term.operands[0]))
+    is_power = term.operator is POWER and (
+        rational(term.operands[1]) not in range(HIGH_POWER) or _is_multiplicative(term.operands[0])
+    )
     return term.operator in (exp, L.PRODUCT) or is_power
 
 
@@ -120,7 +123,9 @@ def by_exponentiating(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     counts = {m.powers[0][0].operands[0]: int(m.coefficient * scale) for m in form.monomials}
     if max(map(abs, counts.values())) >= HIGH_POWER or any(map(_is_hard, counts)):
         return None
-    low, high = (product([power(base, sign * count) for base, count in counts.items() if sign * count > 0]) for sign in (-1, 1))
+    low, high = (
+        product([power(base, sign * count) for base, count in counts.items() if sign * count > 0]) for sign in (-1, 1)
+    )
     theorem = scope.knowing(settled=by_exponentiating).prove(head_of(goal)(low, high), depth)
     order = theorem and scope.meet(cite(LAWS, laws.ln_order(a=low, b=high)))
     expansions = [expanded_ln(scope, value) for value in (low, high, *counts)] if order else []
@@ -137,7 +142,9 @@ def _in_logarithms(scope: Scope, claim: Term) -> Theorem | None:
     order = scope.meet(laws.ln_order(a=claim.operands[0], b=claim.operands[1]))
     expansions = [expanded_ln(scope, side) for side in claim.operands] if order else []
     sides = [expansion.claim.operands[1] for expansion in expansions]
-    return order and through(scope, head_of(claim)(*sides), [*claim.operands, *sides], order, *expansions, scope.context.facts[claim])
+    return order and through(
+        scope, head_of(claim)(*sides), [*claim.operands, *sides], order, *expansions, scope.context.facts[claim]
+    )
 
 
 def _is_transcendental(term: Term) -> bool:
@@ -176,18 +183,27 @@ def by_factoring(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     if form is None or form.is_zero or goal.operator is EQ:
         return None
     constant, factors = form.factors()
-    if len(factors) == 1 and factors[0][1] == 1:
+    is_total = any(
+        u.operator in (L.SUM, L.EXPECTATION) and (scope.focus is None or scope.focus in u.free) for u in form.unknowns
+    )
+    if (len(factors) == 1 and factors[0][1] == 1) or is_total:
         return None
     signs = []
     for factor, count in sorted(factors, key=lambda pair: any(map(_is_transcendental, atoms(pair[0])))):
         if count % 2 == 0 and count > 0 and goal.operator is LE:
             continue
         strictly = count < 0 or goal.operator is LT
-        signs.append(sign_of(scope, factor, strictly) or sign_of(scope, factor, strictly, depth) if strictly else _weak_sign(scope, factor, depth))
+        signs.append(
+            sign_of(scope, factor, strictly) or sign_of(scope, factor, strictly, depth)
+            if strictly
+            else _weak_sign(scope, factor, depth)
+        )
         if signs[-1] is None:
             return None
     above, below = ([power(base, sign * count) for base, count in factors if sign * count > 0] for sign in (1, -1))
-    same = identity(scope, goal.operands[1] - goal.operands[0], quotient(product([Number(constant), *above]), product(below)))
+    same = identity(
+        scope, goal.operands[1] - goal.operands[0], quotient(product([Number(constant), *above]), product(below))
+    )
     return through(scope, goal, [*goal.operands, *(factor for factor, _ in factors)], same, *signs)
 
 
@@ -217,7 +233,9 @@ def by_pieces(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
     def in_case(case: Scope) -> Theorem | None:
         holds = condition in case.context.proved
-        same = through(case, piece.eq(values[not holds]), atoms(piece), rules.assume(condition if holds else ~condition))
+        same = through(
+            case, piece.eq(values[not holds]), atoms(piece), rules.assume(condition if holds else ~condition)
+        )
         return same and case.rewriting(goal, same, depth)
 
     return scope.by_cases(condition, in_case)
@@ -232,7 +250,12 @@ def by_zero_cases(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             return scope.by_cases(base > 0, lambda case: case.prove(goal, depth))
     for side in goal.operands if any(map(_is_multiplicative, goal.operands)) else ():
         for factor in _factors(side):
-            if factor.free and not scope.side(factor > 0) and scope.plausible(factor >= 0) and not scope.side(factor <= 0):
+            if (
+                factor.free
+                and not scope.side(factor > 0)
+                and scope.plausible(factor >= 0)
+                and not scope.side(factor <= 0)
+            ):
                 return scope.by_cases(factor > 0, lambda case: case.prove(goal, depth))
     return None
 

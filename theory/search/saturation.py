@@ -9,7 +9,6 @@ from theory.search import operator_facts, scalar_facts
 from theory.search.scalar_facts import Facts
 from theory.search.scope import Scope
 from theory.terms.core import Term, Var
-from theory.terms.language import FORALL
 
 Source = Callable[[Scope, Sequence[Term]], Facts]
 _MOST_ATOMS = 60
@@ -70,7 +69,7 @@ class Premises:
         facts = list(self.facts.values())
         theorem = self.scope.arithmetic(self.goal, facts, effort)
         self._failed_with = len(facts)
-        for names in dict.fromkeys(fact.lemmas for fact in facts if fact.lemmas) if theorem and tidy else ():
+        for names in dict.fromkeys(fact.lemmas for fact in facts if fact.lemmas - {""}) if theorem and tidy else ():
             fewer = [fact for fact in facts if fact.lemmas != names]
             self.scope.budget.left += 1
             if shorter := self.scope.arithmetic(self.goal, fewer, Effort.QUICK):
@@ -97,7 +96,11 @@ def described(scope: Scope, goal: Term, *extra: Theorem) -> Premises:
 def by_linearity(scope: Scope, goal: Term, *extra: Theorem) -> Theorem | None:
     """From facts about sums and expectations; first with as little else as may do, since z3 is easily drowned."""
     light = Premises(scope, goal).add(extra).about_each(operator_facts.definitions, known=False)
-    return light.close(Effort.QUICK) or light.about_each(scalar_facts.signs, operator_facts.signs, wide=False).close() or described(scope, goal, *extra).close()
+    return (
+        light.close(Effort.QUICK)
+        or light.about_each(scalar_facts.signs, operator_facts.signs, wide=False).close()
+        or described(scope, goal, *extra).close()
+    )
 
 
 def by_laws(scope: Scope, goal: Term, depth: int) -> Theorem | None:
@@ -113,7 +116,11 @@ def by_tangents(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         return theorem
     premises = described(scope, goal)
     count = len(premises.facts)
-    return premises.about_all(scalar_facts.anchors).close() if len(premises.about_all(scalar_facts.tangents).facts) > count else None
+    return (
+        premises.about_all(scalar_facts.anchors).close()
+        if len(premises.about_all(scalar_facts.tangents).facts) > count
+        else None
+    )
 
 
 def by_convexity(scope: Scope, goal: Term, depth: int) -> Theorem | None:

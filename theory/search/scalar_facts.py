@@ -19,10 +19,10 @@ from theory.proof import logic
 from theory.proof.formulas import oriented
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
-from theory.search.logarithms import LAWS, deep, expanded_ln, identity, split_exponentials
-from theory.search.polynomials import ONE, ZERO, constant_value, fraction_of, simplified
+from theory.search.logarithms import LAWS, expanded_ln, split_exponentials
+from theory.search.polynomials import ONE, constant_value, fraction_of, simplified
 from theory.search.scope import Sample, Scope
-from theory.terms.core import EQ, LE, LT, POWER, Number, Term, Var, substitute
+from theory.terms.core import EQ, LE, LT, POWER, Number, Term, substitute
 from theory.terms.language import binomial, exp, factorial, ln, sqrt
 from theory.terms.sorts import REAL
 
@@ -70,7 +70,9 @@ def signs(scope: Scope, atom: Term) -> Facts:
         base, exponent = operands
         yield laws.power_positive(a=base, b=exponent)
         yield law(basics.power_of_zero)(a=base, b=exponent)
-        yield rules.discharge(exponent.eq(0), logic.congruence(POWER, [rules.reflexivity(base), rules.assume(exponent.eq(0))]))
+        yield rules.discharge(
+            exponent.eq(0), logic.congruence(POWER, [rules.reflexivity(base), rules.assume(exponent.eq(0))])
+        )
     elif operator is factorial:
         yield products.factorial_positive(n=operands[0])
 
@@ -165,11 +167,15 @@ def anchors(scope: Scope, atoms: Sequence[Term]) -> Facts:
             for variable in sorted(atom.free, key=repr):
                 ends = [end for end in bounds_on(scope, variable) if not end.free] if variable.sort == REAL else []
                 corners = [substitute(corner, {variable: end}) for corner in corners for end in ends]
-            for corner in dict.fromkeys([*map(simplified, corners), *(b for b in bounds_on(scope, argument) if not b.free)]):
+            for corner in dict.fromkeys(
+                [*map(simplified, corners), *(b for b in bounds_on(scope, argument) if not b.free)]
+            ):
                 is_end = scope.likely(argument <= corner) or scope.likely(argument >= corner)
                 if is_end and (value := enclosure(head_of(atom)(corner))):
                     yield value
-                    yield cite(MONOTONE, (laws.exp_order if atom.operator is exp else laws.ln_order)(a=argument, b=corner))
+                    yield cite(
+                        MONOTONE, (laws.exp_order if atom.operator is exp else laws.ln_order)(a=argument, b=corner)
+                    )
 
 
 def tangents(scope: Scope, atoms: Sequence[Term]) -> Facts:

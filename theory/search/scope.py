@@ -33,9 +33,14 @@ class Budget:
     """Counts work, not seconds, so that the search ends at the same point on every machine."""
 
     left: float
+    pause_at: float = -1  # When this much is left, `pause` is called, once.
+    pause: Callable[[], object] = lambda: None
 
     def spend(self, amount: float) -> None:
         self.left -= amount
+        if 0 < self.left < self.pause_at:
+            self.pause_at = -1
+            self.pause()
         if self.left < 0:
             raise Exhausted
 
@@ -71,17 +76,18 @@ class Scope:
         return self.search(self, goal, depth) if depth >= -1 else None
 
     def side(self, goal: Term) -> Theorem | None:
-        """A side condition: plain arithmetic on signs, with no search."""
-        return self.prove(goal, -1)
+        """A side condition: plain arithmetic on signs, with no search. Its lemmas are not worth naming."""
+        theorem = self.prove(goal, -1)
+        return rules.cite("", theorem) if theorem and theorem.lemmas else theorem
 
-    def meet(self, rule: Theorem, depth: int = -1, *first: Theorem, premises: int | None = None) -> Theorem | None:
-        """The conclusion of an implication whose premises can be proved."""
+    def meet(self, rule: Theorem, depth: int = -1, *first: Theorem) -> Theorem | None:
+        """The conclusion of an implication. Its first premises are given, and the rest are proved here."""
         rule = logic.detach(rule, *first)
-        while rule.claim.operator is IMPLIES and premises != 0:
-            premise = self.prove(rule.claim.operands[0], depth)
+        while rule.claim.operator is IMPLIES:
+            premise = self.prove(rule.claim.operands[0], depth) if depth >= 0 else self.side(rule.claim.operands[0])
             if premise is None:
                 return None
-            rule, premises = logic.detach(rule, premise), premises and premises - 1
+            rule = logic.detach(rule, premise)
         return rule
 
     def arithmetic(self, goal: Term, facts: Iterable[Theorem], effort: Effort = Effort.NORMAL) -> Theorem | None:
@@ -109,17 +115,25 @@ class Scope:
     def fresh(self, function: Term) -> Var:
         return bound_variable(function, f"§s{self.context.level}")
 
-    def assuming(self, *formulas: Term, fixing: Var | None = None, among: Sequence[Term] = (), keep_samples: bool = False) -> Scope:
+    def assuming(
+        self, *formulas: Term, fixing: Var | None = None, among: Sequence[Term] = (), keep_samples: bool = False
+    ) -> Scope:
         """One level deeper. The samples try the terms `among` for the variable that is fixed, or else its domain."""
         key = ("scope", formulas, fixing, tuple(among))
         if key not in self.memo:
             samples = self.samples if fixing is None else list(self._spread(fixing, formulas, among))
-            kept = [sample for sample in samples if all((verdict := sample(f)) or (keep_samples and verdict is None) for f in formulas)]
+            kept = [
+                sample
+                for sample in samples
+                if all((verdict := sample(f)) or (keep_samples and verdict is None) for f in formulas)
+            ]
             points = self.points if fixing is None or among else (*self.points, fixing)
             context = Context(self.context.library, self.context)
             for formula in formulas:
                 context.learn(rules.assume(formula))
-            self.memo[key] = Scope(context, kept[:_MOST_SAMPLES], self.budget, self.search, points, self.settled, self.focus)
+            self.memo[key] = Scope(
+                context, kept[:_MOST_SAMPLES], self.budget, self.search, points, self.settled, self.focus
+            )
         return self.memo[key]  # type: ignore[no-any-return]
 
     def _spread(self, variable: Var, formulas: Sequence[Term], among: Sequence[Term]) -> Iterator[Sample]:
@@ -138,7 +152,15 @@ class Scope:
         context = Context(self.context.library, self.context)
         for theorem in theorems:
             context.learn(theorem)
-        return Scope(context, self.samples, self.budget, self.search, (*self.points, *points), (*self.settled, settled), self.focus)
+        return Scope(
+            context,
+            self.samples,
+            self.budget,
+            self.search,
+            (*self.points, *points),
+            (*self.settled, settled),
+            self.focus,
+        )
 
     def by_cases(self, condition: Term, prove: Callable[[Scope], Theorem | None]) -> Theorem | None:
         cases = []

@@ -135,7 +135,11 @@ COVARIANCE = define("covariance", [_law, _f, _other], E(_a, _law, _centred * (_o
 _X, _tests = Var("X", function(ALPHA, sequence_of(BETA))), Var("g", function(REAL, BETA, REAL), 1)
 _I, _test = Var("I", set_of(REAL)), _tests(_i, _X(_a, _i))
 _factorises = E(_a, _law, Product(_i, _I, _test)).eq(Product(_i, _I, E(_a, _law, _test)))
-Independent = define("independent", [_law, _I, _X], ForAll(_tests, ForAll(_i, Bounded(Lambda(_a, _test)), within=_I).implies(_factorises)))
+Independent = define(
+    "independent",
+    [_law, _I, _X],
+    ForAll(_tests, ForAll(_i, Bounded(Lambda(_a, _test)), within=_I).implies(_factorises)),
+)
 
 
 def iid(n: Term, law: Term) -> Term:

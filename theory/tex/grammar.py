@@ -35,7 +35,7 @@ def parse(source: str) -> Tree:
     if not row:
         raise Unread("there is no formula here", 0)
     try:
-        return parser().parse(_with_bars_paired(row))  # type: ignore[arg-type]
+        return parser().parse(_with_bars_paired(row))
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             raise Unread(f"the formula ends too soon, after {row[-1].text}", row[-1].position) from None

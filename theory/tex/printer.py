@@ -83,7 +83,13 @@ class Printer:
 
     def fence(self, left: str, text: str, right: str) -> str:
         """Brackets of a fixed size, which unlike \\left and \\right can span a line break."""
-        size = r"\bigg" if re.search(r"\\sum|\\prod|cases", text) else r"\Big" if re.search(r"\\frac|\\sup|\\inf_|\\m[axin]+_|\\binom", text) else ""
+        size = (
+            r"\bigg"
+            if re.search(r"\\sum|\\prod|cases", text)
+            else r"\Big"
+            if re.search(r"\\frac|\\sup|\\inf_|\\m[axin]+_|\\binom", text)
+            else ""
+        )
         size = r"\big" if size and self.inline else size
         left, right = (f"{size}l{left}", f"{size}r{right}") if size else (left, right)
         return left + deeper(text) + right
@@ -121,6 +127,7 @@ class Printer:
             term = operands[int(place[1]) - 1]
             text = self.compact(term) if compact else self.text(term, notation.operands)
             text = self._ready_for_exponent(text) if notation.template[place.end() :].startswith("^") else text
+            text = f"{{{text}}}" if "]" in text and notation.template[place.end() :].startswith("]") else text
             return unbroken(text) if notation.template[: place.start()].endswith("{") else text
 
         text = re.sub(r"#(\d)", operand, notation.template)

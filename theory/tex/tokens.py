@@ -111,9 +111,9 @@ class _Lexer:
                 yield Token("FRAC", r"\frac" if item.text == r"\over" else r"\binom", item.position)
                 yield from (*self.braced(self.row[:at], item.position), *self.braced(self.row[at + 1 :], item.position))
                 return
-        while (item := self.peek()) is not None:
+        while (following := self.peek()) is not None:
             self.at += 1
-            yield from self.read(item)
+            yield from self.read(following)
 
     def read(self, item: _Raw) -> Sequence[Token]:
         text, name, position = item.text, item.text[1:], item.position
@@ -176,13 +176,21 @@ class _Lexer:
             depth += {"OPEN": 1, "LBRACE": 1, "CLOSE": -1, "RBRACE": -1}.get(token.kind, 0)
             is_compound |= depth == 0 and at > 0 and token.kind in ("SIGN", "TIMES", "NAME", "NUMBER", "REL")
         if is_compound and following is not None and following.text in ("^", "_", "!"):
-            raise Unread("a script on braces looks as if it were on their last symbol; use brackets", following.position)
+            raise Unread(
+                "a script on braces looks as if it were on their last symbol; use brackets", following.position
+            )
         return inner
 
     def script(self, item: _Raw) -> Sequence[Token]:
+        if item.text == "^" and re.match(
+            r"-[\w(]|-\\(?![lg]e|ne|cdot|right|[,;: ])", _spelling(self.row[self.at : self.at + 2])
+        ):
+            raise Unread("only the minus sign is raised here; put the exponent in braces", item.position)
         content = self.argument(item)
         spelled = re.sub(r"\s|\\[,;!]", "", _spelling(content))
-        if mark := known.MARKS.get(spelled) or ("'" * spelled.count("prime") if re.fullmatch(r"(\\prime)+", spelled) else ""):
+        if mark := known.MARKS.get(spelled) or (
+            "'" * spelled.count("prime") if re.fullmatch(r"(\\prime)+", spelled) else ""
+        ):
             return [Token("MARK", mark if "'" in mark else item.text + mark, item.position)]
         if word := re.fullmatch(r"\\(?:mathrm|text\w*|operatorname|rm)\{?([A-Za-z]{2,})\}?", spelled):
             return [Token("MARK", rf"{item.text}{{\mathrm{{{word[1]}}}}}", item.position)]
@@ -228,6 +236,6 @@ class _Lexer:
             return [Token("OPERATOR", known.ALIASES.get("\\" + content, "\\" + content), position)]
         if is_text and (words := known.words(content)) is not None:
             return [Token("SEPARATOR" if word == "," else "WORD", word, position) for word in words]
-        if re.fullmatch(r"[A-Za-z]+", content) and font != "text" or (content[1:] in LETTERS and content[0] == "\\"):
+        if (re.fullmatch(r"[A-Za-z]+", content) and font != "text") or (content[1:] in LETTERS and content[0] == "\\"):
             return [Token("NAME", f"\\{'mathrm' if is_text else font}{{{content}}}", position)]
         raise Unread(f"{item.text}{{{content[:40]}}} is not notation that fracbound knows", position)

@@ -10,13 +10,34 @@ def _table(groups: dict[str, str]) -> dict[str, str]:
 ALIASES = _table({
     r"\le": r"\leq \leqslant \leqq ≤", r"\ge": r"\geq \geqslant \geqq ≥", r"\ne": r"\neq ≠", "<": r"\lt", ">": r"\gt",
     ":=": r"\coloneqq \triangleq \doteq", r"\in": "∈", "-": "−", r"\cdot": r"\times \ast * · ×",
-    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac", r"\binom": r"\dbinom \tbinom", r"\ln": r"\log", r"\dots": r"\ldots \cdots \dotsc",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac", r"\binom": r"\dbinom \tbinom", r"\ln": r"\log",
+    r"\dots": r"\ldots \cdots \dotsc",
     "|": r"\vert", r"\{": r"\lbrace", r"\}": r"\rbrace", "[": r"\lbrack \llbracket", "]": r"\rbrack \rrbracket",
     r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline", r"\boldsymbol": r"\bm", ":": r"\colon",
     r"\mathbb": r"\mathds \mathbbm", r"\P": r"\Pr \Prob", r"\sgn": r"\sign", r"\infty": "∞",
-    "and": r"\land \wedge \cap", "or": r"\lor \vee \cup", "not": r"\neg \lnot", "for all": r"\forall", "exists": r"\exists",
+    "and": r"\land \wedge \cap", "or": r"\lor \vee \cup", "not": r"\neg \lnot", "for all": r"\forall",
+    "exists": r"\exists",
 })  # fmt: skip
-SPACING = {" ", "~", "\\ ", "\\\n", *r"\, \; \: \! \quad \qquad \displaystyle \textstyle \limits \nolimits \nonumber \notag".split()}
+SPACING = {
+    " ",
+    "~",
+    "\\ ",
+    "\\\n",
+    *[
+        r"\,",
+        r"\;",
+        r"\:",
+        r"\!",
+        r"\quad",
+        r"\qquad",
+        r"\displaystyle",
+        r"\textstyle",
+        r"\limits",
+        r"\nolimits",
+        r"\nonumber",
+        r"\notag",
+    ],
+}
 SIZING = re.compile(r"\\(left|right|[Bb]igg?[lrm]?)")
 MORE_FONTS = ("mathscr",)
 TEXT = ("text", "textrm", "textup", "textnormal", "mbox", "operatorname")
@@ -26,7 +47,8 @@ KINDS = _table({
     "OPEN": r"( [ \{ \lvert \lfloor \lceil", "CLOSE": r") ] \} \rvert \rfloor \rceil", "SEPARATOR": r", ; : & \\",
     "BEGIN": r"\begin{cases} \begin{dcases}", "END": r"\end{cases} \end{dcases}", "DOTS": r"\dots", "STOP": ".",
     "NAME": r"\infty", "WORD": "and or not exists",
-    "OPERATOR": r"\exp \ln \sinh \cosh \tanh \sgn \sin \cos \tan \arctan \min \max \sup \inf \sum \prod \bigcup \bigcap",
+    "OPERATOR": r"\exp \ln \sinh \cosh \tanh \sgn \sin \cos \tan \arctan "
+                r"\min \max \sup \inf \sum \prod \bigcup \bigcap",
 }) | {"for all": "WORD"}  # fmt: skip
 PAIRS = {
     ":": {"=": ("REL", ":=")},

@@ -1,0 +1,41 @@
+"""Going beneath a sum, a product, a supremum or an expectation."""
+
+from theory.kernel import rules
+from theory.kernel.rules import Theorem
+from theory.lemmas import products
+from theory.lemmas.order import sum_congruence, sup_congruence
+from theory.proof import logic
+from theory.proof.matching import head_of
+from theory.search.scope import Scope
+from theory.terms.core import Term, Var, contract
+from theory.terms.language import EXPECTATION, PRODUCT, SUM, SUP, Range
+
+OPERATORS = (SUM, PRODUCT, SUP, EXPECTATION)
+
+
+def beneath(scope: Scope, atom: Term) -> tuple[Scope, Var, list[Term]]:
+    """The scope under the atom's binder, its variable, and the guard on that."""
+    variable = Var(f"i§s{scope.context.level}", atom.operands[1].sort.parts[0])
+    guards = [] if atom.operator is EXPECTATION else [atom.operands[0](variable)]
+    inside = scope.assuming(*guards, fixing=variable, keep_samples=True)
+    inside.focus = variable
+    return inside, variable, guards
+
+
+def ends(atom: Term) -> tuple[Term, ...]:
+    domain = contract(atom.operands[0])
+    return domain.operands if domain.operator is Range else ()
+
+
+def pointwise_equal(scope: Scope, one: Term, other: Term, depth: int) -> Theorem | None:
+    """⊢ one = other, for two operators of one kind on one domain."""
+    inside, variable, guards = beneath(scope, one)
+    equal = inside.prove(one.operands[1](variable).eq(other.operands[1](variable)), depth)
+    if equal is None:
+        return None
+    if one.operator is EXPECTATION:
+        return logic.congruence(head_of(one), [rules.reflexivity(one.operands[0]), logic.abstraction(variable, equal)])
+    lemma = {SUM: sum_congruence, SUP: sup_congruence, PRODUCT: products.product_congruence}[one.operator]  # type: ignore[index]
+    return scope.meet(
+        lemma(A=one.operands[0], f=one.operands[1], g=other.operands[1]), -1, logic.close([variable, *guards], equal)
+    )
