@@ -112,7 +112,10 @@ def _once(scope: Scope, method: Method, goal: Term, depth: int) -> Theorem | Non
         if (method, goal) in scope.memo:
             return None
         scope.memo[method, goal] = True
-    return method(scope, goal, depth)
+    try:
+        return method(scope, goal, depth)
+    except ProofError:  # The kernel refused what the method proposed; another may do better.
+        return None
 
 
 def _introduce(scope: Scope, goal: Term, depth: int) -> Theorem | None:
