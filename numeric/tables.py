@@ -56,6 +56,7 @@ def _cells(path: Path) -> pl.DataFrame:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path} is not UTF-8 text (line {line}); save it as CSV in UTF-8") from None
+    content = content if b"\n" in content else content.replace(b"\r", b"\n")
     if b"\0" in content:
         raise InputError(f"{path} is not a text file in UTF-8; save it as CSV in UTF-8")
     try:

@@ -72,6 +72,7 @@ def test_a_bound_that_does_not_beat_chance_says_so(bound):
     [
         "\ufeff" + TABLE,
         TABLE.replace("\n", "\r\n"),
+        TABLE.replace("\n", "\r"),
         TABLE + "\n\n",
         TABLE.replace(",", " , "),
         TABLE.replace("2,", '"2",'),

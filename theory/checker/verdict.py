@@ -29,4 +29,8 @@ class Verdict:
         return asdict(self)
 
     def _repr_latex_(self) -> str | None:
-        return rf"$${self.claim} \qquad \text{{{self.verdict}}}$$" if self.verdict != "unread" else None
+        return (
+            rf"$${self.claim} \qquad \text{{{self.verdict}}}$$"
+            if self.verdict not in ("unread", "definition")
+            else None
+        )

@@ -6,7 +6,8 @@ from theory.kernel.rules import Theorem
 from theory.lemmas.order import ORDER, sum_of_multiples, sup_least, sup_upper
 from theory.proof import logic
 from theory.proof.calc import Proof, StepError, by_arithmetic, lemma
-from theory.proof.context import DEPTH, NO_HINTS, Context, Library
+from theory.proof.context import DEPTH, Context
+from theory.proof.hints import NO_HINTS, Library
 from theory.proof.lemma import Lemma
 from theory.proof.matching import match
 from theory.terms.core import (

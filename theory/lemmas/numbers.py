@@ -2,7 +2,7 @@
 
 from theory.axioms import basics
 from theory.proof.calc import Proof, by_arithmetic, lemma
-from theory.proof.context import Library
+from theory.proof.hints import Library
 from theory.proof.lemma import law
 from theory.terms.core import Var
 from theory.terms.language import ForAll, exp, ln, sqrt

@@ -7,7 +7,8 @@ from theory.kernel.rules import Theorem
 from theory.lemmas.numbers import NUMBERS
 from theory.proof import logic
 from theory.proof.calc import Proof, lemma
-from theory.proof.context import Context, Library
+from theory.proof.context import Context
+from theory.proof.hints import Library
 from theory.proof.lemma import law
 from theory.proof.matching import match
 from theory.proof.tactics import definition_of

@@ -8,7 +8,7 @@ from theory.lemmas.numbers import exp_of_ln, exp_of_zero
 from theory.lemmas.order import sum_of_zeros
 from theory.lemmas.sums import by_induction, t
 from theory.proof.calc import Proof, lemma
-from theory.proof.context import Library
+from theory.proof.hints import Library
 from theory.proof.lemma import law
 from theory.proof.tactics import definition_of
 from theory.terms.core import Lambda, Number, Term

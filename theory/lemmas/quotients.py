@@ -14,8 +14,9 @@ from theory.lemmas.numbers import a, b, c, exp_monotone
 from theory.lemmas.products import PRODUCTS, product_by_logarithms
 from theory.proof import logic
 from theory.proof.calc import Proof, by_arithmetic, lemma
-from theory.proof.context import Context, Hints, Library
+from theory.proof.context import Context
 from theory.proof.formulas import atoms
+from theory.proof.hints import Hints, Library
 from theory.proof.lemma import Lemma
 from theory.terms.core import DIVIDE, LE, LT, POWER, Lambda, Number, Term, Var
 from theory.terms.language import PRODUCT, SUP, Abs, exp, ln

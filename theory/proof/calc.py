@@ -10,7 +10,8 @@ from theory.kernel import rules
 from theory.kernel.rules import Theorem
 from theory.proof import logic
 from theory.proof.abbreviation import Abbreviation, Gloss
-from theory.proof.context import Context, Hint, Library
+from theory.proof.context import Context
+from theory.proof.hints import Hint, Library
 from theory.proof.lemma import Lemma
 from theory.proof.matching import head_of
 from theory.proof.transcript import Block, Entry, Line, Remark
@@ -70,6 +71,8 @@ class Proof:
             return self.context.require(claim, by)
 
     def show(self, claim: Term, reason: str, continues: bool = False) -> None:
+        if claim not in self.context.proved:
+            raise StepError(reason, "a line may show only what has been proved")
         self.transcript.append(Line(claim, reason, continues))
 
     def calc(self, start: Operand) -> Chain:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from theory.kernel.arithmetic import is_atom
-from theory.terms.core import AND, EQ, GE, GT, LE, LT, Term
+from theory.terms.core import AND, EQ, GE, GT, LE, LT, MULTIPLY, Term
 
 RELATIONS = (EQ, LE, LT, GE, GT)
 
@@ -18,6 +18,10 @@ def atoms(term: Term) -> tuple[Term, ...]:
 
 def conjuncts(claim: Term) -> list[Term]:
     return [part for side in claim.operands for part in conjuncts(side)] if claim.operator is AND else [claim]
+
+
+def factors(term: Term) -> list[Term]:
+    return [part for side in term.operands for part in factors(side)] if term.operator is MULTIPLY else [term]
 
 
 def oriented(claim: Term) -> Term:

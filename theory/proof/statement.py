@@ -10,7 +10,7 @@ from typing import NamedTuple
 from theory.kernel.rules import Theorem
 from theory.proof.abbreviation import Abbreviation
 from theory.proof.calc import Proof, StepError
-from theory.proof.context import Library
+from theory.proof.hints import Library
 from theory.terms.core import Term, Var
 from theory.terms.language import ForAll, P
 

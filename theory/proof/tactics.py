@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from theory.kernel import rules
 from theory.kernel.rules import Theorem
 from theory.proof import logic
-from theory.proof.context import Tactic
+from theory.proof.hints import Tactic
 from theory.proof.lemma import Lemma
 from theory.proof.matching import bound_variable, head_of
 from theory.terms.core import App, Const, Lambda, Term, subterms

@@ -122,7 +122,10 @@ def _listing(tree: Tree) -> Listing:
     for child in tree.children:
         for part in [child] if isinstance(child, str) else child.children:
             entries.append(str(part) if isinstance(part, str) else _relation(part))
-    return Listing([], 0).of(entries)
+    listing = Listing([], 0).of(entries)
+    if sum(len(entry.sides) for entry in entries if isinstance(entry, Relation)) > LONGEST_ROW:
+        raise Unread(f"a list or a chain may have {LONGEST_ROW} entries", listing.position)
+    return listing
 
 
 def _relation(tree: Any) -> Relation:

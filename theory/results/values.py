@@ -9,7 +9,7 @@ from numbers import Integral, Real
 from theory.errors import InputError
 from theory.kernel.arithmetic import Effort, entails
 from theory.proof.abbreviation import own_variable
-from theory.proof.formulas import atoms
+from theory.proof.formulas import atoms, factors
 from theory.proof.matching import head_of
 from theory.terms import core
 from theory.terms.core import App, Lambda, Number, Term, Var, substitute
@@ -77,10 +77,6 @@ def tidied(term: Term) -> Term:
         return Lambda(variable, tidied(term(variable)))
     parts = [tidied(operand) for operand in term.operands]
     if term.operator is core.MULTIPLY and len(parts) == 2:
-        factors = [factor for part in parts for factor in _factors(part) if factor not in _ONES]
-        return reduce(Term.__mul__, factors) if factors else Number(1)
+        kept = [factor for part in parts for factor in factors(part) if factor not in _ONES]
+        return reduce(Term.__mul__, kept) if kept else Number(1)
     return head_of(term)(*parts)
-
-
-def _factors(term: Term) -> list[Term]:
-    return [f for part in term.operands for f in _factors(part)] if term.operator is core.MULTIPLY else [term]

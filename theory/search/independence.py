@@ -6,8 +6,9 @@ from theory.kernel.rules import Theorem, cite
 from theory.lemmas import moments
 from theory.lemmas.bounded import size_bound
 from theory.proof import logic
-from theory.proof.context import DEPTH, NO_HINTS
-from theory.proof.formulas import conjuncts
+from theory.proof.context import DEPTH
+from theory.proof.formulas import conjuncts, factors
+from theory.proof.hints import NO_HINTS
 from theory.proof.matching import head_of, match
 from theory.proof.rule import Rule
 from theory.search.binders import beneath, pointwise_equal
@@ -18,10 +19,6 @@ from theory.search.scope import Scope
 from theory.terms import language as L
 from theory.terms.core import EQ, MULTIPLY, Lambda, Term, Var
 from theory.terms.language import SUM, Range
-
-
-def _factors(term: Term) -> list[Term]:
-    return [f for operand in term.operands for f in _factors(operand)] if term.operator is MULTIPLY else [term]
 
 
 def by_independence(scope: Scope, atom: Term, outcome: Var) -> Facts:
@@ -63,7 +60,7 @@ def _as_two_factors(scope: Scope, atom: Term, outcome: Var, one: Term, other: Te
     """⊢ E[body] = E[u(X) v(Y)]."""
     body = atom.operands[1](outcome)
     parts: list[Term] = []
-    for factor in _factors(body):
+    for factor in factors(body):
         if factor.operator is L.exp:
             parts += [L.exp(scale * base) for scale, base in exponent_parts(factor.operands[0])]
         elif factor.operator is L.indicator:

@@ -249,7 +249,7 @@ def by_zero_cases(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         if base is not None and base.free and not scope.side(base > 0) and not scope.side(base <= 0):
             return scope.by_cases(base > 0, lambda case: case.prove(goal, depth))
     for side in goal.operands if any(map(_is_multiplicative, goal.operands)) else ():
-        for factor in _factors(side):
+        for factor in _bases(side):
             if (
                 factor.free
                 and not scope.side(factor > 0)
@@ -260,10 +260,10 @@ def by_zero_cases(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     return None
 
 
-def _factors(term: Term) -> list[Term]:
+def _bases(term: Term) -> list[Term]:
     if term.operator in (MULTIPLY, DIVIDE):
-        return [factor for operand in term.operands for factor in _factors(operand)]
-    return _factors(term.operands[0]) if term.operator in (sqrt, POWER) else [term]
+        return [factor for operand in term.operands for factor in _bases(operand)]
+    return _bases(term.operands[0]) if term.operator in (sqrt, POWER) else [term]
 
 
 def _high_powers(scope: Scope, goal: Term) -> list[Term]:
