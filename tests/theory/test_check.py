@@ -81,6 +81,26 @@ def test_the_search_cannot_bring_its_own_hypothesis(cheat, monkeypatch):
     assert Step(r"x^2 \ge 0", [], 0).closed().verdict == "open"
 
 
+@pytest.mark.parametrize(
+    ("claim", "assume", "lemma"),
+    [
+        (r"\Pr(X \ge t) \le \mathbb{E}[X]/t", r"X \text{ random}; X \ge 0; t>0", "Markov's inequality"),
+        (
+            r"\Pr(|X - \mathbb{E}X| \ge t) \le \operatorname{Var}(X)/t^2",
+            r"X \text{ random}; t>0",
+            "Chebyshev's inequality",
+        ),
+        (
+            r"\exp(\sum_{j=1}^n w_j x_j) \le \sum_{j=1}^n w_j e^{x_j}",
+            r"n \in \mathbb{N}; w_j>0; \sum_{j=1}^n w_j = 1",
+            "Jensen's inequality",
+        ),
+    ],
+)
+def test_the_key_lemma_is_named_even_where_a_sign_would_stand_in_for_it(claim, assume, lemma):
+    assert lemma in check(claim, assume).uses
+
+
 def test_a_verdict_echoes_the_step_and_names_its_lemmas():
     verdict = check(r"\Pr[X \geq t]\leq \mathbb E[X]/t", r"X \text{ random}; X \ge 0", "t > 0")
     assert verdict.claim == r"\mathbb{P}(X \ge t) \le \frac{\mathbb{E}[X]}{t}"

@@ -47,7 +47,8 @@ class Step:
         """The verdict when the assumptions are all the context that there is."""
         verdicts = [self._with_constants(variants) for variants in self.readings]
         if len({verdict.verdict for verdict in verdicts}) == 1:
-            others = [f"also if read as {_reading(variants[0], self.readings[0][0])}" for variants in self.readings[1:]]
+            first, *rest = (_reading(variants[0], self.readings[0][0]) for variants in self.readings)
+            others = [f"also if read as {text}" for text in dict.fromkeys(rest) if text != first]
             return replace(verdicts[0], reason="; ".join(filter(None, [verdicts[0].reason, *others])))
         each = [
             f"as {_reading(r[0], self.readings[1][0] if not at else self.readings[0][0])} it is {v.verdict}"
@@ -248,6 +249,8 @@ def _reading(reading: Reading, other: Reading) -> str:
     """What tells one reading from another."""
     printer = Printer()
     differing = [h for h in reading.hypotheses if h not in other.hypotheses]
+    if sum(variable.name.startswith(UNSTATED) for variable in reading.claim.free) > 1:
+        return f"{plain(reading.latex)} with a range for each index"
     if reading.claim != other.claim or not differing:
         return plain(reading.latex)
     return f"{plain(reading.latex)} given {', '.join(plain(printer.sentence(h)) for h in differing)}"

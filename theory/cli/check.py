@@ -90,4 +90,8 @@ def _lines(step: Verdict) -> Iterator[str]:
 
 
 def _equals(value: str) -> str:
+    from theory.tex.plain import plain
+
+    if value.startswith("{"):  # The members of a class are named in LaTeX.
+        return f"= {{{plain(value[1:-1])}}}"
     return f"≈ {value[1:]}" if value.startswith("≈") else f"= {value}"

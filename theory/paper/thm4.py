@@ -44,7 +44,7 @@ from theory.terms.core import Lambda, Term, Var
 from theory.terms.language import Abs, E, ForAll, NonEmpty, P, Sum, differ_only_at, exp, ln, sqrt
 from theory.terms.sorts import BETA, REAL, function
 
-z, points, other = Var("z", BETA), Var("u", Z.sort, 1), Var("u'", Z.sort, 1)
+z, points, other = Var("v", BETA), Var("u", Z.sort, 1), Var("u'", Z.sort, 1)
 UNIT_CLASS = (NonEmpty(Q), ForAll(q, ForAll(z, (ZERO <= q(z)) & (q(z) <= 1)), within=Q))
 HYPOTHESES = (*INDEPENDENT_COVER, *UNIT_CLASS, *CONFIDENT)
 

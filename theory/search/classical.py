@@ -163,7 +163,9 @@ def _squared(term: Term) -> Term:
 
 def _jensen(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
     """Each term lies on one side of its tangent at the weighted mean of its argument."""
-    for group in by_domain(scope, totals_in(known)):
+    equations = [fact for fact in scope.context.facts if fact.operator is EQ]
+    values = {a: b for claim in equations for a, b in permutations(claim.operands) if a.operator is SUM}
+    for group in by_domain(scope, totals_in([*known, *values])):
         inside, variable, _ = beneath(scope, group[0])
         bodies = list(dict.fromkeys(atom.operands[1](variable) for atom in group[:_MOST_COMPARED]))
         weights = [body for body in dict.fromkeys([*bodies, ONE]) if inside.likely(body >= 0)]
@@ -173,10 +175,8 @@ def _jensen(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Fact
             curve = logic.with_hole(curved, argument)
             if found >= 3 or variable in curve.free or variable not in argument.free:
                 continue
-            mean = quotient(
-                like(group[0], variable, linear),
-                ONE if group[0].operator is EXPECTATION and weight == ONE else like(group[0], variable, weight),
-            )
+            mass = ONE if group[0].operator is EXPECTATION and weight == ONE else like(group[0], variable, weight)
+            mean = quotient(like(group[0], variable, linear), values.get(mass, mass))
             point = Var(f"m§s{scope.context.level}")
             try:
                 tangent = curve(point) + derivative(curve(point), point).value * (argument - point)
