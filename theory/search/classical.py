@@ -16,6 +16,7 @@ from theory.proof.lemma import law
 from theory.proof.matching import head_of
 from theory.search.binders import OPERATORS, beneath, pointwise_equal
 from theory.search.lifting import by_domain, compared, lifted, like, same_kind, totals_in
+from theory.search.logarithms import expanded_ln
 from theory.search.polynomials import ONE, ZERO, as_quotient, gap, quotient, simplified, with_arguments_simplified
 from theory.search.rearranging import arithmetic_parts
 from theory.search.saturation import by_linearity, described
@@ -35,7 +36,8 @@ def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         return None
     premises = described(scope, goal)
     facts: list[Theorem] = []
-    for source in (_holder, _hoeffding, _summed_hypotheses, _termwise, _cauchy_schwarz, _jensen, _ranges):
+    restating = (_summed_hypotheses, _expanded_logarithms)
+    for source in (_holder, _hoeffding, *restating, _termwise, _cauchy_schwarz, _jensen, _ranges):
         found = list(filter(None, source(scope, goal, list(premises.atoms), depth)))
         if not found:
             continue
@@ -44,7 +46,7 @@ def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         for chosen in (found, facts)[: 1 + (len(facts) > len(found))]:
             if theorem := by_linearity(scope, goal, *chosen):
                 return theorem
-        if source is _summed_hypotheses:
+        if source in restating:
             premises = described(scope, goal, *facts)
     return None
 
@@ -62,6 +64,16 @@ def _summed_hypotheses(scope: Scope, goal: Term, known: Sequence[Term], depth: i
                 yield from _exponential_moments(scope, claim.operands[0], index, known)
     for atom in known:
         yield from _mean_of_sum(scope, atom)
+
+
+def _expanded_logarithms(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
+    """Σ ln(xᵢ^pᵢ) as Σ pᵢ ln xᵢ, where Jensen's inequality can see its weights."""
+    for atom in totals_in(known):
+        inside, variable, _ = beneath(scope, atom)
+        body = atom.operands[1](variable)
+        if body.operator is L.ln and body.operands[0].operator is POWER and inside.side(body.operands[0] > 0):
+            expanded = expanded_ln(inside, body.operands[0]).claim.operands[1]
+            yield pointwise_equal(scope, atom, like(atom, variable, expanded), 0) if expanded != body else None
 
 
 def _exponential_moments(scope: Scope, moment: Term, index: Var, known: Sequence[Term]) -> Facts:
@@ -113,7 +125,7 @@ def _termwise(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Fa
 
 
 def _cauchy_schwarz(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
-    for group in by_domain(scope, totals_in(known)):
+    for group in by_domain(scope, totals_in([*known, *_assumed_totals(scope)])):
         inside, variable, _ = beneath(scope, group[0])
         bodies = list(dict.fromkeys([*(atom.operands[1](variable) for atom in group[:_MOST_COMPARED]), ONE]))
         positive = [body for body in bodies if inside.likely(body >= 0)]
@@ -161,10 +173,15 @@ def _squared(term: Term) -> Term:
     return term.operands[0] if term.operator is L.sqrt else term.operands[0] ** 2 if term.operator is L.Abs else term**2
 
 
+def _assumed_totals(scope: Scope) -> dict[Term, Term]:
+    """The sums and expectations whose values are given, such as weights that add up to 1."""
+    equations = [fact for fact in scope.context.facts if fact.operator is EQ]
+    return {a: b for claim in equations for a, b in permutations(claim.operands) if a.operator in (SUM, EXPECTATION)}
+
+
 def _jensen(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
     """Each term lies on one side of its tangent at the weighted mean of its argument."""
-    equations = [fact for fact in scope.context.facts if fact.operator is EQ]
-    values = {a: b for claim in equations for a, b in permutations(claim.operands) if a.operator is SUM}
+    values = _assumed_totals(scope)
     for group in by_domain(scope, totals_in([*known, *values])):
         inside, variable, _ = beneath(scope, group[0])
         bodies = list(dict.fromkeys(atom.operands[1](variable) for atom in group[:_MOST_COMPARED]))

@@ -103,6 +103,8 @@ def by_one_total(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     if form is None or goal.operator is EQ:
         return None
     for group in by_domain(scope, totals_in(form.unknowns)):
+        if set(group).isdisjoint(form.unknowns):  # Totals under a root or a logarithm would only restate the goal.
+            continue
         model = group[0]
         inside, variable, _ = beneath(scope, model)
         facts = [oriented(fact) for fact in scope.context.facts if oriented(fact).operator in (EQ, LE)]

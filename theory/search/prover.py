@@ -31,6 +31,7 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (1, lifting.by_assumed_bound),
     (1, classical.by_comparisons),
     (0, rearranging.by_congruence),
+    (0, rearranging.by_undoing_ln),
     (0, rearranging.by_logarithms),
     (0, rearranging.by_factoring),
     (1, saturation.by_convexity),

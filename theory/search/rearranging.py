@@ -7,6 +7,7 @@ from theory.kernel import rules
 from theory.kernel.arithmetic import rational
 from theory.kernel.rules import Theorem, cite
 from theory.lemmas import exponentials as laws
+from theory.lemmas.numbers import exp_of_ln
 from theory.proof import logic
 from theory.proof.formulas import atoms
 from theory.proof.matching import head_of
@@ -175,6 +176,23 @@ def by_isolating(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             if theorem := scope.prove(simpler, depth - 1):
                 return through(scope, goal, hidden, theorem, *facts)
     return None
+
+
+def by_undoing_ln(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Compare a sum or mean with exp of the rest, where the goal has its logarithm."""
+    form = as_quotient(gap(goal)) if by_undoing_ln not in scope.settled and goal.operator is not EQ else None
+    unknowns = form.unknowns if form else ()
+    logarithms = [u for u in unknowns if u.operator is ln and u.operands[0].operator in (L.SUM, L.EXPECTATION)]
+    found = isolated(scope, goal, logarithms[0]) if len(logarithms) == 1 else None
+    if found is None:
+        return None
+    (simpler, hidden, facts), (logarithm,) = found, logarithms
+    (low, high), total = simpler.operands, logarithm.operands[0]
+    raised = head_of(simpler)(*(total if side == logarithm else exp(side) for side in (low, high)))
+    theorem = scope.knowing(settled=by_undoing_ln).prove(raised, depth)
+    inverse = theorem and scope.meet(exp_of_ln(a=total))
+    order = cite(scalar_facts.MONOTONE, laws.exp_order(a=low, b=high))
+    return through(scope, goal, [*hidden, exp(low), exp(high)], theorem, inverse, order, *facts)
 
 
 def by_factoring(scope: Scope, goal: Term, depth: int) -> Theorem | None:

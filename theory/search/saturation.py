@@ -8,7 +8,7 @@ from theory.proof.formulas import atoms
 from theory.search import operator_facts, scalar_facts
 from theory.search.scalar_facts import Facts
 from theory.search.scope import Scope
-from theory.terms.core import LE, Term, Var
+from theory.terms.core import EQ, LE, Term, Var
 
 Source = Callable[[Scope, Sequence[Term]], Facts]
 _MOST_ATOMS = 60
@@ -70,10 +70,14 @@ class Premises:
         theorem = self.scope.arithmetic(self.goal, facts, effort)
         self._failed_with = len(facts)
         for names in dict.fromkeys(fact.lemmas for fact in facts if fact.lemmas - {""}) if theorem and tidy else ():
-            # The sign of a total that a lemma brought in would repeat that lemma without its name.
-            brought = {fact.claim.operands[1] for fact in facts if fact.lemmas == names and fact.claim.operator is LE}
-            echoes = {total >= 0 for total in brought - set(atoms(self.goal))}
-            fewer = [fact for fact in facts if fact.lemmas != names and fact.claim not in echoes]
+            # Another bound on a total that a comparison brought in would repeat it without its name.
+            sides = [fact.claim.operands for fact in facts if fact.lemmas == names and fact.claim.operator is LE]
+            brought = {large for small, large in sides if small.operator is large.operator} - set(atoms(self.goal))
+            fewer = [
+                fact
+                for fact in facts
+                if fact.lemmas != names and (fact.claim.operator is EQ or brought.isdisjoint(fact.claim.operands))
+            ]
             self.scope.budget.left += 1
             if shorter := self.scope.arithmetic(self.goal, fewer, Effort.QUICK):
                 theorem, facts = shorter, fewer
