@@ -117,6 +117,8 @@ class Hunt:
                         return False
         except (Undefined, Undecided):
             return False
+        finally:
+            self._terms += _TERMS_PER_TRIAL - trial.terms_left
         symbols = [v for v, (parameters, _) in self.setting.definitions.items() if not parameters]
         return all(self.evaluate(trial, symbol) is not None for symbol in symbols)
 

@@ -77,9 +77,9 @@ class Trial(World):
 
     def cell(self, cell: Cell) -> Any:
         self.read[cell] = None
-        if cell not in self.cells:
-            self.cells[cell] = self.draw(cell)
-        return self.cells[cell]
+        if (value := self.cells.get(cell)) is None:
+            value = self.cells[cell] = self.draw(cell)
+        return value
 
     def is_whole(self, cell: Cell) -> bool:
         return cell.owner in ("size", "mass") or cell.owner in self.setting.whole

@@ -85,6 +85,10 @@ def power(base: Real, exponent: Real) -> Real:
 
 def _whole_power(base: Real, count: int) -> Real:
     """By squaring, since arb's own power of a ball around 0 is not a number."""
+    if isinstance(base, fmpq) and base.height_bits() > 1:
+        if base.height_bits() * count <= _EXACT_BITS:
+            return base**count
+        base = arb(base)
     result = fmpq(1)
     for bit in bin(count)[2:]:
         result = checked(result * result * base if bit == "1" else result * result)

@@ -119,6 +119,7 @@ def as_quotient(term: Term) -> Quotient | None:
         return None
 
 
+@lru_cache(maxsize=20_000)
 def simplified(term: Term) -> Term:
     form = as_quotient(term)
     return term if form is None else form.term
@@ -137,8 +138,13 @@ def constant_value(term: Term) -> Fraction | None:
     return rational(simplified(term))
 
 
-def roots(term: Term, unknown: Term) -> Iterator[Term]:
+@lru_cache(maxsize=20_000)
+def roots(term: Term, unknown: Term) -> tuple[Term, ...]:
     """The zeros of the factors that are linear in the unknown."""
+    return tuple(_roots(term, unknown))
+
+
+def _roots(term: Term, unknown: Term) -> Iterator[Term]:
     form = as_quotient(term)
     for factor, count in form.factors()[1] if form and not form.is_zero else ():
         parts = as_quotient(factor)

@@ -100,14 +100,24 @@ class Scope:
 
     def plausible(self, claim: Term) -> bool:
         """False if some sample shows that the claim is false."""
-        self.budget.spend(0.1)
-        return all(sample(claim) is not False for sample in self.samples)
+        return False not in self._seen(claim)
 
     def likely(self, claim: Term) -> bool:
         """Plausible, and seen to hold at least once."""
-        self.budget.spend(0.1)
-        verdicts = [sample(claim) for sample in self.samples]
+        verdicts = self._seen(claim)
         return False not in verdicts and (True in verdicts or not verdicts)
+
+    def _seen(self, claim: Term) -> set[bool | None]:
+        """The claim's values on the samples, as far as the first that refutes it."""
+        self.budget.spend(0.1)
+        if (key := ("seen", claim, len(self.samples))) not in self.memo:
+            verdicts = set()
+            for sample in self.samples:
+                verdicts.add(sample(claim))
+                if False in verdicts:
+                    break
+            self.memo[key] = verdicts
+        return set(self.memo[key])
 
     def possible(self, claim: Term) -> bool:
         return any(sample(claim) for sample in self.samples)
