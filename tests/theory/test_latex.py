@@ -96,7 +96,7 @@ def test_bad_values_and_names_are_refused(options, message):
     ("term", "latex", "text"),
     [
         (a - (b - c), "a - (b - c)", "a - (b - c)"),
-        (a * -b, "a (-b)", "a (-b)"),
+        (a * -b, r"a \cdot (-b)", "a · (-b)"),
         ((-a) ** 2, "(-a)^2", "(-a)²"),
         ((a**b) ** c, "(a^b)^c", "(a^b)^c"),
         (Number(2) * 3, r"2 \cdot 3", "2 · 3"),
