@@ -28,8 +28,9 @@ class Prover:
     def __init__(self, problem: Problem, hunt: Hunt, extra: Sequence[Term] = (), defaults: bool = True) -> None:
         self.problem, self.samples = problem, [Sample(trial, {}) for trial in hunt.samples]
         given = [*problem.hypotheses, *problem.reading.assumed.structural, *problem.conventions, *extra]
-        self.allowed = frozenset([*given, *(problem.defaults if defaults else ())])
-        facts = [rules.assume(formula) for formula in dict.fromkeys([*given, *(problem.defaults if defaults else ())])]
+        given += problem.defaults if defaults else ()
+        self.allowed = frozenset(given)
+        facts = [rules.assume(formula) for formula in dict.fromkeys(given)]
         facts = [logic.transport(unfolded_throughout(fact.claim, _ABBREVIATIONS), fact) for fact in facts]
         self.equations: list[Theorem] = []
         while found := next(((at, e) for at, fact in enumerate(facts) if (e := self._as_definition(fact))), None):
