@@ -1,5 +1,7 @@
-"""How the paper's own notions are written."""
+"""How the notions of the results are written."""
 
+from theory.lemmas.binomial import TailMean
+from theory.lemmas.divergence import kl
 from theory.paper import complexity
 from theory.paper.eq8 import ramp
 from theory.paper.kernels import InKernelBall
@@ -11,6 +13,8 @@ NOTATION = {
     complexity.MeanRademacher: Notation(r"R_{#3}⟨#1⟩", explained=True),
     complexity.FractionalRademacher: Notation(r"\hat{R}^*⟨#1, #2⟩", explained=True),
     complexity.MeanFractionalRademacher: Notation(r"R^*⟨#1, #2⟩", explained=True),
+    kl: Notation(r"\operatorname{kl}⟨#1, #2⟩", explained=True),
+    TailMean: Notation(r"\operatorname{tail}⟨#1, #2, #3⟩", explained=True),
     InKernelBall: Notation(
         r"#1 \text{ lies in the ball of radius } #3 \text{ of the RKHS of a positive semidefinite kernel } #2",
         Binding.RELATION,

@@ -35,6 +35,7 @@ class Statement:
     confidence: Confidence | None = None
     provided: Term | None = None  # A condition on the sample, without which nothing is claimed.
     for_all: tuple[Var, Term] | None = None  # Inside the probability: for all members at once.
+    uniform_in: Var | None = None  # And for all values of this variable, which the set in `for_all` may restrict.
     setting: Sequence[str | Term] = ()  # Words that introduce the symbols.
     abbreviations: Sequence[Abbreviation] = ()
     parts: Mapping[str, Term] = field(default_factory=dict)  # Names for terms of the bound.
@@ -44,6 +45,8 @@ class Statement:
         claim = reduce(Term.__and__, self.also, self.inequality)
         if self.for_all is not None:
             claim = ForAll(self.for_all[0], claim, within=self.for_all[1])
+        if self.uniform_in is not None:
+            claim = ForAll(self.uniform_in, claim)
         return claim if self.provided is None else self.provided.implies(claim)
 
     @property

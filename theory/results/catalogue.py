@@ -3,6 +3,7 @@
 from difflib import get_close_matches
 
 from theory.errors import InputError
+from theory.extensions import hoeffding, holdout, kl, tail_mean, thm2_sharp, thm4c, thm7b_uniform
 from theory.paper import eq2, eq4, eq8, pairs, rate_remark, setting, thm2, thm2_instances, thm4, thm6, thm7a, thm7b
 from theory.proof.statement import Statement
 from theory.terms.language import natural
@@ -24,6 +25,12 @@ STATEMENTS = {
         thm7a.thm7a,
         thm7b.thm7b,
         rate_remark.rate_remark,
+        thm2_sharp.thm2_sharp,
+        thm4c.thm4c,
+        thm7b_uniform.thm7b_uniform,
+        hoeffding.holdout_hoeffding,
+        kl.holdout_kl,
+        tail_mean.tail_mean,
     )
 }
 
@@ -32,6 +39,7 @@ RANGES = (
     *(natural(count) for count in (setting.n, setting.N, setting.kappa, pairs.n_plus, pairs.n_minus)),
     setting.chi >= 1,
     thm6.L >= 0,
+    (setting.ZERO <= holdout.r_hat) & (holdout.r_hat <= 1),
 )
 
 

@@ -1,0 +1,22 @@
+"""Theorem 2 before its last step, Cauchy-Schwarz, which loses where the classes differ."""
+
+from theory.extensions.pending import unproved
+from theory.paper.setting import SAMPLE, C, S, classes, i, j, law, mapped, result, w
+from theory.paper.thm2 import beta, deviation, epsilon, f, thm2
+from theory.proof.calc import Proof
+from theory.proof.statement import Statement
+from theory.terms.language import E, P, Sum, exp, sqrt
+
+tail = exp(-(2 * epsilon**2 / Sum(j, classes, w(j) * sqrt(Sum(i, C(j), beta(i) ** 2))) ** 2))
+
+
+@result(
+    id="thm2-sharp",
+    title="Theorem 2, class by class",
+    setting=SAMPLE,
+    hypotheses=thm2.hypotheses,
+    inequality=P(S, law, deviation(f) > epsilon) <= tail,
+    also=[P(S, law, E(S, law, f(mapped(S))) - f(mapped(S)) > epsilon) <= tail],
+)
+def thm2_sharp(proof: Proof, statement: Statement) -> None:
+    unproved()
