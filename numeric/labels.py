@@ -1,5 +1,7 @@
 """Which examples are positive."""
 
+import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any
 
@@ -8,42 +10,74 @@ from numpy.typing import NDArray
 
 from theory.errors import InputError
 
+MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "<na>", r"\n"})
 _POSITIVE_OF = ({"0": False, "1": True}, {"-1": False, "1": True}, {"false": False, "true": True})
-_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "<na>", "inf", "-inf"})
+_MOST_SPELLINGS = 50
 
 
 def row_number(position: int) -> str:
     return f"row {position} (counted from 0)"
 
 
-def _key(label: object) -> str:
-    """One spelling for 1, 1.0 and +1, and for Yes and yes."""
-    text = str(label).strip().casefold()
+def as_array(name: str, values: Any) -> NDArray[Any]:
+    """A column, by position. A table of one column counts as one, and a masked entry becomes None."""
     try:
-        return repr(float(text)).removesuffix(".0")
+        column = np.where(np.ma.getmaskarray(values), np.array(None), values) if np.ma.is_masked(values) else values
+        column = np.asarray(column)
+    except ValueError:
+        raise InputError(f"{name} must be one column, with one value a row") from None
+    column = column[:, 0] if column.shape[1:] == (1,) else column
+    if column.ndim != 1 or not len(column):
+        raise InputError(f"{name} must be one non-empty column, not an array of shape {column.shape}")
+    return np.asarray(column)
+
+
+def _key(label: object) -> str:
+    """One spelling for 1, 1.0, 1,0 and +1, and for Yes and yes."""
+    text = "" if label is None else label.decode(errors="replace") if isinstance(label, bytes) else str(label)
+    text = " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").casefold().split()).strip('"')
+    try:
+        return repr(float(re.sub(r",0{1,2}$", "", text.replace("−", "-"))) + 0.0).removesuffix(".0")
     except ValueError:
         return text
 
 
+def _spellings(labels: Any) -> list[tuple[str, NDArray[np.bool_]]]:
+    """The first distinct labels, each with its rows. A comparison for each is far quicker than sorting."""
+    if hasattr(labels, "eq_missing") and len(labels):  # polars compares text without making Python strings.
+        column = labels.cast(str).fill_null("")
+    else:
+        column = as_array("the labels", labels)
+        column = np.array(["" if x is None else str(x) for x in column]) if column.dtype == object else column
+    found: list[tuple[str, NDArray[np.bool_]]] = []
+    seen = np.zeros(len(column), dtype=bool)
+    while not seen[position := int(seen.argmin())] and len(found) < _MOST_SPELLINGS:
+        rows = np.array(column == column[position])
+        rows[position] = True  # NaN is not equal to itself.
+        found.append((_key(column[position]), rows))
+        seen |= rows
+    if not seen.all():
+        found.append(("...", ~seen))
+    return found
+
+
 def positives(labels: Any, positive: object = None, place: Callable[[int], str] = row_number) -> NDArray[np.bool_]:
     """True for each positive label. `place` words the position of a bad one."""
-    column = np.asarray(labels)
-    if column.ndim != 1 or not len(column):
-        raise InputError(f"the labels must be one non-empty column, not an array of shape {column.shape}")
-    column = np.array(["" if x is None else str(x) for x in column]) if column.dtype == object else column
-    distinct = np.unique(column)
-    keys = [_key(label) for label in distinct]
-    if _MISSING.intersection(keys):
-        position = next(at for at, label in enumerate(column) if _key(label) in _MISSING)
-        raise InputError(f"the label is missing in {place(position)}")
-    classes = sorted(set(keys))
-    listed = ", ".join(map(repr, classes[:6])) + (", ..." if classes[6:] else "")
+    rows: dict[str, NDArray[np.bool_]] = {}
+    for key, where in _spellings(labels):
+        rows[key] = rows[key] | where if key in rows else where
+    for key in rows:
+        # A minus sign is a label where the other one is a plus.
+        if key in MISSING | {"inf", "-inf"} and rows.keys() != {"+", "-"}:
+            raise InputError(f"the label is missing in {place(int(rows[key].argmax()))}")
+    classes = sorted(rows)
+    listed = ", ".join(repr(key[:40]) for key in classes[:6]) + (", ..." if classes[6:] else "")
     if len(classes) == 1:
         raise InputError(f"there is one class only: every label is {listed}")
     if len(classes) > 2:
-        rarest = min(distinct[:100], key=lambda label: int((column == label).sum()))
-        where = place(int((column == rarest).argmax()))
-        raise InputError(f"the labels must take two values, not {len(classes)} ({listed}); see {where}")
+        where_rarest = place(int(min(reversed(rows.values()), key=np.count_nonzero).argmax()))
+        count = "so many" if "..." in rows else len(classes)
+        raise InputError(f"the labels must take two values, not {count} ({listed}); see {where_rarest}")
     if positive is None:
         convention = next((known for known in _POSITIVE_OF if sorted(known) == classes), None)
         if convention is None:
@@ -51,4 +85,4 @@ def positives(labels: Any, positive: object = None, place: Callable[[int], str] 
         positive = next(key for key in convention if convention[key])
     if _key(positive) not in classes:
         raise InputError(f"the positive label {positive!r} does not occur: the labels are {listed}")
-    return np.isin(column, distinct[[key == _key(positive) for key in keys]])
+    return rows[_key(positive)]

@@ -51,12 +51,11 @@ def on_table(
     positive: str | None = None,
     delta: float = 0.05,
 ) -> MarginBound:
-    from numeric.labels import positives
     from numeric.margin import margin_bound
     from numeric.tables import Table
 
-    table = Table(path)
-    labels = positives(table.text(label).to_numpy(), positive, table.place)
+    table = Table(path, [label, *features])
+    labels = table.labels(label, positive)
     return margin_bound(table.numbers(features), labels, weights=weights, radius=radius, task=task.value, delta=delta)
 
 

@@ -1,0 +1,80 @@
+"""One column of a user's data, from a list, NumPy, pandas or polars."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from numeric.labels import MISSING, as_array, row_number
+from theory.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+PADDING = ' \t\n"\u00a0\u200b\u202f\ufeff'
+
+
+def numbers(name: str, values: Any, place: Callable[[int], str] = row_number) -> NDArray[np.float64]:
+    """Finite numbers. `place` words the position of one that is not."""
+    column = as_array(name, values)
+    if column.dtype.kind in "OUS":
+        result = np.array([_number(value) for value in column])
+    elif column.dtype.kind in "biuf":
+        result = column.astype(float, copy=False)
+    else:
+        raise InputError(f"{name} must be real numbers, not {column.dtype}")
+    if not (usable := np.isfinite(result)).all():
+        position = int(usable.argmin())
+        cell = str(column[position])
+        absent = column[position] is None or cell.strip().lower() in MISSING
+        found = "is missing" if absent else f"is {cell[:40]!r}, not a finite number,"
+        raise InputError(f"{name} {found} in {place(position)}")
+    return result
+
+
+def _number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return np.nan
+
+
+def identifiers(name: str, values: Any, place: Callable[[int], str] = row_number) -> pl.Series:
+    """Integers if all are whole numbers, and else text in lower case, without stray spaces.
+
+    Taking P1 for p1 can only join rows, which keeps every bound valid. 007 is a code, and differs from 7.
+    """
+    import polars as pl
+
+    if isinstance(values, pl.Series):
+        column = values
+    elif (array := as_array(repr(name), values)).dtype.kind in "biuf":
+        column = pl.Series(array)
+    else:
+        column = pl.Series([None if value is None else str(value) for value in array.tolist()], dtype=pl.String)
+    if not column.dtype.is_integer():
+        column = column.cast(pl.String)
+    if (whole := _whole(column)) is not None:
+        return whole.alias(name)
+    text = column.cast(pl.String).str.strip_chars(PADDING).fill_null("").str.to_lowercase()
+    if len(absent := text.is_in(list(MISSING)).arg_true()):
+        raise InputError(f"{name!r} is missing in {place(absent[0])}")
+    if not (text.str.len_bytes() == text.str.len_chars()).all():
+        text = text.str.normalize("NFKC").str.replace_all(r"\s+", " ")
+    if text.str.ends_with(".0").any():
+        text = text.str.replace(r"^(-?[0-9]+)\.0$", "$1")
+    whole = _whole(text)
+    return (text if whole is None else whole).alias(name)
+
+
+def _whole(column: pl.Series) -> pl.Series | None:
+    # The first few cells settle it for most columns of text.
+    if column.head(10).cast(int, strict=False).has_nulls():
+        return None
+    if not column.dtype.is_integer() and (column.filter(column.str.starts_with("0")) != "0").any():
+        return None
+    whole = column.cast(int, strict=False)
+    return None if whole.has_nulls() else whole

@@ -1,0 +1,145 @@
+"""The columns of a file, by name."""
+
+from collections.abc import Sequence
+from difflib import get_close_matches
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from numeric import columns
+from numeric.labels import MISSING, positives
+from numeric.tables.files import read_grid
+from numeric.tables.header import folded, matches
+from numeric.tables.numerals import MARKS, evident_marks, parsed
+from theory.errors import InputError
+
+_SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
+
+
+class Table:
+    """`wanted` names the columns that will be used, which tells the header from a title above it."""
+
+    def __init__(
+        self, path: Path, wanted: Sequence[str] = (), *, sheet: str | None = None, decimal: str | None = None
+    ) -> None:
+        if decimal not in (None, *MARKS):
+            raise InputError(f"--decimal must be '.' or ',', not {decimal!r}")
+        self.path, self._decimal = path, decimal
+        self._grid = read_grid(path, wanted, sheet)
+        self.names, self._cells = self._grid.names, self._grid.cells
+        self._kept: NDArray[np.intp] | None = None
+        for name in wanted:
+            self._position(name)
+        if self._grid.header_row:
+            self._skip_empty_rows()
+        if not len(self):
+            raise InputError(f"{path} has no rows below its header")
+        if self._grid.header_row:
+            self._refuse_other_rows()
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def place(self, position: int) -> str:
+        """Rows are numbered as in a spreadsheet."""
+        below = position if self._kept is None else int(self._kept[position])
+        return f"row {self._grid.header_row + 1 + below} of {self.path}"
+
+    def text(self, name: str) -> pl.Series:
+        return _stripped(self._column(name).cast(pl.String))
+
+    def identifiers(self, name: str) -> pl.Series:
+        """Equal where two rows name the same thing."""
+        return columns.identifiers(name, self._column(name), self.place)
+
+    def labels(self, name: str, positive: object = None) -> NDArray[np.bool_]:
+        """True for each positive label."""
+        return positives(self._column(name), positive, self.place)
+
+    def numbers(self, names: Sequence[str]) -> NDArray[np.float64]:
+        """A row for each row, and a column for each name."""
+        return np.column_stack([self._numbers(name) for name in names])
+
+    def _position(self, name: str) -> int:
+        found = matches(self.names, name)
+        if len(found) > 1:
+            raise InputError(f"{self.path} has {len(found)} columns named {name!r}")
+        if not found:
+            nearest = "".join(f"did you mean {close!r}? " for close in get_close_matches(name, self.names, n=1))
+            listed = [known[:40] for known in self.names[:20]]
+            raise InputError(f"{self.path} has no column {name!r}: {nearest}its columns are {listed}")
+        return found[0]
+
+    def _column(self, name: str) -> pl.Series:
+        column = self._cells.to_series(self._position(name))
+        if column.dtype.is_nested() or column.dtype == pl.Binary:
+            raise InputError(f"{name!r} of {self.path} holds {column.dtype}, not one number or word a row")
+        return column
+
+    def _skip_empty_rows(self) -> None:
+        empty = np.arange(len(self))
+        for column in self._cells:
+            if len(empty):
+                cells = column if len(empty) == len(self) else column.gather(empty)
+                empty = empty[(_stripped(cells) == "").arg_true().to_numpy()]
+        if len(empty):
+            kept = np.delete(np.arange(len(self)), empty)
+            if sum(map(bool, self.names)) == 1 and len(kept):
+                # Within a single column, an empty row is how a missing value looks.
+                kept = np.arange(kept[0], kept[-1] + 1)
+            self._kept, self._cells = kept, self._cells[kept]
+
+    def _refuse_other_rows(self) -> None:
+        """A repeated header or a row of totals could pass for an example."""
+        named = [(column, name) for column, name in zip(self._cells, self.names, strict=True) if name]
+        for position in (named[0][0] == named[0][1]).arg_true()[:100]:
+            if len(named) > 1 and all((column[position] or "").strip() == name for column, name in named):
+                raise InputError(f"{self.place(position)} repeats the header; delete it")
+        last = [folded(cell or "").rstrip(":") for cell in self._cells.row(-1)]
+        for column, word in zip(self._cells, last, strict=True):
+            if word in _SUMMARIES and (column == column[-1]).sum() == 1:
+                raise InputError(f"{self.place(len(self) - 1)} looks like a summary ({column[-1]!r}); delete it")
+
+    def _numbers(self, name: str) -> NDArray[np.float64]:
+        column = self._column(name)
+        if column.dtype.is_numeric() or column.dtype == pl.Boolean:
+            return columns.numbers(repr(name), column.cast(pl.Float64), self.place)
+        values = column.cast(pl.String).cast(pl.Float64, strict=False)
+        if values.has_nulls() or self._decimal == "," or self._grid.separator == ";":
+            values = self._written_numbers(name, self.text(name))
+        if not (usable := np.isfinite(numbers := values.to_numpy())).all():
+            position = int(usable.argmin())
+            cell = self.text(name)[position]
+            absent = cell.lower() in MISSING
+            found = "is missing" if absent else f"is {cell[:40]!r}, not a finite number,"
+            if not absent and evident_marks(pl.Series([cell])):
+                found = f"is {cell[:40]!r}, with another decimal mark than expected,"
+            raise InputError(f"{name!r} {found} in {self.place(position)}")
+        return numbers
+
+    def _written_numbers(self, name: str, text: pl.Series) -> pl.Series:
+        if self._decimal:
+            return parsed(text, self._decimal)
+        if text.str.to_lowercase().is_in(["true", "false", ""]).all():
+            return text.str.to_lowercase().replace_strict({"true": 1.0, "false": 0.0, "": None})
+        point, comma = (parsed(text, mark) for mark in MARKS)
+        if point.null_count() != comma.null_count():
+            return min(point, comma, key=pl.Series.null_count)
+        if not len(doubtful := (point != comma).arg_true()) or point.has_nulls():
+            return point
+        cell = text[doubtful[0]]
+        if "," not in cell and self._grid.separator != ";":
+            return point
+        marks = evident_marks(_stripped(pl.concat(column.cast(pl.String) for column in self._cells.head(1000))))
+        if len(marks) != 1:
+            raise InputError(
+                f"{name!r} is {cell!r} in {self.place(doubtful[0])}, which may be {point[doubtful[0]]:.12g} or "
+                f"{comma[doubtful[0]]:.12g}: give the decimal mark, with --decimal . or --decimal ,"
+            )
+        return point if marks == {"."} else comma
+
+
+def _stripped(text: pl.Series) -> pl.Series:
+    return text.str.strip_chars(columns.PADDING).fill_null("")
