@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 from theory.errors import FracboundError, InputError
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Hashable, Iterable
 
     from theory.checker.verdict import Verdict
     from theory.results.result import Result
+    from theory.structures.structure import Structure
 
-__all__ = ["FracboundError", "InputError", "check", "theorem"]
+__all__ = ["FracboundError", "InputError", "check", "structure", "theorem"]
 DEFAULT_TIMEOUT = 30.0
 
 
@@ -25,6 +26,21 @@ def theorem(id: str) -> Result:
     from theory.results.result import Result
 
     return Result(find(id))
+
+
+def structure(
+    source: str | Structure | Iterable[Iterable[Hashable]], *, cover: Iterable[object] | None = None
+) -> Structure:
+    """A dependency structure, by name as in `"bipartite:40,25"`, or from the inputs that each example uses.
+
+    With supports, `cover` may give pairs of a weight and its examples, to use in place of an optimal cover.
+    """
+    from theory.structures.structure import Structure, from_supports, parse
+
+    if not isinstance(source, str | Structure):
+        return from_supports(source, cover)
+    named = parse(source) if isinstance(source, str) else source
+    return named if cover is None else from_supports(named.supports(), cover)
 
 
 def check(claim: object, assume: Iterable[object] | str = (), *, timeout: float = DEFAULT_TIMEOUT) -> Verdict:
