@@ -16,6 +16,7 @@ from numeric.tables.numerals import MARKS, evident_marks, parsed
 from theory.errors import InputError
 
 _SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
+_SAMPLED_ROWS = 1000
 
 
 class Table:
@@ -106,9 +107,7 @@ class Table:
         column = self._column(name)
         if column.dtype.is_numeric() or column.dtype == pl.Boolean:
             return columns.numbers(repr(name), column.cast(pl.Float64), self.place)
-        values = column.cast(pl.String).cast(pl.Float64, strict=False)
-        if values.has_nulls() or self._decimal == "," or self._grid.separator == ";":
-            values = self._written_numbers(name, self.text(name))
+        values = self._written_numbers(name, column.cast(pl.String))
         if not (usable := np.isfinite(numbers := values.to_numpy())).all():
             position = int(usable.argmin())
             cell = self.text(name)[position]
@@ -120,6 +119,11 @@ class Table:
         return numbers
 
     def _written_numbers(self, name: str, text: pl.Series) -> pl.Series:
+        plain = text.cast(pl.Float64, strict=False)
+        if self._decimal != "," and not plain.has_nulls():
+            if evident_marks(text.head(_SAMPLED_ROWS)) or not text.str.contains(".", literal=True).any():
+                return plain
+        text = _stripped(text)
         if self._decimal:
             return parsed(text, self._decimal)
         if text.str.to_lowercase().is_in(["true", "false", ""]).all():
@@ -129,16 +133,18 @@ class Table:
             return min(point, comma, key=pl.Series.null_count)
         if not len(doubtful := (point != comma).arg_true()) or point.has_nulls():
             return point
-        cell = text[doubtful[0]]
-        if "," not in cell and self._grid.separator != ";":
+        # Every cell is like 1.234 or 1,234. The other columns may show which mark is the decimal one.
+        cell, separator = text[doubtful[0]], self._grid.separator
+        others = [column for column in self._cells.head(_SAMPLED_ROWS) if column.dtype == pl.String]
+        marks = evident_marks(_stripped(pl.concat(others))) if others else set()
+        if marks == {"."} or (not marks and "," not in cell and separator != ";"):
             return point
-        marks = evident_marks(_stripped(pl.concat(column.cast(pl.String) for column in self._cells.head(1000))))
-        if len(marks) != 1:
-            raise InputError(
-                f"{name!r} is {cell!r} in {self.place(doubtful[0])}, which may be {point[doubtful[0]]:.12g} or "
-                f"{comma[doubtful[0]]:.12g}: give the decimal mark, with --decimal . or --decimal ,"
-            )
-        return point if marks == {"."} else comma
+        if marks == {","} and ("," in cell or separator == ";"):
+            return comma
+        raise InputError(
+            f"{name!r} is {cell!r} in {self.place(doubtful[0])}, which may be {point[doubtful[0]]:.12g} or "
+            f"{comma[doubtful[0]]:.12g}: give the decimal mark, with --decimal . or --decimal ,"
+        )
 
 
 def _stripped(text: pl.Series) -> pl.Series:
