@@ -1,11 +1,17 @@
 """Hoeffding's bound for a held-out sample with any cover."""
 
-from theory.extensions.holdout import EMPIRICAL, HYPOTHESES, RISK, empirical, risk
-from theory.extensions.pending import unproved
-from theory.paper.setting import SAMPLE, delta, result, with_confidence
-from theory.paper.thm4 import radius
+from theory.extensions.holdout import EMPIRICAL, HYPOTHESES, RISK, empirical, loss, risk
+from theory.lemmas.linear import linearity
+from theory.lemmas.sums import sums_differ_in_one_term
+from theory.paper import thm2
+from theory.paper.eq2 import know_weight_positive, split
+from theory.paper.events import conclude, event_of
+from theory.paper.setting import SAMPLE, C, N, S, classes, delta, i, j, law, phi, result, with_confidence
+from theory.paper.thm4 import concentration, other, over_classes, points, radius
 from theory.proof.calc import Proof
 from theory.proof.statement import Statement
+from theory.terms.core import Lambda
+from theory.terms.language import Abs, E, Sum, differ_only_at
 
 
 @result(
@@ -18,4 +24,21 @@ from theory.proof.statement import Statement
     inequality=risk <= empirical + radius(1 / delta),
 )
 def holdout_hoeffding(proof: Proof, statement: Statement) -> None:
-    unproved()
+    know_weight_positive(proof)
+    part = proof.let(thm2.part, [j, points], 1 / N * Sum(i, C(j), loss(points(i))))
+    with proof.given(j, classes(j), i, C(j, i), points, other, differ_only_at(i, points, other)):
+        (
+            proof.calc(Abs(part(j, points) - part(j, other)))
+            .eq(Abs(loss(points(i)) - loss(other(i))) / N, "one term changes", by=sums_differ_in_one_term.at(u=i))
+            .le(1 / N, "the loss lies in [0, 1]")
+            .qed()
+        )
+    likely = concentration(proof, part, 1, delta, upper=False)
+    with proof.given(S):
+        along_cover = split(proof, Lambda(i, loss(phi(i, S))))
+        proof.have(over_classes(part).eq(empirical), "equation (2)", by=[along_cover, linearity])
+    pointwise = proof.last
+    same_mean = proof.note(E(S, law, over_classes(part)).eq(risk), by=pointwise)
+    with proof.given(S, event_of(likely)):
+        proof.have(statement.inequality, "the assumed event", by=[proof.note(event_of(likely)), pointwise, same_mean])
+    conclude(proof, statement, likely)

@@ -1,8 +1,7 @@
 """Theorem 2 before its last step, Cauchy-Schwarz, which loses where the classes differ."""
 
-from theory.extensions.pending import unproved
 from theory.paper.setting import SAMPLE, C, S, classes, i, j, law, mapped, result, w
-from theory.paper.thm2 import beta, deviation, epsilon, f, thm2
+from theory.paper.thm2 import beta, deviation, epsilon, f, lower_tail, thm2, upper_tail
 from theory.proof.calc import Proof
 from theory.proof.statement import Statement
 from theory.terms.language import E, P, Sum, exp, sqrt
@@ -19,4 +18,6 @@ tail = exp(-(2 * epsilon**2 / Sum(j, classes, w(j) * sqrt(Sum(i, C(j), beta(i) *
     also=[P(S, law, E(S, law, f(mapped(S))) - f(mapped(S)) > epsilon) <= tail],
 )
 def thm2_sharp(proof: Proof, statement: Statement) -> None:
-    unproved()
+    proof.open_with(upper_tail)
+    upper = proof.note(statement.inequality, "the upper tail")
+    lower_tail(proof, upper, statement.also[0])

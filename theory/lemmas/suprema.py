@@ -6,7 +6,7 @@ from theory.lemmas.bounded import STANDARD
 from theory.lemmas.order import sup_least, sup_upper
 from theory.proof import logic
 from theory.proof.calc import Proof, lemma
-from theory.terms.core import Var
+from theory.terms.core import Lambda, Number, Var
 from theory.terms.language import Abs, BoundedAbove, E, Exists, ForAll, NonEmpty, Sup
 from theory.terms.sorts import ALPHA
 
@@ -53,3 +53,26 @@ _uniformly_bounded = Exists(M, ForAll(y, ForAll(x, Abs(F(x, y)) <= M, within=A))
 def sup_of_means(proof: Proof) -> None:
     with proof.obtain(M, proof.note(_uniformly_bounded)):
         proof.note(Sup(x, A, E(y, nu, F(x, y))) <= E(y, nu, Sup(x, A, F(x, y))), by=[sup_least, sup_upper])
+
+
+_either_way = (Sup(x, A, f(x) + g(x)) + Sup(x, A, f(x) - g(x))) / 2
+_gain = _either_way - Sup(x, A, f(x))
+
+
+@lemma(
+    STANDARD,
+    ForAll(x, Abs(f(x)) <= M, within=A),
+    ForAll(x, (Number(0) <= g(x)) & (g(x) <= 1), within=A),
+    NonEmpty(A),
+    (Number(0) <= _gain) & (2 * _gain <= 1),
+)
+def sups_either_way(proof: Proof) -> None:
+    with proof.given(u, A(u)):
+        below = [
+            proof.note(t(u) <= Sup(x, A, t(x)), by=sup_upper.at(u=u))
+            for t in (f, Lambda(x, f(x) + g(x)), Lambda(x, f(x) - g(x)))
+        ]
+        largest = Sup(x, A, f(x))
+        proof.note((f(u) <= _either_way) & (f(u) + g(u) <= largest + 1) & (f(u) - g(u) <= largest), by=below)
+    bounds = (largest <= _either_way, Sup(x, A, f(x) + g(x)) <= largest + 1, Sup(x, A, f(x) - g(x)) <= largest)
+    proof.note((Number(0) <= _gain) & (2 * _gain <= 1), by=[proof.note(bound, by=sup_least) for bound in bounds])

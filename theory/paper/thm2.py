@@ -80,8 +80,16 @@ tail = exp(-(2 * epsilon**2 / (chi * energy)))
     also=[P(S, law, E(S, law, f(mapped(S))) - f(mapped(S)) > epsilon) <= tail],
 )
 def thm2(proof: Proof, statement: Statement) -> None:
-    parts_are_bounded(proof)
-    upper = upper_tail(proof, statement.inequality.operands[1])
+    by_classes = proof.open_with(upper_tail)
+    cauchy_schwarz_over_cover(proof, Lambda(i, beta(i) ** 2))
+    over_cover = proof.last
+    know_weight_positive(proof)
+    upper = (
+        proof.calc(statement.inequality.operands[0])
+        .le(by_classes.claim.operands[1], "the tail bound above", by=by_classes)
+        .le(statement.inequality.operands[1], "the Cauchy-Schwarz bound above", by=over_cover)
+        .qed()
+    )
     lower_tail(proof, upper, statement.also[0])
 
 
@@ -186,7 +194,9 @@ def moment_bound(proof: Proof) -> tuple[Term, Var]:
     return T, lam
 
 
-def upper_tail(proof: Proof, bound: Term) -> Theorem:
+def upper_tail(proof: Proof) -> Theorem:
+    """P(f − Ef > ε) ≤ exp(−2ε²/T²)."""
+    parts_are_bounded(proof)
     T, lam = moment_bound(proof)
     exceeds = P(S, law, deviation(f) > epsilon)
     exponent = -(lam * epsilon) + lam**2 * T**2 / 8
@@ -199,15 +209,11 @@ def upper_tail(proof: Proof, bound: Term) -> Theorem:
             .qed()
         )
     for_any_rate = proof.last
-    cauchy_schwarz_over_cover(proof, Lambda(i, beta(i) ** 2))
-    over_cover = proof.last
-    know_weight_positive(proof)
     best = stationary_point(exponent, lam)
     return (
         proof.calc(exceeds)
         .le(exp(Lambda(lam, exponent)(best)), "take the best λ", by=for_any_rate)
         .eq(exp(-(2 * epsilon**2 / T**2)), "algebra")
-        .le(bound, "the Cauchy-Schwarz bound above", by=over_cover)
         .qed()
     )
 

@@ -1,5 +1,7 @@
 """Theorem 4: uniform deviations are bounded by the fractional Rademacher complexity."""
 
+from typing import NamedTuple
+
 from theory.axioms.probability import expectation_of_sum
 from theory.kernel.rules import Theorem
 from theory.lemmas.linear import linearity
@@ -74,17 +76,48 @@ by_definition = definition_of(*COMPLEXITIES)
     parts={"complexity": mean_fractional(Q)},
 )
 def thm4a(proof: Proof, statement: Statement) -> None:
+    G = proof.open_with(dominate_by_classes)
+    concentrated = concentration(proof, G.part, 1, delta, upper=True)
+    event = event_of(concentrated)
+    with proof.given(S, event, q, Q(q)):
+        (
+            proof.calc(shortfall)
+            .le(over_classes(G.part), "the bound by classes (5)", by=G.dominates)
+            .le(
+                statement.inequality.operands[1],
+                "the assumed event, and the bound on the mean",
+                by=[G.mean, proof.note(event)],
+            )
+            .qed()
+        )
+    conclude(proof, statement, concentrated)
+
+
+def over_classes(part: Term) -> Term:
+    return Sum(j, classes, w(j) * part(j, mapped(S)))
+
+
+class Dominant(NamedTuple):
+    """G = Σ wⱼ fⱼ, with what is known of it."""
+
+    part: Term
+    moves: Theorem  # One example moves a part by at most 1/N.
+    dominates: Theorem  # No shortfall exceeds G.
+    mean: Theorem  # EG is at most the mean complexity.
+
+
+def dominate_by_classes(proof: Proof) -> Dominant:
     know_weight_positive(proof)
     proof.say("Let ", ghost, " be an independent copy of ", S, ".")
     proof.let(Z, [i], phi(i, S))
     proof.let(Var("z_tilde", Z.sort, 1), [i], phi(i, ghost))
     part = proof.let(thm2.part, [j, points], 1 / N * largest_shortfall(points))
-    G = proof.let(Var("G"), [], Sum(j, classes, w(j) * part(j, mapped(S))))
+    G = proof.let(Var("G"), [], over_classes(part))
 
     with proof.given(j, classes(j), i, C(j, i), points, other, differ_only_at(i, points, other)):
         close = one_term_moves(proof, largest_shortfall(points), largest_shortfall(other))
         proof.have(Abs(part(j, points) - part(j, other)) <= 1 / N, "one example moves one term, by at most 1", by=close)
-    concentrated = concentration(proof, part, 1, delta, upper=True)
+    moves = proof.last
 
     symmetrized = symmetrize(proof)
     expected = (
@@ -109,8 +142,7 @@ def thm4a(proof: Proof, statement: Statement) -> None:
         .qed()
     )
 
-    event = event_of(concentrated)
-    with proof.given(S, event, q, Q(q)):
+    with proof.given(S, q, Q(q)):
         term = E(ghost, law, q(phi(i, ghost))) - q(phi(i, S))
         (
             proof.calc(shortfall)
@@ -122,14 +154,9 @@ def thm4a(proof: Proof, statement: Statement) -> None:
                 by=sup_upper,
             )
             .eq(G, "linearity", by=linearity)
-            .le(
-                statement.inequality.operands[1],
-                "the assumed event, and the bound on the mean",
-                by=[expected, proof.note(event)],
-            )
             .qed()
         )
-    conclude(proof, statement, concentrated)
+    return Dominant(part, moves, proof.last, expected)
 
 
 def one_term_moves(proof: Proof, before: Term, after: Term) -> Theorem:
@@ -180,7 +207,7 @@ def thm4b(proof: Proof, statement: Statement) -> None:
     first = proof.apply(thm4a.theorem, {delta: delta / 2}, reason)
     name_event(proof, first, reason)
 
-    part = proof.let(Var("g", thm2.part.sort, 1), [j, points], 2 / N * average_fit(Q, points, C(j)))
+    part = complexity_of_class(proof)
     with proof.given(j, classes(j), i, C(j, i), points, other, differ_only_at(i, points, other)):
         before, after = average_fit(Q, points, C(j)), average_fit(Q, other, C(j))
         with proof.given(sigma):
@@ -189,16 +216,7 @@ def thm4b(proof: Proof, statement: Statement) -> None:
         proof.have(Abs(part(j, points) - part(j, other)) <= 2 / N, "one example moves one term, by at most 1", by=close)
     second = concentration(proof, part, 2, delta / 2, upper=False)
 
-    total = Sum(j, classes, w(j) * part(j, mapped(S)))
-    with proof.given(S):
-        proof.have(total.eq(fractional(Q, mapped(S))), "Definition 3", by=[by_definition, linearity])
-    pointwise = proof.last
-    expected = (
-        proof.calc(E(S, law, total))
-        .eq(E(S, law, fractional(Q, mapped(S))), by=pointwise)
-        .eq(mean_fractional(Q), by=by_definition)
-        .qed()
-    )
+    pointwise, expected = complexity_by_classes(proof, part)
     halved = proof.note(radius(1 / (delta / 2)).eq(radius(2 / delta)))
 
     events = event_of(first) & event_of(second)
@@ -214,3 +232,16 @@ def thm4b(proof: Proof, statement: Statement) -> None:
             .qed()
         )
     conclude(proof, statement, first, second)
+
+
+def complexity_of_class(proof: Proof) -> Term:
+    return proof.let(Var("g", thm2.part.sort, 1), [j, points], 2 / N * average_fit(Q, points, C(j)))
+
+
+def complexity_by_classes(proof: Proof, part: Term) -> tuple[Theorem, Theorem]:
+    """Σ wⱼ gⱼ is the complexity of the sample, and its mean is the mean complexity."""
+    with proof.given(S):
+        proof.have(over_classes(part).eq(fractional(Q, mapped(S))), "Definition 3", by=[by_definition, linearity])
+    pointwise = proof.last
+    expected = proof.calc(E(S, law, over_classes(part))).eq(E(S, law, fractional(Q, mapped(S))), by=pointwise)
+    return pointwise, expected.eq(mean_fractional(Q), by=by_definition).qed()

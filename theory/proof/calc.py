@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
+from typing import Any, TypeVar
 
 from theory.errors import ProofError
 from theory.kernel import rules
@@ -18,6 +20,8 @@ from theory.proof.transcript import Block, Entry, Line, Remark
 from theory.terms.core import EQ, GE, GT, IMPLIES, LE, LT, Const, Operand, Term, Var, as_term
 from theory.terms.language import implication, lambdas
 
+_Found = TypeVar("_Found")
+
 
 class StepError(ProofError):
     """A step does not follow. `reason` names it."""
@@ -29,6 +33,7 @@ class StepError(ProofError):
 
 class Proof:
     def __init__(self, hypotheses: Sequence[Term], library: Library) -> None:
+        self.hypotheses = tuple(hypotheses)
         self.context = Context(library).assuming(*hypotheses)
         self.transcript: list[Entry] = []
         self._last: Theorem | None = None
@@ -39,6 +44,15 @@ class Proof:
         if self._last is None:
             raise ProofError("nothing has been proved here yet")
         return self._last
+
+    def open_with(self, argument: Callable[[Proof], _Found]) -> _Found:
+        """Begin with steps that other proofs from the same hypotheses begin with too. They run only once."""
+        if self.transcript or self._last is not None:
+            raise ProofError("a shared opening must come first")
+        opening, found = _opening(self.hypotheses, self.context.library, argument)
+        self.context, self.transcript = Context(self.context.library, opening.context), list(opening.transcript)
+        self._last = opening.last
+        return found  # type: ignore[no-any-return]
 
     def know(self, theorem: Theorem) -> Theorem:
         self.context.learn(theorem)
@@ -122,6 +136,12 @@ class Proof:
             yield
         finally:
             self.context = outer
+
+
+@cache
+def _opening(hypotheses: tuple[Term, ...], library: Library, argument: Callable[[Proof], Any]) -> tuple[Proof, Any]:
+    proof = Proof(hypotheses, library)
+    return proof, argument(proof)
 
 
 @contextmanager
