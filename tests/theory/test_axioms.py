@@ -75,6 +75,7 @@ FALSIFIED = {
     "expectation-of-sum": doubled,
     "expectation-monotone": drop(0),
     "fubini": doubled,
+    "continuity": drop(0),
     "fubini-coordinate": drop(0),
     "conditional-law": right_side(lambda side: side.operands[0]),
     "tower": swap(probability.sides, probability.product),

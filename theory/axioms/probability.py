@@ -1,6 +1,6 @@
 """Expectation, product laws and independence. Every integrand is bounded, so every expectation exists."""
 
-from theory.axioms.axiom import A, Axiom, F, Y, c, f, g, i, n, p, t, x, y
+from theory.axioms.axiom import A, Axiom, F, Y, c, f, g, i, k, n, p, t, x, y
 from theory.terms.core import Lambda, Term, Var
 from theory.terms.language import (
     COIN,
@@ -29,6 +29,7 @@ from theory.terms.language import (
     Sup,
     exp,
     indicator,
+    natural,
     sign,
     signs,
 )
@@ -75,6 +76,17 @@ fubini = Axiom(
     "Fubini's theorem for two laws.",
     (jointly_bounded(F(x, y), x, y),),
     E(x, mu, E(y, nu, F(x, y))).eq(E(y, nu, E(x, mu, F(x, y)))),
+)
+
+events = Var("A", sequence_of(A.sort), 1)
+continuity = Axiom(
+    "continuity",
+    "A law is continuous along a decreasing sequence of events.",
+    (
+        ForAll(k, ForAll(x, events(k + 1, x).implies(events(k, x))), within=natural),
+        ForAll(k, P(x, mu, events(k, x)) >= c, within=natural),
+    ),
+    P(x, mu, ForAll(k, events(k, x), within=natural)) >= c,
 )
 
 G = Var("G", function(S.sort, REAL))

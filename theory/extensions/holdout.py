@@ -1,15 +1,35 @@
 """The setting of the held-out bounds: one loss with values in [0, 1], fixed before the sample is drawn."""
 
-from theory.paper.setting import CONFIDENT, INDEPENDENT_COVER, ZERO, N, S, examples, i, law, phi
+from theory.lemmas.confidence import inversion, unit_interval
+from theory.lemmas.order import sum_nonnegative
+from theory.lemmas.sums import size_of_range
+from theory.paper.setting import CONFIDENT, INDEPENDENT_COVER, N, S, examples, i, law, phi
 from theory.proof.abbreviation import Abbreviation
-from theory.terms.core import Var
+from theory.proof.calc import Proof
+from theory.proof.statement import Statement
+from theory.terms.core import Lambda, Term, Var
 from theory.terms.language import E, ForAll, Sum
 from theory.terms.sorts import BETA, REAL, function
 
 loss, z = Var("ell", function(BETA, REAL)), Var("z", BETA)
-r, r_hat = Var("r"), Var("r_hat")
+q, r, r_hat = Var("q"), Var("r"), Var("r_hat")
 empirical = 1 / N * Sum(i, examples, loss(phi(i, S)))
 risk = E(S, law, empirical)
 
-HYPOTHESES = (*INDEPENDENT_COVER, ForAll(z, (ZERO <= loss(z)) & (loss(z) <= 1)), *CONFIDENT)
+HYPOTHESES = (*INDEPENDENT_COVER, ForAll(z, unit_interval(loss(z))), *CONFIDENT)
 EMPIRICAL, RISK = Abbreviation(r_hat, (), empirical), Abbreviation(r, (), risk)
+
+
+def know_range(proof: Proof) -> None:
+    """0 ≤ r̂ ≤ 1 on every sample."""
+    with proof.given(S):
+        total = Sum(i, examples, loss(phi(i, S)))
+        most = proof.calc(total).le(Sum(i, examples, 1)).eq(N, by=size_of_range).qed()
+        proof.note(unit_interval(empirical), "the loss lies in [0, 1]", by=[most, sum_nonnegative])
+
+
+def invert(proof: Proof, statement: Statement, limit: Term, mean: Term) -> None:
+    """The statement, once the last fact shows that P(r̂ ≤ q) ≤ δ wherever limit(q) is below the mean."""
+    reason = "the values at which the bound fails are together that unlikely, by the continuity of the law"
+    likely = proof.meet(inversion(mu=law, f=Lambda(S, empirical), U=limit, r=mean), reason)
+    proof.have(statement.claim, reason, by=likely)

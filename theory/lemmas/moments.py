@@ -4,14 +4,14 @@ from collections.abc import Callable
 from contextlib import ExitStack
 
 from theory.axioms import probability
-from theory.axioms.axiom import A, a, b, f, g, i, t, x
+from theory.axioms.axiom import A, a, b, f, g, i, t, x, y
 from theory.axioms.probability import mu
 from theory.kernel import rules
 from theory.lemmas.linear import linearity
 from theory.lemmas.numbers import discriminant, exp_above_tangents
 from theory.lemmas.order import sum_nonnegative
 from theory.lemmas.probability import expectation_nonnegative
-from theory.lemmas.products import PRODUCTS, empty_product, last_factor
+from theory.lemmas.products import PRODUCTS, empty_product, exp_of_finite_sum, last_factor, product_of_ones
 from theory.lemmas.sums import one_term, sum_of_one
 from theory.proof import logic
 from theory.proof.calc import Proof, lemma
@@ -35,7 +35,7 @@ from theory.terms.language import (
     indicator,
     lambdas,
 )
-from theory.terms.sorts import ALPHA, REAL, function, sequence_of, set_of
+from theory.terms.sorts import ALPHA, BETA, REAL, function, sequence_of, set_of
 
 h = Var("h", function(ALPHA, REAL))
 _dominated = (f(x) >= 0) & (g(x) >= 0) & (h(x) ** 2 <= f(x) * g(x))
@@ -139,6 +139,33 @@ def independent_product(proof: Proof) -> None:
             .eq(E(x, mu, u(f(x))) * E(x, mu, v(g(x))))
             .qed()
         )
+
+
+_X, _tests = Var("X", function(ALPHA, sequence_of(BETA))), Var("g", function(REAL, BETA, REAL), 1)
+_indices, _term = probability.indices, _tests(i, _X(x, i))
+
+
+@lemma(
+    PRODUCTS,
+    Independent(mu, _indices, _X),
+    Finite(_indices),
+    ForAll(i, Bounded(Lambda(x, exp(_term))), within=_indices),
+    ForAll(i, E(x, mu, exp(_term)) <= 1, within=_indices),
+    E(x, mu, exp(Sum(i, _indices, _term))) <= 1,
+)
+def independent_moments(proof: Proof) -> None:
+    meaning = logic.unfolded(proof.note(Independent(mu, _indices, _X)))
+    factors = rules.specialize(meaning, lambdas([i, y], exp(_tests(i, y))))
+    factorises = proof.meet(factors, "the test functions are bounded")
+    proof.note(ForAll(i, E(x, mu, exp(_term)) >= 0, within=_indices), by=expectation_nonnegative)
+    (
+        proof.calc(E(x, mu, exp(Sum(i, _indices, _term))))
+        .eq(factorises.claim.operands[0], by=exp_of_finite_sum)
+        .eq(factorises.claim.operands[1], by=factorises)
+        .le(Product(i, _indices, 1))
+        .eq(1, by=product_of_ones)
+        .qed()
+    )
 
 
 Y, k, terms = Var("Y", function(REAL, ALPHA, REAL), 1), Var("k"), Var("I", set_of(REAL))

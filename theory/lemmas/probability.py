@@ -46,6 +46,14 @@ def complement(proof: Proof) -> None:
     )
 
 
+@lemma(STANDARD, ForAll(x, A(x)), P(x, mu, A(x)).eq(1))
+def certain(proof: Proof) -> None:
+    with proof.given(x):
+        proof.note(indicator(A(x)).eq(1), by=proof.note(A(x)))
+    mean = proof.calc(P(x, mu, A(x))).eq(E(x, mu, indicator(A(x))), by=as_mean)
+    mean.eq(E(x, mu, 1)).eq(1, by=expectation_of_constant).qed()
+
+
 @lemma(STANDARD, P(x, mu, f(x) > t) <= a, P(x, mu, f(x) <= t) >= 1 - a)
 def tail_to_confidence(proof: Proof) -> None:
     same = proof.note(P(x, mu, ~(f(x) > t)) <= P(x, mu, f(x) <= t))

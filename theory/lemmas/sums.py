@@ -8,7 +8,7 @@ from theory.lemmas.order import sum_of_zeros
 from theory.proof import logic
 from theory.proof.calc import Proof, lemma
 from theory.proof.lemma import law
-from theory.terms.core import Lambda, Term, Var
+from theory.terms.core import Lambda, Number, Term, Var
 from theory.terms.language import Finite, ForAll, Range, Subset, Sum, indicator, integer, natural, size
 from theory.terms.sorts import ALPHA, REAL, sequence_of
 
@@ -88,6 +88,19 @@ def last_term(proof: Proof) -> None:
         proof.calc(Sum(i, Range(a, k + 1), t(i)))
         .eq(Sum(i, Range(a, k), t(i)) + Sum(i, Range(k + 1, k + 1), t(i)), by=sum_split)
         .eq(Sum(i, Range(a, k), t(i)) + t(k + 1), by=sum_of_one)
+        .qed()
+    )
+
+
+@lemma(STANDARD, integer(k), k >= 0, Sum(i, Range(0, k + 1), t(i)).eq(t(0) + Sum(i, Range(0, k), t(i + 1))))
+def first_term(proof: Proof) -> None:
+    one = Number(1)
+    (
+        proof.calc(Sum(i, Range(0, k + 1), t(i)))
+        .eq(Sum(i, Range(0, 0), t(i)) + Sum(i, Range(0 + one, k + 1), t(i)), by=sum_split)
+        .eq(t(0) + Sum(i, Range(one + 0, 1 + k), t(i)), by=sum_of_one)
+        .eq(t(0) + Sum(i, Range(0, k), t(1 + i)), by=sums.sum_shift)
+        .eq(t(0) + Sum(i, Range(0, k), t(i + 1)))
         .qed()
     )
 

@@ -7,7 +7,7 @@ from theory.lemmas.order import sup_least, sup_upper
 from theory.proof import logic
 from theory.proof.calc import Proof, lemma
 from theory.terms.core import Lambda, Number, Var
-from theory.terms.language import Abs, BoundedAbove, E, Exists, ForAll, NonEmpty, Sup
+from theory.terms.language import FALSE, Abs, BoundedAbove, E, Exists, ForAll, NonEmpty, Sup
 from theory.terms.sorts import ALPHA
 
 nu, u, M = probability.nu, Var("u", ALPHA), Var("M")
@@ -53,6 +53,18 @@ _uniformly_bounded = Exists(M, ForAll(y, ForAll(x, Abs(F(x, y)) <= M, within=A))
 def sup_of_means(proof: Proof) -> None:
     with proof.obtain(M, proof.note(_uniformly_bounded)):
         proof.note(Sup(x, A, E(y, nu, F(x, y))) <= E(y, nu, Sup(x, A, F(x, y))), by=[sup_least, sup_upper])
+
+
+@lemma(STANDARD, NonEmpty(A), c < Sup(x, A, f(x)), Exists(u, c < f(u), within=A))
+def sup_approached(proof: Proof) -> None:
+    exceeded = Exists(u, c < f(u), within=A)
+    with proof.given(~exceeded):
+        with proof.given(u, A(u)):
+            with proof.given(c < f(u)):
+                proof.note(exceeded, by=u)
+            proof.note(f(u) <= c, by=[proof.last, proof.note(~exceeded)])
+        proof.note(FALSE, by=proof.note(Sup(x, A, f(x)) <= c, by=sup_least))
+    proof.note(exceeded, by=proof.last)
 
 
 _either_way = (Sup(x, A, f(x) + g(x)) + Sup(x, A, f(x) - g(x))) / 2

@@ -7,7 +7,7 @@ from theory.lemmas.probability import as_mean
 from theory.lemmas.signs import signs_symmetric
 from theory.paper import setting, thm6
 from theory.paper.complexity import Q, average_fit, fractional, sigma
-from theory.paper.events import conclude, for_member, name_event
+from theory.paper.events import conclude, confidence_term, for_member, name_event
 from theory.paper.setting import (
     CONFIDENT,
     INDEPENDENT_COVER,
@@ -95,6 +95,11 @@ empirical = 1 / N * Sum(i, examples, ramp(margin(phi(i, S))))
     parts={"complexity": fractional(H, inputs)},
 )
 def eq8(proof: Proof, statement: Statement) -> None:
+    margin_bound(proof, statement, thm4b, "Theorem 4b")
+
+
+def margin_bound(proof: Proof, statement: Statement, uniform: Statement, name: str) -> None:
+    """The argument, from either form of Theorem 4 that has the complexity of the sample."""
     member = Var("q", function(LABELLED, REAL))
     sample = mapped(S, phi)
     margins = proof.let(Var("M_cal", set_of(member.sort)), [], Image(lambdas([h, z], margin(z)), H))
@@ -105,8 +110,8 @@ def eq8(proof: Proof, statement: Statement) -> None:
         by=below_largest_size,
     )
 
-    reason = "Theorem 4b, for the ramp losses"
-    likely = proof.apply(thm4b.theorem, {Q: losses}, reason)
+    reason = f"{name}, for the ramp losses"
+    likely = proof.apply(uniform.theorem, {Q: losses}, reason)
     event = name_event(proof, likely, reason)
 
     with proof.given(S):
@@ -135,7 +140,7 @@ def eq8(proof: Proof, statement: Statement) -> None:
             .eq(1 / N * Sum(i, examples, E(ghost, law, indicator(fresh <= 0))), "a probability is a mean", by=as_mean)
             .le(1 / N * Sum(i, examples, E(ghost, law, ramp(fresh))), "the ramp lies above the 0-1 loss")
             .eq(E(ghost, law, 1 / N * Sum(i, examples, ramp(fresh))), "linearity", by=[expectation_of_sum, linearity])
-            .le(empirical + fractional(losses, sample) + 3 * radius(2 / delta), "the assumed event", by=deviation)
+            .le(empirical + fractional(losses, sample) + confidence_term(uniform), "the assumed event", by=deviation)
             .le(statement.inequality.operands[1], "the bound on the complexity", by=complexity)
             .qed()
         )

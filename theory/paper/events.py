@@ -15,6 +15,11 @@ def event_of(likely: Theorem, sample: Term = S) -> Term:
     return likely.claim.operands[0].operands[1](sample)
 
 
+def confidence_term(statement: Statement) -> Term:
+    """The last summand of a bound."""
+    return statement.inequality.operands[1].operands[1]
+
+
 def name_event(proof: Proof, likely: Theorem, reason: str, sample: Var = S, name: str = "E_cal") -> Term:
     """Show a confidence bound as a line, with a name for its event."""
     event = event_of(likely, sample)

@@ -110,6 +110,12 @@ def parts_are_bounded(proof: Proof) -> None:
         proof.note(Abs(f(Z)) <= bound.claim.operands[1], by=[bound, proof.note(f(Z).eq(total))])
 
 
+def know_independent(proof: Proof) -> None:
+    """The examples of class j are independent."""
+    claim = Independent(law, C(j), Lambda(S, mapped(S)))
+    proof.note(claim, "the supports in a class are disjoint", by=axiom(disjoint_blocks).at(B=support))
+
+
 def moment_bound(proof: Proof) -> tuple[Term, Var]:
     """E exp(λ(f − Ef)) ≤ exp(λ²T²/8) for all λ. Returns T and λ."""
     lam, t = Var("lambda"), Var("t")
@@ -121,11 +127,7 @@ def moment_bound(proof: Proof) -> tuple[Term, Var]:
     proof.note(ForAll(j, c(j) >= 0, within=classes), by=sum_nonnegative)
 
     with proof.given(j, classes(j), t):
-        proof.note(
-            Independent(law, C(j), Lambda(S, mapped(S))),
-            "the supports in a class are disjoint",
-            by=axiom(disjoint_blocks).at(B=support),
-        )
+        know_independent(proof)
         proof.have(
             E(S, law, exp(t * F(j, S))) <= exp(t**2 * c(j) / 8),
             "McDiarmid's moment bound for the independent examples of a class",

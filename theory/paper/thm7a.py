@@ -70,9 +70,14 @@ confidence = 3 * sqrt(ln(2 / delta) / (2 * n))
     inequality=P(z, source, margin(z) <= 0) <= empirical + complexity + confidence,
 )
 def thm7a(proof: Proof, statement: Statement) -> None:
+    classification_bound(proof, statement, eq8)
+
+
+def classification_bound(proof: Proof, statement: Statement, general: Statement) -> None:
+    """The argument, from equation (8) with any confidence term."""
     know_values_bounded(proof)
     reason = "equation (8), for the identity map and one class of weight 1"
-    likely = proof.apply(eq8.theorem, identity_map(n, Lambda(p, source), phi), reason, by=sum_of_one)
+    likely = proof.apply(general.theorem, identity_map(n, Lambda(p, source), phi), reason, by=sum_of_one)
     proof.abbreviate(labelled("_tilde", ghost(i), ", in a copy of the sample."))
     event = name_event(proof, likely, reason, S)
     with proof.given(S, event, h, H(h)):

@@ -12,7 +12,7 @@ from theory.lemmas.probability import as_mean, two_marginals
 from theory.lemmas.sums import size_of_range
 from theory.paper import eq8, kernels, setting, thm6
 from theory.paper.eq8 import LABELLED, H, h, ramp
-from theory.paper.events import for_member, name_event
+from theory.paper.events import confidence_term, for_member, name_event
 from theory.paper.kernels import B
 from theory.paper.pair_kernel import pair_kernel, scorer, scorers, scorers_in_ball, u
 from theory.paper.pairs import LISTED, cells, cover_pairs, n_minus, n_plus, negative, negatives, positive, positives
@@ -75,7 +75,10 @@ complexity = (
     2 * B * sqrt(Max(n_plus, n_minus)) / (n_plus * n_minus) * sqrt(over_pairs(squared_distance(x_plus, x_minus)))
 )
 confidence = 3 * sqrt(ln(2 / delta) / (2 * Min(n_plus, n_minus)))
-holds_for_all = ForAll(h, risk <= empirical + complexity + confidence, within=H)
+
+
+def holds_for_all(last_term: Term) -> Term:
+    return ForAll(h, risk <= empirical + complexity + last_term, within=H)
 
 
 def counted(labels: Term) -> dict[Var, Term]:
@@ -88,6 +91,7 @@ observed = counted(Lambda(p, second(S(p))))
 _plus, _minus = Var("x_plus", sequence_of(GAMMA), 1), Var("x_minus", sequence_of(GAMMA), 1)
 _D_plus, _D_minus = Var("D_plus", source.sort), Var("D_minus", source.sort)
 _chance = P(z, source, second(z))
+BOTH_LABELS = (ZERO < _chance) & (_chance < 1)
 
 
 @result(
@@ -114,14 +118,19 @@ _chance = P(z, source, second(z))
         *parts_of(z),
         *parts_of(other),
     ],
-    hypotheses=(natural(n), (ZERO < _chance) & (_chance < 1), *KERNEL_BALL, *CONFIDENT),
+    hypotheses=(natural(n), BOTH_LABELS, *KERNEL_BALL, *CONFIDENT),
     confidence=Confidence(S, law, 1 - delta),
     provided=substitute(Min(n_plus, n_minus) >= 1, observed),
     for_all=(h, H),
     inequality=substitute(risk <= empirical + complexity + confidence, observed),
 )
 def thm7b(proof: Proof, statement: Statement) -> None:
-    scorers_in_ball(proof)
+    ranking_bound(proof, statement, eq8.eq8, confidence)
+
+
+def ranking_bound(proof: Proof, statement: Statement, general: Statement, last_term: Term) -> None:
+    """The argument, from equation (8) with any confidence term. `last_term` is that term for the pairs."""
+    proof.open_with(scorers_in_ball)
     placed = (
         ForAll(i, inputs(positive(i)) & laws(positive(i)).eq(law_plus), within=positives),
         ForAll(j, inputs(negative(j)) & laws(negative(j)).eq(law_minus), within=negatives),
@@ -140,11 +149,11 @@ def thm7b(proof: Proof, statement: Statement) -> None:
         ),
     )
     with proof.given(n_plus, n_minus, positive, negative, laws, *LISTED, *placed, saying=saying):
-        with_labels_fixed(proof)
-    average_over_labels(proof, statement, proof.last)
+        with_labels_fixed(proof, general, last_term)
+    average_over_labels(proof, statement, holds_for_all(last_term), proof.last)
 
 
-def with_labels_fixed(proof: Proof) -> None:
+def with_labels_fixed(proof: Proof, general: Statement, last_term: Term) -> None:
     """The bound for independent inputs whose labels are known in advance."""
     fixed = proof.let(Var("mu", law.sort), [], ProductLaw(n, laws))
     for sample, mark in ((S, ""), (ghost, "_tilde")):
@@ -156,7 +165,7 @@ def with_labels_fixed(proof: Proof) -> None:
     reason = "equation (8), for the pairs, all with label 1"
     mapping = Var("varphi", function(REAL, setting.S.sort, LABELLED), 1)
     values = cover | {setting.D: laws, mapping: lambdas([k, S], pair(pairs(k, S), TRUE)), H: scorers}
-    likely = proof.know(rewritten(proof.apply(eq8.eq8.theorem, values, reason), pair_parts))
+    likely = proof.know(rewritten(proof.apply(general.theorem, values, reason), pair_parts))
     event = name_event(proof, likely, reason, S)
 
     with proof.given(S, event, h, H(h)):
@@ -182,8 +191,8 @@ def with_labels_fixed(proof: Proof) -> None:
             proof.note(by_cells(t).eq(over_pairs(t)), by=sum_over_cells.at(F=lambdas([i, j], t)))
             for t in (loss, distance)
         ]
-        count, weight = n_plus * n_minus, Max(n_plus, n_minus)
-        mean_loss, last = 1 / count * by_cells(loss), 3 * sqrt(weight * ln(2 / delta) / (2 * count))
+        count = n_plus * n_minus
+        mean_loss, last = 1 / count * by_cells(loss), substitute(confidence_term(general), cover)
         (
             proof.calc(risk)
             .eq(1 / count * Sum(k, cells, risk), "an average of equal terms", by=[linearity, size_of_range])
@@ -192,14 +201,14 @@ def with_labels_fixed(proof: Proof) -> None:
             .le(mean_loss + ball.claim.operands[1] + last, "Theorem 6.3, for the pair kernel", by=ball)
             .eq(mean_loss + complexity.operands[0] * sqrt(by_cells(distance)) + last, "symmetry", by=symmetric)
             .eq(empirical + complexity + last, "sum over the pairs row by row", by=by_rows)
-            .eq(empirical + complexity + confidence, "the weight of the cover, over the number of pairs")
+            .eq(empirical + complexity + last_term, "the weight of the cover, over the number of pairs")
             .qed()
         )
     implied = proof.last
     claimed = proof.let(
         Var("F_cal", set_of(S.sort)),
         [S],
-        holds_for_all,
+        holds_for_all(last_term),
         ("Let ", Var("F_cal"), " be the event that this holds for all ", H(h), "."),
     )
     proof.note(likely.claim.operands[0] <= P(S, fixed, claimed(S)), by=implied)
@@ -221,12 +230,12 @@ def risk_of_one_pair(proof: Proof, one: Term, two: Term) -> None:
     )
 
 
-def average_over_labels(proof: Proof, statement: Statement, for_fixed_labels: Theorem) -> None:
+def average_over_labels(proof: Proof, statement: Statement, claim: Term, for_fixed_labels: Theorem) -> None:
     """Given the labels, the inputs are independent. The tower rule then removes the conditioning."""
     earlier, labels = Var("S_bar", S.sort, 1), Var("y", sequence_of(BOOL), 1)
     drawn, own = Lambda(p, second(earlier(p))), Lambda(p, second(S(p)))
     sides, given = Lambda(p, If(drawn(p), law_plus, law_minus)), counted(drawn)
-    general = (Min(n_plus, n_minus) >= 1).implies(holds_for_all)
+    general = (Min(n_plus, n_minus) >= 1).implies(claim)
     event = lambdas([labels, S], substitute(general, counted(labels)))
     names = Var("nu_bar", law.sort), Var("B_bar_cal", set_of(S.sort)), Var("B_cal", set_of(S.sort))
     conditional = proof.let(

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 
 from theory.errors import InputError
-from theory.extensions import hoeffding, holdout, kl, tail_mean, thm2_sharp, thm4c, thm7b_uniform
+from theory.extensions import hoeffding, holdout, kl, tail_mean, thm2_sharp, thm4c, thm7_uniform
 from theory.paper import eq2, eq4, eq8, pairs, rate_remark, setting, thm2, thm2_instances, thm4, thm6, thm7a, thm7b
 from theory.proof.statement import Statement
 from theory.terms.language import natural
@@ -27,7 +27,8 @@ STATEMENTS = {
         rate_remark.rate_remark,
         thm2_sharp.thm2_sharp,
         thm4c.thm4c,
-        thm7b_uniform.thm7b_uniform,
+        thm7_uniform.thm7a_uniform,
+        thm7_uniform.thm7b_uniform,
         hoeffding.holdout_hoeffding,
         kl.holdout_kl,
         tail_mean.tail_mean,
