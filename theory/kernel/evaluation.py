@@ -122,9 +122,7 @@ def _binder(term: Term, slots: _Slots) -> Program:
         return value(world)
 
     if constant is L.EXPECTATION:
-        if (
-            variable.sort != OUTCOME or term.operands[0].operator is not None
-        ):  # A world has one law, for every unknown one.
+        if variable.sort != OUTCOME or term.operands[0].operator is not None:  # Every unknown law is the world's.
             return lambda _: _fail(Undecided)
         return lambda world: _FOLDS[L.SUM](mass * at(world, outcome) for outcome, mass in world.outcomes())
     if constant in _FOLDS:
