@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from numeric.evaluation import evaluate
     from numeric.margin import MarginBound, margin_bound
+    from numeric.training import fit_ranker
 
-__all__ = ["MarginBound", "evaluate", "margin_bound"]
-_HOMES = {"evaluate": "evaluation", "MarginBound": "margin", "margin_bound": "margin"}
+__all__ = ["MarginBound", "evaluate", "fit_ranker", "margin_bound"]
+_HOMES = {"evaluate": "evaluation", "MarginBound": "margin", "margin_bound": "margin", "fit_ranker": "training"}
 
 
 def __getattr__(name: str) -> object:

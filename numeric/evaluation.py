@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sized
+from fractions import Fraction
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -9,7 +11,6 @@ import numpy as np
 import sympy
 
 import theory
-from numeric.linear import Points
 from numeric.sums import Evaluator
 from theory.errors import InputError
 from theory.results.catalogue import find
@@ -35,8 +36,24 @@ def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
     for problem, names in (("has no symbol", values.keys() - symbols), ("needs a value for", symbols.keys() - values)):
         if names:
             raise InputError(f"the bound of {id} {problem} {', '.join(sorted(names))}; it takes {', '.join(symbols)}")
-    Presentation(find(id), {name: values[name] for name in symbols if isinstance(symbols[name], sympy.Symbol)})
+    numbers = {name: values[name] for name in symbols if isinstance(symbols[name], sympy.Symbol)}
+    if (point := find(id).uniform_in) is not None:  # The statement binds it, so no hypothesis speaks of it.
+        if (k := exact(point.name, numbers.pop(point.name))) < 0 or k.denominator != 1:
+            raise InputError(f"{point.name} = {values[point.name]} is out of range: the grid's points are 0, 1, 2, ...")
+    Presentation(find(id), numbers)
     return Evaluator({symbols[name]: _checked(name, symbols[name], value) for name, value in values.items()})
+
+
+@lru_cache(maxsize=256)
+def require_in_range(id: str, name: str, value: Fraction) -> None:
+    """Checks one number against the result's hypotheses."""
+    Presentation(find(id), {name: value})
+
+
+def unchecked(id: str, values: Mapping[str, Any], sums: Mapping[Any, float] | None = None) -> Evaluator:
+    """For values that are known to be in range. Those that occur only in the given `sums` may be left out."""
+    symbols = theory.theorem(id).symbols
+    return Evaluator({**{symbols[name]: value for name, value in values.items()}, **(sums or {})})
 
 
 def _checked(name: str, symbol: Any, value: Any) -> Any:
@@ -54,7 +71,7 @@ def _checked(name: str, symbol: Any, value: Any) -> Any:
 
 def _checked_entries(name: str, sequence: Any) -> Any:
     """Sequences that are not plain numbers hold points, which only the user's functions look into."""
-    if not isinstance(sequence, Points) and all(isinstance(entry, Real) for entry in sequence[:1]):
+    if all(isinstance(entry, Real) for entry in sequence[:1]):
         is_label = name == "y"
         numbers = (
             np.array([x if isinstance(x, Real) else np.nan for x in sequence])

@@ -1,69 +1,72 @@
-"""Points in Euclidean space, with the linear scorers and kernel that can take many of them at once."""
+"""The linear kernel, whose sums over points and pairs need only one pass over the rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from numeric.features import Features
 from numeric.pairs import Floats
 
-_BLOCK_NUMBERS = 1 << 16  # Small enough for the processor's cache.
-
 
 @dataclass(frozen=True, eq=False)
-class Points:
-    """Some rows of a matrix, seen from `origin`. They are never copied all at once."""
+class Moments:
+    """All that the linear kernel needs to know of some points."""
 
-    matrix: Floats
-    rows: NDArray[np.intp]
-    origin: Floats
+    count: int
+    total: Floats
+    squares: Floats
+    """The sum of squares of each coordinate."""
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return self.count
 
-    def __getitem__(self, position: int) -> Floats:
-        return np.asarray(self.matrix[self.rows[position]] - self.origin)
-
-    def blocks(self) -> Iterator[Floats]:
-        step = max(1, _BLOCK_NUMBERS // self.matrix.shape[1])
-        for start in range(0, len(self), step):
-            yield self.matrix[self.rows[start : start + step]] - self.origin
-
-    @cached_property
-    def spread(self) -> tuple[Floats, float]:
-        """The mean, and the sum of squared distances from it, merged block by block as in Chan's method."""
-        count, mean, scatter = 0, np.zeros(self.matrix.shape[1]), 0.0
-        for block in self.blocks():
-            centre = block.mean(axis=0)
-            block -= centre
-            shift, total = centre - mean, count + len(block)
-            scatter += float(np.vdot(block, block)) + float(shift @ shift) * count * len(block) / total
-            count, mean = total, mean + shift * len(block) / total
-        return mean, scatter
-
-
-@dataclass(frozen=True, eq=False)
-class LinearScorer:
-    weights: Floats
-
-    def __call__(self, point: Floats) -> float:
-        return float(self.weights @ point)
-
-    def of_all(self, points: Points) -> Floats:
-        return np.concatenate([block @ self.weights for block in points.blocks()])
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(self.count + other.count, self.total + other.total, self.squares + other.squares)
 
 
 class LinearKernel:
-    def __call__(self, one: Floats, other: Floats) -> float:
-        return float(one @ other)
+    def trace(self, points: Moments) -> float:
+        return float(points.squares.sum())
 
-    def diagonal(self, points: Points) -> Floats:
-        return np.concatenate([np.einsum("ij,ij->i", block, block) for block in points.blocks()])
+    def squared_distances(self, ones: Moments, others: Moments) -> float:
+        """The sum over all pairs of ‖x − x'‖². It keeps its digits if the origin lies among the points."""
+        lengths = len(others) * self.trace(ones) + len(ones) * self.trace(others)
+        return float(np.maximum(lengths - 2 * ones.total @ others.total, 0))
 
-    def squared_distances(self, ones: Points, others: Points) -> float:
-        """The sum over all pairs of ‖x − x'‖², from each side's mean and scatter."""
-        (mean, scatter), (other_mean, other_scatter) = ones.spread, others.spread
-        apart = float((mean - other_mean) @ (mean - other_mean))
-        return len(others) * scatter + len(ones) * other_scatter + len(ones) * len(others) * apart
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """The rows as seen from `origin`."""
+
+    origin: Floats
+    ones: Moments
+    others: Moments
+    scores: Floats
+    """Empty if there were no weights."""
+
+
+@np.errstate(all="ignore")
+def survey(features: Features, is_positive: NDArray[np.bool_], origin: Floats, weights: Floats | None = None) -> Survey:
+    """Each class's moments and each row's score, in the one pass that also finds a missing value."""
+    scores = np.empty(0 if weights is None else len(features))
+    totals, squares = np.zeros((2, 2, features.width))
+    # Laid out like the rows, so that subtracting it is one long loop and not many short ones.
+    origins = np.empty_like(features[: features.block_rows])
+    origins[:] = origin
+    scratch, sides, is_shifted = np.empty_like(origins), np.empty((2, features.block_rows)), origin.any()
+    for rows, block in features.blocks():
+        spare, side = scratch[: len(block)], sides[:, : len(block)]
+        seen = np.subtract(block, origins[: len(block)], out=spare) if is_shifted else block
+        if weights is not None:
+            # Unlike BLAS, einsum rounds every row alike, so equal rows stay tied.
+            np.einsum("ij,j->i", seen, weights, out=scores[rows])
+        side[0] = is_positive[rows]
+        np.subtract(1, side[0], out=side[1])
+        totals += side @ seen
+        squares += side @ np.square(seen, out=spare)
+    if not np.isfinite(squares).all():
+        features.require_finite()
+    count = int(np.count_nonzero(is_positive))
+    ones, others = Moments(count, totals[0], squares[0]), Moments(len(features) - count, totals[1], squares[1])
+    return Survey(origin, ones, others, scores)

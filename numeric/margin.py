@@ -1,21 +1,28 @@
-"""Theorem 7 on data, for a linear scorer."""
+"""Theorem 7 on the rows that a scorer was trained on."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-import theory
-from numeric.evaluation import evaluator, finite
-from numeric.labels import positives, row_number
-from numeric.linear import LinearKernel, LinearScorer, Points
-from numeric.pairs import Floats, auc
+from numeric.certificates import GRID, Certificate, Radii, Terms, radius_at
+from numeric.estimators import read_model
+from numeric.evaluation import finite, require_in_range
+from numeric.features import Features, require_same_length
+from numeric.kernels import KernelName, Precomputed, checked_radius, kernel_named, require_affordable
+from numeric.labels import positives
+from numeric.linear import LinearKernel, survey
+from numeric.pairs import Floats, ascending, auc
+from numeric.scorers import Scorer, doubts, weighted
 from theory.errors import InputError
 from theory.results.values import exact
 
-_METHODS = {"ranking": "thm7b", "classification": "thm7a"}
-_ROUNDING = 1e-12  # Weights such as (0.6, 0.8) have norm 1 only up to this.
+_PRINTED = {"ranking": "thm7b", "classification": "thm7a"}
+UNIFORM = {"ranking": "thm7b-uniform", "classification": "thm7a-uniform"}
+_ROUNDING = 1e-10  # Weights such as (0.6, 0.8) have norm 1 only nearly.
+_KEYS = ("method", "delta", "n_positive", "n_negative", "auc", "empirical", "complexity", "confidence", "risk_bound")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +42,17 @@ class MarginBound:
     confidence: float
     risk_bound: float
     """On the chance of misranking a fresh pair, or of misclassifying a fresh example."""
+    radius: float
+    """The one given, or else the one chosen, to which the scorer was rescaled."""
+    weights: tuple[float, ...] | None
+    """Of the linear scorer whose loss is `empirical`, less any intercept. None with any other kernel."""
+    warnings: tuple[str, ...]
+    """Reasons to doubt that the kernel was fixed in advance, which the bound assumes."""
+    _certificate: Certificate = field(repr=False, compare=False)
+
+    @property
+    def task(self) -> str:
+        return _task(self.method)
 
     @property
     def vacuous(self) -> bool:
@@ -44,7 +62,7 @@ class MarginBound:
     @property
     def auc_lower_bound(self) -> float | None:
         """On the population's AUC. None for classification."""
-        return 1 - self.risk_bound if self.method == _METHODS["ranking"] else None
+        return 1 - self.risk_bound if self.task == "ranking" else None
 
     @property
     def beats_chance(self) -> bool | None:
@@ -53,84 +71,134 @@ class MarginBound:
 
     def as_dict(self) -> dict[str, object]:
         """The keys that `fracbound bound --json` prints."""
-        derived = {name: getattr(self, name) for name in ("vacuous", "auc_lower_bound", "beats_chance")}
-        return asdict(self) | {name: value for name, value in derived.items() if value is not None}
+        chosen = ("radius", "weights") if self.method in UNIFORM.values() else ()
+        keys = (*_KEYS, "vacuous", "auc_lower_bound", "beats_chance", *chosen, "warnings")
+        return {key: value for key in keys if (value := getattr(self, key)) is not None and value != ()}
+
+    def _repr_latex_(self) -> str:
+        event = r"h(x_+) \le h(x_-)" if self.task == "ranking" else r"y\,h(x) \le 0"
+        terms = " + ".join(rf"\underbrace{{{getattr(self, name):.4f}}}_{{\text{{{name}}}}}" for name in Terms._fields)
+        total = rf"\approx {self.risk_bound:.4f} \quad \text{{with probability at least }} {1 - self.delta:.12g}"
+        doubt = r" \quad \text{(see warnings)}" if self.warnings else ""
+        return rf"$$\mathbb{{P}}\bigl({event}\bigr) \le {terms} {total}{doubt}$$"
+
+
+def _task(method: str) -> str:
+    return "ranking" if method in (_PRINTED["ranking"], UNIFORM["ranking"]) else "classification"
+
+
+def terms_at(result: MarginBound, factor: float) -> Terms:
+    """The bound's three terms, were the sample `factor` times as large, with the same means and radius."""
+    return result._certificate.enlarged(factor).terms  # noqa: SLF001
 
 
 def margin_bound(
     X: Any,
     y: Any,
     *,
-    weights: Any,
-    radius: float,
+    weights: Any = None,
+    model: Any = None,
+    radius: float | None = None,
+    kernel: KernelName | None = None,
+    gamma: float | None = None,
+    degree: int | None = None,
+    coef0: float | None = None,
     task: Literal["ranking", "classification"] = "ranking",
     delta: float = 0.05,
     positive: object = None,
 ) -> MarginBound:
-    """Theorem 7 for the scorer x ↦ ⟨weights, x⟩, on the rows of X with the labels y.
+    """Bounds the risk of a scorer that may have been trained on the rows of X, with the labels y.
 
-    The rows must be i.i.d., and the radius and the features fixed before they were seen. The weights may
-    depend on them. Ranking takes O(n log n) time and O(n) memory.
+    The scorer is a fitted scikit-learn `model`; or ⟨weights, x⟩; or with a `kernel`, Σᵢ weightsᵢ K(Xᵢ, x).
+    The rows must be i.i.d., and the features and the kernel fixed before they were seen. So must `radius`, a limit
+    on the scorer's norm. Without one, the best is chosen, and the theorem's uniform version pays for that.
     """
-    if task not in _METHODS:
+    if not isinstance(task, str) or task not in _PRINTED:
         raise InputError(f"task must be ranking or classification, not {task!r}")
-    method, matrix, is_positive = _METHODS[task], _features(X), positives(y, positive)
-    if len(matrix) != len(is_positive):
-        raise InputError(f"there are {len(matrix)} rows of features but {len(is_positive)} labels")
-    scorer = LinearScorer(_weights(weights, matrix.shape[1], radius))
-    # Ranking sees only differences. Measuring from a typical row keeps their digits at any offset.
-    typical = np.quantile(matrix[:: max(1, len(matrix) // 1000)], 0.5, axis=0, method="lower")
-    ones, others = (Points(matrix, np.flatnonzero(side), typical) for side in (is_positive, ~is_positive))
-    if task == "ranking":
-        data = {"n_plus": len(ones), "n_minus": len(others), "x_plus": ones, "x_minus": others}
+    method = (UNIFORM if radius is None else _PRINTED)[task]
+    numbers = {"delta": checked_delta(method, delta)} | (GRID if radius is None else {"B": checked_radius(radius)})
+    if (weights is None) == (model is None):
+        raise InputError("give either weights or a fitted model; fit_ranker trains one")
+    if model is None:
+        features, is_positive = Features(X), positives(y, positive)
+        scorer = weighted(features, weights, kernel_named(features, kernel, gamma, degree, coef0))
+    elif any(value is not None for value in (kernel, gamma, degree, coef0)):
+        raise InputError("a model brings its own kernel: leave out kernel, gamma, degree and coef0")
     else:
-        everything = Points(matrix, np.arange(len(matrix)), np.zeros_like(typical))
-        data = {"n": len(matrix), "x": everything, "y": np.where(is_positive, 1.0, -1.0)}
-    value = evaluator(method, data | {"h": scorer, "K": LinearKernel(), "B": radius, "delta": delta})
-    result = theory.theorem(method)
-    risk_bound = finite(method, value(result.bound))
-    empirical, complexity, confidence = map(value, result.terms)
+        scorer, is_positive = read_model(model, X, y, positive)
+    require_same_length(scorer.features, is_positive)
+    return certify(method, numbers, scorer, is_positive)
+
+
+def checked_delta(method: str, delta: float) -> float:
+    require_in_range(method, "delta", value := exact("delta", delta))
+    return float(value)
+
+
+@np.errstate(all="ignore")
+def certify(method: str, numbers: dict[str, float], scorer: Scorer, is_positive: NDArray[np.bool_]) -> MarginBound:
+    ranks, count = _task(method) == "ranking", int(np.count_nonzero(is_positive))
+    intercept = None if ranks else scorer.intercept  # It cancels in a pair.
+    if scorer.centres is not None:
+        rows, centres = len(is_positive), len(scorer.centres)
+        require_affordable(centres * (rows + centres) + ranks * count * (rows - count))
+    scores, kernel, points, warnings = _measured(scorer, is_positive, ranks)
+    norm = finite(method, math.hypot(scorer.norm(), intercept or 0))
+    if norm > numbers.get("B", math.inf) * (1 + _ROUNDING):
+        counting = ", counting its intercept" if intercept else ""
+        raise InputError(f"the scorer has norm {norm:.12g}{counting}, which exceeds the radius B = {numbers['B']:.12g}")
+    finite(method, scores.max() - scores.min())
+    ones, others = (ascending(scores.compress(side)) for side in (is_positive, ~is_positive))
+    if ranks:
+        del scores
+        sizes, observed = {"n_plus": count, "n_minus": len(others)}, {"x_plus": ones, "x_minus": others}
+    else:
+        scores += intercept or 0
+        sizes, observed = {"n": len(scores)}, {"x": scores, "y": np.where(is_positive, 1.0, -1.0)}
+    certificate = Certificate.on(method, numbers | sizes, kernel if intercept is None else _PlusOne(kernel), points)
+    if "B" in numbers:
+        radius, factor = numbers["B"], 1.0
+    else:
+        sides = (ones, others) if ranks else (ascending(observed["x"] * observed["y"]), np.zeros(1))
+        _, k = Radii(certificate).best(*(side / (norm or 1) for side in sides))
+        certificate, radius, factor = certificate.at(k=k), radius_at(k), radius_at(k) / (norm or 1)
+    certificate = certificate.scored(observed, factor)
     return MarginBound(
         method=method,
-        delta=float(exact("delta", delta)),
+        delta=numbers["delta"],
         n_positive=len(ones),
         n_negative=len(others),
-        auc=auc(scorer.of_all(ones), scorer.of_all(others)),
-        empirical=empirical,
-        complexity=complexity,
-        confidence=confidence,
-        risk_bound=risk_bound,
+        auc=auc(ones, others),
+        **certificate.terms._asdict(),
+        risk_bound=certificate.bound,
+        radius=radius,
+        weights=tuple((factor * scorer.weights).tolist()) if scorer.kernel is None else None,
+        warnings=warnings,
+        _certificate=certificate,
     )
 
 
-def _numbers(name: str, values: Any) -> Floats:
-    try:
-        if np.iscomplexobj(values):
-            raise ValueError("some are complex")
-        return np.asarray(np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else values, dtype=float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"the {name} must be real numbers: {error}") from None
+def _measured(
+    scorer: Scorer, is_positive: NDArray[np.bool_], ranks: bool
+) -> tuple[Floats, Any, dict[str, Any], tuple[str, ...]]:
+    """The scores, the kernel, the points in the form that it takes, and the warnings."""
+    features, kernel = scorer.features, scorer.kernel
+    if kernel is None:
+        origin = features.origin() if ranks else np.zeros(features.width)
+        seen = survey(features, is_positive, origin, scorer.weights)
+        moments = {"x_plus": seen.ones, "x_minus": seen.others} if ranks else {"x": seen.ones + seen.others}
+        return seen.scores, LinearKernel(), moments, doubts(scorer, seen)
+    surveyed = None if isinstance(kernel, Precomputed) else survey(features, is_positive, features.origin())
+    rows = np.arange(len(features))
+    points = {"x_plus": rows[is_positive], "x_minus": rows[~is_positive]} if ranks else {"x": rows}
+    return scorer.expanded(rows), kernel, points, doubts(scorer, surveyed)
 
 
-def _features(values: Any) -> Floats:
-    matrix = _numbers("features", values)
-    matrix = matrix[:, None] if matrix.ndim == 1 else matrix
-    if matrix.ndim != 2 or not matrix.size:
-        raise InputError(f"the features must be a non-empty table, not an array of shape {matrix.shape}")
-    if not (np.isfinite(matrix.min()) and np.isfinite(matrix.max())):
-        row, column = np.argwhere(~np.isfinite(matrix))[0]
-        raise InputError(f"feature {column} is missing or not finite in {row_number(row)}")
-    return matrix
+@dataclass(frozen=True)
+class _PlusOne:
+    """The kernel K + 1, in whose space h + b has the squared norm ‖h‖² + b²."""
 
+    kernel: Any
 
-def _weights(values: Any, count: int, radius: float) -> Floats:
-    weights, limit = np.atleast_1d(_numbers("weights", values)), float(exact("radius", radius))
-    if weights.shape != (count,):
-        raise InputError(f"there must be one weight for each of the {count} features, not shape {weights.shape}")
-    if not np.isfinite(weights).all():
-        raise InputError(f"the weights must be finite, not {weights.tolist()}")
-    if limit <= 0:
-        raise InputError(f"the radius must be positive, not {radius}")
-    if (norm := math.hypot(*weights)) > limit * (1 + _ROUNDING):
-        raise InputError(f"the weights have norm {norm:.12g}, which exceeds the radius B = {radius}")
-    return weights
+    def trace(self, points: Any) -> float:
+        return float(self.kernel.trace(points)) + len(points)

@@ -26,10 +26,9 @@ def ascending(scores: Floats) -> Floats:
         return np.sort(scores)
     low, high = np.sort(scores[:: len(scores) // 1000])[[1, -2]]
     with np.errstate(all="ignore"):
-        buckets = np.clip(scores, low, high)
-        buckets -= low
-        buckets *= (_BUCKETS - 1) / (high - low)
-        dealt = scores.take(buckets.astype(np.uint16).argsort(kind="stable"))
+        per_unit = (_BUCKETS - 1) / (high - low)
+        buckets = [((block.clip(low, high) - low) * per_unit).astype(np.uint16) for block in _blocks(scores)]
+    dealt = scores.take(np.concatenate(buckets).argsort(kind="stable"))
     for start in (0, _RUN // 2):
         dealt[start : len(dealt) - (len(dealt) - start) % _RUN].reshape(-1, _RUN).sort()
     dealt.sort(kind="stable")
@@ -70,8 +69,8 @@ def ramp_total(positives: Floats, negatives: Floats) -> float:
         # Between them b shares a's integer part, or from `start` to `middle` has the one before.
         whole = np.floor(a)
         middle = np.maximum(ranks(b, whole, "left") if whole[0] < whole[-1] else b.searchsorted(whole[0]), start)
-        sloped = fractions.take(end) - fractions.take(start) - (end - start) * (a - whole)
-        total += int((len(b) - middle).sum()) + float(sloped.sum())
+        sloped = (fractions.take(end) - fractions.take(start)).sum() - np.einsum("i,i", end - start, a - whole)
+        total += len(a) * len(b) - int(middle.sum()) + float(sloped)
     return total
 
 

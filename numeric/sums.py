@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cache, reduce
 from typing import Any
 
@@ -9,7 +10,6 @@ import numpy as np
 import sympy
 from sympy.core.function import AppliedUndef
 
-from numeric.linear import LinearKernel, LinearScorer, Points
 from numeric.pairs import ramp_total
 from theory.bridge.nodes import SetSum
 from theory.errors import InputError
@@ -27,8 +27,22 @@ _ELEMENTWISE: dict[type, Callable[..., Any]] = {
 _ALL = object()  # The value of an index that runs over a whole sequence at once.
 
 
+@dataclass(frozen=True)
+class Scaling:
+    """Multiplication, for when the points are their own scores. It takes all of them at once."""
+
+    factor: float = 1.0
+
+    def __call__(self, scores: Any) -> Any:
+        return scores if self.factor == 1 else self.factor * scores
+
+
 class Evaluator:
-    """`values` gives a number for each Symbol, a sequence for each IndexedBase and a callable for each Function."""
+    """`values` gives a number for each Symbol, a sequence for each IndexedBase and a callable for each Function.
+
+    It may also give the value of a whole Sum. A kernel with the methods `trace(points)` and
+    `squared_distances(ones, others)` is asked for those two sums, and its points need only have a length.
+    """
 
     def __init__(self, values: Mapping[Any, Any], fast: bool = True) -> None:
         self.values, self.fast = values, fast
@@ -48,7 +62,7 @@ class Evaluator:
         if isinstance(node, sympy.Indexed):
             return self._element(node, indices[node.indices[0]])
         if isinstance(node, sympy.Sum):
-            if node.free_symbols & indices.keys():
+            if indices and node.free_symbols & indices.keys():
                 return self._sum(node.function, node.limits, indices)
             if node not in self._sums:
                 self._sums[node] = self._sum(node.function, node.limits, {})
@@ -99,22 +113,21 @@ class Evaluator:
             return np.broadcast_to(np.asarray(self._value(part, {index: _ALL}), dtype=float), counts[index])
 
         if len(counts) == 1:
+            if (diagonal := _diagonal(term)) and hasattr(kernel := self.values[diagonal[0]], "trace"):
+                return float(kernel.trace(self.values[diagonal[1]]))
             return None if term.has(SetSum, sympy.Sum) else float(column(term, *counts).sum())
         if ramp := _ramp_of_difference(term, *counts):
             return ramp_total(*(column(part, index) for part, index in ramp))
         if distance := _squared_distance(term):
             kernel, ones, others = (self.values[part] for part in distance)
-            if isinstance(kernel, LinearKernel) and isinstance(ones, Points) and isinstance(others, Points):
-                return kernel.squared_distances(ones, others)
+            if hasattr(kernel, "squared_distances"):
+                return float(kernel.squared_distances(ones, others))
         return None
 
 
 def _at_each(function: Any, columns: Sequence[Any]) -> Any:
-    if isinstance(columns[0], Points):
-        if isinstance(function, LinearScorer):
-            return function.of_all(columns[0])
-        if isinstance(function, LinearKernel) and columns[0] is columns[1]:
-            return function.diagonal(columns[0])
+    if isinstance(function, Scaling):
+        return function(*columns)
     return np.array([function(*(column[at] for column in columns)) for at in range(len(columns[0]))], dtype=float)
 
 
@@ -140,4 +153,11 @@ def _squared_distance(term: Any) -> tuple[Any, Any, Any] | None:
             kernel, (x, y) = call.func, call.args
             if x.indices != y.indices and term == kernel(x, x) + kernel(y, y) - 2 * call:
                 return kernel, x.base, y.base
+    return None
+
+
+def _diagonal(term: Any) -> tuple[Any, Any] | None:
+    """K and x, if the term is K(xᵢ, xᵢ)."""
+    if isinstance(term, AppliedUndef) and len(term.args) == 2 and isinstance(term.args[0], sympy.Indexed):
+        return (term.func, term.args[0].base) if term.args[0] == term.args[1] else None
     return None

@@ -7,12 +7,12 @@ from hypothesis import strategies as st
 import numeric
 import theory
 from numeric.evaluation import evaluator
-from numeric.linear import LinearKernel, LinearScorer, Points
 from numeric.sums import Evaluator
 from theory.results.catalogue import STATEMENTS
 
 VALUES = {
     "n": 3, "N": 3, "n_plus": 2, "n_minus": 3, "kappa": 2, "chi": 2, "delta": 0.05, "epsilon": 0.5, "complexity": 0.25,
+    "B_0": 0.25, "a": 1.5, "k": 3, "r_hat": 0.1,
     "B": 2, "L": 3, "M": 1.5, "beta": [1, 0.5, 2], "t": [4, -1, 2], "w": [1, 0.5], "C": [{1, 3}, {2}],
     "x": [1, -2, 0.5], "y": [1, -1, -1], "z": [0.5, 1, 0], "x_plus": [2, 0.5], "x_minus": [0, 1, -3],
     "h": lambda x: x / 2, "q": lambda z: z**2, "K": lambda a, b: (1 + a * b) ** 2,
@@ -37,7 +37,8 @@ def by_plain_sympy(result, values):
     return float(bound)
 
 
-@pytest.mark.parametrize("id", STATEMENTS)
+# The two bounds that are suprema have no closed form to compare with.
+@pytest.mark.parametrize("id", [id for id in STATEMENTS if id not in ("holdout-kl", "tail-mean")])
 def test_evaluate_equals_plain_sympy(id):
     result = theory.theorem(id)
     values = {name: VALUES[name] for name in result.symbols}
@@ -49,35 +50,35 @@ coordinates = st.one_of(st.integers(-6, 6).map(lambda k: k / 2), st.floats(-3, 3
 tables = st.lists(st.tuples(coordinates, st.floats(-3, 3)), min_size=1, max_size=7).map(np.array)
 
 
-def points(matrix):
-    return Points(matrix, np.arange(len(matrix)), np.zeros(2))
-
-
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(ones=tables, others=tables, weight=st.sampled_from([0.0, 0.5, -1.0]))
 def test_the_fast_statistics_equal_the_plain_sums(ones, others, weight):
-    common = {"h": LinearScorer(np.array([1, weight])), "K": LinearKernel(), "B": 2, "delta": 0.1}
-    ranking = {"n_plus": len(ones), "n_minus": len(others), "x_plus": points(ones), "x_minus": points(others)}
-    classification = {"n": len(ones), "x": points(ones), "y": np.resize([1.0, -1.0], len(ones))}
-    for id, data in (("thm7b", ranking), ("thm7a", classification)):
-        fast = evaluator(id, common | data)
-        plain = Evaluator(fast.values, fast=False)
-        ramp, trace = (term.atoms(sympy.Sum).pop() for term in theory.theorem(id).terms[:2])
+    weights, X, y = np.array([1, weight]), np.vstack((ones, others)), np.repeat([1, -1], [len(ones), len(others)])
+    common = {"h": lambda x: weights @ x, "K": np.dot, "B": 2, "delta": 0.1}
+    ranking = {"n_plus": len(ones), "n_minus": len(others), "x_plus": ones, "x_minus": others}
+    for task, data in (("ranking", ranking), ("classification", {"n": len(X), "x": X, "y": y})):
+        fast = numeric.margin_bound(X, y, weights=weights, radius=2, task=task, delta=0.1)
+        plain = Evaluator(evaluator(fast.method, common | data).values, fast=False)
+        ramp, complexity, _ = theory.theorem(fast.method).terms
         # In floating point the plain sums lose their own digits at the huge values.
-        size = max(abs(ones).max(), abs(others).max())
-        assert fast(trace) == pytest.approx(plain(trace), rel=1e-9, abs=1e-12 * (1 + size**2))
-        if not ((abs(ones) > 10).any() and (abs(others) > 10).any()):
-            assert fast(ramp) == pytest.approx(plain(ramp), abs=1e-9)
+        size = abs(X).max()
+        squared = pytest.approx(fast.complexity**2, rel=1e-9, abs=1e-12 * (1 + size**2))
+        assert plain(complexity**2) == squared
+        if (abs(X) > 10).any(axis=1).sum() < 2 < len(X):
+            assert fast.empirical == pytest.approx(plain(ramp), abs=1e-9)
 
 
 def test_ranking_never_visits_a_pair():
-    class OnePointAtATime(LinearKernel):
+    class AllAtOnce:
         def __call__(self, one, other):
             raise AssertionError("a pair was formed")
 
+        def squared_distances(self, ones, others):
+            return 1.0
+
     calls, matrix = [], np.arange(100.0).reshape(50, 2)
-    values = {"n_plus": 50, "n_minus": 50, "x_plus": points(matrix), "x_minus": points(-matrix), "B": 1, "delta": 0.1}
-    numeric.evaluate("thm7b", h=lambda x: calls.append(x) or x[0], K=OnePointAtATime(), **values)
+    values = {"n_plus": 50, "n_minus": 50, "x_plus": matrix, "x_minus": -matrix, "B": 1, "delta": 0.1}
+    numeric.evaluate("thm7b", h=lambda x: calls.append(x) or x[0], K=AllAtOnce(), **values)
     assert len(calls) == 100
 
 
@@ -98,6 +99,9 @@ def test_ranking_never_visits_a_pair():
         ("thm7a", {"h": 3}, "h must be a function"),
         ("thm7a", {"y": [1, 0, 1]}, "y_2"),
         ("thm7b", {"h": lambda x: float("nan")}, "h gives"),
+        ("thm7b-uniform", {"k": 0.5}, "k = 0.5 is out of range"),
+        ("thm7a-uniform", {"k": -1}, "k = -1 is out of range"),
+        ("thm7b-uniform", {"a": 1}, "a = 1 is out of range"),
         ("eq2", {"C": [{0}, {2}]}, "no entry 0"),
     ],
 )

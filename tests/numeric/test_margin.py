@@ -97,7 +97,7 @@ def test_weights_on_the_sphere_are_inside_the_ball():
         ({"X": np.where(X == -1, np.inf, X)}, "feature 0 .* row 3"),
         ({"X": np.ma.masked_equal(X, -1)}, "feature 0 .* row 3"),
         ({"X": X * 1e200}, "not a finite number|gives"),
-        ({"X": [["a", "b"]] * 5}, "real numbers"),
+        ({"X": [["a", "b"]] * 5}, "feature 0 is 'a', not a finite number, in row 0"),
         ({"weights": [0.5, 0.001]}, "exceeds the radius"),
         ({"weights": [0.5]}, "one weight for each"),
         ({"weights": [math.nan, 0]}, "finite"),
