@@ -7,6 +7,7 @@ import sys
 import typer
 
 from numeric.cli.bound import bound
+from numeric.cli.cover import cover
 from numeric.cli.demo import demo
 from theory.cli.check import check
 from theory.cli.output import say
@@ -20,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, check, prove, errata, latex, bound):
+for command in (demo, check, prove, errata, latex, cover, bound):
     app.command()(command)
 
 

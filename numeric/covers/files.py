@@ -1,0 +1,181 @@
+"""Graphs in text files: DIMACS, and lists of edges."""
+
+import csv
+import io
+import json
+import re
+from array import array
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from numeric.covers.graph import MOST_EDGES, MOST_VERTICES
+from numeric.covers.problem import Problem, from_edges, require_size
+from theory.errors import InputError
+
+MOST_LINES = 2 * MOST_EDGES
+_TABLE = "if this is a table, name the columns that make rows dependent with --dependent-by"
+_PROBLEM = re.compile(r"^[ \t]*p[ \t]+(edges?|col)[ \t]+\S+[ \t]+\S", re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(
+    r"source target|src dst|src dest|from to|u v|i j|head tail|tail head|(node|vertex|id)_?[1a] \1_?[2b]"
+)
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+_NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_graph(path: Path) -> Problem:
+    content = read_bytes(path)
+    text = content.decode(json.detect_encoding(content), "backslashreplace")
+    if "\0" in text:
+        raise InputError(f"{path} is not a text file; {_TABLE}")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if text.count("\n") > MOST_LINES:
+        raise InputError(f"{path} has more than {MOST_LINES:,} lines; a graph may have at most {MOST_EDGES:,} edges")
+    is_dimacs = path.suffix.lower() == ".col" or _PROBLEM.search(text, 0, 100_000)
+    return _dimacs(path, text) if is_dimacs else _edge_list(path, text)
+
+
+def _dimacs(path: Path, text: str) -> Problem:
+    order = declared = header = 0
+    tails, heads = array("i"), array("i")
+
+    def fault(what: str) -> InputError:
+        return InputError(f"line {number} of {path} {what}: {line.strip()[:60]!r}")
+
+    for number, line in enumerate(io.StringIO(text), 1):
+        match line.lower().split():
+            case ["e", one, other] if header:
+                u, v = _whole(one), _whole(other)
+                if u is None or v is None:
+                    raise fault("must give two vertex numbers")
+                if not (0 < u <= order and 0 < v <= order):
+                    raise fault(f"has a vertex out of the range 1 to {order}")
+                if u == v:
+                    raise fault("is a self-loop")
+                tails.append(u - 1)
+                heads.append(v - 1)
+            case ["p", "edge" | "edges" | "col", one, other] if not header:
+                u, v = _whole(one), _whole(other)
+                if u is None or v is None or v < 0:
+                    raise fault("must give the numbers of vertices and edges")
+                order, declared, header = u, v, number
+                require_size(f"line {number} of {path}", order, declared)
+            case [word, *_] if word[0] not in "c#%":
+                raise fault("is not of the form " + ("'e VERTEX VERTEX'" if header else "'p edge VERTICES EDGES'"))
+    if not header:
+        raise InputError(f"{path} has no line 'p edge VERTICES EDGES'")
+    if len(tails) < declared:
+        # A missing edge could make χ too small, and with it every bound.
+        raise InputError(f"line {header} of {path} declares {declared:,} edges, but the file ends after {len(tails):,}")
+    require_size(str(path), edges=len(tails))
+    return from_edges(range(1, order + 1), tails, heads)
+
+
+def _whole(word: str) -> int | None:
+    try:
+        return int(word)
+    except ValueError:
+        return None
+
+
+def _edge_list(path: Path, text: str) -> Problem:
+    rows = _rows(path, text)
+    if (first := next(rows, None)) is None:
+        raise InputError(f"{path} has no edges and no vertices")
+    opening, words = first
+    places: dict[str, int] = {}
+    tails, heads = array("i"), array("i")
+    # The first line comes last, when it is known whether its words name vertices.
+    for number, cells in chain(rows, [first]):
+        if number == opening and places and places.keys().isdisjoint(words[:2]):
+            if _is_header(path, text, first, places):
+                break
+        if len(cells) > 2:
+            _require_weight(f"line {number} of {path}", cells, words)
+        if not all(cells):
+            raise InputError(f"line {number} of {path} has an empty cell")
+        u = places.setdefault(cells[0], len(places))
+        if len(cells) > 1:
+            if cells[0] == cells[1]:
+                raise InputError(f"line {number} of {path} is a self-loop at {cells[0][:40]!r}")
+            tails.append(u)
+            heads.append(places.setdefault(cells[1], len(places)))
+        if len(places) > MOST_VERTICES or len(tails) > MOST_EDGES:
+            require_size(f"{path}, by line {number},", len(places), len(tails))
+    numbered = all(map(_INTEGER.fullmatch, places))
+    if not tails and not numbered:
+        raise InputError(f"{path} has no line with the two ends of an edge; {_TABLE}")
+    members = sorted(places, key=int) if numbered else sorted(places)
+    ranks = {places[member]: rank for rank, member in enumerate(members)}
+    ends = (array("i", map(ranks.__getitem__, side)) for side in (tails, heads))
+    return from_edges(list(map(int, members)) if numbered else members, *ends)
+
+
+def _separator(text: str) -> str | None:
+    """That of the first line with two cells. None stands for spaces."""
+    for line in io.StringIO(text[:100_000]):
+        line = line.partition("{")[0].strip()
+        if not line.startswith(("#", "%")):
+            if marks := [mark for mark in "\t;|," if mark in line]:
+                return marks[0]
+            if " " in line:
+                break
+    return None
+
+
+def _rows(path: Path, text: str) -> Iterator[tuple[int, list[str]]]:
+    separator = _separator(text)
+    for number, line in enumerate(io.StringIO(text), 1):
+        if (line := line.strip()).startswith(("#", "%")):
+            continue
+        if "#" in line or "{" in line:  # A closing comment, or the attributes that networkx writes.
+            line = re.split(r"\s#\s|[\s,;|]\{.*\}$", line, maxsplit=1)[0]
+        if '"' in line:
+            try:
+                cells = next(csv.reader([line], delimiter=separator or " ", skipinitialspace=True, strict=True))
+            except csv.Error:
+                raise InputError(f"a quotation mark is out of place in line {number} of {path}") from None
+        else:
+            cells = line.split(separator)
+        if separator:
+            cells = [cell.strip() for cell in cells]
+            while cells and not cells[-1]:
+                cells.pop()
+            if len(cells) == 1 and '"' not in line and re.search(r"[\s,;|]", cells[0]):
+                raise InputError(f"line {number} of {path} lacks the separator {separator!r}: {line[:60]!r}")
+        elif len(cells) == 1 and re.search("[,;|]", cells[0]):
+            raise InputError(f"line {number} of {path} lacks the space between two vertices: {line[:60]!r}")
+        if cells:
+            yield number, cells
+
+
+def _is_header(path: Path, text: str, first: tuple[int, list[str]], places: dict[str, int]) -> bool:
+    """For a first line whose words occur nowhere else. Where it could be a header or an edge, ask."""
+    number, words = first
+    if _HEADER.fullmatch(" ".join(words[:2]).lower()):
+        return True
+    if all(map(_NUMBER.fullmatch, words[:2])):
+        return False
+    if _separator(text) or all(map(_NUMBER.fullmatch, places)):
+        raise InputError(
+            f"line {number} of {path} may be a header: {', '.join(words)[:60]!r}; {_TABLE}. "
+            "If it lists edges, make its first line 'source,target', with the file's own separator"
+        )
+    return False
+
+
+def _require_weight(where: str, cells: list[str], first: list[str]) -> None:
+    """A third cell is a weight, and is ignored, if the first line has one too."""
+    headed = len(first) == 3 and first[2].lower() == "weight"
+    weighted = headed or (len(first) == 3 and _NUMBER.fullmatch(first[2]))
+    if len(cells) > 3 or not weighted or not _NUMBER.fullmatch(cells[2]):
+        raise InputError(f"{where} has {len(cells)} cells, where an edge has two; {_TABLE}")
+    if float(cells[2].replace(",", ".")) == 0:
+        raise InputError(f"{where} has an edge of weight 0; delete it, or give it another weight")
