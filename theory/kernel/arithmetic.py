@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from operator import add, mul, neg, sub, truediv
 
 import z3
@@ -207,7 +207,7 @@ def _asserted_integers(formula: Term) -> Iterator[Term]:
             yield from _asserted_integers(body(*formula.operands))
 
 
-def solver_for(script: Script, method: str, effort: int) -> z3.Solver:
+def solver_for(script: Script | str, method: str, effort: int) -> z3.Solver:
     """With a context of its own, so that the answer does not depend on earlier questions."""
     context = z3.Context() if effort > Effort.QUICK else None
     if method == "integers":
@@ -216,8 +216,14 @@ def solver_for(script: Script, method: str, effort: int) -> z3.Solver:
         solver = z3.SimpleSolver(context) if method == "smt" else z3.Tactic(method, context).solver()
     solver.set("rlimit", effort)
     solver.set("timeout", _MILLISECONDS)
-    solver.from_string(script.finish())
+    solver.from_string(script if isinstance(script, str) else script.finish())
     return solver
+
+
+@lru_cache(maxsize=5000)
+def _answer(script: str, method: str, effort: int) -> z3.CheckSatResult:
+    """Steps of one shape give one script, whatever their atoms are."""
+    return solver_for(script, method, effort).check()
 
 
 def script_for(formulas: Sequence[Term], exact: bool) -> Script:
@@ -232,9 +238,10 @@ def entails(premises: Sequence[Term], claim: Term, effort: Effort) -> bool | Non
     gave_up = False
     for exact in (False, True):
         script = script_for([*premises, core.NOT(claim)], exact)
-        answer = solver_for(script, "integers" if exact else "smt", Effort.QUICK).check()
+        text = script.finish()
+        answer = _answer(text, "integers" if exact else "smt", Effort.QUICK)
         if answer == z3.unknown and not exact and effort > Effort.QUICK:
-            answer = solver_for(script, "qfnra-nlsat", effort).check()
+            answer = _answer(text, "qfnra-nlsat", effort)
             gave_up = answer == z3.unknown
         if answer == z3.unsat or not script.whole:
             break

@@ -1,6 +1,6 @@
 """The map from a sample to its positive-negative pairs, and its cover of weight max(n₊, n₋)."""
 
-from theory.kernel.rules import Theorem
+from theory.kernel.rules import Theorem, arithmetic
 from theory.lemmas.colouring import cell_in_grid, column, cyclic_colour, cyclic_colouring_proper, one_colour, row
 from theory.lemmas.sums import size_of_range
 from theory.paper.setting import C, N, chi, i, j, k, kappa, p, support, w
@@ -73,7 +73,7 @@ def cover_pairs(proof: Proof) -> tuple[dict[Var, Term], Term, Term, Term]:
                 proof.note(positive(r(other)).ne(negative(s(k))), "no input has both labels"),
                 proof.note(places(k, p) & places(other, p)),
             ]
-            proof.note(r(k).eq(r(other)) | s(k).eq(s(other)), by=facts)
+            proof.know(arithmetic(r(k).eq(r(other)) | s(k).eq(s(other)), *facts))
             cell = {"a": n_plus, "b": n_minus, "i": r(k), "j": s(k), "i'": r(other), "j'": s(other)}
             same = proof.meet(cyclic_colouring_proper(**cell), "the colouring is proper")
             proof.have(k.eq(other), "pairs of one colour that share an input are the same pair", by=same)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from theory.kernel import rules
 from theory.kernel.rules import Theorem
@@ -30,6 +30,11 @@ def reorient(theorem: Theorem, claim: Term) -> Theorem:
 @cache
 def _mirror(have: Term, want: Term) -> Theorem:
     return rules.arithmetic(have(_a, _b).implies(want(_b, _a)))
+
+
+@lru_cache(maxsize=10_000)
+def _resorted(pattern: Term, sorts: tuple[tuple[Sort, Sort], ...]) -> Term:
+    return resort(pattern, dict(sorts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +70,9 @@ class Rule:
             if not (presets_fit and match_sorts(pattern, term, sorts)):
                 return None
         rule = self.at_sorts(sorts)
-        values = match(resort(pattern, sorts), term, rule.variables, rule.preset)
+        values = match(
+            _resorted(pattern, tuple(sorts.items())) if sorts else pattern, term, rule.variables, rule.preset
+        )
         return None if values is None else (rule, values)
 
     def at_sorts(self, sorts: Mapping[Sort, Sort]) -> Rule:

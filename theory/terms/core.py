@@ -142,6 +142,7 @@ class Const(Term):
         _constant(self, name, sort, self, body, object())
 
     @property
+    @lru_cache(maxsize=10_000)  # noqa: B019
     def definition(self) -> Term | None:
         sorts: dict[Sort, Sort] = {}
         self.declared.sort.match(self.sort, sorts)
