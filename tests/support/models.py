@@ -60,6 +60,7 @@ class Model:
 
     def __init__(self, values=None, carriers=None, window=2, draw=None):
         self.values, self.carriers, self.window, self.draw = dict(values or {}), dict(carriers or {}), window, draw
+        self.between = []  # Numbers besides the integers at which a supremum is sought.
         self._memo = {}
 
     def carrier(self, sort):
@@ -105,7 +106,7 @@ class Model:
             return lambda argument: self(term.body, (*bound, argument))
         if term.operator is None:
             return apply(self(term.head, bound), [self(argument, bound) for argument in term.arguments])
-        if term.operator in (L.EXPECTATION, L.PROBABILITY) or term.operator.name.endswith("rademacher"):
+        if term.operator in (L.EXPECTATION, L.PROBABILITY) or term.operator.name.endswith(("rademacher", "tail_mean")):
             used = [bound[-level] for level in _levels(term)]
             key = (term, *map(id, used))
             if key not in self._memo:
@@ -120,7 +121,7 @@ class Model:
             return _LAZY[constant](lambda at: self(operands[at], bound))
         if constant in (L.SUM, L.PRODUCT, L.SUP, L.VECTOR_SUM):
             function = self(operands[1], bound)
-            values = [function(member) for member in self.members(operands[0], bound)]
+            values = [function(member) for member in self.members(operands[0], bound, constant is L.SUP)]
             if constant is L.VECTOR_SUM:
                 return tuple(map(sum, zip((0, 0), *values, strict=True)))
             return max(values, default=JUNK) if constant is L.SUP else (sum if constant is L.SUM else math.prod)(values)
@@ -135,17 +136,18 @@ class Model:
         arity, meaning = _STRICT[constant]
         return _curried(lambda *given: meaning(self, head.sort, *given), arity, arguments)
 
-    def members(self, domain, bound=()):
-        return self.members_of(self(domain, bound), domain.sort.parts[0])
+    def members(self, domain, bound=(), anywhere=False):
+        return self.members_of(self(domain, bound), domain.sort.parts[0], self.between if anywhere else ())
 
     def image(self, sort, function, domain):
         members = [function(x) for x in self.members_of(domain, sort.parts[0].parts[0])]
         return Listed(members, lambda a, b: self.equal(a, b, sort.parts[0].parts[1]))
 
-    def members_of(self, test, sort):
+    def members_of(self, test, sort, between=()):
         if isinstance(test, Listed):
             return test.members
-        return [x for x in (range(-6, self.window + 10) if sort == REAL else self.carrier(sort)) if test(x)]
+        candidates = [*range(-6, self.window + 10), *between] if sort == REAL else self.carrier(sort)
+        return [x for x in candidates if test(x)]
 
     def product_law(self, sort, count, laws):
         default = self.carrier(sort.parts[1].parts[1].parts[0].parts[1])[0]

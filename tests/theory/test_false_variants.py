@@ -6,7 +6,10 @@ import pytest
 
 from tests.support.variants import swapped, with_bound, without
 from theory.errors import InputError, ProofError
+from theory.extensions import tail_mean
+from theory.extensions.thm7_uniform import odds, radius
 from theory.kernel import rules
+from theory.lemmas.binomial import m
 from theory.paper import setting, thm7a
 from theory.paper.kernels import B
 from theory.paper.setting import chi, delta
@@ -52,7 +55,7 @@ VARIANTS = [
     ("eq4", bound(2 * setting.N, 4 * setting.N), "algebra"),
     ("eq4", drop("le"), "Theorem 4a"),
     ("thm4a", bound(chi, 1), "the bound on the mean"),
-    ("thm4a", drop("disjoint"), "Theorem 2"),
+    ("thm4a", drop("disjoint"), "independent set"),
     ("thm4b", bound(3, 1), "the second event"),
     ("thm4b", bound(chi, 1), "the second event"),
     ("thm4b", drop("depends_only"), "Theorem 4a"),
@@ -73,6 +76,21 @@ VARIANTS = [
     ("thm7b", lambda statement: replace(statement, provided=None), "probability"),
     ("rate-remark", bound(2, 1), "at most 1"),
     ("rate-remark", drop_exactly(L.natural(Var("n_plus"))), "algebra"),
+    ("thm2-sharp", bound(2 * epsilon**2, 3 * epsilon**2), "the upper tail"),
+    ("thm2-sharp", drop("disjoint"), "disjoint"),
+    ("thm4c", bound(chi, 1), "the assumed event"),
+    ("thm4c", bound(1 / delta, 1), "the assumed event"),
+    ("thm7a-uniform", bound(odds, 1 / delta), "the share of the risk"),
+    ("thm7b-uniform", bound(odds, 1 / delta), "the share of the risk"),
+    ("thm7b-uniform", bound(radius, Var("B_0")), "the share of the risk"),
+    ("thm7b-uniform", drop("in_kernel_ball"), "Theorem 7 for this radius"),
+    ("holdout-hoeffding", bound(chi, 1), "the assumed event"),
+    ("holdout-hoeffding", drop("disjoint"), "Theorem 2"),
+    ("holdout-kl", bound(chi, 1), "the continuity of the law"),
+    ("holdout-kl", drop("disjoint"), "disjoint"),
+    ("tail-mean", bound(m, setting.N), "the continuity of the law"),
+    ("tail-mean", drop_exactly(tail_mean.ONE_SIZE), "one size"),
+    ("tail-mean", drop_exactly(tail_mean.ONE_MEAN), "one mean"),
 ]
 
 
@@ -103,12 +121,12 @@ def test_an_argument_cannot_bring_its_own_hypothesis():
 @pytest.mark.parametrize("id", ["thm7a", "thm7b"])
 def test_a_radius_that_depends_on_the_sample_cannot_be_put_in(id):
     statement = STATEMENTS[id]
-    radius = Var("radius", function(thm7a.S.sort, REAL))(thm7a.S)
-    wanted = with_bound(statement, lambda side: swapped(side, B, radius)).claim
+    chosen = Var("radius", function(thm7a.S.sort, REAL))(thm7a.S)
+    wanted = with_bound(statement, lambda side: swapped(side, B, chosen)).claim
     assert thm7a.S not in wanted.free
 
     # Instantiating speaks of some other, fixed sample: the one under the probability is bound.
-    instance = rules.instantiate(statement.theorem, {B: radius})
+    instance = rules.instantiate(statement.theorem, {B: chosen})
     assert thm7a.S in instance.claim.free
     with pytest.raises(ProofError, match="constrains it"):
         rules.generalize(thm7a.S, instance)

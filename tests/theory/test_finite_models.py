@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import combinations, product
+from math import comb, log
 from random import Random
 
 import pytest
@@ -10,6 +11,9 @@ from hypothesis import strategies as st
 
 from tests.support.models import Model, Table, random_law, sequence
 from tests.support.variants import swapped, with_bound
+from theory.extensions import holdout
+from theory.lemmas.binomial import TailMean, m, p
+from theory.lemmas.divergence import kl
 from theory.paper import complexity, setting, thm4
 from theory.paper.setting import S, chi, classes, delta, j, law, mapped, w
 from theory.paper.symmetrization import largest_shortfall
@@ -45,7 +49,10 @@ def random_function(random, values, key=lambda x: x):
 def draw_model(id, seed):
     """Values that meet every hypothesis of the result. Inputs and examples are bits, perhaps with a label."""
     random = Random(seed)
-    n = N = random.randint(2, 3)
+    if id == "tail-mean":
+        return draw_balanced_model(random)
+    is_uniform, id = id.endswith("-uniform"), id.removesuffix("-uniform")
+    n = N = 2 if is_uniform else random.randint(2, 3)
     is_labelled = id in ("eq8", "thm7a", "thm7b")
     examples = list(product((0, 1), (False, True))) if is_labelled else [0, 1]
     supports = {i: set(random.sample(range(1, n + 1), random.choice([1, 1, 2]))) for i in range(1, N + 1)}
@@ -83,8 +90,10 @@ def draw_model(id, seed):
     }  # fmt: skip
     if id == "thm2-mcdiarmid":
         values["f"] = lambda z: sum(beta(i) * z(i) for i in supports)
+    if is_uniform:
+        values |= {"B_0": 1, "a": 2, "H_cal": lambda k: lambda h: True}
     carriers = {
-        REAL: [*range(-1, 9), Fraction(1, 2)],
+        REAL: [*range(-1, 3 if is_uniform else 9), Fraction(1, 2)],
         function(BETA, REAL): scorers if id == "thm6.3" else losses,
         function(GAMMA, REAL): scorers,
         function(BETA, VECTOR): [FEATURES.get],
@@ -97,6 +106,38 @@ def draw_model(id, seed):
         subsets = [set(members) for size in range(1, N + 1) for members in combinations(range(1, N + 1), size)]
         rate = model(complexity.Rademacher(complexity.Q, setting.Z))
         model.values["M"] = max(0.01, *(rate(members.__contains__)(N) * len(members) ** 0.5 for members in subsets))
+    if id.startswith("holdout"):
+        # No finite set of points below 1 has the supremum 1, so the loss is not always 1.
+        is_constant = Model(values | {"ell": lambda z: z}, carriers, window=N)(holdout.risk) == 1
+        model.values["ell"] = lambda z: Fraction(z, 2) if is_constant else z
+        model.between = [model(holdout.risk), *(Fraction(k, 12) for k in range(1, 12)), 1 - Fraction(1, 10**4)]
+    return model
+
+
+# Supports, and the classes of a cover of weights 1 whose classes have one size.
+BALANCED = [
+    ([{1}, {2}, {3}], [{1, 2, 3}]),
+    ([{1}, {1}, {1}], [{1}, {2}, {3}]),
+    ([{1}, {1}, {2}, {2}], [{1, 3}, {2, 4}]),
+    ([{1, 3}, {1, 4}, {2, 3}, {2, 4}], [{1, 4}, {2, 3}]),
+]
+
+
+def draw_balanced_model(random):
+    """Every example is the same function of i.i.d. bits, so the losses have one mean."""
+    supports, cover = random.choice(BALANCED)
+    example, source = random.choice([min, max]), random_law(random, [0, 1])
+    low, high = random.choice([(0, 1), (1, 0), (Fraction(1, 4), 1)])
+    values = {
+        "n": max(map(max, supports)), "N": len(supports), "kappa": len(cover), "chi": len(cover), "m": len(cover[0]),
+        "C": sequence([members.__contains__ for members in cover]), "w": lambda j: 1, "D": lambda p: source,
+        "I": sequence([support.__contains__ for support in supports]), "ell": lambda z: high if z else low,
+        "varphi": sequence([lambda S, at=at: example(map(S, at)) for at in supports], lambda S: 0),
+        "delta": Fraction(random.randint(1, 9), 10),
+    }  # fmt: skip
+    model = Model(values, window=len(supports))
+    model.values["r"] = model(holdout.risk)
+    model.between = [model.values["r"]]
     return model
 
 
@@ -132,6 +173,13 @@ FALSIFIED = {
     "thm7a": first_summand,
     "thm7b": first_summand,
     "rate-remark": lambda side: side / 2,
+    "thm2-sharp": lambda side: swapped(side, w(j), w(j) / 2),
+    "thm4c": lambda side: Number(0),
+    "thm7a-uniform": first_summand,
+    "thm7b-uniform": first_summand,
+    "holdout-hoeffding": lambda side: swapped(side, chi, Fraction(1, 4)),
+    "holdout-kl": lambda side: swapped(side, chi, Fraction(1, 4)),
+    "tail-mean": lambda side: swapped(side, TailMean(m, p, delta), p),
 }
 
 
@@ -160,6 +208,7 @@ PARTS = {
         P(S, law, mean_complexity - sample_complexity > 2 * radius) <= delta,
         (radius, -radius),
     ),
+    "the tail of their difference": (P(S, law, G - sample_complexity > 2 * radius) <= delta, (radius, -radius)),
 }
 
 
@@ -174,3 +223,18 @@ def test_enumeration_notices_a_false_part(part):
     claim, change = PARTS[part]
     false = swapped(claim, *change)
     assert not draw_model("thm4a", some_model("thm4a", lambda model: not model(false)))(false)
+
+
+@pytest.mark.parametrize(("trials", "chance", "risk"), [(1, "1/2", "3/4"), (4, "2/3", "1/20"), (6, "9/10", "3/10")])
+def test_the_tail_mean_is_the_mean_of_the_lowest_fraction(trials, chance, risk):
+    chance, risk = Fraction(chance), Fraction(risk)
+    left, total = risk, 0
+    for successes in range(trials + 1):
+        taken = min(left, comb(trials, successes) * chance**successes * (1 - chance) ** (trials - successes))
+        left, total = left - taken, total + taken * Fraction(successes, trials)
+    assert Model()(TailMean(trials, chance, risk)) == total / risk
+
+
+@pytest.mark.parametrize(("empirical", "limit"), [("0", "0.029513050"), ("0.1", "0.188829338")])
+def test_the_divergence_meets_its_budget_at_the_known_limits(empirical, limit):
+    assert Model()(kl(Fraction(empirical), Fraction(limit))) == pytest.approx(log(20) / 100, abs=1e-9)

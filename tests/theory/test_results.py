@@ -18,8 +18,13 @@ from theory.terms.core import Lambda, Var, subterms
 
 IDS = [
     "eq2", "thm2", "thm2-mcdiarmid", "thm2-janson", "eq4", "thm4a", "thm4b", "thm6.1", "thm6.2", "thm6.3", "eq8",
-    "thm7a", "thm7b", "rate-remark",
+    "thm7a", "thm7b", "rate-remark", "thm2-sharp", "thm4c", "thm7a-uniform", "thm7b-uniform", "holdout-hoeffding",
+    "holdout-kl", "tail-mean",
 ]  # fmt: skip
+
+
+def test_the_catalogue_has_these_ids():
+    assert list(STATEMENTS) == IDS
 
 
 @pytest.mark.parametrize("id", IDS)
@@ -74,6 +79,30 @@ def test_theorem_7b_conditions_on_labels_and_builds_its_cover():
     assert not re.search(r"chi|kappa|C_j", " ".join(theory.theorem("thm7b").hypotheses))
 
 
+@pytest.mark.parametrize(
+    ("id", "argument"),
+    [
+        ("thm2-sharp", "McDiarmid's moment.*Markov.*best λ"),
+        ("thm4c", "symmetrization \\(7\\).*at most 1/2.*Theorem 2"),
+        ("thm7b-uniform", "Theorem 4c.*union bound"),
+        ("holdout-kl", "independent.*Jensen.*Markov.*best rate.*continuity"),
+        ("tail-mean", "convex order.*Markov.*continuity"),
+    ],
+)
+def test_a_result_beyond_the_paper_shows_its_argument(id, argument):
+    assert re.search(argument, reasons(id))
+
+
+def test_the_sharper_results_leave_out_the_lossy_step():
+    assert "Cauchy-Schwarz" not in reasons("thm2-sharp")
+    assert "union bound" not in reasons("thm4c")
+
+
+def test_only_inverted_and_uniform_bounds_need_continuity():
+    needing = [id for id in IDS if "continuity" in theory.theorem(id).axioms]
+    assert needing == ["thm7a-uniform", "thm7b-uniform", "holdout-kl", "tail-mean"]
+
+
 def test_operators_are_sympy_classes_with_their_real_arguments():
     tail = theory.theorem("thm2").inequality.lhs
     assert isinstance(tail, Probability)
@@ -82,7 +111,9 @@ def test_operators_are_sympy_classes_with_their_real_arguments():
     assert any(step.relation.has(Supremum) for step in theory.theorem("thm4a").steps)
 
 
-@pytest.mark.parametrize("id", ["eq2", "thm2", "thm2-janson", "thm4a", "thm6.2", "thm6.3", "rate-remark"])
+@pytest.mark.parametrize(
+    "id", ["eq2", "thm2", "thm2-janson", "thm4a", "thm6.2", "thm6.3", "rate-remark", "thm2-sharp", "holdout-hoeffding"]
+)
 def test_the_bridge_keeps_the_meaning_both_ways(id):
     for side in STATEMENTS[id].inequality.operands:
         variables = {
@@ -103,7 +134,8 @@ def test_the_bridge_refuses_what_it_cannot_mean():
 
 
 @pytest.mark.parametrize(
-    ("typed", "nearest"), [("thm7", "thm7a or thm7b"), ("thm62", "thm6.2"), ("Theorem 4a", "thm4a")]
+    ("typed", "nearest"),
+    [("thm7", "thm7a or thm7b or thm7a-uniform or thm7b-uniform"), ("thm62", "thm6.2"), ("Theorem 4a", "thm4a")],
 )
 def test_an_unknown_id_suggests_the_nearest(typed, nearest):
     with pytest.raises(theory.InputError, match=f"did you mean {nearest}\\?"):

@@ -13,6 +13,7 @@ from theory.terms.sorts import BETA, REAL, function
 
 loss, z = Var("ell", function(BETA, REAL)), Var("z", BETA)
 q, r, r_hat = Var("q"), Var("r"), Var("r_hat")
+U = Var("U", function(REAL, REAL))  # The upper confidence limit, as a function of r̂.
 empirical = 1 / N * Sum(i, examples, loss(phi(i, S)))
 risk = E(S, law, empirical)
 

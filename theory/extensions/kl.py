@@ -3,7 +3,7 @@
 from functools import reduce
 
 from theory.axioms.probability import expectation_of_sum
-from theory.extensions.holdout import EMPIRICAL, HYPOTHESES, RISK, empirical, invert, know_range, loss, q, risk, z
+from theory.extensions.holdout import EMPIRICAL, HYPOTHESES, RISK, U, empirical, invert, know_range, loss, q, risk, z
 from theory.kernel import rules
 from theory.lemmas.confidence import unit_interval, unit_mean
 from theory.lemmas.divergence import (
@@ -74,7 +74,7 @@ def holdout_kl(proof: Proof, statement: Statement) -> None:
         chernoff_bound(proof)
     chernoff = proof.last
 
-    limit = kl_inverse(q, budget)
+    limit = proof.let(U, [q], kl_inverse(q, budget))(q)
     with proof.given(q, unit_interval(q), limit < risk):
         between = proof.let(Var("p"), [], (limit + risk) / 2)
         proof.have(q <= limit, "the divergence vanishes where its arguments agree", by=mean_below_inverse)

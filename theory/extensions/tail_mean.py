@@ -1,7 +1,7 @@
 """The binomial tail-mean bound, for a cover whose classes have one size and losses that have one mean."""
 
 from theory.axioms.probability import expectation_of_sum
-from theory.extensions.holdout import EMPIRICAL, HYPOTHESES, empirical, invert, know_range, loss, q, r
+from theory.extensions.holdout import EMPIRICAL, HYPOTHESES, U, empirical, invert, know_range, loss, q, r
 from theory.kernel.rules import Theorem
 from theory.lemmas.binomial import TailMean, convex_order, k, m, mean_shortfall, p
 from theory.lemmas.confidence import unit_interval, unit_mean
@@ -39,6 +39,8 @@ from theory.terms.core import Lambda, Number, Var
 from theory.terms.language import DependsOnly, E, ForAll, Max, NonEmpty, P, Range, Sum, Sup, lambdas, natural, size
 from theory.terms.sorts import REAL, function
 
+ONE_SIZE = ForAll(j, size(C(j)).eq(m), within=classes)
+ONE_MEAN = ForAll(i, E(S, law, loss(phi(i, S))).eq(r), within=examples)
 plausible = Lambda(p, unit_interval(p) & (TailMean(m, p, delta) <= q))
 limit = Lambda(q, Sup(p, plausible, p))
 hinge = Max(k - m * empirical, 0)
@@ -49,12 +51,7 @@ hinge = Max(k - m * empirical, 0)
     title="The binomial tail-mean bound for a fixed loss",
     setting=SAMPLE,
     abbreviations=[EMPIRICAL],
-    hypotheses=(
-        *HYPOTHESES,
-        natural(m),
-        ForAll(j, size(C(j)).eq(m), within=classes),
-        ForAll(i, E(S, law, loss(phi(i, S))).eq(r), within=examples),
-    ),
+    hypotheses=(*HYPOTHESES, natural(m), ONE_SIZE, ONE_MEAN),
     confidence=with_confidence,
     inequality=r <= limit(empirical),
 )
@@ -62,10 +59,11 @@ def tail_mean(proof: Proof, statement: Statement) -> None:
     know_weight_positive(proof)
     know_range(proof)
     first_loss = E(S, law, loss(phi(1, S)))
-    proof.note(unit_interval(r), by=[proof.note(first_loss.eq(r)), unit_mean])
+    proof.note(unit_interval(r), by=[proof.note(first_loss.eq(r), "the losses have one mean"), unit_mean])
     binomial = proof.let(Var("G", function(REAL, REAL)), [k], mean_shortfall(m, r, k))
     dominated = below_the_binomial(proof)
 
+    proof.let(U, [q], limit(q))
     with proof.given(q, unit_interval(q), limit(q) < r):
         with proof.given(plausible(r)):
             proof.note(r <= limit(q), by=[sup_upper.at(u=r), Number(1)])
@@ -84,7 +82,7 @@ def tail_mean(proof: Proof, statement: Statement) -> None:
                 .le(P(S, law, hinge >= gap), "one event implies the other")
                 .le(E(S, law, hinge) / gap, "Markov's inequality", by=markov)
                 .le(binomial(k) / gap, "the comparison with the binomial law", by=moment)
-                .le(delta, "the choice of k")
+                .le(delta, "the inequality above")
                 .qed()
             )
     invert(proof, statement, limit, r)
@@ -99,10 +97,11 @@ def below_the_binomial(proof: Proof) -> Theorem:
             proof.note(DependsOnly(Lambda(S, loss(phi(i, S))), support(i)), by=local)
         order = convex_order(n=N, I=C(j), X=lambdas([i, S], loss(phi(i, S))), B=support, p=r, a=k, **{"n'": n})
         reason = "the losses of a class are independent, and each is below a Bernoulli variable in the convex order"
+        counted = proof.note(size(C(j)).eq(m), "the classes have one size")
         (
             proof.calc(E(S, law, Max(k - T(j, S), 0)))
             .le(mean_shortfall(size(C(j)), r, k), reason, by=proof.meet(order, reason))
-            .eq(mean_shortfall(m, r, k), "the classes have one size", by=proof.note(size(C(j)).eq(m)))
+            .eq(mean_shortfall(m, r, k), "the classes have one size", by=counted)
             .qed()
         )
     in_class = proof.last
