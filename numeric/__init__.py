@@ -4,22 +4,38 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from numeric.covers.api import cover, verify_cover
-    from numeric.covers.result import Cover
-    from numeric.evaluation import evaluate
-    from numeric.margin import MarginBound, margin_bound
-    from numeric.training import fit_ranker
+    from numeric.covers.api import cover as cover
+    from numeric.covers.api import verify_cover as verify_cover
+    from numeric.covers.result import Cover as Cover
+    from numeric.evaluation import evaluate as evaluate
+    from numeric.holdout import AucBound as AucBound
+    from numeric.holdout import LossBound as LossBound
+    from numeric.holdout import auc_bound as auc_bound
+    from numeric.holdout import loss_bound as loss_bound
+    from numeric.margin import MarginBound as MarginBound
+    from numeric.margin import margin_bound as margin_bound
+    from numeric.plots import plot as plot
+    from numeric.simulation import Simulation as Simulation
+    from numeric.simulation import simulate as simulate
+    from numeric.training import fit_ranker as fit_ranker
 
-__all__ = ["Cover", "MarginBound", "cover", "evaluate", "fit_ranker", "margin_bound", "verify_cover"]
-_HOMES = {
-    "cover": "covers.api",
-    "verify_cover": "covers.api",
-    "Cover": "covers.result",
-    "evaluate": "evaluation",
-    "MarginBound": "margin",
-    "margin_bound": "margin",
-    "fit_ranker": "training",
+_EXPORTS = {
+    "covers.api": ["cover", "verify_cover"],
+    "covers.result": ["Cover"],
+    "evaluation": ["evaluate"],
+    "holdout": ["AucBound", "LossBound", "auc_bound", "loss_bound"],
+    "margin": ["MarginBound", "margin_bound"],
+    "plots": ["plot"],
+    "simulation": ["Simulation", "simulate"],
+    "training": ["fit_ranker"],
 }
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+
+def __dir__() -> list[str]:
+    return sorted(_HOMES)
 
 
 def __getattr__(name: str) -> object:

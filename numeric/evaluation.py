@@ -12,6 +12,7 @@ import sympy
 
 import theory
 from numeric.sums import Evaluator
+from numeric.suprema import upper_limit
 from theory.errors import InputError
 from theory.results.catalogue import find
 from theory.results.presentation import Presentation
@@ -27,7 +28,9 @@ def evaluate(id: str, /, **values: Any) -> float:
     >>> round(evaluate("thm6.2", M=2, chi=9, N=100), 6)
     0.6
     """
-    return finite(id, evaluator(id, values)(theory.theorem(id).bound))
+    value, result = evaluator(id, values), theory.theorem(id)
+    is_held_out = "r_hat" in result.symbols
+    return finite(id, float(upper_limit(result.bound, value.values)) if is_held_out else value(result.bound))
 
 
 def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:

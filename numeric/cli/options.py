@@ -1,5 +1,6 @@
 """The options that several commands take."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +12,7 @@ Decimal = Annotated[str | None, typer.Option(metavar=".|,", help="The decimal ma
 Positive = Annotated[str | None, typer.Option(metavar="VALUE", help="The positive label, unless 1 or true.")]
 Delta = Annotated[float, typer.Option(help="The chance that the bound may fail.")]
 Seed = Annotated[int, typer.Option(min=0, help="Fixes the random draws.")]
+Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result, as .png, .svg or .pdf.")]
 
 
 def names(listed: str) -> list[str]:

@@ -32,7 +32,7 @@ class Table:
         self.names, self._cells = self._grid.names, self._grid.cells
         self._kept: NDArray[np.intp] | None = None
         for name in wanted:
-            self._position(name)
+            self.position(name)
         if self._grid.header_row:
             self._skip_empty_rows()
         if not len(self):
@@ -63,7 +63,14 @@ class Table:
         """A row for each row, and a column for each name."""
         return np.column_stack([self._numbers(name) for name in names])
 
-    def _position(self, name: str) -> int:
+    def frame(self, names: Sequence[str]) -> pl.DataFrame:
+        """The same numbers under their names, for messages that name a column."""
+        if len({self.position(name) for name in names}) < len(names):
+            raise InputError(f"a column is named twice in {','.join(names)!r}")
+        return pl.DataFrame({name: self._numbers(name) for name in names})
+
+    def position(self, name: str) -> int:
+        """Of the column that a name means."""
         found = matches(self.names, name)
         if len(found) > 1:
             raise InputError(f"{self.path} has {len(found)} columns named {name!r}")
@@ -74,7 +81,7 @@ class Table:
         return found[0]
 
     def _column(self, name: str) -> pl.Series:
-        column = self._cells.to_series(self._position(name))
+        column = self._cells.to_series(self.position(name))
         if column.dtype.is_nested() or column.dtype == pl.Binary:
             raise InputError(f"{name!r} of {self.path} holds {column.dtype}, not one number or word a row")
         return column

@@ -1,0 +1,103 @@
+"""A bound in words. Each sentence is rounded towards the safe side, so that it is as true as the bound."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from theory.cli.output import say, say_wrapped
+
+if TYPE_CHECKING:
+    from numeric.holdout import AucBound, LossBound
+    from numeric.margin import MarginBound
+
+_COIN = "That does not show the scorer to be better than a coin toss."
+
+
+def describe(result: AucBound | LossBound | MarginBound, features: Sequence[str] = ()) -> None:
+    from numeric.holdout import AucBound, LossBound
+
+    if isinstance(result, AucBound):
+        _held_out_auc(result)
+    elif isinstance(result, LossBound):
+        _held_out_loss(result)
+    else:
+        _training(result, features)
+
+
+def _held_out_auc(result: AucBound) -> None:
+    from numeric.holdout.methods import side_by_side
+    from numeric.holdout.results import rounded_up
+
+    say(f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} negative examples")
+    for method, bound in side_by_side(result).items():
+        say(f"  {method:11}AUC ≥ {1 - rounded_up(bound):f}{'  (used below)' * (method == result.method)}")
+    if result.delong_interval:
+        low, high = result.delong_interval
+        say(f"  {'DeLong':11}{low:.4f} to {high:.4f}  (two-sided; approximate, and no guarantee)")
+    _conclude(result, None, result.auc)
+    if result.auc < 0.5:
+        say_wrapped("Positives score lower than negatives here. If that is by design, negate the scores.")
+    say_wrapped("This assumes independent rows that played no part in training or choosing the scorer.")
+
+
+def _held_out_loss(result: LossBound) -> None:
+    from numeric.holdout.methods import side_by_side
+    from numeric.holdout.results import rounded_up
+
+    worth = f"{result.effective_size:,.1f}".removesuffix(".0")
+    cover = f"{'χ =' if result.optimal else 'a cover of weight'} {result.chi}"
+    say(f"Held-out bounds, on {result.examples:,} losses with {cover}: worth {worth} independent")
+    say(f"  {'mean loss':11}{result.empirical:.7f}")
+    for method, bound in side_by_side(result).items():
+        say(f"  {method:11}risk ≤ {rounded_up(bound):f}{'  (used below)' * (method == result.method)}")
+    _conclude(result, "the expected loss")
+    rows = "independent rows" if result.chi == 1 else "no other dependence than that given, and rows"
+    say_wrapped(f"This assumes {rows} that played no part in training or choosing the model.")
+    if result.method == "tail-mean":
+        say_wrapped("tail-mean also assumes that every row has the same expected loss.")
+    if not result.optimal:
+        say_wrapped("The bound holds for this cover. A longer --timeout may find a lighter one, and a tighter bound.")
+
+
+def _training(result: MarginBound, features: Sequence[str]) -> None:
+    uniform = result.method.endswith("uniform")
+    counts = f"{result.n_positive:,} positive and {result.n_negative:,} negative examples"
+    say(f"Theorem 7 for {result.task}{', uniform in the radius' * uniform}, on {counts}")
+    say(f"    empirical ramp loss  {result.empirical:.7f}")
+    say(f"  + complexity           {result.complexity:.7f}")
+    say(f"  + confidence           {result.confidence:.7f}")
+    say(f"  = risk bound           {result.risk_bound:.7f}")
+    if uniform and result.weights:
+        say(f"The weights, scaled to the best radius, {result.radius:.6g}:")
+        for name, weight in zip(features, result.weights, strict=True):
+            say(f"  {weight:< 14.7g}{name}")
+    if result.task == "ranking":
+        _conclude(result, None, result.auc)
+    else:
+        _conclude(result, "the error rate")
+        if 0.5 <= result.risk_bound < 1:
+            say_wrapped(_COIN)
+    if result.risk_bound >= 0.5 and len(features) > 1:
+        say_wrapped("The feature with the widest range sets the complexity, so units of like size may help.")
+    fixed = "features" if uniform else "features and a radius"
+    say_wrapped(f"This assumes i.i.d. rows, and {fixed} that were fixed before the rows were seen.")
+    for warning in result.warnings:
+        say_wrapped(warning, "Warning: ")
+
+
+def _conclude(result: AucBound | LossBound | MarginBound, risk: str | None, auc: float = 0.0) -> None:
+    """About the named risk, or else about the AUC."""
+    from numeric.holdout.results import level, rounded_up
+
+    chance = f"With probability at least {level(result.delta)}"
+    if result.vacuous:
+        say_wrapped("This bound tells you nothing: it is 1 or more, and no risk exceeds 1.")
+    elif risk:
+        say_wrapped(f"{chance}, {risk} is at most {rounded_up(result.risk_bound):f}.")
+    else:
+        say_wrapped(
+            f"{chance}, the true AUC is at least {1 - rounded_up(result.risk_bound):f}. On this sample it is {auc:.4f}."
+        )
+        if result.risk_bound >= 0.5:
+            say_wrapped(_COIN)

@@ -1,0 +1,90 @@
+"""What a held-out sample certifies."""
+
+from dataclasses import asdict, dataclass
+from decimal import ROUND_CEILING, Decimal
+from fractions import Fraction
+
+
+def rounded_up(risk: float) -> Decimal:
+    """To four places, or three digits of a small risk, so that a sentence is as true as the bound."""
+    exact = Decimal(risk)
+    return exact.quantize(Decimal(10) ** min(-4, exact.adjusted() - 2), ROUND_CEILING)
+
+
+def level(delta: float) -> str:
+    """1 − δ, never rounded to 1."""
+    return f"{1 - Decimal(repr(delta)):f}" if delta >= 1e-9 else f"1 - {delta}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class HoldoutBound:
+    """An upper bound on risk that holds with probability at least ``1 - delta``. It is never clipped."""
+
+    method: str
+    """`tail-mean`, `kl` or `hoeffding`."""
+    theorem: str
+    """The id of the result that was evaluated."""
+    delta: float
+    examples: int
+    """N: the rows of losses, or the pairs of a positive and a negative."""
+    chi: Fraction
+    """The weight of the cover."""
+    empirical: float
+    """The mean loss. For ranking it is 1 − AUC, so a tie costs one half."""
+    risk_bound: float
+
+    @property
+    def effective_size(self) -> float:
+        """N/χ: the bound is that of so many independent examples."""
+        return float(self.examples / self.chi)
+
+    @property
+    def vacuous(self) -> bool:
+        """Whether a loss in [0, 1] would satisfy the bound anyway."""
+        return self.risk_bound >= 1
+
+    def as_dict(self) -> dict[str, object]:
+        """The keys that `fracbound bound --json` prints."""
+        return asdict(self) | {"chi": str(self.chi), "effective_size": self.effective_size, "vacuous": self.vacuous}
+
+    def _with_confidence(self, claim: str) -> str:
+        return rf"$${claim} \quad \text{{with probability at least {level(self.delta)} ({self.method})}}$$"
+
+
+@dataclass(frozen=True, kw_only=True)
+class LossBound(HoldoutBound):
+    """The risk is the expected loss, averaged over the rows."""
+
+    optimal: bool
+    """Whether no cover is lighter. The bound holds either way."""
+
+    def _repr_latex_(self) -> str:
+        return self._with_confidence(rf"\mathbb{{E}}[\text{{loss}}] \le {rounded_up(self.risk_bound):f}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class AucBound(HoldoutBound):
+    """The risk is 1 − AUC in the population."""
+
+    n_positive: int
+    n_negative: int
+    auc: float
+    """On this sample."""
+    delong_interval: tuple[float, float] | None
+    """Two-sided, at the nominal level 1 − δ. It is approximate, and no guarantee. None if a class has one example."""
+
+    @property
+    def auc_lower_bound(self) -> float:
+        """On the population's AUC."""
+        return 1 - self.risk_bound
+
+    @property
+    def beats_chance(self) -> bool:
+        """Whether the AUC is certified to exceed ½."""
+        return self.auc_lower_bound > 0.5
+
+    def as_dict(self) -> dict[str, object]:
+        return super().as_dict() | {"auc_lower_bound": self.auc_lower_bound, "beats_chance": self.beats_chance}
+
+    def _repr_latex_(self) -> str:
+        return self._with_confidence(rf"\mathrm{{AUC}} \ge {1 - rounded_up(self.risk_bound):f}")
