@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from numeric.margin import MarginBound as MarginBound
     from numeric.margin import margin_bound as margin_bound
     from numeric.plots import plot as plot
+    from numeric.rademacher import Complexity as Complexity
+    from numeric.rademacher import complexity as complexity
     from numeric.simulation import Simulation as Simulation
     from numeric.simulation import simulate as simulate
     from numeric.training import fit_ranker as fit_ranker
@@ -26,6 +28,7 @@ _EXPORTS = {
     "holdout": ["AucBound", "LossBound", "auc_bound", "loss_bound"],
     "margin": ["MarginBound", "margin_bound"],
     "plots": ["plot"],
+    "rademacher": ["Complexity", "complexity"],
     "simulation": ["Simulation", "simulate"],
     "training": ["fit_ranker"],
 }

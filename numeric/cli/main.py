@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from numeric.cli.bound import bound
+from numeric.cli.complexity import complexity
 from numeric.cli.cover import cover
 from numeric.cli.demo import demo
 from numeric.cli.simulate import simulate
@@ -26,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, check, prove, errata, latex, cover, bound, simulate):
+for command in (demo, check, prove, errata, latex, cover, bound, complexity, simulate):
     app.command()(command)
 
 
