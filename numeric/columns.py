@@ -49,7 +49,9 @@ def identifiers(name: str, values: Any, place: Callable[[int], str] = row_number
     """
     import polars as pl
 
-    if isinstance(values, pl.Series):
+    if isinstance(values, pl.Series) and not (
+        values.dtype.is_nested() or values.dtype in (pl.Object, pl.Binary, pl.Duration)
+    ):
         column = values
     elif (array := as_array(repr(name), values)).dtype.kind in "biuf":
         column = pl.Series(array)
@@ -59,12 +61,18 @@ def identifiers(name: str, values: Any, place: Callable[[int], str] = row_number
         column = column.cast(pl.String)
     if (whole := _whole(column)) is not None:
         return whole.alias(name)
-    text = column.cast(pl.String).str.strip_chars(PADDING).fill_null("").str.to_lowercase()
+    text = column.cast(pl.String).fill_null("")
+    # Looking at all cells as one string is far quicker than tidying each, which few columns need.
+    joined = text.str.join("").item()
+    if any(character in joined for character in PADDING):
+        text = text.str.strip_chars(PADDING)
+    if not joined.isascii() or "  " in joined:
+        text = text.str.normalize("NFKC").str.replace_all(r"\s+", " ")
+    if joined != joined.lower():
+        text = text.str.to_lowercase()
     if len(absent := text.is_in(list(MISSING)).arg_true()):
         raise InputError(f"{name!r} is missing in {place(absent[0])}")
-    if not (text.str.len_bytes() == text.str.len_chars()).all():
-        text = text.str.normalize("NFKC").str.replace_all(r"\s+", " ")
-    if text.str.ends_with(".0").any():
+    if "." in joined:
         text = text.str.replace(r"^(-?[0-9]+)\.0$", "$1")
     whole = _whole(text)
     return (text if whole is None else whole).alias(name)

@@ -56,10 +56,10 @@ def _compiled(node: Any) -> Callable[[_Values], Any]:
     if isinstance(node, Supremum):
         (variable,), condition = node.args[0].args
         return lambda values: _largest(lambda p: _compiled(condition)({**values, variable: p}), values[_EMPIRICAL])
-    if isinstance(node, Node) and node.constant is not TailMean:
+    if isinstance(node, Node) and node.constant is not TailMean and node.constant.definition is not None:
         return _compiled(reduce(lambda f, x: f(x), node.args, to_sympy(node.constant.definition)))
     parts = [_compiled(argument) for argument in node.args]
-    operation = tail_mean if isinstance(node, Node) else _OPERATIONS[type(node)]
+    operation: Callable[..., Any] = tail_mean if isinstance(node, Node) else _OPERATIONS[type(node)]
     if isinstance(node, Node) or len(parts) == 1:
         return lambda values: operation(*[part(values) for part in parts])
     return lambda values: reduce(operation, [part(values) for part in parts])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -82,7 +82,7 @@ def bound(
       fracbound bound train.csv --label y --features a,b --weights 0.5,0 --radius 0.5
     """
     given = {name for name, value in context.params.items() if value is not None and value is not False}
-    _require_one_mode(given - {"task"} if task is Task.ranking and loss is None else given)
+    _require_one_mode(given - {"task"} if task == Task.ranking and loss is None else given)
     from numeric.tables import Table
 
     if plot is not None:
@@ -91,7 +91,9 @@ def bound(
         plots.require_drawable(plot)
     inputs, keys = ([] if listed is None else names(listed) for listed in (features, dependent_by))
     wanted = [name for name in (label, score, loss) if name is not None]
-    rows = Table(table, [*wanted, *inputs, *(n for key in keys for n in key.split("="))], sheet=sheet, decimal=decimal)
+    rows = Table(
+        table, [*wanted, *inputs, *(n.strip() for key in keys for n in key.split("="))], sheet=sheet, decimal=decimal
+    )
     result: AucBound | LossBound | MarginBound
     if loss is not None:
         result = _of_losses(rows, loss, structure, keys, method or Method.kl, delta, timeout)
@@ -110,7 +112,7 @@ def bound(
         else:
             from numeric.margin import margin_bound
 
-            kind = (task or Task.ranking).value
+            kind: Literal["ranking", "classification"] = "classification" if task == Task.classification else "ranking"
             result = margin_bound(
                 rows.frame(inputs), labels, weights=_numbers(weights), radius=radius, task=kind, delta=delta
             )
@@ -154,7 +156,9 @@ def _of_losses(
     method, delta = methods.checked_method(method), methods.checked_delta(delta)
     losses = bounds.checked_losses(rows.numbers([loss])[:, 0], rows.place)
     if keys:
-        cover = dependence.of_columns(rows.identifiers, keys, dependence.TIMEOUT if timeout is None else timeout)
+        cover = dependence.of_columns(
+            rows.identifiers, keys, dependence.TIMEOUT if timeout is None else timeout, rows.place
+        )
     else:
         cover = dependence.of_structure(len(rows), "iid" if structure is None else structure)
     return bounds.certified_loss(losses, cover, method, delta)

@@ -7,7 +7,7 @@ import numpy as np
 
 import theory
 from numeric import columns
-from numeric.holdout.dependence import TIMEOUT, Dependence, dependence_of
+from numeric.holdout.dependence import TIMEOUT, Dependence, dependence_of, named
 from numeric.holdout.methods import THEOREMS, checked_delta, checked_method, normal_margin, risk_bound
 from numeric.holdout.placements import concordance
 from numeric.holdout.results import AucBound, LossBound
@@ -55,6 +55,7 @@ def loss_bound(
     *,
     structure: Any = None,
     dependent_by: Any = None,
+    table: Any = None,
     delta: float = 0.05,
     method: str = "kl",
     timeout: float = TIMEOUT,
@@ -63,14 +64,15 @@ def loss_bound(
 
     The rows are independent, unless `structure` names their dependence, as in `"windows:1000,24"`, or `dependent_by`
     holds the columns in which dependent rows share a value: one column, a data frame, or a dict of columns.
+    Given a `table`, both `losses` and `dependent_by` may name its columns, as they do for `cover`.
     With three columns or more, the search for a cover stops after `timeout` seconds.
 
     >>> round(loss_bound([0, 0, 0, 0, 1] * 100, structure="multiclass:100,6").risk_bound, 4)
-    0.3088
+    0.3086
     """
     method, delta = checked_method(method), checked_delta(delta)
-    values = checked_losses(columns.numbers("the loss", losses))
-    return certified_loss(values, dependence_of(len(values), structure, dependent_by, timeout), method, delta)
+    values = checked_losses(columns.numbers("the loss", named(table, losses) if isinstance(losses, str) else losses))
+    return certified_loss(values, dependence_of(len(values), structure, dependent_by, table, timeout), method, delta)
 
 
 def checked_losses(losses: Floats, place: Callable[[int], str] = row_number) -> Floats:

@@ -1,12 +1,14 @@
 """What a held-out bound needs to know of the dependence between rows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import theory
 from numeric import columns
+from numeric.labels import row_number
 from theory.errors import InputError
+from theory.results.values import exact
 from theory.structures.structure import Structure
 
 TIMEOUT = 10.0
@@ -23,24 +25,37 @@ class Dependence(NamedTuple):
     """Whether a cover of this weight is known whose classes all have one size."""
 
 
-def dependence_of(rows: int, structure: Any, dependent_by: Any, timeout: float) -> Dependence:
+def dependence_of(rows: int, structure: Any, dependent_by: Any, table: Any, timeout: float) -> Dependence:
     if structure is not None and dependent_by is not None:
         raise InputError("give a structure or the columns that make rows dependent, not both")
     if dependent_by is None:
         return of_structure(rows, "iid" if structure is None else structure)
-    if isinstance(dependent_by, Mapping) or hasattr(dependent_by, "columns"):
-        given = {str(name): dependent_by[name] for name in getattr(dependent_by, "columns", dependent_by)}
+    if table is not None:
+        names = dependent_by
+    elif isinstance(dependent_by, Mapping) or hasattr(dependent_by, "columns"):
+        table = {
+            f"{name}".replace("=", ":"): dependent_by[name] for name in getattr(dependent_by, "columns", dependent_by)
+        }
+        names = list(table)
+    elif not isinstance(dependent_by, str) and isinstance(dependent_by, Sized) and len(dependent_by) == rows:
+        table, names = {"dependent_by": dependent_by}, ["dependent_by"]
     else:
-        given = {"dependent_by": dependent_by}
-    if isinstance(dependent_by, str) or not given:
-        raise InputError(
-            f"dependent_by must hold the columns themselves, as table[['user']] does, not {dependent_by!r}"
-        )
-    keys = {name: columns.identifiers(name, column) for name, column in given.items()}
-    for name, column in keys.items():
-        if len(column) != rows:
-            raise InputError(f"there are {rows} losses but {len(column)} values in {name!r}")
-    return of_columns(keys.__getitem__, list(keys), timeout)
+        raise InputError(f"dependent_by must be a column of {rows} values, a data frame, or names of columns of table=")
+
+    def column(name: str) -> Any:
+        if len(values := columns.identifiers(name, named(table, name))) != rows:
+            raise InputError(f"there are {rows} losses but {len(values)} values in {name!r}")
+        return values
+
+    return of_columns(column, names, timeout)
+
+
+def named(table: Any, name: str) -> Any:
+    if not isinstance(table, Mapping) and not hasattr(table, "columns"):
+        raise InputError(f"the column {name!r} needs table=, a data frame or a mapping of columns")
+    if name not in (known := list(getattr(table, "columns", table))):
+        raise InputError(f"the table has no column {name!r}: its columns are {known[:20]}")
+    return table[name]
 
 
 def of_structure(rows: int, source: Any) -> Dependence:
@@ -54,14 +69,18 @@ def of_structure(rows: int, source: Any) -> Dependence:
     return Dependence(structure.chi, not structure.own_cover, lambda: has_even_cover(structure))
 
 
-def of_columns(column: Callable[[str], Any], names: Sequence[str], timeout: float) -> Dependence:
-    from numeric.covers.rows import cover_rows
+def of_columns(
+    column: Callable[[str], Any], names: Sequence[str], timeout: float, place: Callable[[int], str] = row_number
+) -> Dependence:
+    from numeric.covers.rows import cover_rows, kinds_of
 
-    cover = cover_rows(column, names, timeout=timeout)
+    if exact("timeout", timeout) <= 0:
+        raise InputError(f"timeout must be a positive number of seconds, not {timeout}")
+    cover = cover_rows(column, names, place=place, timeout=float(exact("timeout", timeout)))
 
     def even() -> bool:
-        one_column = len(names) == 1 and "=" not in names[0]
-        return bool(cover.chi == 1 or (one_column and column(names[0]).n_unique() * cover.chi == cover.examples))
+        first, *others = (name for kind in kinds_of(names) for name in kind)
+        return bool(cover.chi == 1 or (not others and column(first).n_unique() * cover.chi == cover.examples))
 
     return Dependence(cover.chi, cover.optimal, even)
 

@@ -58,7 +58,7 @@ def delong_variance(auc: Any, ones: int, others: int, one_squares: Any, other_sq
     return np.maximum(one_spread / (ones - 1) + other_spread / (others - 1), 0.0)
 
 
-def _dot(a: Floats | _Keys, b: Floats) -> float:
+def _dot(a: NDArray[Any], b: NDArray[Any]) -> float:
     return float(np.einsum("i,i", a, b))  # Unlike `@`, it wakes no threads.
 
 

@@ -82,7 +82,7 @@ class Table:
 
     def _column(self, name: str) -> pl.Series:
         column = self._cells.to_series(self.position(name))
-        if column.dtype.is_nested() or column.dtype == pl.Binary:
+        if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
             raise InputError(f"{name!r} of {self.path} holds {column.dtype}, not one number or word a row")
         return column
 
@@ -96,7 +96,7 @@ class Table:
             kept = np.delete(np.arange(len(self)), empty)
             if sum(map(bool, self.names)) == 1 and len(kept):
                 # Within a single column, an empty row is how a missing value looks.
-                kept = np.arange(kept[0], kept[-1] + 1)
+                kept = np.arange(kept[-1] + 1)
             self._kept, self._cells = kept, self._cells[kept]
 
     def _refuse_other_rows(self) -> None:
