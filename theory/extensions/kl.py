@@ -59,7 +59,7 @@ budget = chi * ln(1 / delta) / N
 @result(
     id="holdout-kl",
     title="The relative-entropy bound for a fixed loss",
-    setting=SAMPLE,
+    setting=(*SAMPLE, " Read ", 0 * ln(0), " as ", ZERO, "."),
     abbreviations=[EMPIRICAL, RISK],
     hypotheses=HYPOTHESES,
     confidence=with_confidence,
@@ -139,7 +139,7 @@ def chernoff_bound(proof: Proof) -> None:
 
     means = proof.note(risk.eq(1 / N * Sum(i, examples, mean(i))), by=[expectation_of_sum, linearity])
     with proof.given(S, empirical <= q):
-        exponent = -t * empirical - ln(M)
+        exponent = -(t * empirical) - ln(M)
         (
             proof.calc(total)
             .eq(

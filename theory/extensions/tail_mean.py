@@ -49,7 +49,14 @@ hinge = Max(k - m * empirical, 0)
 @result(
     id="tail-mean",
     title="The binomial tail-mean bound for a fixed loss",
-    setting=SAMPLE,
+    setting=(
+        *SAMPLE,
+        " Write ",
+        TailMean(m, p, delta),
+        " for the mean of the lowest ",
+        delta,
+        "-fraction of the law of a binomial proportion.",
+    ),
     abbreviations=[EMPIRICAL],
     hypotheses=(*HYPOTHESES, natural(m), ONE_SIZE, ONE_MEAN),
     confidence=with_confidence,

@@ -66,6 +66,8 @@ def over_the_grid(proof: Proof, statement: Statement, for_one_radius: Statement)
     """Give each radius a share of the risk."""
     risk = proof.let(Var("delta", sequence_of(REAL), 1), [k], share(delta, k))
     values = {H: balls(k), B: radius, delta: risk(k)}
+    without_risk = statement.inequality.operands[1].operands[0]
+    proof.let(Var("b", function(REAL, h.sort, REAL), 1), [k, h], without_risk)
     event = substitute(for_one_radius.event, values)
     events = proof.let(Var("E_cal", function(REAL, set_of(S.sort)), 1), [k, S], event)
     with proof.given(k, counting(k)):

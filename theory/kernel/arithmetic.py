@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from operator import add, mul, neg, sub, truediv
 
 import z3
+from flint import fmpz
 
 from theory.terms import core
 from theory.terms.core import App, Const, Number, Term, subterms
@@ -101,7 +102,7 @@ class Script:
     def translate(self, term: Term, sort: str) -> str:
         operator, operands = term.operator, term.operands
         if isinstance(term, Number):
-            size = f"(/ {abs(term.value.numerator)}.0 {term.value.denominator}.0)"
+            size = f"(/ {fmpz(abs(term.value.numerator))}.0 {fmpz(term.value.denominator)}.0)"  # Of any length.
             return f"(- {size})" if term.value < 0 else size
         if operator is None or is_atom(term):
             whole = self.exact and term in self.integers

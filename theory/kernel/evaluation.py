@@ -96,7 +96,7 @@ def _primitive(term: Term, constant: Const, parts: Sequence[Program]) -> Program
         return lambda world: check(function(*[part(world) for part in parts]))
     if constant is core.EQ and term.operands[0].sort in (REAL, BOOL):
         return lambda world: not real.sign_of(parts[0](world) - parts[1](world))
-    if constant is L.If:
+    if constant is L.If and len(parts) == 3:
         return lambda world: parts[1 if parts[0](world) else 2](world)
     if constant is core.AND:
         return lambda world: parts[0](world) and parts[1](world)

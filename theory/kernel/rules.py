@@ -66,6 +66,7 @@ class Theorem:
 
 
 _RECORDS: WeakKeyDictionary[Theorem, _Sequent] = WeakKeyDictionary()
+_FORMULAS = {name: entry.formula for name, entry in AXIOMS.items()}  # A frozen dataclass can still be edited.
 
 
 def _read(theorem: Theorem) -> _Sequent:
@@ -95,9 +96,9 @@ def _operands(theorem: Theorem, operator: Const) -> tuple[Term, ...]:
 
 def axiom(name: str) -> Theorem:
     """⊢ the axiom of this name."""
-    if name not in AXIOMS:
+    if name not in _FORMULAS:
         raise ProofError(f"there is no axiom {name!r}")
-    return _derive(AXIOMS[name].formula, axioms=frozenset([name]))
+    return _derive(_FORMULAS[name], axioms=frozenset([name]))
 
 
 def assume(claim: Term) -> Theorem:

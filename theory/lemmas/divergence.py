@@ -36,17 +36,17 @@ def transform(mean: Term, rate: Term) -> Term:
 
 def tilted(value: Term, mean: Term, rate: Term, scale: Term) -> Term:
     """−tX, less the tangent at `scale` of the logarithm of the transform."""
-    return -rate * value - (ln(scale) + (transform(mean, rate) - scale) / scale)
+    return -(rate * value) - (ln(scale) + (transform(mean, rate) - scale) / scale)
 
 
 _mean = E(x, mu, f(x))
 _as_logarithms = definition_of(kl)
 
 
-@lemma(STANDARD, unit_interval(q), exp(-t * q) <= transform(q, t))
+@lemma(STANDARD, unit_interval(q), exp(-(t * q)) <= transform(q, t))
 def below_the_chord(proof: Proof) -> None:
-    tangents = [exp_above_tangents(a=end, b=-t * q) for end in (ZERO, -t)]
-    proof.note(exp(-t * q) <= transform(q, t), by=[tangents, exp_of_zero()])
+    tangents = [exp_above_tangents(a=end, b=-(t * q)) for end in (ZERO, -t)]
+    proof.note(exp(-(t * q)) <= transform(q, t), by=[tangents, exp_of_zero()])
 
 
 @lemma(STANDARD, ForAll(x, unit_interval(f(x))), M > 0, E(x, mu, exp(tilted(f(x), _mean, t, M))) <= 1)
@@ -55,8 +55,8 @@ def tilted_moment(proof: Proof) -> None:
     tangent = [exp_above_tangents(a=shift, b=ln(M)), exp_of_ln(a=M)]
     (
         proof.calc(E(x, mu, exp(tilted(f(x), _mean, t, M))))
-        .eq(E(x, mu, exp(-t * f(x) + -shift)))
-        .eq(E(x, mu, exp(-t * f(x)) * exp(-shift)), by=exp_of_sum)
+        .eq(E(x, mu, exp(-(t * f(x)) + -shift)))
+        .eq(E(x, mu, exp(-(t * f(x))) * exp(-shift)), by=exp_of_sum)
         .le(E(x, mu, transform(f(x), t) * exp(-shift)), by=below_the_chord)
         .eq(transform(_mean, t) * exp(-shift), by=linearity)
         .le(exp(shift) * exp(-shift), by=proof.note(transform(_mean, t) <= exp(shift), by=tangent))

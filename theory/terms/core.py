@@ -29,7 +29,7 @@ class Term:
     _hash: int  # The same in every process, so that proof search is repeatable.
 
     def __init_subclass__(cls) -> None:
-        if cls.__module__ != __name__:
+        if "Lambda" in globals():  # The last of them.
             raise TypeError("the kinds of term are fixed")
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
@@ -99,6 +99,9 @@ class Var(Term):
     subscripts: int
 
     def __init__(self, name: str, sort: Sort = REAL, subscripts: int = 0) -> None:
+        if not isinstance(sort, Sort):
+            raise ProofError(f"{sort!r} is not a sort")
+        name, subscripts = str(name), int(subscripts)  # A subclass, such as a parser's token, has its own equality.
         key, digest = ("var", name, sort, subscripts), zlib.crc32(name.encode())
         _fill(self, name=name, sort=sort, subscripts=subscripts, loose=0, _key=key, _hash=digest)
         object.__setattr__(self, "free", frozenset([self]))
@@ -116,7 +119,7 @@ class Number(Term):
     def __init__(self, value: int | Fraction) -> None:
         if type(value) not in (int, Fraction):
             raise ProofError(f"a number in a term must be exact, not {value!r}")
-        exact = Fraction(value)
+        exact = Fraction(int(value.numerator), int(value.denominator))  # NumPy's integers would overflow.
         _fill(self, value=exact, sort=REAL, free=frozenset(), loose=0, _key=exact, _hash=hash(exact))
 
     def __repr__(self) -> str:

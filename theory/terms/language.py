@@ -1,7 +1,7 @@
 """The primitive constants, the binders, and the general notions that are defined from them.
 
 A set is its membership test, so `A(x)` says x ∈ A. Every function is total: outside its domain
-(1/0, √−1, an unbounded supremum) it has some fixed value, about which no axiom says anything.
+(1/0, √−1, an unbounded supremum) it has some fixed value, about which no axiom says anything. a/0 is a·(1/0).
 """
 
 from collections.abc import Sequence
