@@ -1,11 +1,14 @@
 """The setting of the held-out bounds: one loss with values in [0, 1], fixed before the sample is drawn."""
 
+from theory.axioms.probability import expectation_of_sum
+from theory.kernel.rules import Theorem
 from theory.lemmas.confidence import inversion, unit_interval
+from theory.lemmas.linear import linearity
 from theory.lemmas.order import sum_nonnegative
 from theory.lemmas.sums import size_of_range
-from theory.paper.setting import CONFIDENT, INDEPENDENT_COVER, N, S, examples, i, law, phi
+from theory.paper.setting import CONFIDENT, INDEPENDENT_COVER, N, S, chi, classes, examples, i, j, law, phi, w
 from theory.proof.abbreviation import Abbreviation
-from theory.proof.calc import Proof
+from theory.proof.calc import Chain, Proof
 from theory.proof.statement import Statement
 from theory.terms.core import Lambda, Term, Var
 from theory.terms.language import E, ForAll, Sum
@@ -27,6 +30,21 @@ def know_range(proof: Proof) -> None:
         total = Sum(i, examples, loss(phi(i, S)))
         most = proof.calc(total).le(Sum(i, examples, 1)).eq(N, by=size_of_range).qed()
         proof.note(unit_interval(empirical), "the loss lies in [0, 1]", by=[most, sum_nonnegative])
+
+
+def mixed(term: Term) -> Term:
+    """The weighted mean over the classes of a term in j."""
+    return Sum(j, classes, w(j) / chi * term)
+
+
+def class_by_class(chain: Chain, term: Term, bound: Term, in_class: Theorem) -> Theorem:
+    """Finish a chain that has reached E mixed(term), given that E term ≤ bound in each class."""
+    return (
+        chain.eq(mixed(E(S, law, term)), "linearity of expectation", by=[expectation_of_sum, linearity])
+        .le(mixed(bound), "the bound for each class", by=in_class)
+        .eq(bound, "the total weight", by=linearity)
+        .qed()
+    )
 
 
 def invert(proof: Proof, statement: Statement, limit: Term, mean: Term) -> None:

@@ -3,7 +3,21 @@
 from functools import reduce
 
 from theory.axioms.probability import expectation_of_sum
-from theory.extensions.holdout import EMPIRICAL, HYPOTHESES, RISK, U, empirical, invert, know_range, loss, q, risk, z
+from theory.extensions.holdout import (
+    EMPIRICAL,
+    HYPOTHESES,
+    RISK,
+    U,
+    class_by_class,
+    empirical,
+    invert,
+    know_range,
+    loss,
+    mixed,
+    q,
+    risk,
+    z,
+)
 from theory.kernel import rules
 from theory.lemmas.confidence import unit_interval, unit_mean
 from theory.lemmas.divergence import (
@@ -48,7 +62,7 @@ from theory.paper.setting import (
 from theory.paper.thm2 import know_independent
 from theory.proof.calc import Proof
 from theory.proof.statement import Statement
-from theory.terms.core import Lambda, Var
+from theory.terms.core import Lambda, Number, Var
 from theory.terms.language import E, P, Sum, exp, lambdas, ln
 from theory.terms.sorts import REAL, function, sequence_of
 
@@ -114,28 +128,17 @@ def chernoff_bound(proof: Proof) -> None:
         )
     in_class = proof.last
 
-    total = Sum(i, examples, Y(i, S)) / chi
+    total, within = Sum(i, examples, Y(i, S)) / chi, Sum(i, C(j), Y(i, S))
     proof.note(Sum(j, classes, w(j) / chi).eq(1), by=linearity)
     with proof.given(S):
         along_cover = split(proof, Lambda(i, Y(i, S)))
-        proof.note(total.eq(Sum(j, classes, w(j) / chi * Sum(i, C(j), Y(i, S)))), by=[along_cover, linearity])
-    moment = (
+        proof.note(total.eq(mixed(within)), by=[along_cover, linearity])
+    jensen = (
         proof.calc(E(S, law, exp(total)))
-        .eq(E(S, law, exp(Sum(j, classes, w(j) / chi * Sum(i, C(j), Y(i, S))))), "equation (2)", by=proof.last)
-        .le(
-            E(S, law, Sum(j, classes, w(j) / chi * exp(Sum(i, C(j), Y(i, S))))),
-            "Jensen's inequality: exp is convex across the classes",
-            by=jensen_for_exp,
-        )
-        .eq(
-            Sum(j, classes, w(j) / chi * E(S, law, exp(Sum(i, C(j), Y(i, S))))),
-            "linearity of expectation",
-            by=[expectation_of_sum, linearity],
-        )
-        .le(Sum(j, classes, w(j) / chi * 1), "the bound for each class", by=in_class)
-        .eq(1, "the total weight", by=linearity)
-        .qed()
+        .eq(E(S, law, exp(mixed(within))), "equation (2)", by=proof.last)
+        .le(E(S, law, mixed(exp(within))), "Jensen's inequality: exp is convex across the classes", by=jensen_for_exp)
     )
+    moment = class_by_class(jensen, exp(within), Number(1), in_class)
 
     means = proof.note(risk.eq(1 / N * Sum(i, examples, mean(i))), by=[expectation_of_sum, linearity])
     with proof.given(S, empirical <= q):

@@ -1,10 +1,22 @@
 """The binomial tail-mean bound, for a cover whose classes have one size and losses that have one mean."""
 
-from theory.axioms.probability import expectation_of_sum
-from theory.extensions.holdout import EMPIRICAL, HYPOTHESES, U, empirical, invert, know_range, loss, q, r
+from theory.extensions.holdout import (
+    EMPIRICAL,
+    HYPOTHESES,
+    U,
+    class_by_class,
+    empirical,
+    invert,
+    know_range,
+    loss,
+    mixed,
+    q,
+    r,
+)
 from theory.kernel.rules import Theorem
-from theory.lemmas.binomial import TailMean, convex_order, k, m, mean_shortfall, p
+from theory.lemmas.binomial import TailMean, k, m, mean_shortfall, p
 from theory.lemmas.confidence import unit_interval, unit_mean
+from theory.lemmas.convex_order import convex_order
 from theory.lemmas.linear import linearity
 from theory.lemmas.order import sum_nonnegative, sup_upper
 from theory.lemmas.probability import expectation_nonnegative, markov
@@ -116,25 +128,14 @@ def below_the_binomial(proof: Proof) -> Theorem:
     count.eq(Sum(j, classes, w(j) * size(C(j))), by=split(proof, Lambda(i, 1))).eq(Sum(j, classes, w(j) * m))
     proof.show(count.eq(chi * m, by=linearity).qed().claim, "equation (2): the classes have one size")
 
-    mixture = Sum(j, classes, w(j) / chi * Max(k - T(j, S), 0))
+    own = Max(k - T(j, S), 0)
     with proof.given(k, S):
         along_cover = split(proof, Lambda(i, loss(phi(i, S))))
-        mixed = proof.calc(k - m * empirical).eq(
-            Sum(j, classes, w(j) / chi * (k - T(j, S))), by=[along_cover, linearity]
-        )
-        proof.note(hinge <= mixture, by=[mixed.le(mixture).qed(), sum_nonnegative])
+        gap = proof.calc(k - m * empirical).eq(mixed(k - T(j, S)), by=[along_cover, linearity])
+        proof.note(hinge <= mixed(own), by=[gap.le(mixed(own)).qed(), sum_nonnegative])
     convex = proof.last
     with proof.given(k):
-        (
-            proof.calc(E(S, law, hinge))
-            .le(E(S, law, mixture), "equation (2), and convexity across the classes", by=convex)
-            .eq(
-                Sum(j, classes, w(j) / chi * E(S, law, Max(k - T(j, S), 0))),
-                "linearity of expectation",
-                by=[expectation_of_sum, linearity],
-            )
-            .le(Sum(j, classes, w(j) / chi * mean_shortfall(m, r, k)), "the bound for each class", by=in_class)
-            .eq(mean_shortfall(m, r, k), "the total weight", by=linearity)
-            .qed()
-        )
+        chain = proof.calc(E(S, law, hinge))
+        chain.le(E(S, law, mixed(own)), "equation (2), and convexity across the classes", by=convex)
+        class_by_class(chain, own, mean_shortfall(m, r, k), in_class)
     return proof.last

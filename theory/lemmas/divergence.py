@@ -146,7 +146,7 @@ def best_rate(proof: Proof) -> None:
         low, high = q / p, (1 - q) / (1 - p)
         factor = low / high
         logs = [proof.meet(ln_of_quotient(a=a, b=high), "both are positive") for a in (low, Number(1))]
-        facts = [by_factor(factor, 1 / high), logs, ln_of_one(), logic.unfolding(kl(q, p))]
+        facts = [*by_factor(factor, 1 / high), *logs, ln_of_one(), logic.unfolding(kl(q, p))]
         proof.note(decays(-ln(factor), q, p, epsilon), by=facts)
         proof.note(_some_rate, by=-ln(factor))
     proof.know(logic.by_cases(at_zero, proof.last))
