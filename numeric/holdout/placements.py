@@ -1,6 +1,11 @@
-"""The AUC and DeLong's variance, from one sort of the scores with their labels."""
+"""The AUC and DeLong's variance, from one sort of the scores with their labels.
+
+A positive's placement is the number of negatives below it, and a negative's the number of positives above it.
+Long columns are dealt into bands of scores, each of which is then sorted and counted within the processor's cache.
+"""
 
 import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +14,10 @@ from numpy.typing import NDArray
 from numeric.pairs import Floats
 
 _Keys = NDArray[np.int64]
-_BLOCK = 1 << 15  # Scores at a time: few enough for the processor's cache.
+_BAND = 40_000
 _RUN = 256  # NumPy sorts this many in registers.
-_DEALT_FROM = 50_000
-_MEAN_BUCKET = 16
+_MEAN_BUCKET = 40
+_CELLS = 1 << 16  # A float's cell is its leading 16 bits.
 
 
 class Concordance(NamedTuple):
@@ -23,30 +28,20 @@ class Concordance(NamedTuple):
 
 
 def concordance(scores: Floats, is_positive: NDArray[np.bool_]) -> Concordance:
-    """A positive's placement is the number of negatives below it, and a negative's that of positives above it."""
     ones = int(np.count_nonzero(is_positive))
-    others, keys = len(scores) - ones, _sorted_keys(scores, is_positive)
-    doubled, one_squares, other_squares, seen = 0, 0.0, 0.0, 0
-    for start in range(0, len(keys), _BLOCK):
-        block = keys[start : start + _BLOCK + 1]
-        labels = (block.astype(np.uint8) & 1).view(bool)
-        # At first a tie goes to the positive, as it does in the order of the keys.
-        positions = np.flatnonzero(labels[:_BLOCK])
-        earlier = np.arange(seen, seen + len(positions), dtype=float)
-        below = positions + (start - earlier)
-        doubled += 2 * int(total := below.sum())
-        one_squares += _dot(below, below)
-        other_squares += (2 * ones - 1) * float(total) - 2 * _dot(below, earlier)
-        if len(last_negatives := np.flatnonzero(block[1:] ^ block[:-1] == 1)):
-            level, middle = block[last_negatives], start + last_negatives + 1
-            negatives, positives = middle - keys.searchsorted(level), keys.searchsorted(level + 1, "right") - middle
-            before = seen + positions.searchsorted(last_negatives)
-            tied = negatives * positives
-            doubled -= int(tied.sum())
-            one_squares -= _dot(tied, middle - before - negatives / 4)
-            other_squares -= _dot(tied, ones - before - positives / 4)
-        seen += len(positions)
-    auc = doubled / (2 * ones * others)
+    others, ones_above, others_below = len(scores) - ones, ones, 0
+    total = one_squares = other_squares = 0.0
+    for band, negatives in _bands(scores, is_positive):
+        keys = _keys(band, negatives)
+        keys = _bucket_sorted(keys, band) if len(scores) > 2 * _BAND else np.sort(keys)
+        within, squares_of_ones, squares_of_others = _placements(keys)
+        positives = len(band) - negatives
+        ones_above -= positives
+        total += within + positives * others_below
+        one_squares += squares_of_ones + others_below * (2 * within + positives * others_below)
+        other_squares += squares_of_others + ones_above * (2 * within + negatives * ones_above)
+        others_below += negatives
+    auc = total / (ones * others)
     if min(ones, others) == 1:
         return Concordance(auc, None)
     return Concordance(auc, float(delong_variance(auc, ones, others, one_squares, other_squares)))
@@ -58,59 +53,96 @@ def delong_variance(auc: Any, ones: int, others: int, one_squares: Any, other_sq
     return np.maximum(one_spread / (ones - 1) + other_spread / (others - 1), 0.0)
 
 
-def _dot(a: NDArray[Any], b: NDArray[Any]) -> float:
-    return float(np.einsum("i,i", a, b))  # Unlike `@`, it wakes no threads.
+def _bands(scores: Floats, is_positive: NDArray[np.bool_]) -> Iterator[tuple[Floats, int]]:
+    """Ranges of scores from low to high. Each has its negatives first, and comes with their number."""
+    if len(scores) <= 2 * _BAND:
+        yield np.concatenate((scores[~is_positive], scores[is_positive])), int(np.count_nonzero(~is_positive))
+        return
+    cells, stride = np.ascontiguousarray(scores, "<f8").view("<u2")[3::4], _BAND // 200
+    counts = np.bincount(cells[::stride], minlength=_CELLS).astype(np.int32)
+    # The cells of negative numbers come last and run backwards, and −0 must go with 0.
+    half = _CELLS // 2
+    below_zero = counts[half:].sum()
+    earlier = np.concatenate((below_zero + counts[:half].cumsum() - counts[:half], below_zero - counts[half:].cumsum()))
+    earlier[0] = earlier[half]
+    band_of = (2 * (earlier * stride // _BAND)).astype(np.int32)
+    groups = np.empty(len(scores), dtype=np.int32)
+    for start in range(0, len(scores), _BAND):
+        part = slice(start, start + _BAND)
+        np.add(band_of.take(cells[part]), is_positive[part], out=groups[part])
+    dealt, edges = _dealt(scores, groups, int(band_of.max()) + 2)
+    for start, middle, end in zip(edges[:-1:2].tolist(), edges[1::2].tolist(), edges[2::2].tolist(), strict=True):
+        if start < end:
+            yield dealt[start:end], middle - start
 
 
-def _sorted_keys(scores: Floats, is_positive: NDArray[np.bool_]) -> _Keys:
-    """Integers in the order of the scores, with the label as the last bit.
-
-    Below 2 in size, a float's exponent starts with a 0, and leaving that out makes room for the label.
-    """
-    unit = math.ldexp(1, min(0, 1 - math.frexp(max(scores.max(), -scores.min()))[1]))
-    keys = np.empty(len(scores), dtype=np.int64)
-    for start in range(0, len(scores), _BLOCK):
-        block = keys[start : start + _BLOCK]
-        scaled = np.multiply(scores[start : start + _BLOCK], unit, out=block.view(float))
-        if (scaled * (1 / unit) != scores[start : start + _BLOCK]).any():
-            # The scores span too many powers of two, but only their order matters.
-            return _sorted_keys(np.unique(scores, return_inverse=True)[1].astype(float), is_positive)
-        signs = block >> 63
-        block <<= 1
-        block ^= signs
-        block -= signs
-        block += is_positive[start : start + _BLOCK]
-    return np.sort(keys) if len(keys) < _DEALT_FROM else _bucket_sorted(keys, scores, is_positive)
-
-
-def _bucket_sorted(keys: _Keys, scores: Floats, is_positive: NDArray[np.bool_]) -> _Keys:
-    """On AMD's Zen 4, NumPy's sort is five times as slow as elsewhere, except on short runs."""
+def _dealt(values: NDArray[Any], groups: NDArray[np.int32], count: int) -> tuple[NDArray[Any], NDArray[np.int32]]:
+    """The values by group, and where each group starts. Regrouping a sparse column by rows is a counting sort."""
     from scipy.sparse import csc_array
 
-    count = len(keys) // _MEAN_BUCKET
-    low, high = map(float, np.sort(scores[:: len(scores) // 2000])[[0, -1]])
-    scale = count / (high - low) if high > low else 0.0
-    if not 0 < scale < math.inf:
-        return np.sort(keys)
-    buckets = np.empty(len(keys), dtype=np.int32)
-    for start in range(0, len(keys), _BLOCK):
-        part = slice(start, start + _BLOCK)
-        scaled = scores[part].clip(low, high)
-        scaled -= low
-        scaled *= scale
-        buckets[part] = scaled
-        buckets[part] <<= 1
-        buckets[part] += is_positive[part]
-    # Regrouping a sparse column by rows is a counting sort.
-    ends = np.array([0, len(keys)], dtype=np.int32)
-    dealt = csc_array((keys, buckets, ends), shape=(2 * count + 2, 1)).tocsr()
-    keys, edges = dealt.data, dealt.indptr[::2]
-    crowded = np.flatnonzero(np.diff(edges) > _RUN // 2)
+    rows = csc_array((values, groups, np.array([0, len(values)], dtype=np.int32)), shape=(count, 1)).tocsr()
+    return rows.data, rows.indptr
+
+
+def _keys(scores: Floats, negatives: int) -> _Keys:
+    """Integers in the order of the scores, with the label as the last bit."""
+    keys = scores.view(np.int64)
+    if (least := int(keys.min())) >= 0 or keys.max() < 0:
+        # With one sign throughout, the sign bit is spare.
+        keys = keys - (1 << 62) if least >= 0 else ~keys - (1 << 62)
+    elif (largest := max(scores.max(), -scores.min())) < 2:
+        # Below 2 in size, the first bit of the exponent is.
+        signs = keys >> 63
+        keys = ((keys & (1 << 62) - 1) ^ signs) - signs
+    else:
+        unit = math.ldexp(1, -math.frexp(largest)[1])
+        exact = (scores * unit / unit == scores).all()
+        return _keys(scores * unit if exact else np.unique(scores, return_inverse=True)[1].astype(float), negatives)
+    keys <<= 1
+    keys[negatives:] += 1
+    return keys
+
+
+def _bucket_sorted(keys: _Keys, scores: Floats) -> _Keys:
+    """On AMD's Zen 4, NumPy's sort is five times as slow as elsewhere, except on short runs."""
+    count, sample = len(keys) // _MEAN_BUCKET, scores[:: _RUN // 2]
+    low, high = float(sample.min()), float(sample.max())
+    if not (low < high and 0 < (scale := count / (high - low)) < math.inf):
+        return np.sort(keys, kind="stable" if low == high else None)
+    scaled = scores.clip(low, high)
+    scaled -= low
+    scaled *= scale
+    keys, edges = _dealt(keys, scaled.astype(np.int32), count + 1)
+    crowded = np.flatnonzero(edges[1:] - edges[:-1] > _RUN // 2)
+    for start, end in zip(edges[crowded].tolist(), edges[crowded + 1].tolist(), strict=True):
+        # Equal scores arrive in order, as their negatives come first.
+        if (keys[start + 1 : end] < keys[start : end - 1]).any():
+            keys[start:end].sort()
     # Any other bucket lies whole within a run of one of these two tilings.
     for start in (0, _RUN // 2):
-        end = len(keys) - (len(keys) - start) % _RUN
+        end = max(start, len(keys) - (len(keys) - start) % _RUN)
         keys[start:end].reshape(-1, _RUN).sort()
         keys[end:].sort()
-    for start, end in zip(edges[crowded].tolist(), edges[crowded + 1].tolist(), strict=True):
-        keys[start:end].sort()
     return keys
+
+
+def _placements(keys: _Keys) -> tuple[float, float, float]:
+    """Their sum, which is the same for either class, and the sums of their squares for positives and negatives."""
+    positions = np.flatnonzero((keys.astype(np.uint8) & 1).view(bool))
+    ones, earlier = len(positions), np.arange(len(positions), dtype=float)
+    below = positions - earlier
+    total, one_squares = float(below.sum()), _dot(below, below)
+    other_squares = (2 * ones - 1) * total - 2 * _dot(below, earlier)
+    # So far a tie has gone to the positive, as it does in the order of the keys.
+    if len(middle := np.flatnonzero(keys[1:] ^ keys[:-1] == 1) + 1):
+        negatives = middle - keys.searchsorted(keys[middle - 1])
+        positives = keys.searchsorted(keys[middle], "right") - middle
+        before, tied = positions.searchsorted(middle), negatives * positives
+        total -= int(tied.sum()) / 2
+        one_squares -= _dot(tied, middle - before - negatives / 4)
+        other_squares -= _dot(tied, ones - before - positives / 4)
+    return total, one_squares, other_squares
+
+
+def _dot(a: NDArray[Any], b: NDArray[Any]) -> float:
+    return float(np.einsum("i,i", a, b))  # Unlike `@`, it wakes no threads.

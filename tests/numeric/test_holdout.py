@@ -101,6 +101,9 @@ def test_any_floats_are_ranked_exactly(values, random):
         lambda s: 0 * s,
         lambda s: np.exp(9 * s),
         lambda s: 1e15 + s,
+        lambda s: -np.exp(s),
+        lambda s: (s / 9).round(),
+        lambda s: 1 + (s > 3) * s,
         lambda s: s * 2e307,
         lambda s: s * 1e-320,
         lambda s: np.where(s > 0, s * 1e300, s * 1e-300),
@@ -108,7 +111,7 @@ def test_any_floats_are_ranked_exactly(values, random):
 )
 def test_long_columns_are_ranked_exactly(shape):
     random = np.random.default_rng(0)
-    labels = random.random(70_001) < 0.3
+    labels = random.random(125_001) < 0.3
     scores = shape(random.normal(size=len(labels)) + labels)
     assert concordance(scores, labels) == pytest.approx(by_ranks(scores, labels), rel=1e-10, abs=1e-18)
 
