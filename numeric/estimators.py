@@ -80,6 +80,11 @@ def _transformed(step: Any, X: Any, y: Any) -> Any:
     is_frozen = _name(step) == "FrozenEstimator"
     inner = step.estimator if is_frozen else step
     is_blind = _name(inner) in _BLIND and not isinstance(getattr(inner, "gamma", None), str)
+    if _name(step) == "FunctionTransformer":
+        raise InputError(
+            f"a FunctionTransformer may hold numbers taken from the same data. {WHY_FIXED} "
+            "If it holds none, wrap it in sklearn.frozen.FrozenEstimator."
+        )
     if not (is_blind or is_frozen):
         raise InputError(
             f"the pipeline's {_name(step)} is fitted along with the model, to the same data. {WHY_FIXED} "
@@ -89,9 +94,20 @@ def _transformed(step: Any, X: Any, y: Any) -> Any:
         result = step.transform(X)
     except (ValueError, TypeError, AttributeError) as error:
         raise InputError(f"the pipeline's {_name(inner)} cannot transform X: {error}") from None
+    if not is_blind and not _is_row_by_row(step, X, result):
+        raise InputError(f"what the {_name(inner)} makes of a row depends on other rows of the same data. {WHY_FIXED}")
     if not is_blind and _was_fitted_on(inner, X, y, result):
         raise InputError(f"the frozen {_name(inner)} was fitted to the same data. {WHY_FIXED} Fit it on other rows.")
     return result
+
+
+def _is_row_by_row(step: Any, X: Any, result: Any) -> bool:
+    from sklearn.utils import _safe_indexing
+
+    some = np.arange(min(_SPOT_CHECKS, np.shape(result)[0] // 2 + 1))
+    return np.allclose(
+        Features(step.transform(_safe_indexing(X, some)))[:], Features(_safe_indexing(result, some))[:], equal_nan=True
+    )
 
 
 def _was_fitted_on(step: Any, X: Any, y: Any, result: Any) -> bool:
@@ -123,17 +139,20 @@ def _labels(model: Any, y: Any, positive: object) -> tuple[NDArray[np.bool_], in
     if len(classes) != 2:
         raise InputError(f"the model must tell two classes apart, not {len(classes)}")
     first, second = np.asarray(classes).tolist()
-    is_second = positives(y, second)
-    if (positives(y, first) == is_second).any():
-        raise InputError(f"the model's classes {first!r} and {second!r} are one label, spelled in two ways")
+    try:
+        is_second = positives(y, second)
+        if (positives(y, first) == is_second).any():
+            raise InputError("they are one label, spelled in two ways")
+    except InputError as error:
+        raise InputError(f"the model's classes are {first!r} and {second!r}, but {error}") from None
     is_positive = is_second if positive is None else positives(y, positive)
     return is_positive, 1 if is_positive[0] == is_second[0] else -1
 
 
 def _scorer(model: Any, features: Features, direction: int) -> Scorer:
+    kernel = _kernel_of(model)
     if not hasattr(model, "n_features_in_"):
         raise InputError(f"the {_name(model)} is not fitted")
-    kernel = _kernel_of(model)
     if not (hasattr(model, "coef_") if kernel is None else hasattr(model, "support_")):
         raise InputError(f"the model must be linear or a support vector machine, and a {_name(model)} is neither")
     if model.n_features_in_ != features.width:

@@ -68,7 +68,7 @@ class Kernel(ABC):
         scores = np.zeros(len(points))
         for i in pieces(len(points)):
             for j in pieces(len(centres)):
-                scores[i] += self.gram(points[i], centres[j]) @ weights[j]
+                scores[i] += np.einsum("ij,j->i", self.gram(points[i], centres[j]), weights[j])
         return scores
 
 
@@ -87,16 +87,17 @@ class Gaussian(Kernel):
         return -2 * np.expm1(self._exponents(ones, others))
 
     def _exponents(self, ones: Points, others: Points) -> Floats:
-        centre = ones.mean(axis=0)
-        u, v = ones - centre, others - centre
-        lengths, other_lengths = (-self.gamma * np.einsum("ij,ij->i", side, side) for side in (u, v))
-        if lengths.min() > -1e3:
-            left = np.column_stack((2 * self.gamma * u, lengths, np.ones(len(u))))
+        # Measuring from a row, and applying gamma last, keeps whole numbers exact, and so keeps their ties.
+        u, v = ones - others[0], others - others[0]
+        lengths, other_lengths = (np.einsum("ij,ij->i", side, side) for side in (u, v))
+        if self.gamma * other_lengths.max() < 1e3:
+            left = np.column_stack((-2 * u, lengths, np.ones(len(u))))
             exponents = left @ np.column_stack((v, np.ones(len(v)), other_lengths)).T
         else:  # The points are many bandwidths apart, and a product would lose the digits of the near ones.
             from scipy.spatial.distance import cdist
 
-            exponents = -self.gamma * cdist(ones, others, "sqeuclidean")
+            exponents = cdist(ones, others, "sqeuclidean")
+        exponents *= -self.gamma
         return np.asarray(exponents.clip(-700, 0, out=exponents))  # Underflow is slow.
 
 

@@ -46,8 +46,10 @@ class MarginBound:
     """The one given, or else the one chosen, to which the scorer was rescaled."""
     weights: tuple[float, ...] | None
     """Of the linear scorer whose loss is `empirical`, less any intercept. None with any other kernel."""
+    scales: tuple[float, ...] | None = None
+    """If the features were rescaled, what each was multiplied by. The radius is then the norm of weights / scales."""
     warnings: tuple[str, ...]
-    """Reasons to doubt that the kernel was fixed in advance, which the bound assumes."""
+    """What the bound rests on that could not be checked, or that there is reason to doubt."""
     _certificate: Certificate = field(repr=False, compare=False)
 
     @property
@@ -71,7 +73,7 @@ class MarginBound:
 
     def as_dict(self) -> dict[str, object]:
         """The keys that `fracbound bound --json` prints."""
-        chosen = ("radius", "weights") if self.method in UNIFORM.values() else ()
+        chosen = ("radius", "weights", "scales") if self.method in UNIFORM.values() else ()
         keys = (*_KEYS, "vacuous", "auc_lower_bound", "beats_chance", *chosen, "warnings")
         return {key: value for key in keys if (value := getattr(self, key)) is not None and value != ()}
 

@@ -107,10 +107,10 @@ def complexity(
         classes = of_pairs(is_positive, structure)
     family: Family
     if X is None:
-        family, method = Finite(table, ramp), "thm6.2"
+        family, method = Finite(table, y is not None, ramp), "thm6.2"
     else:
         blocked, method = kernel_named(table, kernel, gamma, degree, coef0), "thm6.3"
-        family = LinearBall(table) if blocked is None else KernelBall(blocked, y is not None)
+        family = LinearBall(table, y is not None) if blocked is None else KernelBall(blocked, y is not None)
         require_affordable(0 if blocked is None else classes.examples)
     found = average(family, classes, draws, seed, progress or (lambda share: None))
     sizes, statement = {"N": float(classes.examples), "chi": float(classes.chi)}, theory.theorem(method)

@@ -19,7 +19,8 @@ _QUICK, _PATIENT, _LIMIT = 1e10, 1e11, 5e12
 _LARGEST_EXACT = 20
 _FEWEST_DRAWS, _MOST_DRAWS = 200, 10_000
 _FEWEST_CLASSES = 30
-_SIGNS_AT_ONCE, _DRAWS_AT_ONCE = 1 << 24, 1 << 12
+_SIGNS_AT_ONCE, _DRAWS_AT_ONCE = 1 << 26, 1 << 12
+_MEMBERS_AT_ONCE = 1 << 22
 
 
 class Average(NamedTuple):
@@ -52,7 +53,7 @@ def average(family: Family, classes: Classes, draws: int | None, seed: int, prog
         weight = float(classes.chi)
         return Average(weight * means.mean(), weight * means.std(ddof=1) / math.sqrt(count), draws, count)
     error = math.sqrt(classes.weights**2 @ variances)
-    return Average(classes.weights @ means, error, None if all_signs.max() <= draws else draws, None)
+    return Average(float(classes.weights @ means), error, None if all_signs.max() <= draws else draws, None)
 
 
 def _affordable_draws(family: Family, sizes: Floats) -> int:
@@ -69,7 +70,8 @@ def _batches(family: Family, sizes: Indices, draws: int) -> Iterator[Indices]:
     for size, alike in zip(distinct.tolist(), np.split(order, starts[1:]), strict=True):
         if size:
             at_once = min(draws, 2 ** min(size, _LARGEST_EXACT), _DRAWS_AT_ONCE)
-            yield from (alike[some] for some in pieces(len(alike), family.batch(size, at_once)))
+            batch = min(family.batch(size, at_once), 1 + _MEMBERS_AT_ONCE // size)
+            yield from (alike[some] for some in pieces(len(alike), batch))
 
 
 def _mean(
@@ -83,7 +85,7 @@ def _mean(
     size, members = int(classes.sizes[chosen[0]]), classes.members(chosen)
     is_exact = size < draws.bit_length()
     count = 2**size if is_exact else draws
-    flips = np.ones((size, len(chosen)), np.int8) if is_exact else _random_signs(random, size, len(chosen))
+    flips = None if is_exact else _random_signs(random, size, len(chosen))
     found = []
     for some in pieces(count, max(1, min(_DRAWS_AT_ONCE, _SIGNS_AT_ONCE // size))):
         numbers = np.arange(some.start, min(some.stop, count))
@@ -96,7 +98,10 @@ def _mean(
 
 
 def _signs(bits: np.ndarray) -> Signs:
-    return bits.view(np.int8) * 2 - 1
+    signs = bits.view(np.int8)
+    signs *= 2
+    signs -= 1
+    return signs
 
 
 def _random_signs(random: np.random.Generator, rows: int, columns: int) -> Signs:

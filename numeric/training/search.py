@@ -1,47 +1,38 @@
 """The weights with the best certificate that we can find. It holds for all weights at once, so the search is free."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
 from numeric.certificates import GRID, Certificate, Radii, radius_at
-from numeric.features import Features, require_same_length
-from numeric.labels import positives
+from numeric.features import Features
 from numeric.linear import LinearKernel, survey
-from numeric.margin import UNIFORM, MarginBound, certify, checked_delta
-from numeric.pairs import Floats, ascending, ramp_total
+from numeric.margin import UNIFORM, MarginBound, certify
+from numeric.pairs import Floats, Indices, ascending, ramp_total
 from numeric.scorers import Scorer
 from numeric.training.svm import ranking_svm
 
-_METHOD = UNIFORM["ranking"]
+METHOD = UNIFORM["ranking"]
 _PENALTIES = 10.0 ** -np.arange(0, 13)  # Against the mean loss, in units of a pair's mean squared length.
 _LEAST_ROWS = 20_000
 _ROWS_A_FEATURE = 100
 _POLISHING_STEPS = 40
 
 
-@np.errstate(all="ignore")
-def fit_ranker(X: Any, y: Any, *, delta: float = 0.05, positive: object = None) -> MarginBound:
-    """Trains x ↦ ⟨weights, x⟩ to rank the positives first, and bounds its risk by `thm7b-uniform`.
-
-    The rows must be i.i.d., and the features, with any scaling of them, fixed before the rows were seen.
-    """
-    numbers = {"delta": checked_delta(_METHOD, delta), **GRID}
-    features, is_positive = Features(X), positives(y, positive)
-    require_same_length(features, is_positive)
+def fitted(features: Features, is_positive: NDArray[np.bool_], delta: float) -> MarginBound:
+    numbers = {"delta": delta, **GRID}
     seen = survey(features, is_positive, features.origin())
     sizes = {"n_plus": len(seen.ones), "n_minus": len(seen.others)}
-    unscored = Certificate.on(_METHOD, numbers | sizes, LinearKernel(), {"x_plus": seen.ones, "x_minus": seen.others})
+    unscored = Certificate.on(METHOD, numbers | sizes, LinearKernel(), {"x_plus": seen.ones, "x_minus": seen.others})
     # More rows than this would hardly turn the weights. The certificate is taken on all of them.
     enough = max(_LEAST_ROWS, _ROWS_A_FEATURE * features.width)
     rows = (np.flatnonzero(side) for side in (is_positive, ~is_positive))
     ones, others = (features[_sample(side, enough)] - seen.origin for side in rows)
     mean_square = unscored.kernel_sum / (len(seen.ones) * len(seen.others))
     direction = _best_direction(ones, others, Radii(unscored), mean_square)
-    return certify(_METHOD, numbers, Scorer(features, direction), is_positive)
+    return certify(METHOD, numbers, Scorer(features, direction), is_positive)
 
 
-def _sample(rows: np.ndarray, most: int) -> np.ndarray:
+def _sample(rows: Indices, most: int) -> Indices:
     return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 

@@ -6,7 +6,7 @@ derivatives come from running sums, in O(n log n + n d²) time.
 
 import numpy as np
 
-from numeric.pairs import Floats
+from numeric.pairs import Floats, Indices
 
 _MOST_STEPS = 60
 _MOST_HALVINGS = 40
@@ -46,7 +46,7 @@ class _Objective:
         return np.asarray(2 * self._C * spread + np.diag(1 + 1e-11 * self._C * abs(spread.diagonal())))
 
 
-def _unsorted(values: Floats, order: np.ndarray) -> Floats:
+def _unsorted(values: Floats, order: Indices) -> Floats:
     result = np.empty_like(values)
     result[order] = values
     return result

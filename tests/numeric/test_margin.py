@@ -1,13 +1,19 @@
 import math
+import pickle
+import tracemalloc
 from importlib import resources
 
 import numpy as np
+import pandas as pd
+import polars as pl
 import pytest
+import scipy.sparse
 from hypothesis import given
 from hypothesis import strategies as st
 
 from numeric import margin_bound
-from numeric.pairs import auc, ramp_total
+from numeric.margin import terms_at
+from numeric.pairs import ascending, auc, ramp_total
 from theory import InputError
 
 X, y = np.array([(2, 0), (1, 1), (0, 0), (-1, 1), (1, 0)]), [1, 1, 0, 0, 0]
@@ -65,6 +71,122 @@ def test_pair_statistics_equal_their_definitions(ones, others):
 
 
 @pytest.mark.parametrize(
+    "draw",
+    [
+        lambda random, n: random.normal(size=n),
+        lambda random, n: random.integers(-6, 6, n) / 2,
+        lambda random, n: random.standard_cauchy(n) ** 3,
+        lambda random, n: random.normal(size=n) * (random.random(n) < 0.0005),
+    ],
+)
+def test_pair_statistics_of_many_scores(draw):
+    random = np.random.default_rng(0)
+    many, few = draw(random, 40_000), draw(random, 50)
+    assert np.array_equal(ascending(many), np.sort(many))
+    # With each of the few repeated, both sides are long, and the pairs can still be counted.
+    for ones, others, gaps in (
+        (many, np.tile(few, 700), np.subtract.outer(many, few)),
+        (np.tile(few, 700), many, np.subtract.outer(few, many)),
+    ):
+        assert ramp_total(ones, others) == pytest.approx(700 * np.clip(1 - gaps, 0, 1).sum(), rel=1e-12)
+        assert auc(ones, others) == pytest.approx((np.sign(gaps).mean() + 1) / 2, rel=1e-12)
+
+
+def test_equal_rows_stay_tied():
+    row = np.random.default_rng(0).normal(size=37)
+    assert margin_bound(np.tile(row, (23, 1)), np.arange(23) < 20, weights=row, task="classification").auc == 0.5
+
+
+@pytest.mark.parametrize("task", ["ranking", "classification"])
+def test_without_a_radius_the_best_of_the_grid_is_taken(task):
+    random = np.random.default_rng(1)
+    features = random.normal(size=(300, 2)) * 50
+    signs = np.sign(features[:, 0] + 10 * random.normal(size=300))
+    scores, ones, others = features[:, 0], features[signs > 0], features[signs < 0]
+    if task == "ranking":
+        margins, m = np.subtract.outer(ones[:, 0], others[:, 0]), min(len(ones), len(others))
+        length = math.sqrt(((ones[:, None] - others) ** 2).sum(axis=2).mean())
+    else:
+        margins, m, length = signs * scores, 300, math.sqrt((features**2).sum(axis=1).mean())
+
+    def at(k):
+        radius, share = 2.0 ** (k - 20), 0.05 / ((k + 1) * (k + 2))
+        slack = np.clip(1 - radius * margins, 0, 1).mean()
+        return slack + 2 * radius * length / math.sqrt(m) + 2 * math.sqrt(math.log(1 / share) / (2 * m)), radius
+
+    best, radius = min(map(at, range(40)))
+    for weight in (1e-7, 3, 1e9):
+        result = margin_bound(features, signs, weights=[weight, 0], task=task)
+        assert (result.risk_bound, result.radius, *result.weights) == pytest.approx((best, radius, radius, 0))
+    assert result.method == {"ranking": "thm7b-uniform", "classification": "thm7a-uniform"}[task]
+    assert result.as_dict()["radius"] == radius
+    assert not result.vacuous
+    assert margin_bound(features, signs, weights=[0, 0], task=task).empirical == 1
+
+
+@pytest.mark.parametrize("task", ["ranking", "classification"])
+def test_terms_at_another_size_are_those_of_repeated_rows(task):
+    repeated = margin_bound(np.tile(X, (9, 1)), y * 9, **SCORER, task=task)
+    assert terms_at(margin_bound(X, y, **SCORER, task=task), 9) == pytest.approx(terms(repeated)[:3])
+
+
+def test_a_result_shows_as_mathematics_and_crosses_processes():
+    result = margin_bound(X, y, **SCORER)
+    assert r"\underbrace{1.3540}_{\text{complexity}}" in result._repr_latex_()
+    assert pickle.loads(pickle.dumps(result)) == result
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        X.tolist(),
+        np.asfortranarray(X, dtype=np.float32),
+        scipy.sparse.csr_array(X),
+        pd.DataFrame(X, index=[9, 3, 7, 1, 0]).astype({0: "Int64", 1: float}),
+        pl.DataFrame({"a": X[:, 0], "b": X[:, 1] == 1}),
+    ],
+    ids=type,
+)
+@pytest.mark.parametrize("column", [np.array, pl.Series, lambda values: pd.Series(values, index=[4, 3, 2, 1, 0])])
+def test_kinds_of_table(table, column):
+    assert margin_bound(table, column(y), weights=column([0.5, 0.0, 0, 0, 0])[:2], radius=0.5) == margin_bound(
+        X, y, **SCORER
+    )
+    gaussian = {"kernel": "gaussian", "gamma": 1}
+    dual = [1, 0, -1, 0, 0]
+    assert margin_bound(table, column(y), weights=column(dual), **gaussian) == margin_bound(
+        X, y, weights=dual, **gaussian
+    )
+
+
+@pytest.mark.parametrize("convert", [np.asarray, np.float32, pd.DataFrame, pl.DataFrame])
+def test_a_table_is_neither_copied_nor_changed(convert):
+    features = np.random.default_rng(0).normal(size=(20_000, 100)).round(2) + 1000
+    table = convert(features.copy())
+    margin_bound(X, y, **SCORER)
+    tracemalloc.start()
+    margin_bound(table, np.arange(20_000) % 2, weights=np.zeros(100), radius=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < features.nbytes / 4
+    assert np.allclose(table, features)
+
+
+def test_features_that_look_standardised_on_these_rows_are_reported():
+    raw = np.random.default_rng(0).normal(size=(200, 2))
+    labels = np.arange(200) % 2
+
+    def warnings(features):
+        return margin_bound(pd.DataFrame(features, columns=["age", "dose"]), labels, **SCORER).warnings
+
+    for ddof in (0, 1):
+        (warning,) = warnings(((raw - raw.mean(axis=0)) / raw.std(axis=0, ddof=ddof)).round(6))
+        assert "'age' has mean 0 and variance 1" in warning
+    assert warnings(raw) == warnings((raw - raw[:50].mean(axis=0)) / raw[:50].std(axis=0)) == ()
+    assert warnings(np.column_stack((2 * labels - 1, raw[:, 0]))) == ()
+
+
+@pytest.mark.parametrize(
     ("labels", "positive"),
     [
         ([1, 1, -1, -1, -1], None),
@@ -101,6 +223,14 @@ def test_weights_on_the_sphere_are_inside_the_ball():
         ({"weights": [0.5, 0.001]}, "exceeds the radius"),
         ({"weights": [0.5]}, "one weight for each"),
         ({"weights": [math.nan, 0]}, "finite"),
+        ({"weights": None}, "either weights or a fitted model"),
+        ({"X": pl.DataFrame({"a": [1, 2, None, 4, 5], "b": y})}, "feature 'a' .* row 2"),
+        ({"X": pd.DataFrame({"a": y, "b": pd.array([1, 2, 3, None, 5])})}, "feature 'b' .* row 3"),
+        ({"X": pd.DataFrame({"a": y, "b": list("12x45")})}, "feature 'b' is 'x'.* row 2"),
+        ({"X": pl.DataFrame({"a": y}).lazy()}, "non-empty table"),
+        ({"X": pd.DataFrame({"a": [], "b": []})}, "non-empty table"),
+        ({"X": X * 1j}, "real numbers"),
+        ({"X": [[1, 2], [3]]}, "rows of one length"),
         ({"radius": 0}, "positive"),
         ({"task": "regression"}, "ranking or classification"),
     ],
