@@ -111,4 +111,4 @@ def _progress() -> Iterator[Callable[[float, float], object] | None]:
     columns = SpinnerColumn("line"), "{task.description}", TimeElapsedColumn()
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("working", total=None)
-        yield lambda lower, upper: bar.update(task, description=f"between {lower:.6g} and {upper:.6g}")
+        yield lambda lower, upper: bar.update(task, description=f"χ is between {lower:.6g} and {upper:.6g}")

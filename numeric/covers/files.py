@@ -17,7 +17,7 @@ MOST_LINES = 2 * MOST_EDGES
 _TABLE = "if this is a table, name the columns that make rows dependent with --dependent-by"
 _PROBLEM = re.compile(r"^[ \t]*p[ \t]+(edges?|col)[ \t]+\S+[ \t]+\S", re.MULTILINE | re.IGNORECASE)
 _HEADER = re.compile(
-    r"source target|src dst|src dest|from to|u v|i j|head tail|tail head|(node|vertex|id)_?[1a] \1_?[2b]"
+    r"source target|destination source|de?st src|from to|u v|i j|head tail|(node|vertex|id)_?[1a] \1_?[2b]"
 )
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
@@ -94,7 +94,7 @@ def _edge_list(path: Path, text: str) -> Problem:
     tails, heads = array("i"), array("i")
     # The first line comes last, when it is known whether its words name vertices.
     for number, cells in chain(rows, [first]):
-        if number == opening and places and places.keys().isdisjoint(words[:2]):
+        if number == opening and places.keys().isdisjoint(words[:2]):
             if _is_header(path, text, first, places):
                 break
         if len(cells) > 2:
@@ -110,7 +110,7 @@ def _edge_list(path: Path, text: str) -> Problem:
         if len(places) > MOST_VERTICES or len(tails) > MOST_EDGES:
             require_size(f"{path}, by line {number},", len(places), len(tails))
     numbered = all(map(_INTEGER.fullmatch, places))
-    if not tails and not numbered:
+    if not tails:
         raise InputError(f"{path} has no line with the two ends of an edge; {_TABLE}")
     members = sorted(places, key=int) if numbered else sorted(places)
     ranks = {places[member]: rank for rank, member in enumerate(members)}
@@ -159,11 +159,11 @@ def _rows(path: Path, text: str) -> Iterator[tuple[int, list[str]]]:
 def _is_header(path: Path, text: str, first: tuple[int, list[str]], places: dict[str, int]) -> bool:
     """For a first line whose words occur nowhere else. Where it could be a header or an edge, ask."""
     number, words = first
-    if _HEADER.fullmatch(" ".join(words[:2]).lower()):
+    if _HEADER.fullmatch(" ".join(sorted(word.lower() for word in words[:2]))):
         return True
     if all(map(_NUMBER.fullmatch, words[:2])):
         return False
-    if _separator(text) or all(map(_NUMBER.fullmatch, places)):
+    if _separator(text) or (places and all(map(_NUMBER.fullmatch, places))):
         raise InputError(
             f"line {number} of {path} may be a header: {', '.join(words)[:60]!r}; {_TABLE}. "
             "If it lists edges, make its first line 'source,target', with the file's own separator"

@@ -1,39 +1,49 @@
 """Colourings, cliques and reductions that take time linear in the edges."""
 
-from collections.abc import Iterable
-from itertools import count
+from contextlib import suppress
 
 from numeric.covers.graph import Graph
-from numeric.covers.solution import Exact, Search, Solution, coloured
+from numeric.covers.solution import Exact, OutOfTime, Search
 
 _PATIENCE = 6  # Rounds of recolouring without a gain.
 
 
-def quick(graph: Graph) -> Solution:
+def quick(graph: Graph) -> tuple[list[int], list[int]]:
     """A colouring and a clique. Their sizes agree on bipartite and chordal graphs, so on clusters and windows.
 
     Maximum cardinality search: the next vertex is one with the most coloured neighbours. In a chordal graph those
     form a clique, and in a bipartite graph they all have one colour.
     """
-    seen, order = [0] * len(graph), list[int]()
+    # Until a vertex is coloured, its state counts its coloured neighbours. After that it is ~colour.
+    state, order = [0] * len(graph), list[int]()
     buckets: list[list[int]] = [graph.degrees.argsort(kind="stable").tolist()]
     most, crowded = 0, buckets[0][-1]
     while buckets:
         if not buckets[-1]:
             buckets.pop()
-        elif seen[v := buckets[-1].pop()] >= 0:
-            if seen[v] > most:
-                most, crowded = seen[v], v
-            seen[v] = -1
-            order.append(v)
+        elif state[v := buckets[-1].pop()] >= 0:
+            if state[v] > most:
+                most, crowded = state[v], v
             buckets.append([])
+            taken = set()
             for u in graph.neighbours(v):
-                if seen[u] >= 0:
-                    seen[u] += 1
-                    buckets[seen[u]].append(u)
+                if (seen := state[u]) < 0:
+                    taken.add(~seen)
+                else:
+                    state[u] = seen + 1
+                    buckets[seen + 1].append(u)
+            state[v] = ~_least_outside(taken)
+            order.append(v)
     earlier = order[: order.index(crowded)]
-    cliques = _clique(graph, [crowded, *reversed(earlier)]), _clique(graph, order)
-    return coloured(_first_fit(graph, order), max(cliques, key=len))
+    clique = max(_clique(graph, [crowded, *reversed(earlier)]), _clique(graph, order), key=len)
+    return [~own for own in state], clique
+
+
+def _least_outside(taken: set[int]) -> int:
+    colour = 0
+    while colour in taken:
+        colour += 1
+    return colour
 
 
 def _clique(graph: Graph, order: list[int]) -> list[int]:
@@ -45,22 +55,17 @@ def _clique(graph: Graph, order: list[int]) -> list[int]:
     return clique
 
 
-def _first_fit(graph: Graph, order: Iterable[int]) -> list[int]:
-    colours = [-1] * len(graph)
-    for v in order:
-        taken = set(map(colours.__getitem__, graph.neighbours(v)))
-        colours[v] = next(colour for colour in count() if colour not in taken)
+def recoloured(graph: Graph, colours: list[int], enough: Exact, search: Search) -> list[int]:
+    """Colour again, class by class from the last, which never takes more colours."""
+    idle = 0
+    with suppress(OutOfTime):
+        while idle < _PATIENCE and (used := max(colours) + 1) > enough:
+            fresh = [-1] * len(graph)
+            for v in sorted(range(len(graph)), key=colours.__getitem__, reverse=True):
+                search.tick()
+                fresh[v] = _least_outside(set(map(fresh.__getitem__, graph.neighbours(v))))
+            colours, idle = fresh, idle + 1 if max(fresh) + 1 == used else 0
     return colours
-
-
-def recoloured(graph: Graph, start: Solution, enough: Exact, search: Search) -> Solution:
-    """Colour again, class by class in another order, which never takes more colours."""
-    layout, idle = start.layout(), 0
-    colours = [int(layout[v][0][0]) for v in range(len(graph))]
-    while idle < _PATIENCE and (used := max(colours) + 1) > enough and search.remaining:
-        colours = _first_fit(graph, sorted(range(len(graph)), key=colours.__getitem__, reverse=True))
-        idle = idle + 1 if max(colours) + 1 == used else 0
-    return coloured(colours, start.dual.numerators)
 
 
 def peeled(graph: Graph, weight: int) -> list[int]:

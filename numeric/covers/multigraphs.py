@@ -51,12 +51,14 @@ def _all_pairs(order: int, copies: int) -> Solution:
     return Solution(pairs.chi * copies, dual, "pairs", layout)
 
 
-def with_stars(dual: Dual, ends: Integers) -> Dual:
-    """Add the edges at each vertex as cliques, for a checker that sees only the line graph."""
+def with_stars(found: Solution | Dual, ends: Integers) -> Solution | Dual:
+    """Add the edges at each vertex as cliques, for a checker that is not given this multigraph."""
+    dual = found if isinstance(found, Dual) else found.dual
     if dual.denominator == 1:
-        return dual
+        return found
     stars: dict[int, list[int]] = {}
     for edge in dual.numerators:
         for end in ends[edge].tolist():
             stars.setdefault(end, []).append(edge)
-    return replace(dual, cliques=list(stars.values()))
+    dual = replace(dual, cliques=list(stars.values()))
+    return dual if isinstance(found, Dual) else replace(found, dual=dual)

@@ -22,6 +22,7 @@ from numeric.tables import Table
 from theory.errors import InputError
 
 Place = Callable[[int], str]
+_HASH_BITS = 16
 
 
 def cover_rows(
@@ -80,7 +81,7 @@ def from_columns(kinds: list[list[pl.Series]], place: Place, first: int = 0) -> 
         if len(columns) > len(kinds) or len(columns) > 2:
             return solve_columns(_inputs(kinds), search)
         # Counting gives χ. Only a certificate needs the values numbered.
-        solution = two_sided(max(map(_commonest, columns), key=len), lambda: _inputs(kinds))
+        solution = two_sided(_commonest(columns), lambda: _inputs(kinds))
         if len(columns) == 2:
             return solution
         return replace(solution, method="clusters", layout=lambda: by_colour(_earlier_alike(columns[0])))
@@ -97,9 +98,25 @@ def _earlier_alike(column: pl.Series) -> pl.Series:
     return column.to_frame("value").select(pl.int_range(pl.len()).over("value")).to_series()
 
 
-def _commonest(column: pl.Series) -> Integers:
-    """The rows that hold the most frequent value."""
-    return (column == column.mode().min()).arg_true().to_numpy()
+def _commonest(columns: list[pl.Series]) -> Integers:
+    """The rows that hold the most frequent value of any column.
+
+    Counting hashes is quicker than counting values. No value is more frequent than its hash, so values are
+    compared only under the fullest hash, and then under those that could still beat the best.
+    """
+    hashed = []
+    for column in columns:
+        buckets = (column.hash().to_numpy() >> np.uint64(64 - _HASH_BITS)).view(np.int64)
+        hashed.append((column, buckets, np.bincount(buckets)))
+    best: Integers = np.arange(0)
+    for column, buckets, counts in sorted(hashed, key=lambda entry: -entry[2].max()):
+        for allowed in (np.arange(len(counts)) == counts.argmax(), True):
+            if (chosen := allowed & (counts > len(best))).any():
+                rows = np.flatnonzero(chosen[buckets])
+                values = column.gather(rows)
+                best = max(best, rows[(values == values.mode().min()).to_numpy()], key=len)
+                counts[chosen] = 0
+    return best
 
 
 def _inputs(kinds: list[list[pl.Series]]) -> Integers:

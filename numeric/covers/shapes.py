@@ -3,7 +3,7 @@
 Each recogniser guesses the inputs that the examples use, and then confirms that they give exactly this graph.
 """
 
-from dataclasses import replace
+from collections import defaultdict, deque
 from itertools import count
 
 import numpy as np
@@ -20,8 +20,7 @@ def recognised(graph: Graph, search: Search) -> Solution | Dual | None:
         return _cyclic_windows(ring, int(graph.degrees[0]) // 2 + 1)
     if (ends := _root(graph)) is None:
         return None
-    found = matchings(ends, search)
-    return with_stars(found, ends) if isinstance(found, Dual) else replace(found, dual=with_stars(found.dual, ends))
+    return with_stars(matchings(ends, search), ends)
 
 
 def _ring(graph: Graph) -> list[int] | None:
@@ -29,15 +28,23 @@ def _ring(graph: Graph) -> list[int] | None:
     degree = int(graph.degrees[0])
     if degree % 2 or (graph.degrees != degree).any():
         return None
-    ring, placed, near = [0], {0}, set(graph.neighbours(0))
+    around = graph.targets.reshape(-1, degree)
+    ring, placed, near = [0], {0}, np.zeros(len(graph), bool)
+    near[around[0]] = True
+    # Nearest first, and later in the order met: the next vertex is then nearly always at the front.
+    waiting = deque(around[0][np.argsort(-near[around[around[0]]].sum(axis=1))].tolist())
     while len(ring) < len(graph):
-        # Only the next vertex shares all neighbours but the two at the far ends.
-        steps = (u for u in sorted(near - placed) if len(near.intersection(graph.neighbours(u))) == degree - 2)
-        if (step := next(steps, None)) is None:
+        for _ in range(len(waiting)):
+            if near[u := waiting.popleft()] and u not in placed:
+                if np.count_nonzero(shared := near[around[u]]) == degree - 2:  # All but the two far ends.
+                    break
+                waiting.append(u)
+        else:
             return None
-        ring.append(step)
-        placed.add(step)
-        near = set(graph.neighbours(step))
+        near[around[ring[-1]]], near[around[u]] = False, True
+        ring.append(u)
+        placed.add(u)
+        waiting.extend(around[u][~shared].tolist())
     places = np.argsort(ring)
     apart = np.abs(places[graph.sources] - places[graph.targets])
     return ring if np.minimum(apart, len(ring) - apart).max() == degree // 2 else None
@@ -61,20 +68,19 @@ def _root(graph: Graph) -> Integers | None:
     # Parallel edges are vertices with the same closed neighbourhood, and so with the same sum of random marks.
     marks = np.random.default_rng(0).integers(1 << 40, size=len(graph))
     _, firsts, twins = np.unique(graph.matrix @ marks + marks, return_index=True, return_inverse=True)
-    ends: dict[int, list[int]] = {v: [] for v in sorted(firsts.tolist())}
-    stars = count()
+    kept, ends, stars = set(firsts.tolist()), defaultdict[int, list[int]](list), count()
 
     def near(v: int) -> set[int]:
-        return ends.keys() & graph.neighbours(v)
+        return kept.intersection(graph.neighbours(v))
 
     members: dict[int, set[int]] = {}
-    for v, own in ends.items():
+    for v in sorted(kept):
         around = near(v)
-        while left := around.difference(*(members.get(star, ()) for star in own)):
+        while left := around.difference(*(members[star] for star in ends[v])):
             u = min(left)
             common = left & near(u)
             if len(common) > 2:
-                # The third side of a triangle meets both edges, but at most its two neighbours in the star.
+                # The third side of a triangle meets both edges, and no other edge of their star.
                 common = {w for w in common if not common.isdisjoint(graph.neighbours(w))}
             members[star := next(stars)] = common | {u, v}
             for member in members[star]:

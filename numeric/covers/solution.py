@@ -49,8 +49,9 @@ class Dual:
         return Dual({names[member]: y for member, y in self.numerators.items()}, self.denominator, cliques)
 
 
-def stronger(*duals: Dual) -> Dual:
-    return max(duals, key=lambda dual: dual.value)
+def stronger(*duals: Dual | None) -> Dual:
+    """The first of the strongest."""
+    return max(filter(None, duals), key=lambda dual: dual.value)
 
 
 @dataclass(frozen=True)
@@ -107,9 +108,9 @@ class Search:
             raise InputError(f"{reason}; with --timeout you get a valid cover and a lower bound")
 
 
-def coloured(colours: Sequence[int], clique: Iterable[int]) -> Solution:
+def coloured(colours: Sequence[int], dual: Dual) -> Solution:
     """A proper colouring with the colours 0, 1, ..."""
-    return Solution(max(colours) + 1, Dual.uniform(clique), "colouring", lambda: by_colour(colours))
+    return Solution(max(colours) + 1, dual, "colouring", lambda: by_colour(colours))
 
 
 def by_colour(colours: Iterable[int]) -> Layout:

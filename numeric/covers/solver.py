@@ -1,6 +1,6 @@
 """χ of a graph: try a colouring, set aside what always fits, and solve each component that is left."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,72 +8,80 @@ from numeric.covers.columns import generate_columns
 from numeric.covers.graph import Graph
 from numeric.covers.greedy import peeled, quick, recoloured
 from numeric.covers.shapes import recognised
-from numeric.covers.solution import Dual, Layout, Search, Solution, first_free, stronger
+from numeric.covers.solution import Dual, Exact, Layout, Search, Solution, coloured, first_free, stronger
 
 MOST_SOLVED = 2000  # Vertices of a component that needs column generation.
+_LONG = 1_000_000  # Vertices and ends of edges, from which a second colouring takes seconds.
+
+
+@dataclass
+class _Component:
+    graph: Graph
+    colours: list[int]
+    best: Solution
+    copies: list[list[int]] = field(default_factory=list)
+    """The vertices of each component that is numbered alike. They are solved once."""
 
 
 def solve(graph: Graph, search: Search, known: Dual | None = None) -> Solution:
     """`known` is a lower bound that the caller has already."""
-    start = quick(graph)
-    start = replace(start, dual=stronger(start.dual, known or start.dual))
+    colours, clique = quick(graph)
+    start = coloured(colours, stronger(Dual.uniform(clique), known))
     if start.optimal or not search.remaining:
         return start
     search.report(float(start.dual.value), float(start.weight))
     aside = peeled(graph, int(start.dual.value))
-    # Components that are numbered alike are solved once.
-    alike: dict[bytes, tuple[Graph, list[list[int]]]] = {}
+    alike: dict[bytes, _Component] = {}
     for vertices, part in graph.components(np.delete(np.arange(len(graph)), aside)):
-        alike.setdefault(part.starts.tobytes() + part.targets.tobytes(), (part, []))[1].append(vertices)
         if not search.remaining:
             return start
-    parts, copies = [part for part, _ in alike.values()], [vertices for _, vertices in alike.values()]
-    solutions = []
-    for part in parts:
-        solutions.append(_without_search(part, start if len(part) == len(graph) else quick(part), search))
-        if not search.remaining:
-            return start
-    _improve(parts, solutions, start.dual, search)
+        if (key := part.starts.tobytes() + part.targets.tobytes()) not in alike:
+            if len(part) == len(graph):
+                alike[key] = _first_look(part, colours, clique, search)
+            elif len(part) + len(part.targets) > _LONG:
+                alike[key] = _first_look(part, [colours[v] for v in vertices], [0], search)
+            else:
+                alike[key] = _first_look(part, *quick(part), search)
+        alike[key].copies.append(vertices)
+    components = list(alike.values())
+    _improve(components, max([start.dual.value, *(one.best.dual.value for one in components)]), search)
 
     def layout() -> Layout:
         shares: Layout = {}
-        for solution, places in zip(solutions, copies, strict=True):
-            own = solution.layout()
-            shares.update((vertices[v], share) for vertices in places for v, share in own.items())
+        for component in components:
+            own = component.best.layout()
+            shares.update((vertices[v], share) for vertices in component.copies for v, share in own.items())
         for v in reversed(aside):
             shares[v] = first_free({span for u in graph.neighbours(v) for span in shares.get(u, ())})
         return shares
 
-    duals = (solution.dual.renamed(places[0]) for solution, places in zip(solutions, copies, strict=True))
-    dual = stronger(start.dual, *duals)
-    heaviest = max(solutions, key=lambda solution: solution.weight, default=start)
-    weight = max(heaviest.weight, dual.value) if solutions else dual.value
-    return Solution(weight, dual, heaviest.method, layout) if weight <= start.weight else replace(start, dual=dual)
+    dual = stronger(start.dual, *(one.best.dual.renamed(one.copies[0]) for one in components))
+    weight, method = max(((one.best.weight, one.best.method) for one in components), default=(0, start.method))
+    if weight > start.weight:
+        return replace(start, dual=dual)
+    return Solution(max(weight, dual.value), dual, method, layout)
 
 
-def _without_search(graph: Graph, start: Solution, search: Search) -> Solution:
+def _first_look(graph: Graph, colours: list[int], clique: list[int], search: Search) -> _Component:
+    start = coloured(colours, Dual.uniform(clique))
     found = None if start.optimal else recognised(graph, search)
-    return found if isinstance(found, Solution) else replace(start, dual=stronger(start.dual, found or start.dual))
+    best = found if isinstance(found, Solution) else replace(start, dual=stronger(start.dual, found))
+    return _Component(graph, colours, best)
 
 
-def _improve(parts: list[Graph], solutions: list[Solution], dual: Dual, search: Search) -> None:
+def _improve(components: list[_Component], enough: Exact, search: Search) -> None:
     """χ is the largest over the components, so none needs a cover lighter than the best lower bound."""
-    enough = max([dual.value, *(solution.dual.value for solution in solutions)])
-    for place, part in enumerate(parts):
-        if len(part) > MOST_SOLVED and solutions[place].weight > enough:
+    for one in components:
+        if len(one.graph) > MOST_SOLVED and one.best.weight > enough:
             # Without a timeout, a refusal must not be long in coming.
-            better = recoloured(part, solutions[place], enough, search if search.limited else Search(2))
-            solutions[place] = replace(better, dual=solutions[place].dual)
-            if better.weight > enough:
+            colours = recoloured(one.graph, one.colours, enough, search if search.limited else Search(2))
+            one.best = coloured(colours, one.best.dual)
+            if one.best.weight > enough:
                 limit = f"a component with no closed form may have at most {MOST_SOLVED:,} examples"
-                search.settle(f"{limit}, and one has {len(part):,}")
-    waiting = [place for place, part in enumerate(parts) if len(part) <= MOST_SOLVED]
-    waiting.sort(key=lambda place: solutions[place].weight)
+                search.settle(f"{limit}, and one has {len(one.graph):,}")
+    waiting = sorted((one for one in components if len(one.graph) <= MOST_SOLVED), key=lambda one: one.best.weight)
     while waiting and search.remaining:
-        place = waiting.pop()
-        if solutions[place].weight > enough:
-            rivals = sum(solutions[other].weight > enough for other in waiting[-3:])
-            solutions[place] = generate_columns(
-                parts[place], solutions[place], enough, search.portion(1 / (1 + rivals))
-            )
-            enough = max(enough, solutions[place].dual.value)
+        if (one := waiting.pop()).best.weight > enough:
+            rivals = sum(other.best.weight > enough for other in waiting[-3:])
+            one.best = generate_columns(one.graph, one.best, enough, search.portion(1 / (1 + rivals)))
+            enough = max(enough, one.best.dual.value)

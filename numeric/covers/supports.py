@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from numeric.covers.graph import MOST_EDGES, MOST_VERTICES, Graph, Integers
-from numeric.covers.multigraphs import matchings
+from numeric.covers.multigraphs import matchings, with_stars
 from numeric.covers.solution import Dual, Layout, Search, Share, Solution, first_free, joined, laid_out, stronger
 from numeric.covers.solver import solve
 from theory.structures import covers
@@ -17,16 +17,17 @@ _MOST_BITS = 4 * 10**9  # Colours times inputs, for a first-fit colouring.
 
 def solve_columns(uses: Integers, search: Search, known: Dual | None = None) -> Solution:
     """Each row of `uses` holds the distinct inputs of one example."""
-    uses = _renumbered(_without_nested(uses))
+    width, uses = uses.shape[1], _renumbered(_without_nested(uses))
     sizes = np.bincount(uses.ravel())
     star = Dual.uniform(np.flatnonzero((uses == sizes.argmax()).any(axis=1)).tolist())
     if uses.shape[1] == 1:
         return Solution(star.value, star, "clusters", lambda: _put_back({}, uses.tolist(), range(len(uses))))
     if uses.shape[1] == 2:
-        if isinstance(found := matchings(uses, search), Solution):
+        found = matchings(uses, search)
+        if isinstance(found := with_stars(found, uses) if width > 2 else found, Solution):
             return found
         star = found
-    dual = stronger(star, known or star)
+    dual = stronger(star, known)
     # An example with fewer neighbours than the lower bound always finds room.
     core, rounds = np.arange(len(uses)), list[Integers]()
     while len(core) and search.remaining:
@@ -76,7 +77,7 @@ def solve_supports(supports: Sequence[Sequence[int]], search: Search, known: Dua
 
 
 def _renumbered(uses: Integers) -> Integers:
-    return (np.cumsum(np.bincount(uses.ravel()) > 0) - 1)[uses]  # type: ignore[no-any-return]
+    return (np.cumsum(np.bincount(uses.ravel()) > 0) - 1)[uses]
 
 
 def _without_nested(uses: Integers) -> Integers:

@@ -17,12 +17,12 @@ import numeric
 
 PATIENCE = 20
 TARGETS = {"networkx": 20, "sage": 100}
-# What each peer finished within its 20 seconds. --survey tries all the graphs again, which takes 20 minutes.
+# What each peer finished within its 20 seconds. --survey tries all the graphs again, which takes an hour.
 FINISHED = {
     "networkx": "myciel3 myciel4 myciel5 myciel6 queen5_5 queen6_6 queen7_7 queen8_8 queen9_9 queen8_12 queen10_10 "
     "DSJC125.5 DSJC125.9 DSJC250.9 1-FullIns_3 1-FullIns_4 2-FullIns_3 1-Insertions_4 2-Insertions_3 3-Insertions_3 "
     "miles1000 r125.1c r125.5",
-    "sage": "myciel3 myciel4 myciel5 queen5_5 queen6_6",
+    "sage": "myciel3 myciel4 myciel5 queen5_5 queen6_6 1-FullIns_3 r125.1 r125.1c",
 }
 
 
@@ -35,7 +35,7 @@ def peer_seconds(python, peer, path, chi):
     """None if it does not finish."""
     command = [python, Path(__file__).with_name("cover_peers.py"), peer, path]
     try:
-        run = subprocess.run(command, capture_output=True, text=True, timeout=2 * PATIENCE, check=True)
+        run = subprocess.run(command, capture_output=True, text=True, timeout=3 * PATIENCE, check=True)
     except subprocess.TimeoutExpired:
         return None
     except subprocess.CalledProcessError as error:

@@ -55,7 +55,7 @@ def test_a_saved_certificate_is_read_and_checked(cover, tmp_path):
         lines("{} {} {{'weight': 1, 'kind': 'a'}}\n"),
         "# comment\n" + lines("{}  {} 0.5 # comment\n"),
         "\ufeffSource,Target,Weight\r\n" + lines("{},{},2\r\n"),
-        "from;to;\n\n" + lines('"{} x";"{} x";\n'),
+        "to;from;\n\n" + lines('"{} x";"{} x";\n'),
         lines("{} x\t{} x\n"),
     ],
 )
@@ -95,6 +95,11 @@ def test_a_bad_line_is_named(cover, name, content, line, message):
     status, out, err = cover(content, "--json", name=name)
     assert (status, out) == (2, "")
     assert f"line {line} of" in err and message in err
+
+
+@pytest.mark.parametrize("content", ["source,target\n", "7\n7\n8\n"])
+def test_a_list_without_edges_is_refused(cover, content):
+    assert "no line with the two ends of an edge" in cover(content, name="g.csv").err
 
 
 def test_a_table(cover):

@@ -3,6 +3,7 @@
 import itertools
 import random
 from fractions import Fraction
+from unittest import mock
 
 import networkx as nx
 import numpy as np
@@ -16,7 +17,7 @@ from scipy.optimize import linprog
 
 import numeric
 import theory
-from numeric.covers import columns, solution, solver, supports
+from numeric.covers import checker, columns, rows, solution, solver, supports
 from numeric.covers.graph import Graph
 from numeric.covers.master import Basis
 from numeric.covers.rows import cover_rows
@@ -134,6 +135,7 @@ def test_named_structures(name):
         ("pairs:31", "pairs"),
         ("ordered-pairs:15", "pairs"),
         ("cyclic-windows:200,7", "cyclic-windows"),
+        ("cyclic-windows:51,20", "cyclic-windows"),
         ("cyclic-windows:101,2", "cyclic-windows"),
         ("windows:3000,9", "colouring"),
         ("clusters:30,40,5", "colouring"),
@@ -151,6 +153,13 @@ def test_an_odd_set_decides_a_line_graph():
     graph = shuffled(nx.line_graph(nx.complete_multipartite_graph(5, 5, 5)))
     assert (numeric.cover(graph).method, numeric.cover(graph).chi) == ("multigraph", Fraction(75, 7))
     assert numeric.cover(graph, certificate=True).chi == Fraction(75, 7)
+
+
+def test_a_column_that_adds_nothing_does_not_send_the_checker_on_a_search(monkeypatch):
+    monkeypatch.setattr(checker, "MOST_SEARCHED", 0)
+    home, away = np.triu_indices(31, 1)
+    table = {"home": home, "away": away, "game": np.arange(len(home))}
+    assert numeric.cover(table, dependent_by="home=away,game", certificate=True).chi == 31
 
 
 def test_a_ring_with_two_edges_crossed_is_no_ring():
@@ -235,6 +244,14 @@ def test_users_and_items_need_no_graph(monkeypatch):
         result = numeric.cover(table, dependent_by=names, certificate=True)
         assert (result.chi, result.optimal, result.method) == (np.bincount(item).max(), True, "user-item")
     assert cover_rows(table.__getitem__, ["visit", "user"]).chi == np.bincount(user).max()
+
+
+@given(st.lists(st.tuples(st.integers(0, 9), st.sampled_from("abcdefg")), min_size=1, max_size=40))
+def test_values_with_the_same_hash_stay_apart(pairs):
+    table = dict(zip("ab", zip(*pairs, strict=True), strict=True))
+    with mock.patch.object(rows, "_HASH_BITS", 1):
+        result = numeric.cover(table, dependent_by="a,b")
+    assert result.chi == max(map((table["a"] + table["b"]).count, table["a"] + table["b"]))
 
 
 @pytest.mark.parametrize("frame", [dict, pd.DataFrame, pl.DataFrame])
