@@ -14,7 +14,9 @@ from theory.cli.output import Json, say, say_json, say_wrapped
 from theory.errors import InputError
 
 if TYPE_CHECKING:
+    from numeric.covers.result import Cover
     from numeric.rademacher import Complexity
+    from numeric.tables import Table
 
 
 class Kernel(StrEnum):
@@ -63,6 +65,8 @@ def complexity(
         raise InputError("--positive goes with --label")
     if dependent_by is not None and (label is not None or structure is not None):
         raise InputError("--dependent-by goes with neither --label nor --structure")
+    if not 0 < timeout < float("inf"):
+        raise InputError(f"--timeout must be a positive number of seconds, not {timeout}")
     from rich.console import Console
     from rich.progress import Progress
 
@@ -75,10 +79,7 @@ def complexity(
     numbers = rows.numbers(columns)
     dependence: Any = structure
     if dependent_by is not None:
-        from numeric.covers.api import cover
-
-        identifiers = {key: rows.identifiers(key) for key in keys}
-        dependence = cover(identifiers, dependent_by=dependent_by, certificate=True, timeout=timeout)
+        dependence = _cover(rows, dependent_by, timeout)
     on_kernel: dict[str, Any] = {"kernel": kernel, "gamma": gamma, "degree": degree, "coef0": coef0}
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("drawing signs", total=1)
@@ -99,6 +100,15 @@ def complexity(
         say_json(result.as_dict())
     else:
         _describe(result, "rows" if label is None else "pairs")
+
+
+def _cover(rows: Table, dependent_by: str, timeout: float) -> Cover:
+    from numeric.covers.result import answer
+    from numeric.covers.rows import from_columns, kinds_of
+    from numeric.covers.solution import Search
+
+    columns = [[rows.identifiers(name) for name in kind] for kind in kinds_of(dependent_by)]
+    return answer(from_columns(columns, rows.place), Search(timeout, True))
 
 
 def _describe(result: Complexity, examples: str) -> None:

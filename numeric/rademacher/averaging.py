@@ -16,6 +16,7 @@ Progress = Callable[[float], object]
 
 # In multiplications, of which a core does some 3e10 a second.
 _QUICK, _PATIENT, _LIMIT = 1e10, 1e11, 5e12
+_A_SIGN, _SHARING = 40, 50
 _LARGEST_EXACT = 20
 _FEWEST_DRAWS, _MOST_DRAWS = 200, 10_000
 _FEWEST_CLASSES = 30
@@ -32,12 +33,20 @@ class Average(NamedTuple):
     """None if every class was visited."""
 
 
+class _Part(NamedTuple):
+    """The mean and variance of each class's suprema, over a share of its draws."""
+
+    share: float
+    mean: Floats
+    variance: Floats
+
+
 def average(family: Family, classes: Classes, draws: int | None, seed: int, progress: Progress) -> Average:
     """Σⱼ wⱼ E sup Σᵢ σᵢ q(zᵢ). The plan depends on sizes alone, so the estimate is unbiased."""
     random, sizes = np.random.default_rng(seed), classes.sizes.astype(float)
     draws = _affordable_draws(family, sizes) if draws is None else draws
     all_signs = 2.0 ** np.minimum(sizes, 64)
-    work = family.work(sizes, np.minimum(all_signs, draws))
+    work = _work(family, sizes, np.minimum(all_signs, draws))
     chances = classes.weights / classes.weights.sum()
     count = max(_FEWEST_CLASSES, int(_PATIENT / (chances @ work)))
     is_sampled = work.sum() > _PATIENT and count * (chances @ work) < work.sum()
@@ -45,21 +54,31 @@ def average(family: Family, classes: Classes, draws: int | None, seed: int, prog
         raise InputError(f"that takes {planned / _LIMIT:,.1f} times the limit on work: use fewer rows or draws")
     visited = random.choice(len(sizes), count, p=chances) if is_sampled else np.arange(len(sizes))
     means, variances = np.zeros((2, len(visited)))
-    done, total = 0.0, work[visited].sum()
+    shares, done = work[visited] / work[visited].sum(), 0.0
     for places in _batches(family, classes.sizes[visited], draws):
-        means[places], variances[places] = _mean(family, classes, visited[places], draws, random)
-        progress((done := done + work[visited[places]].sum()) / total)
+        parts = []
+        for part in _parts(family, classes, visited[places], draws, random):
+            parts.append(part)
+            progress(done := done + part.share * shares[places].sum())
+        means[places] = mean = sum(part.share * part.mean for part in parts)
+        variances[places] = sum(part.share * (part.variance + (part.mean - mean) ** 2) for part in parts) / (draws - 1)
     if is_sampled:
         weight = float(classes.chi)
         return Average(weight * means.mean(), weight * means.std(ddof=1) / math.sqrt(count), draws, count)
-    error = math.sqrt(classes.weights**2 @ variances)
+    error = math.sqrt(classes.weights**2 @ (variances * (all_signs > draws)))
     return Average(float(classes.weights @ means), error, None if all_signs.max() <= draws else draws, None)
 
 
+def _work(family: Family, sizes: Floats, draws: Floats | int) -> Floats:
+    """For each class, with its part in making the signs that classes of one size share."""
+    _, which, counts = np.unique(sizes, return_inverse=True, return_counts=True)
+    return np.asarray(family.work(sizes, draws) + _A_SIGN * sizes * draws / np.minimum(counts[which], _SHARING))
+
+
 def _affordable_draws(family: Family, sizes: Floats) -> int:
-    if sizes.max() <= _LARGEST_EXACT and family.work(sizes, 2**sizes).sum() <= _PATIENT / 2:
+    if sizes.max() <= _LARGEST_EXACT and _work(family, sizes, 2**sizes).sum() <= _PATIENT / 2:
         return int(2 ** sizes.max())
-    each = (family.work(sizes, 1) - family.work(sizes, 0)).sum()
+    each = (_work(family, sizes, 1) - _work(family, sizes, 0)).sum()
     return int(np.clip(_QUICK // each // 100 * 100, _FEWEST_DRAWS, _MOST_DRAWS))
 
 
@@ -74,10 +93,10 @@ def _batches(family: Family, sizes: Indices, draws: int) -> Iterator[Indices]:
             yield from (alike[some] for some in pieces(len(alike), batch))
 
 
-def _mean(
+def _parts(
     family: Family, classes: Classes, chosen: Indices, draws: int, random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """For each class, the mean supremum and the variance of that mean.
+) -> Iterator[_Part]:
+    """For classes of one size: every choice of signs if there are no more than `draws`, and else random ones.
 
     The classes share their rows of signs, so that one matrix product serves them all, but each flips the columns by
     its own signs. Any two of the resulting draws are independent, which is all that a variance needs.
@@ -86,15 +105,11 @@ def _mean(
     is_exact = size < draws.bit_length()
     count = 2**size if is_exact else draws
     flips = None if is_exact else _random_signs(random, size, len(chosen))
-    found = []
     for some in pieces(count, max(1, min(_DRAWS_AT_ONCE, _SIGNS_AT_ONCE // size))):
         numbers = np.arange(some.start, min(some.stop, count))
         signs = _numbered_signs(numbers, size) if is_exact else _random_signs(random, len(numbers), size)
         suprema = family.suprema(members, signs, flips)
-        found.append((len(numbers) / count, suprema.mean(axis=0), suprema.var(axis=0)))
-    mean = sum(share * part for share, part, _ in found)
-    spread = sum(share * (within + (part - mean) ** 2) for share, part, within in found)
-    return np.asarray(mean), np.zeros(len(chosen)) if is_exact else np.asarray(spread / (count - 1))
+        yield _Part(len(numbers) / count, suprema.mean(axis=0), suprema.var(axis=0))
 
 
 def _signs(bits: np.ndarray) -> Signs:

@@ -139,6 +139,26 @@ def test_a_large_class_has_the_mean_distance_of_a_random_walk(kernel):
     assert abs(result.complexity - exact) < 4 * result.standard_error < 0.03 * exact
 
 
+def test_draws_made_in_several_rounds_are_pooled(monkeypatch):
+    rows, shares = np.random.default_rng(5).normal(size=(40, 3)), []
+    at_once = complexity(values=rows, draws=4000)
+    monkeypatch.setattr(averaging, "_DRAWS_AT_ONCE", 3)
+    pooled = complexity(values=rows, draws=4000, progress=shares.append)
+    assert pooled.standard_error == pytest.approx(at_once.standard_error, rel=0.05)
+    assert abs(pooled.complexity - at_once.complexity) < 5 * pooled.standard_error
+    assert (len(shares), shares[-1]) == (1334, pytest.approx(1))
+
+
+@pytest.mark.parametrize("unit", [1e-100, 1e100])
+@pytest.mark.parametrize("family", ["X", "values"])
+def test_estimates_survive_any_unit_and_offset(family, unit):
+    rows, given = np.random.default_rng(6).normal(size=(60, 3)), {"radius": 1} if family == "X" else {}
+    plain, moved = (
+        complexity(**{family: z}, y=np.arange(60) % 2, draws=50, **given) for z in (rows, (rows + 1e9) * unit)
+    )
+    assert moved.complexity / unit == pytest.approx(plain.complexity, rel=1e-5)
+
+
 def test_the_seed_fixes_the_estimate():
     rows = np.random.default_rng(4).normal(size=(50, 3))
     first, again, other = (complexity(rows, radius=1, seed=seed) for seed in (1, 1, 2))
@@ -177,6 +197,7 @@ def test_columns_make_rows_dependent(frame):
         ({"seed": -1}, "seed must be a whole number"),
         ({"X": X * 1e200}, "not a finite number"),
         ({"X": [1, math.nan]}, "feature 0 is missing .* row 1"),
+        ({"X": np.ones(100_000), "draws": 10**7}, "limit on work"),
         ({"X": np.ones(300_000), **GAUSSIAN}, "limit on work"),
     ],
 )
@@ -211,6 +232,8 @@ def test_the_command(command):
         ("--features a,c --radius 1", "no column 'c'"),
         ("--features a --radius 1 --kernel gaussian --gamma scale", "fixed before the data are seen"),
         ("--values a --label y --dependent-by home", "neither --label"),
+        ("--values a --dependent-by a=b", "row 3 of"),
+        ("--values a --dependent-by home --timeout nan", "positive number of seconds"),
         ("--values a --positive 1", "goes with --label"),
     ],
 )
