@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cache
 from typing import TYPE_CHECKING
 
 from theory.errors import FracboundError, InputError
@@ -18,14 +17,23 @@ __all__ = ["FracboundError", "InputError", "check", "structure", "theorem"]
 DEFAULT_TIMEOUT = 30.0
 
 
-@cache
-def theorem(id: str) -> Result:
-    """The result with this id, such as `thm7b`."""
+def theorem(
+    id: str, *, structure: str | Structure | Iterable[Iterable[Hashable]] | None = None, solve_for: str | None = None
+) -> Result:
+    """The result with this id, such as `thm7b`.
+
+    A `structure` specialises it, and `solve_for` is `"epsilon"`, `"delta"` or a sample size such as `"n"`.
+    """
     # Imported here so that `fracbound --help` does not wait for SymPy.
     from theory.results.catalogue import find
-    from theory.results.result import Result
+    from theory.results.request import Request
+    from theory.results.result import Result, general
+    from theory.structures.structure import as_structure
 
-    return Result(find(id))
+    if structure is None and solve_for is None:
+        return general(find(id))
+    described = None if structure is None else as_structure(structure)
+    return Result(find(id), Request(structure=described, solve_for=solve_for))
 
 
 def structure(
@@ -35,12 +43,9 @@ def structure(
 
     With supports, `cover` may give pairs of a weight and its examples, to use in place of an optimal cover.
     """
-    from theory.structures.structure import Structure, from_supports, parse
+    from theory.structures.structure import as_structure
 
-    if not isinstance(source, str | Structure):
-        return from_supports(source, cover)
-    named = parse(source) if isinstance(source, str) else source
-    return named if cover is None else from_supports(named.supports(), cover)
+    return as_structure(source, cover)
 
 
 def check(claim: object, assume: Iterable[object] | str = (), *, timeout: float = DEFAULT_TIMEOUT) -> Verdict:

@@ -111,3 +111,10 @@ def test_bad_values_and_names_are_refused(options, message):
 def test_brackets_keep_the_meaning(term, latex, text):
     assert Printer()(term) == latex
     assert plain(latex) == text
+
+
+def test_the_classical_bound_is_written_as_in_a_textbook():
+    text = theory.theorem("eq4").latex(proof=True)
+    assert r"\hat{R}_{N}(\mathcal{Q}, z) = \frac{2}{N} \mathbb{E}" in text
+    assert r"R^*(\mathcal{Q}, \mathrm{id})" in text
+    assert r"\mapsto" not in text + theory.theorem("thm7a").latex(proof=True) + theory.theorem("thm6.1").latex()

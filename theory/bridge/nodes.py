@@ -89,4 +89,5 @@ def node_class(constant: Const, gives_truth: bool) -> type[Node]:
         if known.constant is constant:
             return known
     name = "".join(word.capitalize() for word in constant.name.split("_"))
+    name += "Of" if hasattr(sympy, name) else ""  # SymPy's printers would take it for their own class of that name.
     return type(name, (Formula if gives_truth else Value,), {"constant": constant, "__module__": __name__})

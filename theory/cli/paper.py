@@ -51,6 +51,12 @@ def errata(as_json: Json = False) -> None:
 
 def latex(
     id: Annotated[str, typer.Argument(help="A result such as thm7b.")],
+    structure: Annotated[
+        str | None, typer.Option(metavar="NAME[:SIZES]", help="Specialise it, as to pairs or bipartite:40,25.")
+    ] = None,
+    solve_for: Annotated[
+        str | None, typer.Option(metavar="SYMBOL", help="Solve for epsilon, delta or the sample size n.")
+    ] = None,
     values: Annotated[list[str] | None, typer.Option("--set", metavar="SYMBOL=NUMBER", help="Such as n=1000.")] = None,
     names: Annotated[
         list[str] | None, typer.Option("--rename", metavar="SYMBOL=TEX", help=r"Such as 'delta=\eta'.")
@@ -60,11 +66,16 @@ def latex(
     as_json: Json = False,
 ) -> None:
     """Print a result as LaTeX."""
-    text = theory.theorem(id).latex(
-        set=_pairs("--set", values), rename=_pairs("--rename", names), proof=proof, document=document
-    )
+    described = None if structure is None else theory.structure(structure)  # A bad one is refused before SymPy loads.
+    from theory.results.catalogue import find
+    from theory.results.request import Request
+    from theory.results.result import Result
+
+    settings = {"values": _pairs("--set", values), "names": _pairs("--rename", names)}
+    result = Result(find(id), Request(structure=described, solve_for=solve_for, **settings))
+    text = result.latex(proof=proof, document=document)
     if as_json:
-        say_json({"latex": text})
+        say_json({"latex": text} | ({"assumed": result.assumed} if result.assumed else {}))
     else:
         say(text.rstrip("\n"))
 

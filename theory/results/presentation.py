@@ -1,30 +1,44 @@
 """A statement and its proof as a reader meets them: abbreviated, with the user's values and names."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from theory.errors import InputError
-from theory.paper.notation import NOTATION
+from theory.kernel.arithmetic import rational
+from theory.paper import notation
 from theory.proof import logic
 from theory.proof.abbreviation import Abbreviation, Gloss, fold, own_variable
+from theory.proof.context import Context
 from theory.proof.matching import plain_name
 from theory.proof.statement import Statement
 from theory.proof.transcript import Block, Definition, Entry, Line, Remark, terms_of
 from theory.results.catalogue import RANGES
 from theory.results.values import exact, settled, tidied, with_values
-from theory.terms.core import Const, Lambda, Number, Term, Var, subterms
-from theory.terms.sorts import REAL
+from theory.structures import colourings
+from theory.structures.corollary import Corollary, restated
+from theory.structures.simplifying import TIDYING, simplification
+from theory.structures.solving import rounded_up
+from theory.terms.core import EQ, MULTIPLY, Const, Lambda, Number, Term, Var, subterms
+from theory.terms.language import FORALL
+from theory.terms.sorts import BOOL, REAL
 from theory.tex.names import checked_symbol
 from theory.tex.outline import Outline
 from theory.tex.page import WIDEST_ROOT
 from theory.tex.printer import Printer
+
+NOTATION = notation.NOTATION | colourings.NOTATION
+_SPELLINGS = {"H": "H_cal", "Q": "Q_cal", "phi": "varphi", "δ": "delta", "χ": "chi"} | dict.fromkeys(
+    ("eps", "varepsilon", "ε", "ϵ"), "epsilon"
+)
 
 
 class Presentation:
     def __init__(
         self, statement: Statement, values: Mapping[str, object] | None = None, names: Mapping[str, str] | None = None
     ) -> None:
-        self.statement = statement
+        self.source = statement
+        self.statement = statement if isinstance(statement, Corollary) else restated(statement)
         self.values: dict[Var, Term] = {}
         stated = [self.shown(term) for term in (*statement.hypotheses, statement.claim)]
         numbers = {v.name: v for term in stated for v in term.free if v.sort == REAL}
@@ -33,7 +47,7 @@ class Presentation:
         }
         settled(RANGES, self.values)
         self.met = settled(statement.hypotheses, self.values)
-        self.names = {_key(name): checked_symbol(tex) for name, tex in (names or {}).items()}
+        self.names = {symbol_name(name): checked_symbol(tex) for name, tex in (names or {}).items()}
 
     def shown(self, term: Term, abbreviations: Sequence[Abbreviation] = ()) -> Term:
         return tidied(with_values(fold(term, [*self.statement.abbreviations, *abbreviations]), self.values))
@@ -41,59 +55,89 @@ class Presentation:
     def printer(self, inline: bool = False) -> Printer:
         drawn = [self.statement.confidence.law] if self.statement.confidence else []
         laws = [part for part in self.statement.setting if isinstance(part, Term) and part.sort.name == "law"]
-        return Printer(NOTATION, self.names, [self.shown(law) for law in (*drawn, *laws)], inline, WIDEST_ROOT)
+        return Printer(NOTATION, self.names, [self.shown(law) for law in (*drawn, *laws)], inline, WIDEST_ROOT, True)
 
     @cached_property
     def outline(self) -> Outline:
         statement = self.statement
         confidence, for_all = statement.confidence, statement.for_all
-        hypotheses = [self.shown(h) for h in statement.hypotheses if h not in self.met]
+        hypotheses = [self.shown(h) for h in statement.hypotheses if h not in (*self.met, *statement.told)]
         conclusions = [self.shown(claim) for claim in (statement.inequality, *statement.also)]
         # A count that depends on the sample cannot be fixed; the claim is about the samples that have it.
         counts = [a.symbol.eq(self.values[a.symbol]) for a in statement.abbreviations if a.symbol in self.values]
         provided = [] if statement.provided is None else [self.shown(statement.provided)]
-        used = [*hypotheses, *conclusions]
+        named: list[Term] = [a.symbol for a in statement.abbreviations]
+        named += [part.operands[0] for part in statement.setting if isinstance(part, Term) and part.operator is EQ]
+        solution = None if statement.solution is None else self.shown(statement.solution)
         return Outline(
             title=statement.title,
             setting=self._gloss(statement.setting),
-            values=[v.eq(x) for v, x in self.values.items() if all(v != a.symbol for a in statement.abbreviations)],
+            values=[v.eq(x) for v, x in self.values.items() if v not in named],
             hypotheses=hypotheses,
             confidence=None if confidence is None else (confidence.sample, self.shown(confidence.level)),
             provided=counts + [condition for condition in provided if condition.free],
             for_all=None if for_all is None else for_all[1](for_all[0]),
             conclusions=conclusions,
             glosses=[a.gloss for a in statement.abbreviations if a.gloss],
-            definitions=[
-                *(self._definition(a, ()) for a in statement.abbreviations if a.gloss is None),
-                *self._recalled(used, set()),
-            ],
+            definitions=self._definitions([*hypotheses, *conclusions, *([] if solution is None else [solution])]),
+            assumed=self._gloss(statement.assumed),
+            solution=solution,
+            rounded=None if solution is None else _rounded(solution),
         )
 
+    def _definitions(self, terms: Sequence[Term]) -> list[Definition]:
+        """Of the abbreviations and the notions that the terms use, and of those that these use in turn."""
+        waiting, seen = [a for a in self.statement.abbreviations if a.gloss is None], set[Const]()
+        definitions: list[Definition] = []
+        while terms:
+            symbols = {variable for term in terms for variable in term.free} | self.values.keys()
+            more = [*(self._definition(a, ()) for a in waiting if a.symbol in symbols), *self._recalled(terms, seen)]
+            more.sort(key=lambda definition: definition.meaning.sort.is_function)  # The classes of a cover come last.
+            waiting = [a for a in waiting if a.symbol not in symbols]
+            definitions, terms = definitions + more, [definition.meaning for definition in more]
+        return definitions
+
     def _gloss(self, parts: Sequence[str | Term]) -> Gloss:
-        return [part if isinstance(part, str) else with_values(part, self.values) for part in parts]
+        return [part if isinstance(part, str) else _said(with_values(part, self.values)) for part in parts]
 
     def _definition(self, abbreviation: Abbreviation, earlier: Sequence[Abbreviation]) -> Definition:
         others = [a for a in (*self.statement.abbreviations, *earlier) if a is not abbreviation]
         meaning = tidied(with_values(fold(abbreviation.meaning, others), self.values))
-        return Definition(abbreviation.symbol(*abbreviation.parameters), meaning)
+        parameters = abbreviation.parameters
+        if meaning.sort == BOOL and parameters and parameters[-1].sort == REAL:
+            return Definition(abbreviation.symbol(*parameters[:-1]), Lambda(parameters[-1], meaning))
+        return Definition(abbreviation.symbol(*parameters), meaning)
 
     def _recalled(self, terms: Sequence[Term], seen: set[Const]) -> Iterator[Definition]:
         """The definition of each of the paper's notions that the terms use, at its first use."""
-        for part in (part for term in terms for part in _open_subterms(term)):
+        parts = [part for term in terms for part in _open_subterms(term)]
+        for part in parts:
             constant = part.operator
             if constant in NOTATION and NOTATION[constant].explained and constant not in seen:
                 if constant.definition is not None and len(part.operands) == 1:
                     part = constant(own_variable(constant.definition))
                 if part.operands and not part.sort.is_function:
                     seen.add(constant)
-                    meaning = self.shown(logic.unfolding(part).claim.operands[1])
+                    uses = [use for use in parts if use.operator is constant and use.sort == part.sort]
+                    part = part if part not in uses else min(uses, key=lambda use: len(list(subterms(use))))
+                    meaning = self._meaning(part)
                     yield Definition(part, meaning)
                     yield from self._recalled([meaning], seen)
+
+    def _meaning(self, notion: Term) -> Term:
+        """Its definition, with the sizes of ranges and the fractions of counts worked out by the kernel."""
+        counts = [with_values(h, self.values) for h in self.statement.hypotheses if h.operator is not FORALL]
+        context = Context(self.statement.library).assuming(*counts)
+        meaning = logic.unfolding(notion).claim.operands[1]
+        if meaning.operator is MULTIPLY and rational(meaning.operands[0]) is None:
+            factor, rest = meaning.operands
+            meaning = simplification(context, factor, TIDYING).claim.operands[1] * rest
+        return self.shown(meaning)
 
     @cached_property
     def proof(self) -> list[Entry]:
         """The transcript in the reader's notation, without the parts that would show nothing."""
-        return self._entries(self.statement.proof.transcript, [])
+        return self._entries(self.source.proof.transcript, [])
 
     def _entries(self, transcript: Sequence[Entry], named: list[Abbreviation]) -> list[Entry]:
         entries: list[Entry] = []
@@ -122,7 +166,8 @@ class Presentation:
         terms = [*self.outline.terms(), *(terms_of(self.proof) if with_proof else ())]
         variables = {plain_name(v): v for term in terms for v in _variables(term)}
         for name in self.names:
-            _pick(variables, name, "rename")
+            if all(other.partition("_")[0] != name or other.endswith("_cal") for other in variables):
+                _pick(variables, name, "rename")
         printer = self.printer()
         used = {part.declared for term in terms for part in subterms(term) if isinstance(part, Const)}
         taken = {NOTATION[c].template.partition("⟨")[0]: c.name for c in used if c in NOTATION}
@@ -135,18 +180,30 @@ class Presentation:
                 )
 
 
-def _key(name: str) -> str:
+def _said(term: Term) -> Term:
+    """An equation whose name has been given a value says what its other side comes to."""
+    is_given = term.operator is EQ and isinstance(term.operands[0], Number)
+    return term.operands[1].eq(term.operands[0]) if is_given else term
+
+
+def _rounded(solution: Term) -> Term | None:
+    if not solution.operands[0].free:
+        raise InputError("cannot both set a symbol and solve for it")
+    return rounded_up(solution)
+
+
+def symbol_name(name: str) -> str:
     """The name of a symbol, also when it is typed as TeX."""
-    name = name.strip().removeprefix("\\")
-    return {"n_+": "n_plus", "n_-": "n_minus", "n+": "n_plus", "n-": "n_minus", "H": "H_cal", "Q": "Q_cal"}.get(
-        name, name
-    )
+    name = re.sub(r"\\mathcal\{?(.)\}?", r"\1_cal", name.strip())
+    name = re.sub(r"\\mathrm|[\\{}]", "", name)
+    name = re.sub(r"_?([-+])$", lambda sign: "_plus" if sign[1] == "+" else "_minus", name)
+    return _SPELLINGS.get(name, name)
 
 
 def _pick(variables: Mapping[str, Var], name: str, verb: str) -> Var:
-    if _key(name) not in variables:
+    if symbol_name(name) not in variables:
         raise InputError(f"cannot {verb} {name!r}: the symbols to {verb} are {', '.join(sorted(variables)) or 'none'}")
-    return variables[_key(name)]
+    return variables[symbol_name(name)]
 
 
 def _open_subterms(term: Term) -> Iterator[Term]:

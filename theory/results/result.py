@@ -1,8 +1,8 @@
 """A result as Python users see it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Any
 
 from theory.bridge.to_sympy import symbol, to_sympy
@@ -10,7 +10,7 @@ from theory.errors import ProofError
 from theory.proof.matching import head_of
 from theory.proof.statement import Statement
 from theory.proof.transcript import Block, Entry, Line
-from theory.results.presentation import Presentation
+from theory.results.request import Request
 from theory.terms.core import ADD, Lambda, Term, Var
 from theory.tex import page
 from theory.tex.terminal import Terminal
@@ -30,11 +30,13 @@ class Step:
 
 
 class Result:
-    """One result of the paper. Asking for its verdict, axioms or steps runs its proof."""
+    """One result, general or specialised. Asking for its verdict, axioms or steps runs its proof."""
 
-    def __init__(self, statement: Statement) -> None:
-        self._statement = statement
-        self._shown = Presentation(statement)
+    def __init__(self, statement: Statement, request: Request | None = None) -> None:
+        self._request = request or Request()
+        self._general = statement
+        self._shown = self._request.presentation(statement)
+        self._statement = self._shown.source
 
     @property
     def id(self) -> str:
@@ -61,7 +63,26 @@ class Result:
     @property
     def hypotheses(self) -> list[str]:
         """In LaTeX."""
-        return [self._shown.printer(inline=True).sentence(h) for h in self._shown.outline.hypotheses]
+        shown = self._shown
+        return [
+            shown.printer(inline=True).sentence(shown.shown(h))
+            for h in self._statement.hypotheses
+            if h not in shown.met
+        ]
+
+    @property
+    def assumed(self) -> str | None:
+        """What is taken for granted about the structure, if the kernel does not derive its cover. Text with LaTeX."""
+        return self._page().gloss(self._shown.outline.assumed) or None
+
+    @property
+    def solution(self) -> Any:
+        """For a result that was solved for a symbol, the SymPy relation under which the inequality is claimed."""
+        solution = self._shown.outline.solution
+        return None if solution is None else to_sympy(solution)
+
+    def _page(self) -> page.Page:
+        return page.Page(self._shown.printer(), self._shown.printer(inline=True))
 
     @property
     def axioms(self) -> list[str]:
@@ -128,15 +149,19 @@ class Result:
     def latex(
         self,
         *,
+        structure: object = None,
+        solve_for: str | None = None,
         set: Mapping[str, object] | None = None,
         rename: Mapping[str, str] | None = None,
         proof: bool = False,
         document: bool = False,
     ) -> str:
         """The statement, with numbers `set` for symbols and others renamed, as in `{"delta": r"\\eta"}`."""
-        shown = Presentation(self._statement, set, rename)
+        request = self._request.changed(structure=structure, solve_for=solve_for, values=set, names=rename)
+        if request is not self._request:
+            return Result(self._general, request).latex(proof=proof, document=document)
+        shown, layout = self._shown, self._page()
         shown.check_names(proof)
-        layout = page.Page(shown.printer(), shown.printer(inline=True))
         text = layout.statement(shown.outline) + ("\n" + layout.proof(shown.proof) if proof else "")
         return page.document(text) if document else text
 
@@ -144,7 +169,10 @@ class Result:
         """The statement in plain Unicode."""
         layout = Terminal(self._shown.printer(inline=True))
         derivation = ["Proof:", *("  " + line for line in layout.proof(self._shown.proof))] if proof else []
-        return "\n".join([*layout.statement(self._shown.outline), *derivation])
+        outline = self._shown.outline
+        if outline.solution is not None:
+            outline = replace(outline, conclusions=[outline.solution.implies(c) for c in outline.conclusions])
+        return "\n".join([*layout.statement(outline), *derivation])
 
     def as_dict(self, *, steps: bool = False) -> dict[str, object]:
         """The keys that `fracbound prove --json` prints."""
@@ -154,7 +182,15 @@ class Result:
         return keys
 
     def _repr_latex_(self) -> str:
-        return f"$${self._shown.printer()(self._shown.outline.conclusions[0])}$$"
+        printer, outline = self._shown.printer(), self._shown.outline
+        condition = "" if outline.solution is None else rf" \quad \text{{if }} {printer(outline.solution)}"
+        return f"$${printer(outline.conclusions[0])}{condition}$$"
 
     def __repr__(self) -> str:
         return f"<{self.id}: {self.title}>"
+
+
+@cache
+def general(statement: Statement) -> Result:
+    """The result as it is stated. There is only one, so that its SymPy forms are built once."""
+    return Result(statement)

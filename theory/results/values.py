@@ -7,18 +7,20 @@ from functools import reduce
 from numbers import Integral, Real
 
 from theory.errors import InputError
-from theory.kernel.arithmetic import Effort, entails
+from theory.kernel.arithmetic import Effort, entails, rational
 from theory.proof.abbreviation import own_variable
 from theory.proof.formulas import atoms, factors
 from theory.proof.matching import head_of
+from theory.structures.sizes import applied
 from theory.terms import core
 from theory.terms.core import App, Lambda, Number, Term, Var, substitute
-from theory.terms.language import TRUE, Max, Min, sign, sqrt
+from theory.terms.language import TRUE, Max, Min, binomial, ceil, factorial, floor, sign, sqrt
 from theory.tex.plain import plain
 from theory.tex.printer import Printer
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?|[-+]?\d{1,30}/0*[1-9]\d{0,29}")
-_ONES = (Number(1), sign(TRUE), sqrt(1))
+_ONES = (Number(1), sign(TRUE), sqrt(1), Number(1) ** 2)
+_COUNTS = (floor, ceil, binomial, factorial, core.DIVIDE, core.POWER)
 _FOLDED: dict[object, Callable[[Fraction, Fraction], Fraction]] = {
     core.ADD: Fraction.__add__,
     core.SUBTRACT: Fraction.__sub__,
@@ -67,7 +69,21 @@ def with_values(term: Term, values: Mapping[Var, Term]) -> Term:
     numbers = [part.value for part in parts if isinstance(part, Number)]
     if len(numbers) == 2 and term.operator in _FOLDED:
         return Number(_FOLDED[term.operator](*numbers))
+    if term.operator in _COUNTS and (count := _count(head_of(term)(*parts))) is not None:
+        return Number(count)
     return head_of(term)(*parts)
+
+
+def _count(term: Term) -> int | None:
+    """The value of a closed form in whole numbers, such as ⌊101/2⌋, if it is a whole number too."""
+    values = [rational(operand) for operand in term.operands]
+    are_counts = all(value is not None and value.denominator == 1 and value >= 1 for value in values)
+    if None in values or not (are_counts or term.operator in (floor, ceil)):
+        return None
+    if term.operator is core.POWER and term.operands[1] != Number(2):
+        return None
+    value = applied(head_of(term), *values)
+    return int(value) if value == int(value) else None
 
 
 def tidied(term: Term) -> Term:
@@ -79,4 +95,6 @@ def tidied(term: Term) -> Term:
     if term.operator is core.MULTIPLY and len(parts) == 2:
         kept = [factor for part in parts for factor in factors(part) if factor not in _ONES]
         return reduce(Term.__mul__, kept) if kept else Number(1)
+    if term.operator is core.DIVIDE and parts[1:] == [Number(1)]:
+        return parts[0]
     return head_of(term)(*parts)

@@ -14,7 +14,7 @@ from theory.terms.sorts import REAL, sequence_of
 
 n, N, k, K, m, s, G, g = (Var(name) for name in "nNkKmsGg")
 n_plus, n_minus, Delta, Gamma = (Var(name) for name in ("n_plus", "n_minus", "Delta", "Gamma"))
-sizes, positives, negatives = (Var(name, sequence_of(REAL), 1) for name in "mab")
+sizes, positives, negatives = (Var(name, sequence_of(REAL), 1) for name in ("m", "n_plus", "n_minus"))
 groups = Range(1, G)
 
 

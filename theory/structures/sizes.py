@@ -86,11 +86,11 @@ def value_at(form: Term, values: Values) -> Any:
         index = summand.variable if isinstance(summand, Lambda) else Var("index")
         body, last = summand(index), int(value_at(indices.operands[1], values))
         terms = [value_at(body, {**values, index: place}) for place in range(1, last + 1)]
-        return reduce(lambda total, term: _applied(_REPEATED[form.operator], total, term), terms)  # type: ignore[index]
-    return _applied(form.head, *(value_at(argument, values) for argument in form.arguments))
+        return reduce(lambda total, term: applied(_REPEATED[form.operator], total, term), terms)  # type: ignore[index]
+    return applied(form.head, *(value_at(argument, values) for argument in form.arguments))
 
 
-def _applied(head: Term, *arguments: Any) -> Any:
+def applied(head: Term, *arguments: Any) -> Any:
     if any(isinstance(argument, Term) for argument in arguments):
         return head(*map(as_term, arguments))
     return _EXACT[head.operator](*arguments)

@@ -145,6 +145,13 @@ def _short(text: str) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def as_structure(source: Any, cover: Iterable[Any] | None = None) -> Structure:
+    if not isinstance(source, str | Structure):
+        return from_supports(source, cover)
+    named = parse(source) if isinstance(source, str) else source
+    return named if cover is None else from_supports(named.supports(), cover)
+
+
 def parse(text: str) -> Structure:
     """`NAME`, with symbols for its sizes, or `NAME:SIZES`."""
     name, colon, rest = (part.strip() for part in text.partition(":"))

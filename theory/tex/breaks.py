@@ -20,7 +20,7 @@ _WIDTHS = {
     r"\iff": 30.0, r"\mapsto": 15.6, r"\colon": 8.0, ":": 8.4, r"\dots": 13.4,
     r"\bigl": 0.8, r"\bigr": 0.8, r"\Bigl": 2.2, r"\Bigr": 2.2, r"\biggl": 3.6, r"\biggr": 3.6,
 }  # fmt: skip
-_SPACED = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\subseteq"}
+_SPACED = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\subseteq", r"\equiv", r"\circ"}
 _WITH_LIMITS = {r"\sum", r"\prod", r"\bigotimes", r"\sup", r"\inf"}
 _SCRIPT_SCALE = 0.78
 

@@ -20,6 +20,9 @@ class Outline:
     conclusions: Sequence[Term]
     glosses: Sequence[Gloss]
     definitions: Sequence[Definition]
+    assumed: Gloss = ()  # What the kernel did not derive about the structure.
+    solution: Term | None = None  # The condition under which the conclusions are claimed.
+    rounded: Term | None = None  # A simpler one that implies it.
 
     @property
     def lead_in(self) -> Gloss:
@@ -37,3 +40,4 @@ class Outline:
         for gloss in (self.setting, self.lead_in, *self.glosses):
             yield from (part for part in gloss if isinstance(part, Term))
         yield from (*self.values, *self.hypotheses, *self.conclusions, *terms_of(self.definitions))
+        yield from () if self.solution is None else [self.solution]

@@ -35,15 +35,15 @@ def in_text(latex: str) -> str:
 
 
 def prose(text: str) -> str:
-    return text.replace("λ", r"$\lambda$").replace("±1", r"$\pm 1$")
+    return text.replace("λ", r"$\lambda$").replace("±1", r"$\pm 1$").replace("i.i.d. ", r"i.i.d.\ ")
 
 
 class Page:
     def __init__(self, display: Printer, inline: Printer) -> None:
-        self.display, self.inline = display, inline
+        self.display, self.inline, self.running = display, inline, inline.for_prose()
 
     def gloss(self, parts: Gloss) -> str:
-        return "".join(prose(part) if isinstance(part, str) else in_text(self.inline(part)) for part in parts)
+        return "".join(prose(part) if isinstance(part, str) else in_text(self.running(part)) for part in parts)
 
     def displayed(self, formulas: Sequence[str], end: str = "", room: float = ROOM) -> str:
         """Marked formulas, one under the other."""
@@ -58,21 +58,28 @@ class Page:
         opening = [self.gloss(outline.setting)] if outline.setting else []
         if outline.values:
             opening.append("Let " + ", ".join(in_text(self.inline(value)) for value in outline.values) + ".")
-        text = [r"\begin{sloppypar}\noindent\textbf{" + outline.title + ".}", *opening]
+        text = [r"\begin{sloppypar}\noindent\textbf{" + prose(outline.title) + ".}", *opening]
         if outline.hypotheses:
             text += ["Suppose that", r"\begin{itemize}\setlength{\itemsep}{0pt}\setlength{\parskip}{0pt}"]
             items = list(self._hypotheses(outline.hypotheses))
             text += [rf"\item {item}{';' if at < len(items) else '.'}" for at, item in enumerate(items, 1)]
             text.append(r"\end{itemize}")
         text.append(self.gloss(outline.lead_in))
-        text.append(self.displayed([self.display.text(claim) for claim in outline.conclusions], "."))
+        end = "." if outline.solution is None else ","
+        text.append(self.displayed([self.display.text(claim) for claim in outline.conclusions], end))
+        if outline.solution is not None:
+            end = "." if outline.rounded is None else ","
+            text += ["provided that", self.displayed([self.display.text(outline.solution)], end)]
+        if outline.rounded is not None:
+            text.append(self.gloss(["for which ", outline.rounded, " is enough."]))
         words = "; ".join(map(self.gloss, outline.glosses))
         if outline.definitions:
             text.append(f"Here {words}; and" if words else "Here")
             text.append(self.displayed([self.display.definition(*d) for d in outline.definitions], "."))
         elif words:
             text.append(f"Here {words}.")
-        return "\n".join([*text, r"\end{sloppypar}"])
+        note = [f"% Assumed, not derived by the kernel: {self.gloss(outline.assumed)}"] if outline.assumed else []
+        return "\n".join([*note, *text, r"\end{sloppypar}"])
 
     def _hypotheses(self, hypotheses: Sequence[Term]) -> Iterator[str]:
         """One item each, but short neighbours share one."""

@@ -13,11 +13,12 @@ from theory.proof.formulas import conjuncts
 from theory.proof.matching import head_of, plain_name
 from theory.terms import core
 from theory.terms import language as L
-from theory.terms.core import Const, Lambda, Number, Term, Var, contract
+from theory.terms.core import Const, Lambda, Number, Term, Var, contract, subterms
 from theory.terms.sorts import BOOL, OUTCOME
 from theory.tex.breaks import AT_FACTOR, AT_RELATION, AT_TERM, AT_WORD, deeper, unbroken, width
 from theory.tex.names import UNSTATED, script, spell
 from theory.tex.notation import GENERAL, Binding, Notation
+from theory.tex.shapes import alternatives, coordinate, is_first_n, is_membership, is_sign
 
 _RELATIONS = {core.EQ: "=", core.LE: r"\le", core.LT: "<", core.GE: r"\ge", core.GT: ">"}
 _LARGE_OPERATORS = {L.SUM: r"\sum", L.VECTOR_SUM: r"\sum", L.PRODUCT: r"\prod", L.SUP: r"\sup", L.INF: r"\inf"}
@@ -38,14 +39,17 @@ class Printer:
         understood_laws: Collection[Term] = (),
         inline: bool = False,
         widest_root: float = math.inf,
+        typeset: bool = False,
     ) -> None:
         """`names` respells variables, and an understood law is left out of the subscript of E and P.
 
         A radical cannot break, so one wider than `widest_root` points is written as a power.
+        `typeset` is for our own results, where n(n − 1) cannot be taken for a call, and no one reads the text back.
         """
-        self.widest_root = widest_root
+        self.widest_root, self.typeset = widest_root, typeset
         self.notation, self.names = GENERAL | dict(notation or {}), names or {}
         self.understood_laws, self.inline = understood_laws, inline
+        self.in_prose = False
         self._special: dict[Const, Callable[..., Piece]] = {
             core.ADD: lambda a, b: self._sum(a, "+", b),
             core.SUBTRACT: lambda a, b: self._sum(a, "-", b),
@@ -62,9 +66,9 @@ class Printer:
             L.EXPECTATION: lambda law, body: self._mean(law, body, L.EXPECTATION),
             L.PROBABILITY: lambda law, event: self._mean(law, event, L.PROBABILITY),
             L.Abs: lambda a: Piece(self.fence(r"\lvert ", self.text(a), r"\rvert")),
-            L.floor: lambda a: Piece(self.fence(r"\lfloor ", self.text(a), r"\rfloor")),
+            L.floor: lambda a: Piece(self.fence(r"\lfloor ", self.low(a), r"\rfloor")),
             L.indicator: lambda a: Piece(r"\mathbf{1}" + self.fence("[", self.formula(a).text, "]")),
-            L.ceil: lambda a: Piece(self.fence(r"\lceil ", self.text(a), r"\rceil")),
+            L.ceil: lambda a: Piece(self.fence(r"\lceil ", self.low(a), r"\rceil")),
             L.VARIANCE: lambda _, *variables: self._moment("Var", variables),
             L.COVARIANCE: lambda _, *variables: self._moment("Cov", variables),
             L.sqrt: self._root,
@@ -74,6 +78,12 @@ class Printer:
 
     def __call__(self, term: Term) -> str:
         return unbroken(self.formula(term).text)
+
+    def for_prose(self) -> Printer:
+        """The same printer, but with slashes for fractions, which would spread the lines of a paragraph."""
+        printer = Printer(self.notation, self.names, self.understood_laws, True, typeset=self.typeset)
+        printer.in_prose = True
+        return printer
 
     def text(self, term: Term, at_least: Binding = Binding.SENTENCE) -> str:
         return self.held(self.piece(term), at_least).text
@@ -97,13 +107,13 @@ class Printer:
     def formula(self, term: Term) -> Piece:
         """Like `piece`, but a sign that is used as a truth value says that it is 1."""
         piece = self.piece(term)
-        return Piece(f"{piece.text} = 1", Binding.RELATION) if _is_sign(term) else piece
+        return Piece(f"{piece.text} = 1", Binding.RELATION) if is_sign(term) else piece
 
     def piece(self, term: Term) -> Piece:
         term = contract(term)
         operator, operands = term.operator, term.operands
         if isinstance(term, Number):
-            return _number(term.value)
+            return (self.typeset and _round_number(term.value)) or _number(term.value)
         if isinstance(term, Lambda):
             return self._function(term)
         if operator is None:
@@ -118,13 +128,27 @@ class Printer:
             return self._relation(operator, *operands)
         if operator in _LARGE_OPERATORS:
             return self._large_operator(operator, *operands)
+        if self.typeset and operator in (L.BoundedOn, L.Disjoint):
+            return self._spelled_out(operator, *operands)
         if operator in self._special:
             return self._special[operator](*operands)
         return self._by_template(self.notation[operator], operands, compact=operator is L.ln)
 
+    def _spelled_out(self, operator: Const, first: Term, second: Term) -> Piece:
+        """A property of a function or a family, said of its values."""
+        if operator is L.BoundedOn:
+            variable = own_variable(second, first)
+            largest = self.text(L.Sup(variable, first, L.Abs(second(variable))))
+            return Piece(rf"{largest} {AT_RELATION}< \infty", Binding.RELATION)
+        index = own_variable(Lambda(Var("i"), first(Var("i"))), second)
+        sets = rf"{self.text(first(index))} \text{{ with }} {self.text(second(index))}"
+        return Piece(rf"\text{{the sets }} {sets} \text{{ are pairwise disjoint}}", Binding.RELATION)
+
     def _by_template(self, notation: Notation, operands: Sequence[Term], compact: bool) -> Piece:
         def operand(place: re.Match[str]) -> str:
             term = operands[int(place[1]) - 1]
+            if notation.template[: place.start()].endswith("_{") and is_first_n(term):
+                term = contract(term).operands[1]
             text = self.compact(term) if compact else self.text(term, notation.operands)
             text = self._ready_for_exponent(text) if notation.template[place.end() :].startswith("^") else text
             text = f"{{{text}}}" if "]" in text and notation.template[place.end() :].startswith("]") else text
@@ -140,6 +164,16 @@ class Printer:
             if above.binding == below.binding == Binding.ATOM:
                 return f"{above.text}/{below.text}"
         return self.text(term)
+
+    def low(self, term: Term) -> str:
+        """For a limit or a rounded quotient, where a count such as n(n − 1)/2 takes a slash."""
+        is_count = term.operator is core.DIVIDE and all(part.operator is not L.ln for part in subterms(term))
+        return self._slashed(*term.operands).text if self.typeset and is_count else self.text(term)
+
+    def _slashed(self, above: Term, below: Term) -> Piece:
+        first = self.piece(above)
+        first = self.held(first, Binding.ATOM if first.trailing else Binding.PRODUCT)
+        return Piece(f"{first.text}/{self.text(below, Binding.POWER)}", Binding.SUM)
 
     def name(self, variable: Var) -> str:
         name = plain_name(variable)
@@ -178,7 +212,7 @@ class Printer:
             members = rf"{self.text(first(variable))} :{AT_WORD} {self.text(second(variable))}"
             return Piece(self.fence(r"\{", members, r"\}"))
         if first == Number(1):
-            return Piece(f"[{self.text(second)}]")
+            return Piece(self.fence("[", self.low(second), "]") if self.typeset else f"[{self.text(second)}]")
         return Piece(rf"\{{{self.text(first)}, \dots, {self.text(second)}\}}")
 
     def _function(self, term: Term) -> Piece:
@@ -192,19 +226,33 @@ class Printer:
             if not any(variable in rest.free for rest in body.operands[1:]) and body.sort != BOOL:
                 return Piece(self.name(head) + self.fence("(", ", ".join(map(self.text, body.operands[1:])), ")"))
         if body.sort == BOOL:
-            return Piece(self.fence(r"\{", f"{self.name(variable)} :{AT_WORD} {self.formula(body).text}", r"\}"))
+            return self._set_builder(variable, body)
         if variable not in body.free:
             return self.piece(body)
+        if isinstance(body, Lambda) and body.variable.subscripts and body == coordinate(body.variable, variable):
+            return Piece(r"\mathrm{id}")
+        if isinstance(head, Var) and len(body.operands) == 1 and not head.subscripts:
+            inner = contract(Lambda(variable, body.operands[0]))
+            if isinstance(inner, Var) and head != variable and not inner.subscripts:
+                return Piece(rf"{self.name(head)} \circ {self.name(inner)}", Binding.PRODUCT)
         return Piece(self.fence("(", rf"{self.name(variable)} {AT_WORD}\mapsto {self.text(body)}", ")"))
 
+    def _set_builder(self, variable: Var, guard: Term) -> Piece:
+        if values := alternatives(guard, variable):
+            return Piece(self.fence(r"\{", ", ".join(map(self.text, values)), r"\}"))
+        members = self.name(variable)
+        if guard.operator is core.AND and is_membership(guard.operands[0], variable):
+            members, guard = self.text(guard.operands[0]), guard.operands[1]
+        return Piece(self.fence(r"\{", f"{members} :{AT_WORD} {self.formula(guard).text}", r"\}"))
+
     def _relation(self, relation: Const, left: Term, right: Term) -> Piece:
-        is_logical = left.sort == BOOL and not _is_sign(left)
+        is_logical = left.sort == BOOL and not is_sign(left)
         symbol, tight = (r"\iff", Binding.OR) if is_logical else (_RELATIONS[relation], Binding.SUM)
         text = f"{self.text(left, tight)} {AT_RELATION}{symbol} {self.text(right, tight)}"
         return Piece(text, Binding.SENTENCE if is_logical else Binding.RELATION)
 
     def _not(self, claim: Term) -> Piece:
-        if _is_sign(claim):
+        if is_sign(claim):
             return Piece(f"{self.text(claim)} = -1", Binding.RELATION)
         if claim.operator is core.EQ and claim.operands[0].sort != BOOL:
             left, right = (self.text(side, Binding.SUM) for side in claim.operands)
@@ -215,6 +263,8 @@ class Printer:
 
     def _connective(self, left: Term, word: str, right: Term, binding: Binding) -> Piece:
         same = core.AND if binding == Binding.AND else core.OR
+        if binding == Binding.AND and left.operator is L.integer and right == (left.operands[0] >= 0):
+            return Piece(rf"{self.text(left.operands[0])} \in \mathbb{{N}}_0", Binding.RELATION)
         if binding == Binding.AND and left.operator in (core.LE, core.LT) and right.operator in (core.LE, core.LT):
             if left.operands[1] == right.operands[0] and right.operator is not None:
                 tail = f"{AT_RELATION}{_RELATIONS[right.operator]} {self.text(right.operands[1], Binding.SUM)}"
@@ -228,7 +278,7 @@ class Printer:
         """`x \\in A` and the claim, for the body of a quantifier."""
         variable = own_variable(body)
         claim = body(variable)
-        if claim.operator is joiner and _is_membership(claim.operands[0], variable):
+        if claim.operator is joiner and is_membership(claim.operands[0], variable):
             is_unstated = any(free.name.startswith(UNSTATED) for free in claim.operands[0].free)
             return self.name(variable) if is_unstated else self.text(claim.operands[0]), claim.operands[1]
         return self.name(variable), claim
@@ -256,12 +306,15 @@ class Printer:
         numeral = second.text[0].isdigit() or (first.text[-1].isdigit() and second.text.startswith(r"\frac"))
         # a(b) looks like a call.
         last = left.operands[1] if left.operator is core.MULTIPLY else left
-        numeral |= last.operator in (None, core.POWER) and not isinstance(last, Number) and _opens(second.text)
+        is_number = isinstance(last, Number) or (self.typeset and isinstance(last, Var))
+        numeral |= last.operator in (None, core.POWER) and not is_number and _opens(second.text)
         tight = isinstance(left, Number) and first.binding == Binding.ATOM
         gap = rf" {AT_TERM}\cdot " if numeral else "" if tight else f" {AT_FACTOR}"
         return Piece(first.text + gap + second.text, Binding.PRODUCT, second.trailing)
 
     def _fraction(self, above: Term, below: Term) -> Piece:
+        if self.in_prose:
+            return self._slashed(above, below)
         return Piece(unbroken(rf"\frac{{{self.compact(above)}}}{{{self.compact(below)}}}"), Binding.POWER)
 
     def _power(self, base: Term, exponent: Term) -> Piece:
@@ -295,13 +348,15 @@ class Printer:
         body = function(variable)
         if operator is L.SUM and body == Number(1) and domain.operator is not L.Range:
             return Piece(rf"\lvert {self.text(domain)} \rvert")
+        if operator in _ON_RANGES and body == variable and isinstance(domain, Lambda) and self.typeset:
+            return Piece(f"{_LARGE_OPERATORS[operator]} {self.text(domain)}", Binding.POWER)
         symbol = (_LARGE_OPERATORS | (_ON_RANGES if domain.operator is L.Range else {}))[operator]
         if any(free.name.startswith(UNSTATED) for free in domain.free):
             limits = f"_{{{self.name(variable)}}}"
         elif domain(variable) == L.TRUE:
             limits = rf"_{{{self.name(variable)} \in \mathbb{{R}}}}"
         elif domain.operator is L.Range and operator not in _ON_RANGES:
-            low, high = (unbroken(self.text(limit)) for limit in domain.operands)
+            low, high = (unbroken(self.low(limit)) for limit in domain.operands)
             limits = f"_{{{self.name(variable)}={low}}}^{{{high}}}"
         else:
             limits = f"_{{{self._condition(domain(variable), variable)}}}"
@@ -311,10 +366,10 @@ class Printer:
         return Piece(text, Binding.PRODUCT, piece.trailing | {variable.name})
 
     def _condition(self, guard: Term, variable: Var) -> str:
-        values = _alternatives(guard, variable)
+        values = alternatives(guard, variable)
         if values:
             return rf"{self.name(variable)} \in \{{{', '.join(map(self, values))}\}}"
-        is_filtered = guard.operator is core.AND and _is_membership(guard.operands[0], variable)
+        is_filtered = guard.operator is core.AND and is_membership(guard.operands[0], variable)
         return " : ".join(map(self, guard.operands)) if is_filtered else self(guard)
 
     def _moment(self, name: str, variables: Sequence[Term]) -> Piece:
@@ -359,7 +414,7 @@ class Printer:
         scopes = []
         while claim.operator is L.FORALL:
             scope, claim = self.scope(claim.operands[0], core.IMPLIES)
-            scopes.append(scope)
+            scopes.append(unbroken(scope))
         text = self(claim)
         if claim.operator is core.IMPLIES:
             premises = r" \text{ and } ".join(map(self, conjuncts(claim.operands[0])))
@@ -371,24 +426,12 @@ def _opens(text: str) -> bool:
     return re.match(r"(\\[Bb]igg?l)?\(", text) is not None
 
 
-def _is_sign(term: Term) -> bool:
-    """Whether a truth value is a label or a Rademacher sign, and not a formula."""
-    head = head_of(term)
-    is_family = isinstance(head, Var) and len(term.operands) <= head.subscripts
-    return term.sort == BOOL and (is_family or term.operator in (L.first, L.second))
-
-
-def _alternatives(guard: Term, variable: Var) -> list[Term]:
-    """[a, b], if the guard is x = a or x = b."""
-    if guard.operator is core.OR:
-        left, right = (_alternatives(part, variable) for part in guard.operands)
-        return left + right if left and right else []
-    return [guard.operands[1]] if guard.operator is core.EQ and guard.operands[0] == variable else []
-
-
-def _is_membership(claim: Term, variable: Var) -> bool:
-    is_set = claim.operator in (None, L.Range, L.Image) and claim.operands[-1:] == (variable,)
-    return is_set and not _is_sign(claim) and not any(variable in part.free for part in claim.operands[:-1])
+def _round_number(value: Fraction) -> Piece | None:
+    """5·10⁸, where the zeros would be hard to count."""
+    if not (parts := re.fullmatch(r"([1-9]\d*?)(0{7,})", str(value))):
+        return None
+    power = f"10^{{{len(parts[2])}}}"
+    return Piece(power, Binding.POWER) if parts[1] == "1" else Piece(rf"{parts[1]} \cdot {power}", Binding.PRODUCT)
 
 
 def _number(value: Fraction) -> Piece:

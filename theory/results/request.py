@@ -1,0 +1,62 @@
+"""What a user asks of a result: a structure, a symbol to solve for, values and names."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from theory.errors import InputError
+from theory.proof.statement import Statement
+from theory.results.presentation import Presentation, symbol_name
+from theory.structures.corollary import Corollary
+from theory.structures.solving import prepared, solved
+from theory.structures.specialising import fixed_sizes, has_cover, specialised
+from theory.structures.structure import Structure, as_structure
+from theory.terms.core import Var
+from theory.tex.names import spell
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    structure: Any = None
+    solve_for: str | None = None
+    values: Mapping[str, object] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+
+    def changed(self, **changes: Any) -> Request:
+        """With the changes that are not None."""
+        changes = {key: value for key, value in changes.items() if value is not None}
+        return replace(self, **changes) if changes else self
+
+    def presentation(self, general: Statement) -> Presentation:
+        structure = None if self.structure is None else as_structure(self.structure)
+        values, names = dict(self.values), dict(self.names)
+        if structure is not None and not has_cover(general):
+            for name, size in fixed_sizes(general, structure).items():
+                if name in map(symbol_name, values):
+                    raise InputError(f"cannot set {name}: the structure {structure} gives it already")
+                if isinstance(size, Var):
+                    names.setdefault(name, spell(size.name))
+                else:
+                    values[name] = size
+            structure = None
+        if not isinstance(self.solve_for, str | None):
+            raise InputError(f"solve_for must be the name of a symbol, such as 'delta', not {self.solve_for!r}")
+        unknown = None if self.solve_for is None else symbol_name(self.solve_for)
+        return Presentation(_derived(general, structure, unknown), values, names)
+
+
+@lru_cache(maxsize=64)
+def _derived(statement: Statement, structure: Structure | None, unknown: str | None) -> Statement:
+    """The corollary that was asked for. It is proved here, so that nothing else can be printed."""
+    if unknown is not None:
+        statement = prepared(statement, unknown)
+    if structure is not None:
+        statement = specialised(statement, structure)
+    if unknown is not None:
+        statement = solved(statement, unknown)
+    if isinstance(statement, Corollary):
+        statement.theorem  # noqa: B018
+    return statement
