@@ -139,7 +139,7 @@ def _against_size(axes: Axes, result: HoldoutBound | MarginBound, rows: Floats, 
         axes.axhline(1, color=_GREY, linestyle=":", label="vacuous above")
     axes.set(xscale="log", xlim=(rows[0], rows[-1]), ylim=(0, top), xlabel="rows, n", ylabel=_risk_label(result))
     axes.set_title(title)
-    axes.legend(loc="upper right", framealpha=1, edgecolor="none")
+    axes.legend(loc="best", framealpha=1, edgecolor="none")
 
 
 def _simulation(left: Axes, right: Axes, result: Simulation) -> None:

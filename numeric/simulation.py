@@ -28,11 +28,14 @@ from theory.structures.structure import Structure
 MOST_TRIALS = 10**7
 MOST_INPUTS = 10**7
 MOST_WORK = 10**10  # Numbers drawn or added, over all trials.
-_BATCH = 1 << 19  # Numbers at a time. Batches do not depend on the cores, so neither do the results.
+_AT_ONCE = 1 << 19  # Numbers in memory.
+_BATCH = 1 << 24  # Numbers in a task. Batches do not depend on the cores, so neither do the results.
 _MOST_IN_BATCH = 500
-_TRAINED, _FEATURES, _FIT_WORK = "thm7b-uniform", 5, 200_000
+_TRAINED, _FEATURES = "thm7b-uniform", 5
+_FIT_WORK, _FIT_BATCH = 200_000, 2_000_000  # Training a ranker, counted in numbers drawn.
 
-_Draw = Callable[[np.random.Generator, int], tuple[Floats, Floats | None]]
+_Draw = Callable[[np.random.Generator, int], list[Floats]]
+"""Each trial's mean loss and, where there is one, DeLong's variance."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,11 +126,11 @@ def simulate(
 
     def batch(number: int, size: int) -> tuple[int, dict[str, Floats]]:
         random = np.random.default_rng([number, seed])
-        empirical, variance = draw(random, size)
+        empirical, *variance = np.hstack([draw(random, part) for part in _sizes(size, work, _AT_ONCE)])
         distinct, counts = np.unique(empirical, return_counts=True)
         bounds = {name: limit(distinct).repeat(counts) for name, limit in limits.items()}
-        if variance is not None:
-            bounds["delong"] = empirical + normal_margin(variance, delta)
+        if variance:
+            bounds["delong"] = empirical + normal_margin(variance[0], delta)
         risks: dict[str, Any] = dict.fromkeys(bounds, risk)
         if fit:
             trained = [_trained(random, shape.sizes[0], shape.sizes[1], risk, delta) for _ in range(size)]
@@ -139,7 +142,9 @@ def simulate(
     done = 0
     # Threads suffice, as NumPy works outside the interpreter's lock, and they cannot outlive the program.
     run = Parallel(n_jobs=jobs, backend="threading", return_as="generator")
-    for size, sums in run(delayed(batch)(*numbered) for numbered in enumerate(_sizes(trials, work))):
+    for size, sums in run(
+        delayed(batch)(*numbered) for numbered in enumerate(_sizes(trials, work, _FIT_BATCH if fit else _BATCH))
+    ):
         totals = {name: totals.get(name, 0) + sums[name] for name in sums}
         if progress is not None:
             progress(done := done + size, trials)
@@ -165,8 +170,8 @@ def _whole(name: str, value: object, least: int, most: int) -> int:
     return int(value)
 
 
-def _sizes(trials: int, work: int) -> Iterator[int]:
-    size = min(max(_BATCH // work, 1), _MOST_IN_BATCH)
+def _sizes(trials: int, work: int, most: int) -> Iterator[int]:
+    size = min(max(most // work, 1), _MOST_IN_BATCH)
     return (min(size, trials - start) for start in range(0, trials, size))
 
 
@@ -206,8 +211,8 @@ def _any_structure(shape: Structure, threshold: float) -> tuple[_Draw, int]:
     _, inputs = np.unique(np.fromiter(chain.from_iterable(supports), int), return_inverse=True)
     sums = csr_array(((widths**-0.5).repeat(widths), inputs, np.concatenate(([0], widths.cumsum()))))
 
-    def draw(random: np.random.Generator, trials: int) -> tuple[Floats, None]:
-        return (sums @ random.standard_normal((sums.shape[1], trials)) < threshold).mean(axis=0), None
+    def draw(random: np.random.Generator, trials: int) -> list[Floats]:
+        return [(sums @ random.standard_normal((sums.shape[1], trials)) < threshold).mean(axis=0)]
 
     return draw, len(inputs)
 
@@ -218,13 +223,13 @@ def _ranking(shape: Structure, threshold: float) -> tuple[_Draw, int]:
     if ones + others > MOST_INPUTS:
         raise InputError(f"structure {str(shape)!r} is too large to simulate: at most {MOST_INPUTS:,} inputs")
 
-    def draw(random: np.random.Generator, trials: int) -> tuple[Floats, Floats | None]:
+    def draw(random: np.random.Generator, trials: int) -> list[Floats]:
         scores = random.standard_normal((trials, ones + others))
         scores[:, :ones] -= threshold * 2**0.5
         is_positive = scores.argsort(axis=1) < ones
         below = is_positive.nonzero()[1].reshape(trials, ones) - np.arange(ones, dtype=float)
         above = ones - (~is_positive).nonzero()[1].reshape(trials, others) + np.arange(others, dtype=float)
         auc, squares = below.sum(axis=1) / (ones * others), [(side**2).sum(axis=1) for side in (below, above)]
-        return 1 - auc, delong_variance(auc, ones, others, *squares) if min(ones, others) > 1 else None
+        return [1 - auc, delong_variance(auc, ones, others, *squares)] if min(ones, others) > 1 else [1 - auc]
 
     return draw, 5 * (ones + others)  # Sorting takes about four times as long as drawing.

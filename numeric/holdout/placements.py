@@ -113,10 +113,11 @@ def _bucket_sorted(keys: _Keys, scores: Floats) -> _Keys:
     scaled -= low
     scaled *= scale
     keys, edges = _dealt(keys, scaled.astype(np.int32), count + 1)
+    if _in_order(keys):  # Equal scores arrive in order, as their negatives come first.
+        return keys
     crowded = np.flatnonzero(edges[1:] - edges[:-1] > _RUN // 2)
     for start, end in zip(edges[crowded].tolist(), edges[crowded + 1].tolist(), strict=True):
-        # Equal scores arrive in order, as their negatives come first.
-        if (keys[start + 1 : end] < keys[start : end - 1]).any():
+        if not _in_order(keys[start:end]):
             keys[start:end].sort()
     # Any other bucket lies whole within a run of one of these two tilings.
     for start in (0, _RUN // 2):
@@ -124,6 +125,10 @@ def _bucket_sorted(keys: _Keys, scores: Floats) -> _Keys:
         keys[start:end].reshape(-1, _RUN).sort()
         keys[end:].sort()
     return keys
+
+
+def _in_order(keys: _Keys) -> bool:
+    return bool((keys[1:] >= keys[:-1]).all())
 
 
 def _placements(keys: _Keys) -> tuple[float, float, float]:

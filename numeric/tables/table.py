@@ -127,10 +127,20 @@ class Table:
 
     def _written_numbers(self, name: str, text: pl.Series) -> pl.Series:
         plain = text.cast(pl.Float64, strict=False)
-        if self._decimal != "," and not plain.has_nulls():
+        has_own_numbers = self._grid.separator is None
+        if not plain.has_nulls() and (has_own_numbers or self._decimal != ","):
             if evident_marks(text.head(_SAMPLED_ROWS)) or not text.str.contains(".", literal=True).any():
                 return plain
-        text = _stripped(text)
+        values = self._with_decimal_mark(name, _stripped(text))
+        # A workbook's own 1.234 arrives like the text 1.234, and is no 1234 whatever mark its text cells use.
+        if has_own_numbers and len(doubtful := ((values != plain) & plain.is_finite()).arg_true()):
+            raise InputError(
+                f"{name!r} is {text[doubtful[0]]} in {self.place(doubtful[0])}, which may be a number or text with "
+                "a decimal comma: store the column as numbers"
+            )
+        return values
+
+    def _with_decimal_mark(self, name: str, text: pl.Series) -> pl.Series:
         if self._decimal:
             return parsed(text, self._decimal)
         if text.str.to_lowercase().is_in(["true", "false", ""]).all():

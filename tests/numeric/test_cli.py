@@ -1,7 +1,9 @@
 import os
+import re
 import subprocess
 import sys
 from importlib.metadata import version
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -242,3 +244,12 @@ def test_a_closed_pipe_ends_quietly():
     run = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE, check=False)
     os.close(writer)
     assert (run.returncode, run.stderr) == (141, b"")
+
+
+def test_the_flights_give_what_the_manual_says():
+    root = Path(__file__).parents[2]
+    lines = re.findall(r"\| `(--[^`]*)` \| (0\.\d+) \|", (root / "docs" / "choosing.md").read_text("utf-8"))
+    assert len(lines) == 6
+    for options, figure in lines:
+        run = fracbound("bound", root / "numeric" / "data" / "flights.csv", "--label", "late", *options.split())
+        assert f"the true AUC is at least {figure}." in run.out

@@ -92,6 +92,7 @@ def test_the_same_values_however_saved(table, name):
         (CLEAN.replace("late", "Late,LATE"), "2 columns named 'late'"),
         (workbook(a=[[], NAMES, ROWS[0], ["Bern", None, "no"]]), "'größe' is missing in row 4"),
         (workbook(a=[NAMES, *ROWS], b=[NAMES, *ROWS]), "several sheets"),
+        (workbook(a=[NAMES, ["a", "0,5", "yes"], ["b", 1.234, "no"]]), "row 3 .* store the column as numbers"),
         (workbook(a=[]), "is empty"),
         (workbook(a=[NAMES, *ROWS])[:200], "not a readable workbook"),
         (parquet([*ROWS, [None] * 3]), "'größe' is missing in row 5"),
