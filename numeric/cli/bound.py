@@ -10,7 +10,7 @@ import typer
 
 from numeric.cli.options import Decimal, Delta, Plot, Positive, Sheet, names
 from numeric.cli.verdicts import describe
-from theory.cli.output import Json, say_json
+from theory.cli.output import Json, say_json, say_wrapped
 from theory.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Method(StrEnum):
 _MODES = {
     "score": (("label",), ("positive", "method")),
     "loss": ((), ("method", "structure", "dependent_by", "timeout")),
-    "fit": (("label", "features"), ("positive",)),
+    "fit": (("label", "features"), ("positive", "rescale")),
     "weights": (("label", "features"), ("positive", "radius", "task")),
 }
 
@@ -60,6 +60,9 @@ def bound(
     ] = None,
     features: Annotated[str | None, typer.Option(metavar="A,B", help="The columns of features.")] = None,
     fit: Annotated[bool, typer.Option("--fit", help="Train a linear ranker on these rows, and certify it.")] = False,
+    rescale: Annotated[
+        bool, typer.Option("--rescale", help="With --fit: also choose and scale the features, and pay for that.")
+    ] = False,
     weights: Annotated[str | None, typer.Option(metavar="0.5,0", help="A linear scorer: one weight a feature.")] = None,
     radius: Annotated[
         float | None, typer.Option(metavar="B", help="A limit on their norm, if one was fixed before seeing the data.")
@@ -108,7 +111,7 @@ def bound(
         elif weights is None:
             from numeric.training import fit_ranker
 
-            result = fit_ranker(rows.frame(inputs), labels, delta=delta)
+            result = fit_ranker(rows.frame(inputs), labels, delta=delta, rescale=rescale)
         else:
             from numeric.margin import margin_bound
 
@@ -122,6 +125,8 @@ def bound(
         say_json(result.as_dict())
     else:
         describe(result, inputs)
+        if fit and len(inputs) > 1 and not rescale:
+            say_wrapped("Features in unlike units loosen this bound; --rescale chooses their scales, and pays for it.")
 
 
 def _require_one_mode(given: set[str]) -> None:

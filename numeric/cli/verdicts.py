@@ -78,8 +78,6 @@ def _training(result: MarginBound, features: Sequence[str]) -> None:
         _conclude(result, "the error rate")
         if 0.5 <= result.risk_bound < 1:
             say_wrapped(_COIN)
-    if result.risk_bound >= 0.5 and len(features) > 1:
-        say_wrapped("The feature with the widest range sets the complexity, so units of like size may help.")
     fixed = "features" if uniform else "features and a radius"
     say_wrapped(f"This assumes i.i.d. rows, and {fixed} that were fixed before the rows were seen.")
     for warning in result.warnings:

@@ -49,9 +49,7 @@ def main():
         print(f"{name:18}{1000 * ours:8.1f} ms{1000 * theirs:12.1f} ms{theirs / ours:7.1f}")
     times = {rows: best(numeric.auc_bound, *sample(rows), runs=5) for rows in (ROWS // 10, ROWS, 10 * ROWS)}
     for rows in (ROWS, 10 * ROWS):
-        print(
-            f"{rows // 10:,} to {rows:,} rows: {times[rows] / times[rows // 10]:.1f} times the time (target: at most 15)"
-        )
+        print(f"{rows // 10:,} to {rows:,} rows: {times[rows] / times[rows // 10]:.1f} times as long (target: ≤ 15)")
 
 
 if __name__ == "__main__":

@@ -249,7 +249,7 @@ def test_a_closed_pipe_ends_quietly():
 def test_the_flights_give_what_the_manual_says():
     root = Path(__file__).parents[2]
     lines = re.findall(r"\| `(--[^`]*)` \| (0\.\d+) \|", (root / "docs" / "choosing.md").read_text("utf-8"))
-    assert len(lines) == 6
+    assert len(lines) == 7
     for options, figure in lines:
         run = fracbound("bound", root / "numeric" / "data" / "flights.csv", "--label", "late", *options.split())
         assert f"the true AUC is at least {figure}." in run.out
