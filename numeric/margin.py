@@ -1,6 +1,7 @@
 """Theorem 7 on the rows that a scorer was trained on."""
 
 import math
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -16,6 +17,7 @@ from numeric.labels import positives
 from numeric.linear import LinearKernel, survey
 from numeric.pairs import Floats, ascending, auc
 from numeric.scorers import Scorer, doubts, weighted
+from numeric.threads import one_thread
 from theory.errors import InputError
 from theory.results.values import exact
 
@@ -129,7 +131,8 @@ def margin_bound(
     else:
         scorer, is_positive = read_model(model, X, y, positive)
     require_same_length(scorer.features, is_positive)
-    return certify(method, numbers, scorer, is_positive)
+    with nullcontext() if scorer.kernel is None else one_thread():
+        return certify(method, numbers, scorer, is_positive)
 
 
 def checked_delta(method: str, delta: float) -> float:

@@ -19,6 +19,7 @@ from numeric.linear import LinearKernel, survey
 from numeric.rademacher.averaging import Progress, average
 from numeric.rademacher.classes import of_pairs, of_rows
 from numeric.rademacher.families import Family, Finite, KernelBall, LinearBall
+from numeric.threads import one_thread
 from theory.errors import InputError
 
 TIMEOUT = 10.0
@@ -59,6 +60,7 @@ class Complexity:
         return rf"$$\hat R^* {found}, \qquad \hat R^* \le {bound} \quad \text{{(Theorem {self.method[3:]})}}$$"
 
 
+@one_thread()
 @np.errstate(all="ignore")
 def complexity(
     X: Any = None,

@@ -7,10 +7,12 @@ import numpy as np
 from numeric.features import Features, require_same_length
 from numeric.labels import positives
 from numeric.margin import MarginBound, checked_delta
+from numeric.threads import one_thread
 from numeric.training.scaling import fitted_with_scales
 from numeric.training.search import METHOD, fitted
 
 
+@one_thread()
 @np.errstate(all="ignore")
 def fit_ranker(X: Any, y: Any, *, delta: float = 0.05, positive: object = None, rescale: bool = False) -> MarginBound:
     """Trains x ↦ ⟨weights, x⟩ to rank the positives first, and bounds its risk by `thm7b-uniform`.

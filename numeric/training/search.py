@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.optimize import minimize
 
 from numeric.certificates import GRID, Certificate, Radii, radius_at
 from numeric.features import Features
@@ -62,8 +63,6 @@ def _best_direction(ones: Floats, others: Floats, radii: Radii, mean_square: flo
 
 def _polished(ones: Floats, others: Floats, direction: Floats, radius: float) -> Floats:
     """A local minimum of the ramp loss on the sphere of this radius."""
-    from scipy.optimize import minimize
-
     pairs = len(ones) * len(others)
     units = 1 / np.sqrt(1 + radius**2 * (ones.var(axis=0) + others.var(axis=0)))  # In which the curvatures are alike.
 

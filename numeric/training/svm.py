@@ -5,6 +5,7 @@ derivatives come from running sums, in O(n log n + n d²) time.
 """
 
 import numpy as np
+from scipy.optimize import minimize
 
 from numeric.pairs import Floats, Indices
 
@@ -73,8 +74,6 @@ def ranking_svm(ones: Floats, others: Floats, C: float, start: Floats | None = N
 
 
 def _without_hessian(ones: Floats, others: Floats, C: float, start: Floats) -> Floats:
-    from scipy.optimize import minimize
-
     pairs = C * len(ones) * len(others)
     units = 1 / np.sqrt(1 / pairs + ones.var(axis=0) + others.var(axis=0))  # In which the curvatures are alike.
 
