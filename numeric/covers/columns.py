@@ -10,10 +10,11 @@ import numpy as np
 from numeric.covers.checker import heavier_sets
 from numeric.covers.graph import Flags, Graph
 from numeric.covers.master import Master, Vertex
-from numeric.covers.pricing import Floats, completed, tabu_search
+from numeric.covers.pricing import Floats, all_maximal, completed, tabu_search
 from numeric.covers.solution import Dual, Exact, OutOfTime, Search, Solution, classes, laid_out, stronger
 
 _TOLERANCE = 1e-8
+_SMALL, _FEW = 400, 16  # Up to so many vertices, and sets for each, listing all sets is quicker than pricing.
 _WALKERS = 64
 _STEPS = (12, 24)  # Of each tabu search, tried in turn before the exact search.
 _SMOOTHING = 0.7  # Prices swing from round to round, and their running mean finds sets that last.
@@ -45,21 +46,26 @@ class _Run:
         if self.best.weight <= self.enough:
             return
         master, previous = Master(len(self.graph)), np.inf
-        colouring = self._rows([members for _, members in classes(self.best.layout())])
-        singles = np.eye(len(self.graph), dtype=bool)[self.random.permutation(len(self.graph))[:256]]
-        master.add(self._maximal(np.vstack([colouring, singles])))
+        everything = all_maximal(self.adjacent, _FEW * len(self.graph)) if len(self.graph) <= _SMALL else None
+        master.add(self._first_sets() if everything is None else everything)
         while True:
             weights, prices = master.solve(search)
             self.latest, value = (master.sets, weights), weights.sum()
             self.centre = _SMOOTHING * self.centre + (1 - _SMOOTHING) * prices if self.centre.any() else prices
             search.report(float(self.enough), value)
-            found = () if value < self.enough + _TOLERANCE else self._heuristic(master.sets, prices, search)
+            settled = everything is not None or value < self.enough + _TOLERANCE
+            found = () if settled else self._heuristic(master.sets, prices, search)
             if not len(found) and not len(found := self._exact(master, prices, search)):
                 return
             if value < previous - _TOLERANCE:  # Pruning on a plateau could cycle.
                 master.prune(prices)
             master.add(np.asarray(found))
             previous = value
+
+    def _first_sets(self) -> Flags:
+        colouring = self._rows([members for _, members in classes(self.best.layout())])
+        singles = np.eye(len(self.graph), dtype=bool)[self.random.permutation(len(self.graph))[:256]]
+        return self._maximal(np.vstack([colouring, singles]))
 
     def _heuristic(self, sets: Flags, prices: Floats, search: Search) -> Flags:
         # The costlier the exact search has been, the longer it is worth putting off.

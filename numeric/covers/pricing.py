@@ -1,4 +1,4 @@
-"""Heuristics for heavy independent sets. Each row of an array is one set, and all rows move at once."""
+"""Finds independent sets for the linear program. Each row of an array is one set, and all rows move at once."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,28 @@ def completed(adjacent: Flags, sets: Flags, priorities: Floats) -> Flags:
         free &= ~adjacent[best]
         free[rows, best] = False
     return sets
+
+
+def all_maximal(adjacent: Flags, most: int) -> Flags | None:
+    """Every maximal independent set, unless some size has more than this many independent sets to try.
+
+    Bron and Kerbosch's search, a level at a time. Each set branches on a free vertex and its neighbours.
+    """
+    order = len(adjacent)
+    closed = adjacent | np.eye(order, dtype=bool)
+    sets, found = np.zeros((1, order), bool), []
+    free, allowed = ~sets, ~sets
+    while len(sets):
+        found.append(sets[~free.any(axis=1)])
+        choices = allowed.astype(np.float32) @ closed.astype(np.float32)
+        branches = allowed & closed[np.where(free, choices, np.inf).argmin(axis=1)]
+        parents, added = branches.nonzero()
+        if len(parents) > most:
+            return None
+        tried = branches[parents] & (np.arange(order) < added[:, None])
+        sets, free, allowed = sets[parents], free[parents] & ~closed[added], allowed[parents] & ~closed[added] & ~tried
+        sets[np.arange(len(sets)), added] = True
+    return np.vstack(found)
 
 
 def tabu_search(adjacent: Flags, prices: Floats, sets: Flags, steps: int, kicks: NDArray[np.int64]) -> Flags:

@@ -20,6 +20,7 @@ import theory
 from numeric.covers import checker, columns, rows, solution, solver, supports
 from numeric.covers.graph import Graph
 from numeric.covers.master import Basis
+from numeric.covers.pricing import all_maximal
 from numeric.covers.rows import cover_rows
 from theory import InputError
 
@@ -65,7 +66,16 @@ edges = st.lists(st.permutations(range(7)).map(lambda order: order[:2]), min_siz
 @settings(max_examples=150)
 @given(graphs | hard)
 def test_drawn_graphs(graph):
-    assert_solves(graph)
+    chi = assert_solves(graph).chi
+    with mock.patch.object(columns, "_SMALL", 0):  # Price the sets, although they are few enough to list.
+        assert numeric.cover(graph, certificate=True).chi == chi
+
+
+@given(graphs)
+def test_all_maximal_sets_are_listed_once(graph):
+    listed = all_maximal(nx.to_numpy_array(graph, dtype=bool), 10**6)
+    expected = sorted(map(sorted, nx.find_cliques(nx.complement(graph))))
+    assert sorted(np.flatnonzero(row).tolist() for row in listed) == expected
 
 
 @given(hard, st.integers(3, 7), st.lists(st.lists(st.integers(0, 99), max_size=2), max_size=4))
@@ -194,6 +204,7 @@ def test_exact_pivots_reach_the_optimum_from_a_basis_that_is_far_off(graph, feas
 
 def test_the_answer_is_exact_even_if_floating_point_sees_no_gain(monkeypatch):
     monkeypatch.setattr(columns, "_TOLERANCE", 0.2)
+    monkeypatch.setattr(columns, "_SMALL", 0)
     assert numeric.cover(nx.mycielski_graph(5), certificate=True).chi == Fraction(941, 290)
 
 
