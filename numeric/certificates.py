@@ -27,7 +27,6 @@ class Terms(NamedTuple):
     confidence: float
 
 
-@cache
 def _sums(method: str) -> tuple[Any, Any]:
     """The statement's sum of ramp losses, and its sum of kernel values."""
     (losses,), (kernel_values,) = (term.atoms(sympy.Sum) for term in theory.theorem(method).terms[:2])

@@ -110,9 +110,6 @@ def test_the_identity_map_gives_the_classical_bound(id, values, classical, data)
 @pytest.fixture
 def falsified(id, monkeypatch):
     monkeypatch.setitem(STATEMENTS, id, with_bound(STATEMENTS[id], lambda side: side * 99 / 100))
-    theory.theorem.cache_clear()
-    yield
-    theory.theorem.cache_clear()
 
 
 @reductions

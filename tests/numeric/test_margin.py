@@ -14,7 +14,11 @@ from hypothesis import strategies as st
 from numeric import margin_bound
 from numeric.margin import terms_at
 from numeric.pairs import ascending, auc, ramp_total
+from tests.support.variants import with_bound
 from theory import InputError
+from theory.paper.setting import delta
+from theory.results.catalogue import STATEMENTS
+from theory.terms.core import substitute
 
 X, y = np.array([(2, 0), (1, 1), (0, 0), (-1, 1), (1, 0)]), [1, 1, 0, 0, 0]
 SCORER = {"weights": [0.5, 0], "radius": 0.5}
@@ -128,6 +132,15 @@ def test_without_a_radius_the_best_of_the_grid_is_taken(task):
 def test_terms_at_another_size_are_those_of_repeated_rows(task):
     repeated = margin_bound(np.tile(X, (9, 1)), y * 9, **SCORER, task=task)
     assert terms_at(margin_bound(X, y, **SCORER, task=task), 9) == pytest.approx(terms(repeated)[:3])
+
+
+@pytest.mark.parametrize("radius", [0.5, None])
+def test_the_bound_is_the_statements_own(radius, monkeypatch):
+    true = margin_bound(X, y, weights=[0.5, 0], radius=radius)
+    changed = with_bound(STATEMENTS[true.method], lambda side: substitute(side, {delta: delta / 2}))
+    expected = margin_bound(X, y, weights=[0.5, 0], radius=radius, delta=0.025).risk_bound
+    monkeypatch.setitem(STATEMENTS, true.method, changed)
+    assert true.risk_bound < margin_bound(X, y, weights=[0.5, 0], radius=radius).risk_bound == pytest.approx(expected)
 
 
 def test_a_result_shows_as_mathematics_and_crosses_processes():
