@@ -21,7 +21,13 @@ DERIVED = ["iid", "bipartite", "pairs", "multiclass", "windows"]
 NAMES = list(dict.fromkeys(kind.name for kind in kinds.KINDS))
 WITH_SIZES = [
     *("bipartite:40000,25000", "pairs:101", "multiclass:m,10", "windows:n,m,s", "windows:100,10,3"),
-    *("u-statistic:n,3", "multipartite:2,2,3", "clusters:m1,m2", "clusters:" + ",".join("123456789")),
+    *(
+        "u-statistic:n,3",
+        "multipartite:2,2,3",
+        "multipartite:a,b,c",
+        "clusters:m1,m2",
+        "clusters:" + ",".join("123456789"),
+    ),
     *("fixed-queries:2x3,4x5", "user-item:a-x,a-y,b-x", "multigraph:1-2,2-3,1-3"),
 ]
 PENTAGON = [(p, (p + 1) % 5) for p in range(5)]
@@ -209,6 +215,8 @@ def test_the_kernel_refuses_a_solution_that_is_too_small(id, unknown, monkeypatc
         ("thm4b --structure multigraph:1-1", "self-loop"),
         ("thm4b --structure bipartit", "did you mean bipartite"),
         ("thm4b --structure iid:q", "already uses the symbol q"),
+        ("thm4b --structure windows:N,m,s", "N stands for a total"),
+        ("thm4b --structure u-statistic:30,k --solve-for n", "sample size is fixed"),
         ("thm4b --structure pairs --set n=1", "n = 1 is out of range"),
         ("thm4b --structure windows --set n=3 --set m=4", "out of range"),
         ("thm4b --structure clusters --set N=3 --set m_max=4", "out of range"),

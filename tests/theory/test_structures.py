@@ -176,6 +176,16 @@ def test_only_small_structures_are_listed(name, message):
             getattr(theory.structure(name), method)()
 
 
+@pytest.mark.parametrize("name", ["cyclic-windows:999999,2", "u-statistic:151,3"])
+def test_a_cover_that_would_take_too_long_is_refused(name):
+    with pytest.raises(theory.InputError, match="too large to list"):
+        theory.structure(name).cover()
+
+
+def test_supports_that_are_edges_need_no_linear_program():
+    assert theory.structure(list(combinations(range(41), 2))).chi == 41
+
+
 def test_own_cover_is_checked():
     path = [(0, 1), (1, 2), (2, 3)]
     assert theory.structure(path, cover=[(1, [0]), (1, [1]), (1, [2])]).chi == 3

@@ -10,7 +10,10 @@ from itertools import accumulate, combinations, count, product
 from math import comb, gcd
 from typing import NamedTuple, TypeAlias
 
+from theory.errors import InputError
+
 Support: TypeAlias = tuple[int, ...]
+MOST_STEPS = 5_000_000
 
 
 class CoverClass(NamedTuple):
@@ -18,6 +21,11 @@ class CoverClass(NamedTuple):
 
     weight: Fraction
     members: tuple[int, ...]
+
+
+def _require_few(steps: int) -> None:
+    if steps > MOST_STEPS:
+        raise InputError(f"this cover is too large to list: it takes {steps:,} steps, and the limit is {MOST_STEPS:,}")
 
 
 def by_colour(colours: Iterable[Hashable]) -> list[CoverClass]:
@@ -64,6 +72,9 @@ def round_robin(n: int) -> list[CoverClass]:
 def rotations(n: int, width: int) -> list[CoverClass]:
     """Every rotation of as many cyclic windows as fit side by side."""
     fitting = n // width
+    if fitting * width == n:
+        return by_colour(start % width for start in range(n))
+    _require_few(n * fitting)
     return merged((Fraction(1, fitting), ((first + t * width) % n for t in range(fitting))) for first in range(n))
 
 
@@ -80,6 +91,7 @@ def baranyai(n: int, k: int) -> list[CoverClass]:
     if k == 2 or per_class in (1, n):
         return round_robin(n) if k == 2 else by_colour(range(total) if per_class == 1 else [0] * n)
     copies = per_class // gcd(total, per_class)
+    _require_few(total * copies * n)
     classes: list[list[Support]] = [[()] * per_class for _ in range(total * copies // per_class)]
     source, sink, skip = range(len(classes), len(classes) + 3)
     for dealt in range(n):

@@ -156,9 +156,11 @@ class _Problem:
         self.size = next((f for f, power in self.powers.items() if power == 1), None)
 
     def size_symbols(self) -> list[Var]:
-        shown = [] if self.size is None else subterms(fold(self.size, self.statement.abbreviations))
-        symbols = [part for part in shown if isinstance(part, Var)]
-        return symbols if self.size is not None and self.size.operator is Min else symbols[:1]
+        """The symbols that count the sample: n in ⌊n/k⌋, and both in min(n₊, n₋)."""
+        size = Number(1) if self.size is None else fold(self.size, self.statement.abbreviations)
+        while size.operator in (floor, DIVIDE, SUBTRACT) or (size.operator is ADD and not size.operands[1].free):
+            size = size.operands[0]
+        return [part for part in subterms(size) if isinstance(part, Var)]
 
     def threshold(self, unknown: Term, weakened: Sequence[tuple[Term, Term]] = ()) -> Term:
         """The value of the unknown at which the term meets its target."""
@@ -183,7 +185,7 @@ class _Problem:
             decay = least if least.operator is exp else least.operands[1]
             return delta >= least, [logarithm <= decay.operands[0].operands[0]]
         sizes = self.size_symbols()
-        if self.size is None or name not in (*_SIZE_NAMES, *(symbol.name for symbol in sizes)):
+        if self.size is None or not sizes or name not in (*_SIZE_NAMES, *(symbol.name for symbol in sizes)):
             choices = ", ".join(["epsilon", "delta", *(symbol.name for symbol in sizes)])
             why = " The sample size is fixed here, or is not a factor of the bound." if name in _SIZE_NAMES else ""
             raise InputError(f"cannot solve {self.statement.id} for {name!r}: the choices are {choices}.{why}")
@@ -222,7 +224,7 @@ def solved(statement: Statement, name: str) -> Corollary:
     hypotheses = [*statement.hypotheses, CONFIDENT[0] if problem.is_tail else epsilon > 0]
     known = Context(statement.library).assuming(*hypotheses)
     # Such as the weighted sum of thm2-sharp, whose sign takes an argument.
-    hypotheses += [f > 0 for f in factors if f.operator is SUM and not known.prove(f > 0)]
+    hypotheses += [f > 0 for f in factors if beta in f.free and not known.prove(f > 0)]
 
     def replaced(claim: Term) -> Term:
         return logic.with_hole(claim, term)(target)

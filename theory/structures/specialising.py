@@ -22,7 +22,7 @@ from theory.structures.corollary import Corollary, Substitution, cited, corollar
 from theory.structures.simplifying import TIDYING, monomial, quotient, same_fraction, tidier
 from theory.structures.sizes import value_at
 from theory.structures.structure import Structure
-from theory.structures.wording import WORDING
+from theory.structures.wording import FRACTIONAL_WEIGHT, WORDING
 from theory.terms.core import DIVIDE, App, Lambda, Number, Term, Var, as_term, substitute, subterms
 from theory.terms.language import ForAll, If, ProductLaw, natural, pair
 from theory.terms.sorts import law_of
@@ -32,7 +32,7 @@ _class_size = Var("m")  # Of a result that needs classes of one size, which is t
 _SPARE_NAMES = {"K": "k", "m": "M"}  # For a kernel and for a class's size, where the structure needs the letter.
 _LISTINGS = (("a", "b"), ("u", "v"), ("pi", "nu"), ("rho", "tau"))
 _ALWAYS_TAKEN = {*"ijpqgCwSDI", "sigma"}
-_MOST_SPELLED_OUT = 8
+_MOST_SPELLED_OUT, _LONGEST_UNNAMED = 8, 10  # Entries of a list, and parts of a term.
 
 
 def has_cover(statement: Statement) -> bool:
@@ -93,10 +93,14 @@ class _Specialiser:
         for (total, form), value in zip(forms.items(), (as_term(inputs), *structure.forms), strict=True):
             for symbol, meaning in names.items():
                 value = logic.with_hole(value, meaning)(symbol)
-            if total in self.words.named and value.free and not is_list:
+            is_long = not is_list or len(list(subterms(value))) > _LONGEST_UNNAMED
+            is_named = total in self.words.named and bool(value.free) and is_long
+            if is_named and any(self.words.named[total] in form.free for form in structure.forms if structure.sizes):
+                raise InputError(f"structure {str(structure)!r}: {self.words.named[total]} stands for a total here")
+            if is_named:
                 names[self.words.named[total]] = value
             value, form = _tidy(value), _tidy(substitute(form, self.scalars))
-            if total in self.words.named and value.free and not is_list:
+            if is_named:
                 equations += [self.words.named[total].eq(value)] if self.kind.symbols else []
                 value = self.words.named[total]
             elif total in self.words.named and is_list and len(structure.sizes[0]) > _MOST_SPELLED_OUT:
@@ -111,6 +115,12 @@ class _Specialiser:
         stated = [*(sizes or self.kind.symbols), *self.totals.values(), *self.equations]
         found = [part for term in stated if isinstance(term, Term) for part in subterms(term) if isinstance(part, Var)]
         return [symbol for symbol in dict.fromkeys(found) if not symbol.subscripts]
+
+    @cached_property
+    def named(self) -> list[Var]:
+        """Those of them that are names for totals."""
+        given = {symbol for form in self.structure.forms for symbol in form.free} if self.structure.sizes else ()
+        return [symbol for symbol in self.symbols if symbol in self.words.named.values() and symbol not in given]
 
     @cached_property
     def renamed(self) -> dict[Var, Term]:
@@ -136,15 +146,14 @@ class _Specialiser:
     @cached_property
     def conditions(self) -> list[Term]:
         """On the sizes. These are listed among the hypotheses."""
-        named = set(self.words.named.values())
-        whole = [natural(symbol) for symbol in self.symbols if symbol not in named]
+        whole = [natural(symbol) for symbol in self.symbols if symbol not in self.named]
         return whole + [need for need in map(self.at, self.kind.needs) if need.free]
 
     @cached_property
     def understood(self) -> list[Term]:
         """What goes without saying once the sizes are named."""
         facts = [equation for equation in self.equations if isinstance(equation.operands[0], Var)]
-        facts += [natural(v) for v in self.symbols if v in self.words.named.values() and v.name != "W"]
+        facts += [natural(symbol) for symbol in self.named if symbol != FRACTIONAL_WEIGHT]
         if not self.structure.sizes:
             facts += [
                 ForAll(kinds.g, natural(f(kinds.g)), within=kinds.groups) for f in self.kind.symbols if f.subscripts

@@ -70,13 +70,11 @@ class Structure:
         return list(self.kind.cover(*(self.sizes or [self.listed])))
 
     def dual(self) -> dict[int, Fraction]:
-        """Weights on examples that add up to χ, and to at most 1 on every independent set. Zeros are left out."""
-        if self.kind is kinds.LISTED:
-            return dict(self._solution[1])
-        if self.kind is kinds.MULTIGRAPH:
-            return dict(self._edge_dual)
+        """Weights on examples that add up to the least weight of a cover, and to at most 1 on every independent set."""
+        if self.listed and self.kind is not kinds.USER_ITEM:
+            return dict(self._listed_dual)
         clique = star(self.supports())
-        if len(clique) == self.chi:
+        if self.kind is kinds.USER_ITEM or len(clique) == self.chi:
             return dict.fromkeys(clique, Fraction(1))
         return dict.fromkeys(range(self.examples), self.chi / self.examples)
 
@@ -91,11 +89,8 @@ class Structure:
         """N and χ as terms."""
         if not self.listed:
             return as_term(value_at(self.kind.examples, self.values)), as_term(value_at(self.kind.chi, self.values))
-        if self.kind is kinds.LISTED:
-            weight: Fraction | int = sum(weight for weight, _ in self.own_cover or self._solution[0])
-        else:
-            weight = len(star(self.listed)) if self.kind is kinds.USER_ITEM else sum(self._edge_dual.values())
-        return as_term(len(self.listed)), as_term(weight)
+        weights = [weight for weight, _ in self.own_cover] or self.dual().values()
+        return as_term(len(self.listed)), as_term(sum(weights))
 
     @cached_property
     def _solution(self) -> tuple[list[CoverClass], dict[int, Fraction]]:
@@ -104,10 +99,11 @@ class Structure:
         return optimal_cover(self.listed or self.supports())
 
     @cached_property
-    def _edge_dual(self) -> dict[int, Fraction]:
-        from theory.structures.packing import edge_dual
+    def _listed_dual(self) -> dict[int, Fraction]:
+        from theory.structures.packing import MOST_VERTICES, edge_dual
 
-        return edge_dual(self.listed or self.supports())
+        are_edges = all(len(support) == 2 and support[1] < MOST_VERTICES for support in self.listed)
+        return edge_dual(self.listed) if are_edges or self.kind is kinds.MULTIGRAPH else self._solution[1]
 
     def _require_small(self) -> None:
         if self.listed:
@@ -129,7 +125,7 @@ class Structure:
     def _repr_latex_(self) -> str:
         from theory.tex.printer import Printer
 
-        examples, chi = map(Printer(), self.forms)
+        examples, chi = map(Printer(typeset=True), self.forms)
         return rf"$$N = {examples}, \qquad \chi = {chi}$$"
 
 
@@ -170,8 +166,9 @@ def parse(text: str) -> Structure:
     spelling = f"{kind.name}:{','.join(items)}"
     try:
         if not kind.symbols:
-            return Structure(kind, listed=_edges(kind, items), spelling=spelling)
-        structure = Structure(kind, _sizes(kind, items), spelling=spelling)
+            structure = Structure(kind, listed=_edges(kind, items), spelling=spelling)
+        else:
+            structure = Structure(kind, _sizes(kind, items), spelling=spelling)
         for condition, words in kind.needs.items():
             if value_at(condition, structure.values) is False:
                 raise InputError(f"it needs {words}")

@@ -28,7 +28,7 @@ class Wording:
 
 
 _numbered = Range(1, N, i)
-_largest, _weight = Var("m_max"), Var("W")
+_largest, FRACTIONAL_WEIGHT = Var("m_max"), Var("W")
 _in_groups = {N: N, chi: _largest}
 _U = Var("U", set_of(REAL))
 _density = 2 * Var("e", function(_U.sort, REAL))(_U) / (size(_U) - 1)
@@ -95,7 +95,7 @@ WORDING: dict[Kind, Wording] = {
         inputs=Sum(g, groups, sizes(g)),
         uses=("its two inputs",),
         cover=_by_matchings,
-        named={n: n, N: N, chi: _weight},
+        named={n: n, N: N, chi: FRACTIONAL_WEIGHT},
     ),
     kinds.MULTICLASS: Wording(
         title="multiclass classification",
@@ -175,7 +175,7 @@ WORDING: dict[Kind, Wording] = {
         sample=("with one coordinate for each vertex",),
         uses=("its two ends",),
         cover=_by_matchings,
-        named={chi: _weight},
+        named={chi: FRACTIONAL_WEIGHT},
     ),
     kinds.LISTED: Wording(
         title="given supports",
