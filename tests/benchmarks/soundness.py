@@ -4,7 +4,8 @@ import sys
 from collections import Counter
 
 from tests.support.generated import FAMILIES, fault, generate
-from theory.checker.checking import check_all, claim_source
+from theory.checker.checking import check_all
+from theory.documents.scanning import read_claim
 from theory.checker.verdict import VERDICTS
 
 SECONDS_PER_STEP = 2
@@ -13,7 +14,7 @@ SECONDS_PER_STEP = 2
 def audit(seeds, seconds=SECONDS_PER_STEP):
     """The count of each verdict by family, and the faults."""
     steps = [generate(seed) for seed in seeds]
-    verdicts = check_all([claim_source(step.claim, step.assume) for step in steps], seconds)
+    verdicts = check_all([read_claim(step.claim, step.assume) for step in steps], seconds).steps
     pairs = list(zip(steps, verdicts, strict=True))
     faults = [f"{step.assume} {step.claim}: {found}" for step, verdict in pairs if (found := fault(step, verdict))]
     return Counter((step.family, verdict.verdict) for step, verdict in pairs), faults

@@ -16,7 +16,8 @@ import z3
 
 from tests.benchmarks.timing import sympy_import
 from theory.bridge.to_sympy import to_sympy
-from theory.checker.checking import check_all, claim_source
+from theory.checker.checking import check_all
+from theory.documents.scanning import read_claim
 from theory.kernel.arithmetic import Effort, script_for, solver_for
 from theory.proof.formulas import atoms
 from theory.reading.steps import Display
@@ -78,7 +79,7 @@ def with_peer(peer, cases):
 
 
 def with_fracbound(cases):
-    return [found.verdict for found in check_all([claim_source(c["claim"], c["assume"]) for c in cases], 30)]
+    return [found.verdict for found in check_all([read_claim(c["claim"], c["assume"]) for c in cases], 30).steps]
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ import theory
 from tests.benchmarks.soundness import audit
 from tests.support.cli import fracbound
 from tests.support.generated import FAMILIES, fault, generate
-from theory.checker.checking import check_all, claim_source
+from theory.checker.checking import check_all
+from theory.documents.scanning import read_claim
 from theory.checker.deciding import Step
 from theory.checker.verdict import Verdict
 from theory.kernel import rules
@@ -26,7 +27,7 @@ def cases(name):
 
 
 def verdicts(found):
-    return check_all([claim_source(case["claim"], case["assume"]) for case in found], PATIENT)
+    return check_all([read_claim(case["claim"], case["assume"]) for case in found], PATIENT).steps
 
 
 def check(claim, *assume):
@@ -60,7 +61,7 @@ def test_a_slice_of_the_soundness_run():
 
 def test_the_soundness_run_would_notice_wrong_verdicts():
     steps = [generate(seed) for seed in range(40)]
-    found = check_all([claim_source(step.claim, step.assume) for step in steps], PATIENT)
+    found = check_all([read_claim(step.claim, step.assume) for step in steps], PATIENT).steps
     refuted = [(step, verdict) for step, verdict in zip(steps, found, strict=True) if verdict.verdict == "refuted"]
     assert sum(bool(fault(step, Verdict(verdict="proved"))) for step, _ in refuted) > 0.8 * len(refuted)
     for step, verdict in refuted:
@@ -78,7 +79,7 @@ def test_verdicts_do_not_depend_on_what_a_worker_did_before():
 )
 def test_the_search_cannot_bring_its_own_hypothesis(cheat, monkeypatch):
     monkeypatch.setattr(prover, "deepening", cheat)
-    assert Step(r"x^2 \ge 0", [], 0).closed().verdict == "open"
+    assert Step(r"x^2 \ge 0", []).closed.verdict == "open"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from theory.reading.expressions import LAW, OMEGA
+from theory.reading.shapes import LAW, OMEGA
 from theory.reading.steps import Display
 from theory.terms import language as L
 from theory.terms.core import Lambda, Number, Term, Var

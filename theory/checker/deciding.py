@@ -1,8 +1,8 @@
 """The verdict on one step: a counterexample if there is one, else a proof, else what is missing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from functools import cached_property
 
 from flint import ctx
 
@@ -14,7 +14,7 @@ from theory.checker.showing import shown
 from theory.checker.trial import Trial
 from theory.checker.verdict import Verdict
 from theory.proof.formulas import RELATIONS, oriented
-from theory.reading.steps import Display, Reading
+from theory.reading.steps import Display, Reading, Usage
 from theory.search.polynomials import constant_value, gap
 from theory.search.scope import Budget
 from theory.terms.core import LE, LT, NOT, Term, Var
@@ -22,27 +22,34 @@ from theory.terms.language import EXPECTATION, Range, integer, natural
 from theory.terms.sorts import OUTCOME, REAL
 from theory.tex.names import UNSTATED
 from theory.tex.plain import plain
-from theory.tex.printer import Printer
 from theory.tex.tokens import Unread
 
 _WORK, _WORK_BEFORE_HUNT = 1100, 350
 _BITS, _BITS_FOR_CONSTANTS = 256, 8192  # More decide closer calls. Rigour does not depend on them.
-_USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
-_MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
 
 
 class Step:
-    """One relation of a display, under the assumptions given for it."""
+    """One relation, under the assumptions given for it."""
 
-    def __init__(self, text: str, assume: Sequence[str], position: int, may_add_conditions: bool = True) -> None:
-        self.text, self.assume, self.position, self.may_add_conditions = (
-            text,
-            list(assume),
-            position,
-            may_add_conditions,
-        )
-        self.readings = Display(text, assume).readings(position)
+    def __init__(
+        self, text: str, assume: Sequence[str] = (), usage: Usage | None = None, by: Sequence[str] = (), may_add_conditions: bool = True
+    ) -> None:
+        self.text, self.assume, self.usage, self.by, self.may_add_conditions = text, list(assume), usage, by, may_add_conditions
+        self.readings = Display(text, assume, usage).readings(0)
 
+    def assuming(self, conditions: Sequence[str], may_add_conditions: bool = True) -> "Step":
+        return Step(self.text, [*self.assume, *conditions], self.usage, self.by, may_add_conditions) if conditions else self
+
+    @property
+    def blank(self) -> Verdict:
+        return _blank(self.readings[0][0])
+
+    @cached_property
+    def fails(self) -> bool:
+        """Whether a quick search breaks it, with as much taken to be constant as may be."""
+        return Hunt(Problem(self.readings[0][-1])).at_first() is not None
+
+    @cached_property
     def closed(self) -> Verdict:
         """The verdict when the assumptions are all the context that there is."""
         verdicts = [self._with_constants(variants) for variants in self.readings]
@@ -55,61 +62,30 @@ class Step:
             for at, (r, v) in enumerate(zip(self.readings, verdicts, strict=True))
         ]
         return Verdict(
-            verdict="unread", claim=verdicts[0].claim, reason="it can be read in more than one way: " + "; ".join(each)
+            verdict="unread", claim=verdicts[0].claim, opaque=verdicts[0].opaque, reason="it can be read in more than one way: " + "; ".join(each)
         )
 
-    def in_prose(self) -> Verdict:
-        """The verdict when the text around the display may say more, so that a failure is seldom an alarm."""
-        verdict = self.closed()
-        if verdict.verdict not in ("refuted", "open"):
-            return verdict
-        claim, printer = self.readings[0][0].claim, Printer()
-        symbols = sorted((v for v in claim.free if v.sort == REAL and not v.name.startswith("§")), key=repr)
-        sides = claim.operands[0].operands if claim.operator is NOT else claim.operands
-        mixtures = (
-            product(_USUAL, repeat=len(symbols))
-            if len(symbols) <= _MOST_USUAL
-            else ([u] * len(symbols) for u in _USUAL)
-        )
-        rescues = {
-            tuple(usual.format(printer(v)) for usual, v in zip(m, symbols, strict=True)): dict(
-                zip(symbols, m, strict=True)
-            )
-            for m in mixtures
-        }
-        survivors = [conditions for conditions in rescues if conditions and not self._fails_with(conditions)]
-        for conditions in [c for c in survivors if not _compares_through_one(rescues[c], *sides)][:3]:
-            if rescued := self._given(conditions):
-                return rescued
-        is_plain = sides[0].free == sides[1].free == set(symbols) and len(symbols) <= _MOST_USUAL
-        if verdict.verdict == "refuted" and is_plain and not survivors:
-            return self._adding(next(iter(rescues))).closed() if symbols else verdict
-        if verdict.verdict == "open":
-            return verdict
-        names = ", ".join(plain(printer(v)) for v in sorted(claim.free, key=repr) if not v.name.startswith("§"))
-        return replace(
-            verdict,
-            verdict="open",
-            counterexample=None,
-            reason=f"it does not hold for all values, so it needs context on {names}: add a % assume: line",
-        )
+    def fewest(self, conditions: Sequence[str]) -> list[str]:
+        """The conditions, without those that no quick counterexample calls for."""
+        kept = list(conditions)
+        for condition in reversed(conditions) if self.fails else ():
+            fewer = [other for other in kept if other != condition]
+            kept = kept if self.assuming(fewer).fails else fewer
+        return kept
 
-    def _adding(self, conditions: Sequence[str]) -> "Step":
-        return Step(self.text, [*self.assume, *conditions], self.position, may_add_conditions=False)
-
-    def _fails_with(self, conditions: Sequence[str]) -> bool:
-        return Hunt(Problem(self._adding(conditions).readings[0][0])).at_first() is not None
-
-    def _given(self, conditions: Sequence[str]) -> Verdict | None:
+    def given(self, conditions: Sequence[str], is_last: bool = False) -> Verdict | None:
         """`conditional`, if the step with these conditions pasted in is proved, and they are fair ones."""
         try:
-            step = self._adding(conditions)
-            verdict = step._judge(step.readings[0][0])  # noqa: SLF001
+            step = self.assuming(conditions, may_add_conditions=not is_last)
         except Unread:
             return None
-        if verdict.verdict != "proved" or not _are_fair(step.readings[0][0], self.readings[0][0]):
+        verdict = step._with_constants(step.readings[0][: 1 if is_last else None])  # noqa: SLF001
+        conditions = list(dict.fromkeys([*conditions, *verdict.conditions]))
+        if verdict.verdict not in ("proved", "conditional") or step is self:
             return None
-        return replace(verdict, verdict="conditional", conditions=list(conditions), claim=self.readings[0][0].latex)
+        if not _are_fair(self.assuming(conditions).readings[0][0], self.readings[0][0]):
+            return None
+        return replace(verdict, verdict="conditional", conditions=conditions, claim=self.readings[0][0].latex)
 
     def _with_constants(self, variants: Sequence[Reading]) -> Verdict:
         """A symbol under E that was not declared may be random. If the step needs it constant, that is a condition."""
@@ -128,7 +104,7 @@ class Step:
 
     def _search(self, reading: Reading) -> Verdict:
         problem = Problem(reading)
-        hunt, base = Hunt(problem), Verdict(verdict="open", claim=reading.latex, opaque=list(reading.opaque))
+        hunt, base = Hunt(problem), _blank(reading)
         if (trial := hunt.at_first()) is not None:
             return _refuted(base, hunt, trial)
         hunt.gather()
@@ -145,7 +121,7 @@ class Step:
             )
             if conditions and self.may_add_conditions:
                 constants = [rf"{', '.join(reading.constants)} \text{{ constant}}"] if reading.constants else []
-                if conditional := self._given([*constants, *conditions]):
+                if conditional := self.given([*constants, *conditions], is_last=True):
                     return replace(conditional, conditions=conditions)
             if verdict.verdict != "proved":
                 hunt_at_length()
@@ -164,9 +140,9 @@ def _attempt(base: Verdict, prover: Prover, hunt: Hunt, budget: Budget) -> tuple
     undeclared = [
         v for v in problem.limits if not v.name.startswith(UNSTATED) and not prover.prove(integer(v), Budget(20))
     ]
-    counts = [Printer()(natural(variable)) for variable in undeclared]
+    counts = [problem.reading.printer(natural(variable)) for variable in undeclared]
     if unmet := prover.unmet_obligations:
-        conditions = list(dict.fromkeys(obligation.latex for obligation in unmet))
+        conditions = list(dict.fromkeys(obligation.latex(problem.reading.printer) for obligation in unmet))
         return replace(
             base, reason=f"it is not known to be defined: that needs {', '.join(map(plain, conditions))}"
         ), counts + conditions
@@ -189,10 +165,8 @@ def _attempt(base: Verdict, prover: Prover, hunt: Hunt, budget: Budget) -> tuple
     ), []
 
 
-def _compares_through_one(usual: Mapping[Var, str], left: Term, right: Term) -> bool:
-    """R < 1 ≤ T would rescue R ≤ T, by assuming in effect what is claimed."""
-    own = [{usual.get(v) for v in one.free - other.free} for one, other in ((left, right), (right, left))]
-    return any(_USUAL[1] in large and _USUAL[2] in small for large, small in (own, own[::-1]))
+def _blank(reading: Reading) -> Verdict:
+    return Verdict(verdict="open", claim=reading.latex, opaque=list(reading.opaque))
 
 
 def _listed(names: set[str]) -> str:
@@ -200,8 +174,8 @@ def _listed(names: set[str]) -> str:
 
 
 def _refuted(base: Verdict, hunt: Hunt, trial: Trial) -> Verdict:
-    if base.opaque:
-        return replace(base, reason=f"it depends on the meaning of {_listed(set(base.opaque))}, which is not modelled")
+    if unknown := {*base.opaque, *hunt.problem.reading.unverifiable}:
+        return replace(base, reason=f"it depends on the meaning of {_listed(unknown)}, which is not modelled")
     reason = "" if hunt.claim == hunt.problem.claim else "the supremum or infimum is shown at one of its points"
     return replace(base, verdict="refuted", counterexample=shown(hunt, trial), reason=reason)
 
@@ -247,9 +221,9 @@ def _are_fair(with_conditions: Reading, without: Reading) -> bool:
 
 def _reading(reading: Reading, other: Reading) -> str:
     """What tells one reading from another."""
-    printer = Printer()
+    printer = reading.printer
     differing = [h for h in reading.hypotheses if h not in other.hypotheses]
-    if sum(variable.name.startswith(UNSTATED) for variable in reading.claim.free) > 1:
+    if sum(v.name.startswith(UNSTATED) for v in reading.claim.free) > sum(v.name.startswith(UNSTATED) for v in other.claim.free):
         return f"{plain(reading.latex)} with a range for each index"
     if reading.claim != other.claim or not differing:
         return plain(reading.latex)

@@ -1,19 +1,20 @@
 """One step to decide, in a form that can be sent to a worker."""
 
-from enum import StrEnum
+from collections.abc import Sequence
 from typing import NamedTuple
-
-
-class Given(StrEnum):
-    """How much of a step's context its assumptions are."""
-
-    ALL = "all"
-    SOME = "some"
-    NOT_ITS_PREMISES = "not its premises"  # It leans on a definition or a display that is not modelled.
 
 
 class Job(NamedTuple):
     text: str
-    assume: list[str]
-    position: int  # Which relation of the chain.
-    given: Given = Given.ALL
+    assume: Sequence[str] = ()
+    is_closed: bool = True  # Whether its assumptions are all its context.
+    is_definition: bool = False  # Then it is only read.
+    remarks: Sequence[str] = ()  # Conditions that the display itself states.
+    definitions: Sequence[str] = ()
+    premises: Sequence[str] = ()  # What it may rely on, at the price of being conditional on it.
+    nearby: Sequence[str] = ()  # Relations in the prose around it.
+    doubt: str = ""  # Why a counterexample would be no finding.
+    by: Sequence[str] = ()  # The theorems that its author names.
+    beside: Sequence[str] = ()
+    numbers: Sequence[str] = ()
+    functions: Sequence[str] = ()

@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from queue import Empty, Queue
 from typing import Any
@@ -61,9 +62,9 @@ class _Worker:
         with suppress(OSError, ValueError):
             self.process.stdin.write(json.dumps(job) + "\n")
             self.process.stdin.flush()
-        deadline, claim = time.monotonic() + seconds, ""
-        while "claim" in (message := self._next(deadline)):
-            claim = message["claim"]
+        deadline, read = time.monotonic() + seconds, Verdict(verdict="open")
+        while "read" in (message := self._next(deadline)):
+            read = Verdict(**message["read"])
         if "verdict" in message:
             return Verdict(**message["verdict"])
         if "unread" in message:
@@ -72,7 +73,7 @@ class _Worker:
         reason = (
             f"time ran out after {seconds:g} s" if "late" in message else "its worker stopped, perhaps out of memory"
         )
-        return Verdict(verdict="open", claim=claim, reason=reason)
+        return replace(read, reason=reason)
 
     def kill(self) -> None:
         self.process.kill()

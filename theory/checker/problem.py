@@ -6,14 +6,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from theory.kernel.arithmetic import rational
-from theory.proof.matching import head_of, plain_name
+from theory.proof.matching import bound_variable, head_of, plain_name
 from theory.proof.occurrences import OVER_SETS, closed_over, needed, occurrences
+from theory.reading.averages import CONDITIONED
+from theory.reading.printing import StepPrinter
+from theory.reading.shapes import LAW, NON_NEGATIVE, OMEGA, OPAQUE
 from theory.reading.steps import Reading
 from theory.terms import language as L
-from theory.terms.core import DIVIDE, MULTIPLY, NEGATE, POWER, Term, Var, contract, substitute, subterms
+from theory.terms.core import AND, DIVIDE, MULTIPLY, NEGATE, POWER, Term, Var, Lambda, contract, subterms
 from theory.terms.sorts import OUTCOME, REAL, function
 from theory.tex.names import UNSTATED
-from theory.tex.printer import Printer
 
 
 class Obligation(NamedTuple):
@@ -27,18 +29,16 @@ class Obligation(NamedTuple):
     def formula(self) -> Term:
         return closed_over(self.givens, self.condition)
 
-    @property
-    def latex(self) -> str:
+    def latex(self, printer: StepPrinter) -> str:
         """The suggestion as an assumption that a user can paste."""
-        givens, printer = needed(self.givens, self.suggestion), Printer()
-        names = {v: Var(plain_name(v), v.sort) for v in givens if isinstance(v, Var)}
-        text = printer(substitute(self.suggestion, names))
-        guards = [substitute(given, names) for given in givens if not isinstance(given, Var)]
+        givens = needed(self.givens, self.suggestion)
+        names, text = [given for given in givens if isinstance(given, Var)], printer.general(self.suggestion, givens)
+        guards = [given for given in givens if not isinstance(given, Var)]
         is_bare = any(
-            part.operator is not None and not names.keys().isdisjoint(part.operands)
+            part.operator is not None and not set(names).isdisjoint(part.operands)
             for part, _ in occurrences(self.suggestion)
         )
-        return rf"{text} \text{{ for all }} {printer(guards[-1])}" if is_bare and guards else text
+        return rf"{text} \text{{ for all }} {printer.general(guards[-1], givens)}" if is_bare and guards else text
 
 
 def _nonzero(term: Term) -> list[Term]:
@@ -74,10 +74,20 @@ def _needs(part: Term) -> Iterator[tuple[Term, Term]]:
         yield L.integer(operands[1]), L.natural(operands[1])
 
 
+def _all_parts(term: Term, outer: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Also those inside a vector or a list that is passed to an unknown function."""
+    for part, givens in occurrences(term, outer):
+        for passed in part.operands if part.operator is None else ():
+            if isinstance(passed, Lambda):
+                index = bound_variable(passed, f"§p{len(givens)}")
+                yield from _all_parts(passed(index), (*givens, index))
+        yield part, givens
+
+
 def obligations(formula: Term) -> list[Obligation]:
     """Inner parts come first."""
     found = {}
-    for part, givens in occurrences(formula):
+    for part, givens in _all_parts(formula):
         for condition, suggestion in _needs(part):
             found[Obligation(givens, condition, suggestion).formula] = Obligation(givens, condition, suggestion)
     return list(found.values())
@@ -122,16 +132,17 @@ class Problem:
 
     @cached_property
     def conventions(self) -> list[Term]:
-        """A set under a supremum is not empty, and one under a sum is finite."""
+        """What the notation says: a set under a supremum is not empty, one under a sum is finite, and so on."""
         found = []
         for part, givens in self._parts:
+            found += [closed_over(needed(givens, part), fact) for fact in _said_by_notation(part)]
             domain = contract(part.operands[0]) if part.operator in OVER_SETS else None
             if domain is not None and part.operator in (L.SUP, L.INF):
                 found.append(closed_over(needed(givens, domain), L.NonEmpty(domain)))
                 if domain.operator is L.Range:
                     found.append(closed_over(needed(givens, domain), domain.operands[0] <= domain.operands[1]))
-            elif isinstance(domain, Var):
-                found.append(L.Finite(domain))
+            elif domain is not None and (isinstance(head_of(domain), Var) or _is_narrowed(domain)):
+                found.append(closed_over(needed(givens, domain), L.Finite(domain)))
         return list(dict.fromkeys(found))
 
     @cached_property
@@ -141,12 +152,12 @@ class Problem:
         assumed_of = {v for hypothesis in self.reading.hypotheses for v in hypothesis.free}
         for part, givens in self._parts:
             head = head_of(part)
-            if not (isinstance(head, Var) and part.operands and part.sort == REAL) or head.name in self.reading.opaque:
+            if not (isinstance(head, Var) and part.operands and part.sort == REAL) or _is_opaque(head, self.reading):
                 continue
             if part.operands[-1].sort == OUTCOME:
                 places = [Var(f"§d{at}", operand.sort) for at, operand in enumerate(part.operands)]
                 limit = Var(head.name + "§bound", function(*(place.sort for place in places[:-1]), REAL))
-                found[closed_over(places, L.Abs(head(*places)) <= limit(*places[:-1]))] = head.name
+                found[closed_over(places, L.Abs(head(*places)) <= limit(*places[:-1]))] = plain_name(head)
                 continue
             own = needed(givens, part)
             guards = [given for given in own if not isinstance(given, Var)]
@@ -176,6 +187,26 @@ class Problem:
             for s in part.operands[: head.subscripts]
         )
         return {variable for script in scripts for variable in script.free if variable.sort == REAL}
+
+
+def _said_by_notation(part: Term) -> Iterator[Term]:
+    """A norm is not negative, and a conditional expectation has the mean of what it averages."""
+    if isinstance(head := head_of(part), Var) and NON_NEGATIVE in head.name:
+        yield part >= 0
+    if part.operator is L.EXPECTATION and part.operands[0] == LAW:
+        inner = part.operands[1](OMEGA)
+        law = head_of(inner.operands[0]) if inner.operator is L.EXPECTATION else None
+        if isinstance(law, Var) and law.name.startswith(CONDITIONED) and OMEGA not in inner.operands[1].free:
+            yield L.Bounded(inner.operands[1]).implies(part.eq(L.EXPECTATION(LAW, inner.operands[1])))
+
+
+def _is_opaque(variable: Var, reading: Reading) -> bool:
+    return variable.name.startswith(OPAQUE) or plain_name(variable) in reading.opaque
+
+
+def _is_narrowed(domain: Term) -> bool:
+    """A set that a condition picks from another."""
+    return isinstance(domain, Lambda) and domain(bound_variable(domain, "§n")).operator is AND
 
 
 def _is_rounded(term: Term) -> bool:

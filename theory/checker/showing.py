@@ -9,6 +9,7 @@ from flint import arb, fmpq
 from theory.checker.counterexamples import Hunt
 from theory.checker.trial import Trial
 from theory.proof.matching import plain_name
+from theory.reading.shapes import DIMENSION
 from theory.terms.core import NOT, Var
 from theory.tex.names import UNSTATED, spell
 
@@ -68,4 +69,6 @@ def shown(hunt: Hunt, trial: Trial) -> dict[str, Any]:
 def _name(head: Any) -> str:
     if not isinstance(head, Var):
         return str(head)
+    if head == DIMENSION:
+        return r"\text{the dimension}"
     return r"\text{the unstated range}" if head.name.startswith(UNSTATED) else spell(plain_name(head))

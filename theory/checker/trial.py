@@ -17,7 +17,7 @@ from flint import arb, fmpq
 from theory.kernel.enclosures import Real, Undecided, exact
 from theory.kernel.evaluation import World, program
 from theory.reading.assumptions import Assumed
-from theory.reading.expressions import OMEGA
+from theory.reading.shapes import OMEGA
 from theory.terms.core import Term, Var
 from theory.terms.sorts import BOOL, OUTCOME, REAL
 

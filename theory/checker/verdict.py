@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 VERDICTS = ("proved", "conditional", "refuted", "vacuous", "open", "definition", "unread")
+FINDINGS = ("refuted", "vacuous")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +32,6 @@ class Verdict:
     def _repr_latex_(self) -> str | None:
         return (
             rf"$${self.claim} \qquad \text{{{self.verdict}}}$$"
-            if self.verdict not in ("unread", "definition")
+            if self.verdict != "unread"
             else None
         )

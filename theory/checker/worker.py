@@ -8,8 +8,8 @@ import threading
 from dataclasses import replace
 from queue import Queue
 
-from theory.checker.deciding import Step
-from theory.checker.jobs import Given, Job
+from theory.checker.context import decide
+from theory.checker.jobs import Job
 from theory.checker.verdict import Verdict
 from theory.tex.tokens import Unread
 
@@ -20,24 +20,20 @@ def send(**message: object) -> None:
 
 
 def answer(job: Job) -> None:
-    claim = ""
+    read = [Verdict(verdict="open")]
+
+    def on_read(blank: Verdict) -> None:
+        read.append(blank)
+        send(read=blank.as_dict())
+
     try:
-        step = Step(job.text, job.assume, job.position)
-        claim = step.readings[0][0].latex
-        send(claim=claim)
-        verdict = step.closed() if job.given == Given.ALL else step.in_prose()
-        if job.given == Given.NOT_ITS_PREMISES and verdict.verdict == "refuted":
-            reason = "it leans on a definition or another display, which is not modelled"
-            verdict = replace(verdict, verdict="open", counterexample=None, reason=reason)
+        verdict = decide(job, on_read)
     except Unread as error:
         send(unread=str(error), position=error.position, assumption=error.assumption)
         return
     except Exception as error:  # One step's fault must not cost the user the others.
-        verdict = Verdict(
-            verdict="open",
-            claim=claim,
-            reason=f"fracbound failed on it ({type(error).__name__}); please report this step",
-        )
+        reason = f"fracbound failed on it ({type(error).__name__}); please report this step"
+        verdict = replace(read[-1], verdict="open" if read[1:] else "unread", reason=reason)
     send(verdict=verdict.as_dict())
 
 

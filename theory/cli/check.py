@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,47 +15,51 @@ from theory.cli.output import Json, say, say_json
 from theory.errors import InputError
 
 if TYPE_CHECKING:
+    from theory.checker.checking import Checked
     from theory.checker.verdict import Verdict
-
-_FINDINGS = ("refuted", "vacuous")
 
 
 def check(
-    file: Annotated[Path | None, typer.Argument(help=r"A LaTeX file with \[ ... \] displays.")] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="LaTeX files, as they are.")] = None,
     claim: Annotated[
         str | None, typer.Option(metavar="TEX", help=r"One step or chain, such as '1 + x \le e^x'.")
     ] = None,
     assume: Annotated[list[str] | None, typer.Option(metavar="TEX", help="An assumption. May be repeated.")] = None,
+    macros: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="A .sty or a main file, of which only the definitions are used. May be repeated."),
+    ] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The limit for each step.")] = DEFAULT_TIMEOUT,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 unless every step is proved.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Write a page with each step typeset as it was read.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Prove each step of a derivation, or refute it with a counterexample."""
-    from theory.checker.checking import check_all, claim_source
-    from theory.checker.verdict import VERDICTS
-    from theory.reading.documents import Comment, load, scan
+    from theory.checker.checking import check_all
+    from theory.checker.verdict import FINDINGS
+    from theory.documents.scanning import read_claim, read_file
 
-    if (file is None) == (claim is None):
+    if bool(files) == (claim is not None):
         raise InputError("give either a FILE or --claim")
-    if file is None:
-        displays = [claim_source(claim or "", assume or [])]
+    if report is not None and (report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()):
+        raise InputError(f"--report {report}: give a name that ends in .html, in a folder that exists")
+    if claim is not None:
+        documents = [read_claim(claim, assume or [], macros or [])]
     else:
-        document = scan(load(file))
-        extra = [Comment("assume throughout", text, 0) for text in assume or ()]
-        displays = [replace(source, comments=[*extra, *source.comments]) for source in document.displays]
-        for warning in document.warnings:
-            say(f"{file}:{warning.replace(': ', ': warning: ', 1)}", err=True)
+        documents = [read_file(file, macros or [], assume or []) for file in dict.fromkeys(files or ())]
     with _progress_bar() as progress:
-        steps = check_all(displays, timeout, None if file is None else str(file), progress)
-    counts = Counter(step.verdict for step in steps)
-    if as_json:
-        say_json({"steps": [step.as_dict() for step in steps], "summary": {name: counts[name] for name in VERDICTS}})
-    else:
-        for step in sorted(steps, key=lambda step: step.verdict not in _FINDINGS):
-            say("\n".join(_lines(step)))
-        if file is not None:
-            say(", ".join(f"{counts[name]} {name}" for name in VERDICTS if counts[name]) or "no displays were found")
-    if any(step.verdict not in ("proved", "definition") if strict else step.verdict in _FINDINGS for step in steps):
+        checked = check_all(documents, timeout, progress)
+    if report is not None:
+        from theory.checker.report import page
+        from theory.files import write_whole
+
+        write_whole(report, page(checked), [file for document in documents for file in document.files])
+    for notice in checked.notices:
+        say(f"{notice.place}: warning: {notice.message}", err=True)
+    say_json(checked.as_dict()) if as_json else _show(checked, claim is None)
+    if any(step.verdict not in ("proved", "definition") if strict else step.verdict in FINDINGS for step in checked.steps):
         raise typer.Exit(1)
 
 
@@ -74,11 +76,18 @@ def _progress_bar() -> Iterator[Callable[[int, int], object]]:
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
+def _show(checked: Checked, with_totals: bool) -> None:
+    for step in checked.findings_first:
+        say("\n".join(_lines(step)))
+    if with_totals:
+        say(checked.totals)
+
+
 def _lines(step: Verdict) -> Iterator[str]:
     from theory.tex.plain import plain
 
     place = "" if step.file is None else f"{step.file}:{step.line}: "
-    yield f"{place}{step.verdict}: {step.claim if step.verdict in ('unread', 'definition') else plain(step.claim)}"
+    yield f"{place}{step.verdict}: {step.claim if step.verdict == 'unread' else plain(step.claim)}"
     if step.uses:
         yield "    by " + "; ".join(step.uses)
     yield from (f"    % given: {condition}" for condition in step.conditions)
@@ -87,6 +96,8 @@ def _lines(step: Verdict) -> Iterator[str]:
         yield from ["    at " + ", ".join(values)] if values else []
         yield f"    left side {_equals(example['left'])}, right side {_equals(example['right'])}"
     yield from [f"    {step.reason}"] if step.reason else []
+    if step.opaque and "not modelled" not in step.reason:
+        yield "    not modelled: " + "; ".join(map(plain, step.opaque))
 
 
 def _equals(value: str) -> str:

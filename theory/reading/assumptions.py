@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
-from theory.reading.expressions import LAW, OMEGA
+from theory.reading import domains, events, vectors
+from theory.reading.names import symbol
 from theory.reading.reader import Reader
+from theory.reading.shapes import COORDINATE, LAW, OMEGA
 from theory.reading.symbols import Symbols
-from theory.reading.syntax import Item, Listing, Relation, only_item, plain_symbol
+from theory.reading.syntax import Item, Listing, Relation, expression, only_item, plain_symbol
 from theory.terms import language as L
 from theory.terms.core import App, Term, Var
 from theory.terms.language import E, ForAll, If, Independent, Range, lambdas
@@ -15,6 +17,7 @@ from theory.terms.sorts import REAL, function
 from theory.tex.tokens import Unread
 
 _KINDS = {"random": "random", "independent": "random", "iid": "random", "constant": "constant", "function": "functions"}
+_KINDS |= {"matrix": "matrices"}
 _PROPERTIES: dict[str, Callable[[Term], Term]] = {
     "integer": L.integer,
     "even": lambda x: L.integer(x) & L.integer(x / 2),
@@ -22,7 +25,7 @@ _PROPERTIES: dict[str, Callable[[Term], Term]] = {
     "positive": lambda x: x > 0,
     "nonnegative": lambda x: x >= 0,
 }
-_DECLARATIONS = {*_KINDS, *_PROPERTIES, "real", "finite", "event", "is"}
+_DECLARATIONS = {*_KINDS, *_PROPERTIES, "real", "finite", "event", "vector", "is"}
 _i, _k, _g = Var("§i"), Var("§k"), Var("§g", function(REAL, REAL))
 
 
@@ -33,11 +36,14 @@ class Assumed:
     structural: list[Term] = field(default_factory=list)  # Independence and equal laws.
     independent: list[Var] = field(default_factory=list)
     alike: list[set[Var]] = field(default_factory=list)
+    definitions: list[tuple[Term, Term]] = field(default_factory=list)  # What := defines, and as what.
 
 
 def _declaration(listing: Listing) -> tuple[list[Item], list[str]] | None:
     entries = list(listing.entries)
     words = [entry for entry in entries if isinstance(entry, str) and entry in _DECLARATIONS]
+    if phrase := next((entry for entry in entries if isinstance(entry, str) and entry.startswith(r"\text")), None):
+        raise Unread(f"“{phrase[7:-2]}” is not an assumption that fracbound knows", listing.position)
     if not words:
         return None
     rest = [listing.of([entry]).item for entry in entries if not isinstance(entry, str)]
@@ -55,8 +61,16 @@ def declare(listing: Listing, symbols: Symbols) -> None:
         symbols.subjects |= names
         for word in declaration[1]:
             getattr(symbols, _KINDS.get(word, "subjects")).update(names)
+        symbols.declared_functions |= names if "function" in declaration[1] else set()
+        if "vector" in declaration[1]:
+            symbols.vectors |= {(item.name, item.below is not None) for item in declaration[0]}
         return
     symbols.survey(listing)
+    listed: list[Item] = []
+    for part in listing.split(","):
+        if part.relation is not None and part.item is None:
+            vectors.declare(part.relation, listed, symbols)
+        listed = [*listed, part.item] if part.item is not None else []
     for relation in (entry for entry in listing.entries if isinstance(entry, Relation)):
         has_symbols = [
             any(i.kind == "NAME" for run in listing.of([Relation([side], [])]).products() for i in run)
@@ -71,10 +85,39 @@ def declare(listing: Listing, symbols: Symbols) -> None:
                 symbols.doubtful.add(name)
 
 
+def subject_of(listing: Listing) -> Item | None:
+    """The symbol that an equation such as Y = 2X or f(x) := x² gives a value to."""
+    relation = listing.entries[0]
+    if not isinstance(relation, Relation) or [sign.text for sign in relation.signs] not in (["="], [":="]):
+        return None
+    (signs, (first, *rest)), *others = relation.sides[0]
+    is_symbol = first.kind == "NAME" and [item.text for item in rest] in ([], ["()"]) and not (signs or others)
+    return first if is_symbol and first.name not in expression(relation.sides[1]).names else None
+
+
+def universal_names(listing: Listing) -> set[str]:
+    """What an assumption speaks of for all values."""
+    entries = list(listing.entries)
+    if "for all" in entries:
+        return listing.of(entries[entries.index("for all") + 1 :]).names
+    return expression(entries[0].sides[0]).names if _defines(listing) else set()  # type: ignore[union-attr]
+
+
+def _defines(listing: Listing) -> bool:
+    return listing.relation is not None and [sign.text for sign in listing.relation.signs] == [":="]
+
+
 def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
     if declaration := _declaration(listing):
         _read_declaration(*declaration, reader, assumed)
         return
+    if listing.relation is not None and _defines(listing):
+        equation = events.relation(reader, listing.relation)
+        equation = equation.operands[0](COORDINATE).operands[1] if equation.operator is L.FORALL else equation
+        subject, meaning = equation.operands
+        if subject.operator is None and subject.operands:
+            assumed.definitions.append((subject, meaning))
+            return
     entries = list(listing.entries)
     at = next((at for at, entry in enumerate(entries) if entry in ("for all", "if")), None)
     if at is None or (entries[at] == "if" and r"\dots" not in {i.text for run in listing.products() for i in run}):
@@ -87,7 +130,8 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
     body = listing.of(entries[: at - (entries[at - 1] in (",", ":"))] if at else entries[end + 1 :])
     if below.is_formula:
         for position in range(len(_relations(body, reader))):
-            assumed.formulas.append(reader.quantified(False, below, lambda k=position: _relations(body, reader)[k]))  # type: ignore[misc]
+            quantifier = Item("WORD", "", below.position, below=below)
+            assumed.formulas.append(events.quantified(reader, False, quantifier, body, lambda k=position: _relations(body, reader)[k]))  # type: ignore[misc]
         return
     names = [plain_symbol(part.item) for part in below.split(",")]
     if None in names:
@@ -116,10 +160,11 @@ def _relations(listing: Listing, reader: Reader) -> list[Term]:
     if not chains[-1][1]:
         raise Unread("an assumption needs a relation, or a word such as \\text{ random}", listing.position)
     return [
-        reader.link(Relation(pair, [sign]), 0)  # type: ignore[arg-type]
+        events.link(reader, pair[0], sign, pair[1])  # type: ignore[arg-type]
         for places, signs in chains
         for at, sign in enumerate(signs)
         for pair in product(places[at], places[at + 1])
+        if not vectors.declare(Relation(pair, [sign]), [], Symbols())  # type: ignore[arg-type]
     ]
 
 
@@ -141,12 +186,12 @@ def _read_declaration(subjects: Sequence[Item], words: Sequence[str], reader: Re
         if word in _PROPERTIES and has_dots:
             raise Unread("dots are not modelled here; use one subscript that stands for all", subjects[0].position)
         if word in _PROPERTIES:
-            assumed.formulas += [_PROPERTIES[word](reader.symbol(item)) for item in named]
+            assumed.formulas += [_PROPERTIES[word](symbol(reader, item)) for item in named]
         if word == "finite":
-            assumed.formulas += [L.Finite(reader.named_set(item.name, item.position)) for item in named]
+            assumed.formulas += [L.Finite(domains.named_set(reader, item)) for item in named]
     if not {"independent", "iid"} & set(words):
         return
-    terms = [reader.symbol(item) for item in named]
+    terms = [symbol(reader, item) for item in named]
     variables = [term.head for term in terms if isinstance(term, App) and isinstance(term.head, Var)]
     if len(set(terms)) < len(terms):
         raise Unread("a variable is named twice", subjects[0].position)

@@ -1,262 +1,236 @@
 """Reads formulas in one scope of symbols."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
-from functools import reduce
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import Any
 
-from theory.reading import domains
-from theory.reading.expressions import BINDERS, EULER, OMEGA, Product
+from theory.reading import domains, events, vectors
+from theory.reading.averages import AVERAGES, Laws, drawn_names
+from theory.reading.expressions import Product
+from theory.reading.names import member_of_family
+from theory.reading.runs import run_of
+from theory.reading.shapes import COORDINATE, OMEGA, OPAQUE, Unmodelled, shaped
 from theory.reading.symbols import Choices, Symbols
-from theory.reading.syntax import Item, Listing, Relation, Summand, only_item, plain_symbol
-from theory.terms import core
+from theory.reading.syntax import Item, Listing, Relation, Summand, alone, expression, plain_symbol, written
 from theory.terms import language as L
 from theory.terms.core import Lambda, Term, Var
-from theory.terms.sorts import BOOL, REAL, Sort, function, set_of
-from theory.tex.names import UNSTATED
+from theory.terms.sorts import BOOL, REAL, Sort, function
 from theory.tex.tokens import Unread
 
-_RELATIONS = {"=": core.EQ, ":=": core.EQ, "<": core.LT, ">": core.GT, r"\le": core.LE, r"\ge": core.GE}
-_FOLDS = {r"\sum": L.SUM, r"\prod": L.PRODUCT, r"\sup": L.SUP, r"\max": L.SUP, r"\inf": L.INF, r"\min": L.INF}
+
+@dataclass(frozen=True)
+class Scope:
+    bound: Mapping[str, Var] = field(default_factory=dict)
+    # Symbols that are parts of what is bound, as x is of (x, y) and aᵢ of a.
+    within: Mapping[str, Var] = field(default_factory=dict)
+    averages: Sequence[set[str]] = ()  # For each E, P or Var that is open, the symbols under it.
+    conditioned: Mapping[str, Var] = field(default_factory=dict)  # Symbols that keep the outcome of an outer E.
+    in_vector: bool = False
 
 
 class Reader:
-    def __init__(self, symbols: Symbols, choices: Choices, listings: Sequence[Listing], functions: set[str]) -> None:
-        self.symbols, self.choices, self.declared_functions = symbols, choices, functions
-        self.bound: dict[str, Var] = {}
+    def __init__(self, symbols: Symbols, choices: Choices, listings: Sequence[Listing], universal: set[str]) -> None:
+        """`universal` names what an assumption states for all values."""
+        self.symbols, self.choices, self.listings, self.scope = symbols, choices, listings, Scope()
         self.opaque: dict[str, None] = {}
+        self.unverifiable: dict[str, None] = {}  # Notation that is read more generally than it is meant.
+        self.facts: dict[Term, None] = {}  # What the notation itself says.
         self.averaged: list[set[str]] = []  # The symbols under each E, P or Var.
         self.unaveraged: set[str] = set()
         self.ever_bound: set[str] = set()
-        self._open_averages: list[set[str]] = []
-        self._variables: dict[tuple[str, int], Var] = {}
-        items = [item for listing in listings for run in listing.products() for item in run]
+        self.pinned: set[str] = set()  # Symbols in opaque text, which cannot stand for other values.
+        self.variables: dict[str, set[Var]] = {}
+        self._occurrences = 0
+        items = [item for listing in listings for item in listing.items()]
         scripts = [item.below for item in items if item.kind == "NAME" and item.below is not None]
-        self.indices = {item.name for script in scripts for run in script.products() for item in run}
-
-    def value(self, listing: Listing) -> Term:
-        relation = listing.relation
-        if relation is None or relation.signs:
-            raise Unread("a value is needed here, not a list or a statement", listing.position)
-        return self.side(relation.sides[0])
-
-    def argument(self, listing: Listing) -> Term:
-        """A value, or a function that is passed to another."""
-        name = plain_symbol(listing.item)
-        if name is not None and self.symbols.is_function(name, self.choices):
-            return self.bound.get(name, self._variables.setdefault((name, 0), self.new_variable(name)))
-        return self.value(listing)
-
-    def side(self, summands: Sequence[Summand]) -> Term:
-        later, result = deque(summands), None
-        while later:
-            signs, items = later.popleft()
-            term = Product(self, items, later).read()
-            term = -term if signs[1:] == "-" else term
-            if result is None:
-                result = -term if signs[:1] == "-" else term
-            else:
-                result = result - term if signs[:1] == "-" else result + term
-        assert result is not None
-        return result
-
-    def symbol(self, item: Item, arguments: Sequence[Term] = (), gives: Sort = REAL) -> Term:
-        name = item.name
-        if name == r"\infty" or item.text.startswith(r"\mathbb"):
-            raise Unread(f"{item.text} is not a real number", item.position)
-        if name in self.bound and item.below is None:
-            return self._applied(self.bound[name], arguments, item, gives)
-        is_own = name in self.symbols.subjects or item.below is not None or bool(arguments)
-        if name in ("e", r"\pi") and name in self.symbols.doubtful and not is_own:
-            is_own = self.choices.other_way(f"whether {name} is the constant")
-        if name == r"\mathrm{e}" or (name in ("e", r"\pi") and not is_own):
-            return L.PI if name == r"\pi" else EULER
-        if name in self.symbols.members:
-            raise Unread(f"{name} is a set elsewhere, so it cannot be a number here", item.position)
-        subscripts = self._subscripts(item.below)
-        if not arguments:
-            for names in self._open_averages or [self.unaveraged]:
-                names.add(name)
-        given = [*subscripts, *arguments, *([OMEGA] if name in self.symbols.random or gives == BOOL else [])]
-        variable = Var(name, function(*(term.sort for term in given), gives), len(subscripts))
-        return self._applied(self._variables.setdefault((name, len(subscripts)), variable), given, item, gives)
-
-    def _applied(self, variable: Var, arguments: Sequence[Term], item: Item, gives: Sort) -> Term:
-        if variable.sort != function(*(argument.sort for argument in arguments), gives):
-            raise Unread(f"{item.name} is used in two ways: as a number and a function, say", item.position)
-        return variable(*arguments)
-
-    def _subscripts(self, below: Listing | None) -> list[Term]:
-        if below is None:
-            return []
-        runs = list(below.products())
-        letters = len(runs) == 1 and len(runs[0]) > 1 and below.relation and not below.relation.sides[0][0].signs
-        if letters and all(item.kind == "NAME" or (at and item.kind == "NUMBER") for at, item in enumerate(runs[0])):
-            return [self.side([Summand("", [item])]) for item in runs[0]]
-        with self._unaveraged():
-            return [self.argument(part) for part in below.split(",")]
+        self.indices = {name for script in scripts for name in script.names}
+        self._varying = self.indices | universal
+        self.has_dual_norm = any(item.text == vectors.NORM and item.marks[-1:] in ("*", "}") for item in map(vectors.as_norm, items))
+        binders = {name for item in items if item.text in domains.BINDERS for name in domains.mentioned(item)}
+        self.laws = Laws.of(listings, symbols, binders | universal | (self.indices if listings[1:] else set()))
+        self.unverifiable |= dict.fromkeys(vectors.survey(symbols, listings, choices))
 
     @contextmanager
-    def _unaveraged(self) -> Iterator[None]:
-        """Indices and limits are not candidates for being random."""
-        outer, self._open_averages = self._open_averages, [set()]
-        yield
-        self._open_averages = outer
+    def scoped(self, **changes: Any) -> Iterator[None]:
+        outer, self.scope = self.scope, replace(self.scope, **changes)
+        try:
+            yield
+        finally:
+            self.scope = outer
 
     @contextmanager
-    def averaging(self) -> Iterator[None]:
+    def averaging(self, conditioned: Mapping[str, Var]) -> Iterator[None]:
         self.averaged.append(set())
-        self._open_averages.append(self.averaged[-1])
-        yield
-        self._open_averages.pop()
+        with self.scoped(averages=(*self.scope.averages, self.averaged[-1]), conditioned=conditioned):
+            yield
+
+    @contextmanager
+    def binding(self, variable: Var, parts: Sequence[str] = ()) -> Iterator[None]:
+        self.ever_bound.add(variable.name)
+        bound = {name: v for name, v in self.scope.bound.items() if name not in parts} | {variable.name: variable}
+        within = {name: v for name, v in self.scope.within.items() if name != variable.name}
+        with self.scoped(bound=bound, within=within | dict.fromkeys(parts, variable)):
+            yield
 
     def new_variable(self, name: str) -> Var:
         arity = self.symbols.arity[name] if self.symbols.is_function(name, self.choices) else 0
-        return Var(name, function(*[REAL] * arity, REAL))
+        return Var(name, function(*[REAL] * (arity + ((name, False) in self.symbols.vectors)), REAL))
 
-    @contextmanager
-    def binding(self, variable: Var) -> Iterator[None]:
-        outer, self.bound = self.bound, self.bound | {variable.name: variable}
-        self.ever_bound.add(variable.name)
-        yield
-        self.bound = outer
+    def may_be_random(self, name: str) -> None:
+        for names in self.scope.averages or [self.unaveraged]:
+            names.add(name)
 
-    def collection(self, item: Item, sort: Sort) -> Term:
-        members = domains.collection(self, item, sort)
-        if members.sort != set_of(sort):
-            raise Unread("this set holds another kind of thing", item.position)
-        return members
+    def value(self, listing: Listing) -> Term:
+        """Raises `Unmodelled` for what may be no number, since that could not be multiplied like one."""
+        return self.side(_summands(listing), is_number=False)
 
-    def named_set(self, name: str, position: int) -> Term:
-        sorts = {self.new_variable(member).sort for member in self.symbols.members.get(name, ())}
-        if len(sorts) > 1:
-            raise Unread(f"{name} holds both functions and numbers", position)
-        return Var(name, set_of(sorts.pop() if sorts else REAL))
+    def number(self, listing: Listing) -> Term:
+        """A value in a place where only a number can stand, so that any part of it may be opaque."""
+        try:
+            with self.scoped(in_vector=False):
+                return self.side(_summands(listing))
+        except Unmodelled:
+            return self.opaque_term(listing)
 
-    def size_of(self, name: str, position: int) -> Term:
-        return L.size(self.named_set(name, position))
+    def argument(self, listing: Listing) -> Term:
+        """What a function or a subscript takes: a number, a vector, a set or another function."""
+        item, symbols = listing.item, self.symbols
+        name = plain_symbol(item)
+        if name is not None and item is not None and name not in self.scope.within:
+            if name in self.scope.bound and not symbols.is_vector(item):
+                return self.scope.bound[name]
+            if symbols.is_set(item):
+                return domains.named_set(self, item)
+        is_whole = item is not None and item.kind == "NAME" and item.above is None and not symbols.is_vector(item)
+        if item and is_whole and item.name not in self.scope.within and written(listing) not in self.scope.bound:
+            if symbols.is_function(item.name, self.choices):
+                return member_of_family(self, item)
+        if any(symbols.is_vector(inner) for inner in listing.items()):
+            try:
+                vector = Lambda(COORDINATE, vectors.coordinate_of(self, listing))
+            except Unmodelled:
+                return self.number(listing)
+            self.unverifiable["functions of vectors"] = None
+            return vector
+        return self.number(listing)
 
-    def unstated_domain(self, variable: Var, is_discrete: bool) -> Term:
-        """An index with no range has some finite one, and the argument of a function lies in some class."""
-        own = variable.name if self.choices.other_way("whether all unstated ranges are the same") else ""
-        if is_discrete or variable.name in self.indices:
-            return L.Range(1, Var(UNSTATED + own))
-        return Var(UNSTATED + own, set_of(variable.sort))
+    def side(self, summands: Sequence[Summand], is_number: bool = True) -> Term:
+        later, terms = deque(summands), list[tuple[str, Term]]()
+        while later:
+            signs, items = later.popleft()
+            if [item.kind for item in items] == ["DOTS"]:
+                self._close_run(terms, signs, later, items[0])
+                continue
+            following = later.copy()
+            try:
+                term = Product(self, items, later).read()
+            except Unmodelled:
+                if not is_number or self.scope.in_vector:
+                    raise
+                later = following
+                names = {name for item in items for name in domains.mentioned(item)}
+                term = self.opaque_term(expression([Summand("", items), *self.reached(later, names)]))
+            terms.append((signs[:1], -term if signs[1:] == "-" else term))
+        result = -terms[0][1] if terms[0][0] == "-" else terms[0][1]
+        for sign, term in terms[1:]:
+            result = result - term if sign == "-" else result + term
+        return result
 
-    def binder(self, operator: Item, read_body: Callable[[Item, Sequence[str]], Term]) -> Term:
-        if operator.below is None or operator.text not in _FOLDS:
-            raise Unread(f"{operator.text} joins events, and belongs under a probability", operator.position)
-        ranges, body = self.over(operator, operator.below, lambda names: read_body(operator, names))
-        for variable, domain in reversed(ranges):
-            if isinstance(domain, Var) and domain.name.startswith(UNSTATED) and _is_calculated_with(variable, body):
-                domain = Lambda(variable, L.TRUE)
-            body = _FOLDS[operator.text](domain, Lambda(variable, body))
-        return body
+    def _close_run(self, terms: list[tuple[str, Term]], signs: str, later: deque[Summand], dots: Item) -> None:
+        """x₁ + ⋯ + xₙ."""
+        is_added = signs == "+" and later and later[0].signs == "+"
+        run = run_of([term for _, term in terms], self.side([later.popleft()], False)) if is_added else None
+        if run is None or any(sign == "-" for sign, _ in terms[-run.before :]):
+            raise Unmodelled("it is not clear what these dots stand for", dots.position)
+        terms[-run.before :] = [("+", L.SUM(L.Range(run.low, run.high), run.family))]
 
-    def over(
-        self, operator: Item, below: Listing, read: Callable[[Sequence[str]], Term]
-    ) -> tuple[list[tuple[Var, Term]], Term]:
-        with ExitStack() as scopes:
-            ranges = []
-            with self._unaveraged():
-                for variable, domain in domains.ranges(self, operator, below):
-                    ranges.append((variable, domain))
-                    scopes.enter_context(self.binding(variable))
-            return ranges, read([variable.name for variable, _ in ranges])
+    def reached(self, later: deque[Summand], names: set[str], operator: str = "") -> list[Summand]:
+        """Takes the later summands in which an operator's variable is free."""
+        # What follows another operator with the same variable belongs to that one.
+        unclaimed = takewhile(lambda summand: not any(names & domains.mentioned(item) for item in summand.items), later)
+        reaching = [not names.isdisjoint(self.free_names(summand.items)) for summand in unclaimed]
+        count = reaching.index(False) if False in reaching else len(reaching)
+        if any(reaching[count:]) and not (operator and self.choices.other_way(f"how far {operator} reaches")):
+            count = len(reaching) - reaching[::-1].index(True)
+        return [later.popleft() for _ in range(count)]
 
     def free_names(self, items: Sequence[Item]) -> set[str]:
         """The symbols in a run of items that no operator in it binds."""
         names: set[str] = set()
         for item in reversed(items):
             for part in item.listings():
-                sides = (side for entry in part.entries if isinstance(entry, Relation) for side in entry.sides)
-                names.update(*(self._free_in_side(side) for side in sides))
-            names |= {item.name} if item.kind == "NAME" else set()
-            if item.text in BINDERS and item.below is not None:
-                names -= set(domains.bound_names(item.below))
+                names |= self._free_in(part)
+            if item.kind == "NAME":
+                names |= {item.name, *([written(alone(replace(item, above=None)))] if item.below else [])}
+            names -= drawn_names(item) if item.text in AVERAGES else domains.mentioned(item)
         return names
 
-    def _free_in_side(self, side: Sequence[Summand]) -> set[str]:
-        return self.free_names([item for summand in side for item in summand.items])
+    def _free_in(self, listing: Listing) -> set[str]:
+        sides = (side for entry in listing.entries if isinstance(entry, Relation) for side in entry.sides)
+        return {name for side in sides for name in self.free_names([item for summand in side for item in summand.items])}
 
-    def relation(self, relation: Relation) -> Term:
-        return reduce(Term.__and__, (self.link(relation, at) for at in range(len(relation.signs))))
+    def template(self, listing: Listing, arguments: list[Term]) -> str:
+        """The text with a hole for each symbol that may take other values. Those are added to the arguments."""
+        free, scope = self._free_in(listing), self.scope
 
-    def link(self, relation: Relation, at: int) -> Term:
-        """One relation sign of a chain, with its two sides."""
-        sign, (left, right) = relation.signs[at], relation.sides[at : at + 2]
-        if sign.text in (r"\in", r"\notin"):
-            if (item := only_item(right)) is None:
-                raise Unread("this is not a set that fracbound knows", right[0].items[0].position)
-            member = self.argument(Listing([Relation([left], [])], sign.position))
-            claim = self.collection(item, member.sort)(member)
-            return claim if sign.text == r"\in" else ~claim
-        one, other = self.side(left), self.side(right)
-        return one.ne(other) if sign.text == r"\ne" else _RELATIONS[sign.text](one, other)
+        def respell(item: Item) -> str:
+            name = item.name
+            whole = scope.bound.get(written(alone(replace(item, above=None)))) if item.below else None
+            owners = (scope.within.get(name), whole, scope.bound.get(name) if item.below else None)
+            hidden = next((owner for owner in owners if owner is not None), None)
+            if hidden is not None and hidden not in arguments:
+                arguments.append(hidden)
+            is_varying = name in scope.bound or (name in self._varying and name in free and not self.symbols.is_set(item))
+            if item.below is not None or hidden is not None or not is_varying or (name in self.symbols.random and name not in scope.bound):
+                self.pinned |= {name} & free
+                return name
+            variable = scope.bound[name] if name in scope.bound else self.new_variable(name)
+            arguments.extend([] if variable in arguments else [variable])
+            return f"#{{{arguments.index(variable)}}}"
+
+        return written(listing, respell)
+
+    def opaque_term(self, listing: Listing, gives: Sort = REAL, mark: str = "") -> Term:
+        """An unknown function of all that varies in the text. The same text gives the same term."""
+        arguments: list[Term] = []
+        template, text = self.template(listing, arguments), written(listing)
+        if any(item.text == r"\infty" for item in next(listing.products(), ())) or self._has_order(listing):
+            # No two of these need be equal, and each may depend on anything.
+            self._occurrences += 1
+            mark, names = f"{mark}§{self._occurrences}", {text}
+            arguments += [variable for variable in self.scope.bound.values() if variable not in arguments]
+            is_random = True
+        else:
+            names = (listing.names - self.scope.bound.keys() - self.indices) or {text}
+            is_random = not names.isdisjoint(self.symbols.random) or (text in names and bool(self.scope.averages or gives == BOOL))
+            is_random |= any(item.text in AVERAGES and not item.is_plain for item in listing.items())
+        for name in names - {text}:
+            self.may_be_random(name)
+        self.opaque[text] = None
+        return shaped(OPAQUE + mark, template, [*arguments, *([OMEGA] if is_random else [])], gives)
+
+    def _has_order(self, listing: Listing) -> bool:
+        return any(self.is_order(*pair) for run in listing.products() for pair in zip(run, run[1:], strict=False))
+
+    def is_order(self, item: Item, following: Item) -> bool:
+        """Whether this is an order of growth, such as O(n)."""
+        name = item.name.replace(r"\tilde", "").replace(r"\mathcal", "").replace(r"\mathrm", "").strip("{}")
+        is_own = item.name in self.symbols.declared_functions or item.name in self.scope.bound
+        return name in ("O", "o", r"\Theta", r"\Omega") and following.is_bracket() and not is_own
 
     def formula(self, listing: Listing) -> Term:
         """A condition or an event."""
-        entries = listing.entries
-        if entries and entries[0] in ("exists", "for all"):
-            end = next((at for at, entry in enumerate(entries) if entry == ":"), 2)
-            below, rest = listing.of(entries[1:end]), listing.of(entries[end + 1 :])
-            return self.quantified(entries[0] == "exists", below, lambda: self.formula(rest))
-        if "or" in entries and ("and" in entries or "," in entries):
-            raise Unread("'and' and 'or' together need brackets", listing.position)
-        for marks, join in ((("or",), Term.__or__), (("and", ","), Term.__and__)):
-            if len(parts := listing.split(*marks)) > 1:
-                return reduce(join, map(self.formula, parts))
-        if entries and entries[0] == "not":
-            return ~self.formula(listing.of(entries[1:]))
-        relation = listing.relation
-        if relation is None:
-            raise Unread("a condition is needed here", listing.position)
-        return self.relation(relation) if relation.signs else self._event(relation.sides[0], listing)
-
-    def quantified(self, exists: bool, below: Listing, read: Callable[[], Term], operator: Item | None = None) -> Term:
-        ranges, claim = self.over(operator or Item("WORD", "", below.position), below, lambda _: read())
-        for variable, domain in reversed(ranges):
-            claim = (L.Exists if exists else L.ForAll)(variable, claim, within=domain)
-        return claim
-
-    def _event(self, side: Sequence[Summand], listing: Listing) -> Term:
-        first, *rest = side[0].items
-        if len(side) == 1 and not side[0].signs:
-            if first.text in (r"\bigcup", r"\bigcap") and first.below is not None and rest:
-                body = [Summand("", rest)]
-                return self.quantified(first.text == r"\bigcup", first.below, lambda: self._event(body, listing), first)
-            is_complement = first.above is not None and plain_symbol(first.above.item) in ("c", "C", r"\mathrm{c}")
-            if not rest and is_complement:
-                return ~self._event([Summand("", [replace(first, above=None)])], listing)
-            if not rest and first.kind == "NAME" and first.text.startswith(r"\bar{"):
-                return ~self._event([Summand("", [replace(first, text=first.text[5:-1])])], listing)
-            if not rest and first.above is None and (first.is_bracket() or first.kind == "NAME"):
-                return self.formula(first.parts[0]) if first.is_bracket() else self.symbol(first, gives=BOOL)
-        raise Unread("a condition or an event is needed here", listing.position)
-
-    def cases(self, listing: Listing) -> Term:
-        rows = []
-        for row in listing.split("\\\\"):
-            cells = row.split("&")
-            if len(cells) != 2:
-                raise Unread("each row of cases needs a value and a condition", row.position)
-            value = cells[0].of(cells[0].entries[:-1] if cells[0].entries[-1:] == [","] else cells[0].entries)
-            words = [entry for entry in cells[1].entries if entry != "if"]
-            words = words[:-1] if words[-1:] in ([","], [";"]) else words
-            rows.append((self.value(value), None if words == ["otherwise"] else self.formula(row.of(words))))
-        # Where no row applies there is no value, as for 1/0.
-        result = core.Number(1) / 0
-        for value_, condition in reversed(rows):
-            result = value_ if condition is None else L.If(condition, value_, result)
-        return result
+        with self.scoped(in_vector=False):
+            return events.formula(self, listing)
 
 
-def _is_calculated_with(variable: Var, term: Term) -> bool:
-    """Whether the variable occurs other than as the argument of an unknown function."""
-    if variable not in term.free or variable.sort != REAL:
-        return False
-    if isinstance(term, Lambda):
-        return _is_calculated_with(variable, term.body)
-    parts = [part for part in term.operands if part != variable or term.operator is not None]
-    return term == variable or any(_is_calculated_with(variable, part) for part in parts)
+def _summands(listing: Listing) -> Sequence[Summand]:
+    relation = listing.relation
+    if not listing.entries:
+        raise Unread("a value is missing here", listing.position)
+    if relation is None or relation.signs:
+        raise Unmodelled("a value is needed here, not a list or a statement", listing.position)
+    return relation.sides[0]

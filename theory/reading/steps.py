@@ -1,45 +1,64 @@
 """A display with its assumptions, as steps that each have one reading or a few."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 from theory.kernel.arithmetic import rational
+from theory.proof.matching import plain_name
 from theory.proof.occurrences import occurrences
-from theory.reading import assumptions, indices
+from theory.reading import assumptions, events, indices
 from theory.reading.assumptions import Assumed
-from theory.reading.expressions import OMEGA
+from theory.reading.printing import StepPrinter
+from theory.reading.randomness import Dependence, ways_to_be_constant
 from theory.reading.reader import Reader
-from theory.reading.symbols import Choices, Symbols
+from theory.reading.shapes import OMEGA
+from theory.reading.symbols import Choices, Symbols, is_capital
 from theory.reading.syntax import Listing, chain_of, syntax
+from theory.reading.unfolding import unfolded
 from theory.terms.core import POWER, Term, Var
 from theory.terms.language import ForAll
-from theory.tex.printer import Printer
 from theory.tex.tokens import Unread
 
 MOST_AMBIGUITIES = 3
 HIGHEST_DEGREE = 1000
 
 
+class Usage(NamedTuple):
+    """What the rest of a document shows about the symbols of a step."""
+
+    beside: Sequence[str] = ()  # The other sides of its chain.
+    numbers: Sequence[str] = ()
+    functions: Sequence[str] = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     claim: Term
+    as_written: Term  # With defined symbols left as they are.
     hypotheses: Sequence[Term]
     assumed: Assumed
     opaque: Sequence[str]
+    unverifiable: Sequence[str] = ()  # Read more generally than it is meant, so that a failure may be none.
     constants: Sequence[str] = ()  # Symbols under E that this reading takes to be constant, unasked.
+    scripts: str = ""  # Those that every E and P has.
+
+    @property
+    def printer(self) -> StepPrinter:
+        return StepPrinter(self.scripts)
 
     @property
     def latex(self) -> str:
-        return Printer()(self.claim)
+        return self.printer(self.as_written)
 
 
 class Display:
     """Raises `Unread` if the text or an assumption cannot be read."""
 
-    def __init__(self, text: str, assume: Sequence[str] = ()) -> None:
+    def __init__(self, text: str, assume: Sequence[str] = (), usage: Usage | None = None) -> None:
         self._listing = syntax(text)
         self._chain, self._symbols = chain_of(self._listing), Symbols()
         self._assumptions: list[tuple[int, Listing]] = []
@@ -47,13 +66,16 @@ class Display:
             with _in_assumption(which):
                 parts = [] if source.strip() == "nothing" else syntax(source).split(";")
                 self._assumptions += [(which, part) for part in parts if part.entries]
-        self._declared_functions: set[str] = set()
         for which, listing in self._assumptions:
             with _in_assumption(which):
                 assumptions.declare(listing, self._symbols)
-                if "function" in listing.entries:
-                    self._declared_functions |= {item.name for run in listing.products() for item in run}
+        self._symbols.defined = {subject.name for _, part in self._assumptions if (subject := assumptions.subject_of(part))}
         self._symbols.survey(self._listing)
+        if usage is not None:
+            self._symbols.numbers, self._symbols.functions = set(usage.numbers), self._symbols.functions | (set(usage.functions) - self._symbols.bare)
+            for side in usage.beside:
+                with suppress(Unread):
+                    self._symbols.survey(syntax(side))
 
     @property
     def signs(self) -> list[tuple[str, int]]:
@@ -77,35 +99,55 @@ class Display:
         return found
 
     def _with_constants(self, step: int, choices: Choices) -> list[Reading]:
-        reading, reader = self._read(step, choices, self._symbols)
-        candidates = set().union(*reader.averaged) - self._symbols.constant
-        if self._symbols.random or not candidates:
-            return [reading]
-        readings, seen = [], []
-        outside = candidates & reader.unaveraged
-        small = {name for name in candidates if not _is_capital(name)}
-        for constants in (set(), outside & small, outside, small, outside | small):
-            leaves_something_random = all(names - constants or not names for names in reader.averaged)
-            if constants not in seen and leaves_something_random:
-                seen.append(constants)
-                symbols = deepcopy(self._symbols)
-                symbols.random = candidates - constants
-                readings.append(self._read(step, choices, symbols, sorted(constants))[0])
-        return readings
+        reading, reader, dependence = self._read(step, choices, self._symbols.random)
+        constant = self._symbols.constant
+        averaged = [dependence.sources(names) - constant for names in reader.averaged]
+        if self._symbols.random or reader.laws.declared or not any(averaged):
+            estimates = {name for names in averaged for name in names if name.startswith(r"\hat") and not self._symbols.random}
+            random = dependence.affected(self._symbols.random | reader.laws.declared | estimates) - constant
+            return [reading if random == self._symbols.random else self._read(step, choices, random)[0]]
+        return [
+            self._read(step, choices, dependence.affected(set[str]().union(*averaged) - constants) - constant, sorted(constants))[0]
+            for constants in ways_to_be_constant(averaged, reader.unaveraged)
+        ]
 
-    def _read(
-        self, step: int, choices: Choices, symbols: Symbols, constants: Sequence[str] = ()
-    ) -> tuple[Reading, Reader]:
-        listings = [self._listing, *(listing for _, listing in self._assumptions)]
-        reader, assumed = Reader(symbols, choices, listings, self._declared_functions), Assumed()
-        claim = reader.link(self._chain, step)
-        _check_degree(claim, self.signs[step][1])
+    def _read(self, step: int, choices: Choices, random: set[str], constants: Sequence[str] = ()) -> tuple[Reading, Reader, Dependence]:
+        symbols, assumed, ingredients = deepcopy(self._symbols), Assumed(), dict[str, set[str]]()
+        symbols.random = set(random)
+        stated = [listing for _, listing in self._assumptions]
+        universal = {name for listing in stated for name in assumptions.universal_names(listing)}
+        reader = Reader(symbols, choices, [self._listing, *stated], universal)
+        as_written = events.compared(reader, self._chain.sides[step], self._chain.signs[step], self._chain.sides[step + 1])
+        outside = reader.unaveraged
         for which, listing in self._assumptions:
             with _in_assumption(which):
+                reader.unaveraged = set()
                 assumptions.read(listing, reader, assumed)
-        opaque = [*reader.opaque, *_related_symbols(claim, assumed.formulas)]
-        general = {formula: self._indices(formula, claim, reader, assumed) for formula in assumed.formulas}
-        hypotheses = []
+            if (subject := assumptions.subject_of(listing)) is not None and subject.name not in self._symbols.random:
+                own = assumptions.universal_names(listing) | {subject.name}
+                ingredients.setdefault(subject.name, set()).update(reader.unaveraged - own)
+            else:
+                outside |= reader.unaveraged
+        reader.unaveraged = outside
+        claim, *formulas = (unfolded(formula, assumed.definitions) for formula in (as_written, *assumed.formulas))
+        _check_degree(claim, self.signs[step][1])
+        hypotheses, general = self._instances(formulas, claim, reader, assumed)
+        reading = Reading(
+            claim=claim,
+            as_written=as_written,
+            hypotheses=[ForAll(OMEGA, h) if OMEGA in h.free else h for h in dict.fromkeys([*hypotheses, *reader.facts])],
+            assumed=assumed,
+            opaque=list(dict.fromkeys([*reader.opaque, *_related_symbols(claim, formulas), *general])),
+            unverifiable=list(reader.unverifiable),
+            constants=constants,
+            scripts=reader.laws.only or "",
+        )
+        return reading, reader, Dependence(ingredients)
+
+    def _instances(self, formulas: Sequence[Term], claim: Term, reader: Reader, assumed: Assumed) -> tuple[list[Term], list[str]]:
+        """The assumptions at each index in use, and the functions of which they say too much to verify."""
+        general = {formula: self._indices(formula, claim, reader, assumed) for formula in formulas}
+        hypotheses, functions = list[Term](), list[str]()
         for formula, own in general.items():
             others = [
                 (claim, frozenset[Var]()),
@@ -119,21 +161,18 @@ class Display:
             }
             if len(calls) > len(own) or any(value not in own for _, value in calls):
                 # Values at a few points need not extend to a function that meets such an assumption everywhere.
-                opaque += sorted({f.name for f, _ in calls})
-        hypotheses = [ForAll(OMEGA, h) if OMEGA in h.free else h for h in dict.fromkeys(hypotheses)]
-        reading = Reading(
-            claim=claim, hypotheses=hypotheses, assumed=assumed, opaque=list(dict.fromkeys(opaque)), constants=constants
-        )
-        return reading, reader
+                functions += sorted({plain_name(f) for f, _ in calls} - {""})
+        return hypotheses, functions
 
     def _indices(self, formula: Term, claim: Term, reader: Reader, assumed: Assumed) -> list[Var]:
         found = []
         for family, position, use in indices.places(formula):
             index = indices.shifted(use.value)[0]
-            if not isinstance(index, Var) or index not in formula.free or index in found:
+            if not isinstance(index, Var) or index not in formula.free or index in found or index.name in reader.pinned:
                 continue
             if index.name in assumed.universal or (
                 index not in claim.free
+                and not (is_capital(index.name) and not index.sort.is_function and position < family.subscripts and index.name not in reader.ever_bound)
                 and (
                     position < family.subscripts
                     or index.name in reader.ever_bound
@@ -152,21 +191,21 @@ def _in_assumption(which: int) -> Iterator[None]:
         raise Unread(str(error), error.position, which) from None
 
 
-def _is_capital(name: str) -> bool:
-    return name.rstrip("'}*^+-_")[-1:].isupper() or name[:1].isupper()
-
-
 def _related_symbols(claim: Term, formulas: Sequence[Term]) -> list[str]:
     """f' beside f is its derivative, and x^+ beside x its positive part, unless an assumption says what they are."""
-    variables = {v.name: v for v in claim.free if not v.subscripts}
+    variables = {v.name: v for v in claim.free}
     explained = {v.name for formula in formulas for v in formula.free}
-    derivatives = [n for n, v in variables.items() if n.endswith("'") and n[:-1] in variables and _is_function(v)]
+    stems = {name.rstrip("'") for name in variables if name.endswith("''") or not name.endswith("'")}
+    derivatives = [n for n, v in variables.items() if n.endswith("'") and n.rstrip("'") in stems and _is_function(v)]
     parts = [n for n in variables if n[-2:] in ("^+", "^-") and n[:-2] in variables and n not in explained]
     return sorted(derivatives + parts)
 
 
 def _is_function(variable: Var) -> bool:
-    return variable.sort.is_function and variable.sort.parts[0] != OMEGA.sort
+    sort = variable.sort
+    for _ in range(variable.subscripts):
+        sort = sort.parts[1]
+    return sort.is_function and sort.parts[0] != OMEGA.sort
 
 
 def _check_degree(claim: Term, position: int) -> None:

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from theory.tex.grammar import Tree, parse
 from theory.tex.tokens import Unread
+from theory.tex.vocabulary import JOINING, STEP_SIGNS
 
 LONGEST_ROW = 120
+_WORDS = {"and": r"\cap", "or": r"\cup", "not": r"\neg", "for all": r"\forall", "exists": r"\exists", "implies": r"\implies"}
+_OPERATORS = {r"\E": r"\mathbb{E}", r"\P": r"\mathbb{P}", r"\1": r"\mathbf{1}"} | {
+    "\\" + name: rf"\operatorname{{{name}}}" for name in ("Var", "Cov", "sgn", "argmin", "argmax", "esssup")
+}
 
 
 @dataclass(frozen=True)
@@ -88,7 +94,14 @@ class Listing:
 
     @property
     def is_formula(self) -> bool:
-        return any(entry in ("and", "or", "not") if isinstance(entry, str) else entry.signs for entry in self.entries)
+        return any(entry in _WORDS if isinstance(entry, str) else entry.signs for entry in self.entries)
+
+    def items(self) -> Iterator[Item]:
+        return (item for run in self.products() for item in run)
+
+    @property
+    def names(self) -> set[str]:
+        return {item.name for item in self.items() if item.kind == "NAME"}
 
 
 def only_item(side: Sequence[Summand]) -> Item | None:
@@ -103,18 +116,72 @@ def syntax(source: str) -> Listing:
     return _listing(parse(source))
 
 
-def chain_of(listing: Listing) -> Relation:
-    """The one chain of relations that a display must be."""
-    relation = listing.relation
-    if relation is None:
-        second = [entry for entry in listing.entries[1:] if isinstance(entry, Relation)][:1]
-        raise Unread("a display must hold one chain of relations, with no words or lists", listing.of(second).position)
-    if not relation.signs:
+class Chain(NamedTuple):
+    """sides[0] signs[0] sides[1] ..., where a side may hold operations such as ∪ that the grammar takes for words."""
+
+    sides: Sequence[Listing]
+    signs: Sequence[Item]
+
+
+def chain_of(listing: Listing) -> Chain:
+    """The one chain of relations that a step must be."""
+    sides: list[list[Relation | str]] = [[]]
+    signs: list[Item] = []
+    for at, entry in enumerate(listing.entries):
+        if isinstance(entry, Relation):
+            sides[-1].append(Relation(entry.sides[:1], []))
+            sides += [[Relation([side], [])] for side in entry.sides[1:]]
+            signs += entry.signs
+        elif entry in JOINING:
+            sides[-1].append(entry)
+        else:
+            raise Unread("a side of a step must be one expression, with no words or lists", listing.of(listing.entries[at:]).position)
+    if not signs:
         raise Unread("there is no relation here", listing.position)
-    for sign in relation.signs:
-        if sign.text in (r"\in", r"\notin"):
-            raise Unread("a step compares two numbers; write membership as inequalities", sign.position)
-    return relation
+    for sign in signs:
+        if sign.text not in STEP_SIGNS:
+            raise Unread(f"a step compares two numbers, and {sign.text} does not", sign.position)
+    return Chain([listing.of(side) for side in sides], signs)
+
+
+def alone(*items: Item) -> Listing:
+    return Listing([Relation([[Summand("", items)]], [])], items[0].position)
+
+
+def expression(summands: Sequence[Summand]) -> Listing:
+    return Listing([Relation([summands], [])], summands[0].items[0].position)
+
+
+def written(listing: Listing, respell: Callable[[Item], str] = lambda item: item.name) -> str:
+    """The listing as LaTeX, in one spelling. It holds no text but what the lexer has let through."""
+    parts = []
+    for entry in listing.entries:
+        if isinstance(entry, str):
+            parts.append(_WORDS.get(entry, rf"\text{{ {entry} }}" if entry[0].isalpha() else entry))
+            continue
+        for side, sign in zip(entry.sides, [*entry.signs, None], strict=True):
+            for summand in side:
+                parts += [*summand.signs, *(_written(item, respell) for item in summand.items)]
+            parts += [sign.text] if sign else []
+    return " ".join(parts).replace(" ,", ",").replace(" (", "(").replace("+(", "+ (").replace("-(", "- (")
+
+
+def _written(item: Item, respell: Callable[[Item], str]) -> str:
+    parts = [written(part, respell) for part in item.parts]
+    if item.kind in ("fenced", "cases"):
+        left, right = re.findall(r"\\(?:begin|end)\{[a-z]+\}|\\[A-Za-z]+|\\?.", item.text)
+        text = f"{left}{' ' * left[-1].isalpha()}{parts[0]}{right}{item.marks}"
+    elif item.kind == "root":
+        text = r"\sqrt" + "".join(f"[{index}]" for index in parts[:-1]) + f"{{{parts[-1]}}}{item.marks}"
+    elif item.parts:
+        text = item.text + "".join(f"{{{part}}}" for part in parts) + item.marks
+    else:
+        text = respell(item) if item.kind == "NAME" else _OPERATORS.get(item.text, item.text) + item.marks
+    for sign, script in (("_", item.below), ("^", item.above)):
+        if script is not None:
+            text = f"{{{text}}}" if sign in item.marks else text
+            text += f"{sign}{{{written(script, respell)}}}"
+    return text + "!" * item.factorials
 
 
 def _listing(tree: Tree) -> Listing:
@@ -151,8 +218,7 @@ def _item(node: Any) -> Item:
     if node.data != "item":
         signs = [child for child in node.children if isinstance(child, str)]
         parts = [_listing(child) for child in node.children if not isinstance(child, str)]
-        text = "".join(signs).replace(r"\lvert", "|").replace(r"\rvert", "|")
-        return Item(str(node.data), text, signs[0].start_pos, parts)  # type: ignore[attr-defined]
+        return Item(str(node.data), "".join(signs), signs[0].start_pos, parts)  # type: ignore[attr-defined]
     item = _item(node.children[0])
     for suffix in node.children[1:]:
         sign = suffix if isinstance(suffix, str) else suffix.children[0]

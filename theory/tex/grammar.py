@@ -10,8 +10,8 @@ import lark
 from theory.tex.tokens import DEEPEST_NESTING, Token, Unread, tokens
 
 Tree: TypeAlias = lark.Tree[lark.Token]
-_ENDS_OPERAND = ("NAME", "NUMBER", "CLOSE", "RBRACE", "MARK", "BANG", "END")
-_STARTS_OPERAND = ("NAME", "NUMBER", "OPEN", "BAR", "OPERATOR", "FRAC", "SQRT", "SIGN", "BEGIN")
+_ENDS_OPERAND = ("NAME", "NUMBER", "CLOSE", "RBRACE", "MARK", "BANG", "END", "SYMBOL", "DOTS")
+_STARTS_OPERAND = ("NAME", "NUMBER", "OPEN", "BAR", "OPERATOR", "FRAC", "SQRT", "SIGN", "BEGIN", "SYMBOL", "ACCENT")
 _MOST_BAR_TRIALS = 20_000
 
 
@@ -45,13 +45,17 @@ def parse(source: str) -> Tree:
 def _without_final_punctuation(row: Sequence[Token]) -> list[Token]:
     kept: list[Token] = []
     for token in reversed(row):
-        if token.kind not in ("STOP", "SEPARATOR") or (kept and kept[-1].kind != "END"):
+        ends_row = kept and (kept[-1].kind == "END" or (token.kind == "STOP" and kept[-1].kind == "SEPARATOR"))
+        if token.kind not in ("STOP", "SEPARATOR") or (kept and not ends_row):
             kept.append(token)
     return kept[::-1]
 
 
 def _with_bars_paired(row: Sequence[Token]) -> list[Token]:
-    """Decide which plain bars open and which close. A bar closes if the rest can then be paired too."""
+    """Decide which bars open and which close. A bar closes if the rest can then be paired too.
+
+    As a last resort, one that stands in brackets parts what is there, as in P(A | B).
+    """
     trials: list[tuple[int, tuple[Token, ...], tuple[Token, ...]]] = [(0, (), ())]
     furthest = Unread("these bars cannot be paired; write \\lvert and \\rvert", 0)
     for _ in range(_MOST_BAR_TRIALS):
@@ -77,9 +81,15 @@ def _with_bars_paired(row: Sequence[Token]) -> list[Token]:
             culprit = pending[-1] if pending and (at == len(row) or pending[-1].kind != "LBRACE") else row[at]
             furthest = Unread(f"this {culprit.text} has no partner", culprit.position)
             continue
-        bar, furthest = row[at], Unread("this | has no partner", row[at].position)
-        if at + 1 < len(row) and row[at + 1].kind in _STARTS_OPERAND and len(pending) < DEEPEST_NESTING:
-            trials.append((at + 1, (*done, bar._replace(kind="OPEN")), (*pending, bar)))
-        if pending and pending[-1].kind == "BAR" and done[-1].kind in _ENDS_OPERAND:
-            trials.append((at + 1, (*done, bar._replace(kind="CLOSE")), pending[:-1]))
+        bar, furthest = row[at], Unread(f"this {row[at].text} has no partner", row[at].position)
+        shape, follows_operand = r"\|" if bar.text[1:] in ("|", "lVert", "rVert") else "|", done and done[-1].kind in _ENDS_OPERAND
+        leads_operand = at + 1 < len(row) and row[at + 1].kind in _STARTS_OPERAND
+        is_second = done and done[-1].text == r"\mid" and shape == "|"
+        if pending and pending[-1].kind != "BAR" and (follows_operand or is_second):
+            parting = bar._replace(kind="SEPARATOR", text=r"\|" if is_second or shape != "|" else r"\mid")
+            trials.append((at + 1, (*done[: len(done) - bool(is_second)], parting), pending))
+        if leads_operand and bar.text[:2] != r"\r" and len(pending) < DEEPEST_NESTING:
+            trials.append((at + 1, (*done, bar._replace(kind="OPEN", text=shape)), (*pending, bar._replace(text=shape))))
+        if follows_operand and bar.text[:2] != r"\l" and pending and (pending[-1].kind, pending[-1].text) == ("BAR", shape):
+            trials.append((at + 1, (*done, bar._replace(kind="CLOSE", text=shape)), pending[:-1]))
     raise furthest

@@ -13,9 +13,14 @@ LONGEST_FORMULA = 10_000
 DEEPEST_NESTING = 40
 LONGEST_NUMBER = 100
 
+_UPRIGHT = ("mathrm", *known.TEXT)
 _RAW = re.compile(r"%[^\n]*|\s+|\\(?:begin|end)\s*\{[A-Za-z*]+\}|\\[A-Za-z]+|\\.|.", re.DOTALL)
+_OPERAND_ENDS = ("NAME", "NUMBER", "CLOSE", "RBRACE", "MARK", "BANG", "END", "BAR", "DOTS", "SYMBOL")
+_SLOT_ENDS = ("CLOSE", "RBRACE", "SEPARATOR", "BAR", "SCRIPT")
+_WORDLIKE = re.compile(r"(?=.*[aeou])[a-z]{3,}|min|init|lin")
 _FROM_UNICODE = {letter: "\\" + name for name, letter in LETTERS.items()}
-_FORGOTTEN_BACKSLASH = re.compile(r"(?<![\\A-Za-z{])(log|ln|exp|sqrt|max|min|sin|cos|abs|sum|floor|ceil|Var)\s*[(_]")
+_TAKE_BRACES = (*known.FUNCTIONS.split(), *known.UNMODELLED_FUNCTIONS.split(), r"\E", r"\P", r"\Var", r"\1")
+_FORGOTTEN_BACKSLASH = re.compile(r"(?<![\\A-Za-z{])(log|ln|exp|sqrt|max|min|sin|cos|abs|sum|floor|ceil)\s*[(_]")
 
 
 class Unread(Exception):
@@ -44,13 +49,39 @@ class _Raw(NamedTuple):
         return [self] if self.group is None else self.group
 
 
+def _unwrapped(row: Sequence[_Raw]) -> list[_Raw]:
+    """Without outer braces, and without the upright fonts of names such as {\\rm arg}\\,{\\rm min}."""
+    parts: list[_Raw] = []
+    for at, item in enumerate(row):
+        is_argument = at and row[at - 1].text[1:] not in _UPRIGHT and row[at - 1].text[0] in "\\_^"
+        if item.group is not None and not is_argument:
+            parts += _unwrapped(item.group)
+        elif item.text[1:] not in _UPRIGHT:
+            parts.append(item)
+    return parts
+
+
 def tokens(source: str) -> list[Token]:
     if len(source) > LONGEST_FORMULA:
         raise Unread(f"a formula may have {LONGEST_FORMULA:,} characters, and this has {len(source):,}", 0)
     if forgotten := _FORGOTTEN_BACKSLASH.search(source):
         raise Unread(f"{forgotten[1]} would be a product of letters; write \\{forgotten[1]}", forgotten.start(1))
     raw = (_Raw(found[0], found.start()) for found in _RAW.finditer(source) if not found[0].startswith("%"))
-    return list(_Lexer(_grouped(raw, None, 0)).tokens())
+    return _with_placeholders(list(_Lexer(_grouped(raw, None, 0)).tokens()))
+
+
+def _with_placeholders(row: list[Token]) -> list[Token]:
+    """A dot with nothing to multiply, as in p(· | x), is a symbol. So are words that are added or compared."""
+    kinds = ["", *(token.kind for token in row), ""]
+    for at, token in enumerate(row):
+        before, after = kinds[at], kinds[at + 2]
+        is_idle = token.text != "/" and (before in ("OPEN", "LBRACE", "SEPARATOR") or after in _SLOT_ENDS[:3])
+        is_idle |= token.text != "/" and (before == after == "BAR" or after == "SCRIPT")
+        is_phrase = token.kind == "WORD" and token.text.startswith(r"\text")
+        is_operand = before in ("SIGN", "TIMES", "REL") or (before not in _OPERAND_ENDS and after in ("REL", "SIGN", "SCRIPT"))
+        if (token.kind == "TIMES" and is_idle) or (is_phrase and is_operand):
+            row[at] = token._replace(kind="SYMBOL")
+    return row
 
 
 def _grouped(raw: Iterator[_Raw], opening: _Raw | None, depth: int) -> list[_Raw]:
@@ -73,6 +104,15 @@ def _grouped(raw: Iterator[_Raw], opening: _Raw | None, depth: int) -> list[_Raw
 
 def _spelling(row: Sequence[_Raw]) -> str:
     return "".join(item.text if item.group is None else f"{{{_spelling(item.group)}}}" for item in row)
+
+
+def _outer_kinds(row: Sequence[Token]) -> set[str]:
+    """The kinds of the tokens, after the first, that stand outside all brackets."""
+    depth, kinds = 0, set()
+    for at, token in enumerate(row):
+        depth += {"OPEN": 1, "LBRACE": 1, "CLOSE": -1, "RBRACE": -1}.get(token.kind, 0)
+        kinds |= {token.kind} if at and not depth else set()
+    return kinds
 
 
 class _Lexer:
@@ -111,14 +151,30 @@ class _Lexer:
                 yield Token("FRAC", r"\frac" if item.text == r"\over" else r"\binom", item.position)
                 yield from (*self.braced(self.row[:at], item.position), *self.braced(self.row[at + 1 :], item.position))
                 return
+        previous = Token("", "", 0)
         while (following := self.peek()) is not None:
             self.at += 1
-            yield from self.read(following)
+            found = self.read(following)
+            if following.group is not None and previous.text in _TAKE_BRACES and {"SIGN", "REL", "NAME"} & _outer_kinds(found):
+                # Whoever writes \exp{a + b} means exp(a + b).
+                found = [Token("OPEN", "(", following.position), *found, Token("CLOSE", ")", following.position)]
+            yield from found
+            previous = found[-1] if found else previous
 
     def read(self, item: _Raw) -> Sequence[Token]:
         text, name, position = item.text, item.text[1:], item.position
         if item.group is not None:
             return self.bare_group(item)
+        if text.isalpha() and (word := self.italic_word()):
+            return self.named("mathrm", word, position)
+        if text == known.GROUPED:
+            return self.marked_group(item)
+        if text == r"\nabla" and (following := self.peek()) is not None and following.text not in "_^":
+            inner = self.read(self.take(item))
+            is_named = [token.kind for token in inner] == ["NAME"]
+            return [Token("NAME", rf"\nabla {inner[0].text}", position)] if is_named else [Token("SYMBOL", text, position), *inner]
+        if (found := re.fullmatch(r"\\(begin|end)\s*\{(.*)\}", text)) and found[2] in known.ENVIRONMENTS:
+            return [Token(found[1].upper(), rf"\{found[1]}{{{known.ENVIRONMENTS[found[2]]}}}", position)]
         if text.isascii() and (text.isdigit() or (text == "." and self.digit_at(self.at))):
             return [self.number(item)]
         if (len(text) == 1 and text.isascii() and text.isalpha()) or (text.startswith("\\") and name in LETTERS):
@@ -127,8 +183,6 @@ class _Lexer:
             return self.script(item)
         if text in (r"\frac", r"\binom"):
             above, below = self.argument(item), self.argument(item)
-            if re.fullmatch(r"d(\^.+)?/d.+", f"{_spelling(above)}/{_spelling(below)}".replace(" ", "")):
-                raise Unread("derivatives are not modelled", position)
             return [Token("FRAC", text, position), *self.braced(above, position), *self.braced(below, position)]
         if text == r"\sqrt":
             return [Token("SQRT", text, position), *self.root_index(item), *self.braced(self.argument(item), position)]
@@ -138,9 +192,6 @@ class _Lexer:
             return self.accented(item)
         if text.startswith("\\") and name in (*FONTS, *known.MORE_FONTS, *known.TEXT):
             return self.styled(item)
-        if text in (r"\label", r"\tag"):
-            self.argument(item)
-            return []
         if text in known.PAIRS and (following := self.peek()) is not None and following.text in known.PAIRS[text]:
             self.at += 1
             return [Token(*known.PAIRS[text][following.text], position)]
@@ -149,7 +200,33 @@ class _Lexer:
             return [Token("DOTS", r"\dots", position)]
         if text in known.KINDS:
             return [Token(known.KINDS[text], text, position)]
+        if text == r"\arg" and (inner := self.read(self.take(item))) and inner[0].text in known.PAIRS[text]:
+            return [Token(*known.PAIRS[text][inner[0].text], position)]
+        if re.fullmatch(r"\\[A-Za-z]+", text):
+            raise Unread(f"{text} is not notation that fracbound knows; if it is a macro, give its file with --macros", position)
         raise Unread(f"{text} is not notation that fracbound knows", position)
+
+    def italic_word(self) -> str:
+        """A word such as KL or Regret that starts at the letter just taken."""
+        start = self.at - 1
+        if start and self.row[start - 1].text.isalpha():
+            return ""
+        ahead = "".join(item.text[0] for item in self.row[start : start + 16])
+        found = known.ITALIC_WORDS.match(ahead)
+        if found is None or ahead[found.end() : found.end() + 1].isalpha():
+            return ""
+        self.at = start + found.end()
+        return found[0]
+
+    def marked_group(self, item: _Raw) -> Sequence[Token]:
+        """A brace under a sum sets it apart, yet is no bracket."""
+        before = next((other.text for other in reversed(self.row[: self.at - 1]) if other.text not in known.SPACING), "+")
+        inner, after = self.inside(self.argument(item)), self.peek()
+        is_added = before == "+" or known.KINDS.get(before) in ("REL", "OPEN", "SEPARATOR")
+        is_added &= after is None or known.KINDS.get(after.text) in ("SIGN", "REL", "CLOSE", "SEPARATOR", "STOP")
+        if not is_added and "SIGN" in _outer_kinds(inner):
+            raise Unread("a brace over or under a sum is no bracket, so how far it reaches is unclear", item.position)
+        return inner
 
     def digit_at(self, at: int) -> bool:
         return at < len(self.row) and self.row[at].text in list("0123456789")
@@ -171,11 +248,8 @@ class _Lexer:
     def bare_group(self, item: _Raw) -> Sequence[Token]:
         """Braces are invisible on the page, so they are not brackets: {a + b}c looks like a + bc."""
         inner, following = self.inside(item.content), self.peek()
-        depth, is_compound = 0, False
-        for at, token in enumerate(inner):
-            depth += {"OPEN": 1, "LBRACE": 1, "CLOSE": -1, "RBRACE": -1}.get(token.kind, 0)
-            is_compound |= depth == 0 and at > 0 and token.kind in ("SIGN", "TIMES", "NAME", "NUMBER", "REL")
-        if is_compound and following is not None and following.text in ("^", "_", "!"):
+        is_compound = bool({"SIGN", "TIMES", "NAME", "NUMBER", "REL"} & _outer_kinds(inner))
+        if is_compound and following is not None and following.text in ("^", "_", "!") and inner[0].kind != "BAR":
             raise Unread(
                 "a script on braces looks as if it were on their last symbol; use brackets", following.position
             )
@@ -186,15 +260,32 @@ class _Lexer:
             r"-[\w(]|-\\(?![lg]e|ne|cdot|right|[,;: ])", _spelling(self.row[self.at : self.at + 2])
         ):
             raise Unread("only the minus sign is raised here; put the exponent in braces", item.position)
-        content = self.argument(item)
+        content, marks = [part for part in self.argument(item) if part.text != " "], []
+        while item.text == "^" and len(content) > 1 and content[0].text in ("*", r"\star", r"\ast", r"\prime"):
+            marks += self.mark(item, content[:1])
+            content = content[1:]
+        if mark := self.mark(item, content):
+            return [*marks, *mark]
+        inner = self.inside(content)
+        for at in (0, -1) if inner else ():  # As in x_{<t}, A_{i,:} and D^{⊗n}.
+            if inner[at].kind in ("REL", "SEPARATOR", "TIMES") or (at and inner[at].kind == "SIGN" and item.text == "_"):
+                inner[at] = inner[at]._replace(kind="SYMBOL")
+        braces = Token("LBRACE", "{", item.position), Token("RBRACE", "}", item.position)
+        return [*marks, Token("SCRIPT", item.text, item.position), braces[0], *inner, braces[1]]
+
+    def mark(self, script: _Raw, content: Sequence[_Raw]) -> list[Token]:
+        """The script as a part of a name, if it is one."""
         spelled = re.sub(r"\s|\\[,;!]", "", _spelling(content))
-        if mark := known.MARKS.get(spelled) or (
-            "'" * spelled.count("prime") if re.fullmatch(r"(\\prime)+", spelled) else ""
-        ):
-            return [Token("MARK", mark if "'" in mark else item.text + mark, item.position)]
-        if word := re.fullmatch(r"\\(?:mathrm|text\w*|operatorname|rm)\{?([A-Za-z]{2,})\}?", spelled):
-            return [Token("MARK", rf"{item.text}{{\mathrm{{{word[1]}}}}}", item.position)]
-        return [Token("SCRIPT", item.text, item.position), *self.braced(content, item.position)]
+        bare = re.sub(r"\s|\\[,;!]", "", _spelling(_unwrapped(content)))
+        if spelled == r"\prime":
+            return [Token("MARK", "'", script.position)]
+        if mark := known.MARKS.get(spelled) or known.MARKS.get(bare):
+            return [Token("MARK", script.text + mark, script.position)]
+        is_upright = re.fullmatch(r"\{*\\(mathrm|text\w*|operatorname|mbox)\{[^_^\\]*\}+", spelled)
+        is_word = is_upright and re.fullmatch(r"[A-Za-z][-A-Za-z0-9.]+", bare)
+        if is_word or (script.text == "_" and _WORDLIKE.fullmatch(spelled)):
+            return [Token("MARK", rf"{script.text}{{\mathrm{{{bare}}}}}", script.position)]
+        return []
 
     def root_index(self, item: _Raw) -> Sequence[Token]:
         opening = self.peek()
@@ -208,34 +299,45 @@ class _Lexer:
 
     def sized(self, item: _Raw) -> Sequence[Token]:
         delimiter = self.take(item)
-        if delimiter.text == ".":
-            raise Unread(f"{item.text}. leaves a bracket without its partner", item.position)
-        side = "OPEN" if item.text == r"\left" or item.text.endswith("gl") else "CLOSE"
-        if delimiter.text == "|" and re.search("left|right|g[lr]$", item.text):
-            return [Token(side, "|", delimiter.position)]
         if known.KINDS.get(delimiter.text) not in ("OPEN", "CLOSE", "BAR", "TIMES"):
             raise Unread(f"{item.text}{delimiter.text} is not a bracket that fracbound knows", item.position)
         return self.read(delimiter)
 
     def accented(self, item: _Raw) -> Sequence[Token]:
         inner = self.inside(self.argument(item))
-        if not inner or inner[0].kind != "NAME" or (inner[1:] and inner[1].kind not in ("SCRIPT", "MARK")):
-            raise Unread(f"{item.text} must stand on one symbol", item.position)
-        if inner[1:] and (inner[1].text == "^" or inner[-1].kind not in ("RBRACE", "MARK")):
-            raise Unread(f"{item.text} must stand on one symbol", item.position)
-        return [Token("NAME", f"{item.text}{{{inner[0].text}}}", item.position), *inner[1:]]
+        if not inner:
+            raise Unread(f"{item.text} must stand on something", item.position)
+        if [token.text for token in inner] in ([r"\E"], [r"\P"], [r"\Var"], [r"\Cov"]):
+            return [inner[0], Token("MARK", rf"^{{\mathrm{{{item.text[1:]}}}}}", item.position)]
+        return self.decorated(item.text, inner, item.position)
+
+    def decorated(self, decoration: str, inner: Sequence[Token], position: int) -> Sequence[Token]:
+        """An accent or a font on one symbol is part of its name. On more, its meaning is unknown."""
+        has_power = any(token.text == "^" for token in inner)
+        if inner[0].kind == "NAME" and _outer_kinds(inner) <= {"SCRIPT", "MARK", "RBRACE"} and not has_power:
+            return [Token("NAME", f"{decoration}{{{inner[0].text}}}", position), *inner[1:]]
+        return [Token("ACCENT", decoration, position), Token("LBRACE", "{", position), *inner, Token("RBRACE", "}", position)]
 
     def styled(self, item: _Raw) -> Sequence[Token]:
-        if item.text == r"\operatorname" and (star := self.peek()) is not None and star.text == "*":
+        if item.text == r"\operatorname" and (star := self.peek()) is not None and star.text == r"\cdot":
             self.at += 1
-        content, font, position = _spelling(self.argument(item)).strip(), item.text[1:], item.position
-        is_text = font in known.TEXT or font == "mathrm"
-        if special := known.STYLED.get((font, content)) or (known.STYLED.get(("mathrm", content)) if is_text else None):
-            return [Token(*special, position)]
-        if is_text and known.KINDS.get(known.ALIASES.get("\\" + content, "\\" + content)) == "OPERATOR":
-            return [Token("OPERATOR", known.ALIASES.get("\\" + content, "\\" + content), position)]
+        row, font, position = _unwrapped(self.argument(item)), item.text[1:], item.position
+        content = re.sub(r"\\[,;!:]", "", _spelling(row)).replace("~", " ").replace("\\ ", " ")
+        is_text, is_prose = font in _UPRIGHT, font in known.PROSE
         if is_text and (words := known.words(content)) is not None:
-            return [Token("SEPARATOR" if word == "," else "WORD", word, position) for word in words]
-        if (re.fullmatch(r"[A-Za-z]+", content) and font != "text") or (content[1:] in LETTERS and content[0] == "\\"):
-            return [Token("NAME", f"\\{'mathrm' if is_text else font}{{{content}}}", position)]
-        raise Unread(f"{item.text}{{{content[:40]}}} is not notation that fracbound knows", position)
+            return [Token("SEPARATOR" if word in ",:" else "WORD", word, position) for word in words]
+        is_name = not is_prose or " " not in content or re.fullmatch(r"\s*(Var|Cov|E|P|Pr|arg m..)\s*", content)
+        if is_name and re.fullmatch(r"[A-Za-z][-A-Za-z0-9 ]*|[01]", content.strip()):
+            return self.named("mathrm" if is_text else font, content.replace(" ", ""), position)
+        if is_prose:
+            return [Token("WORD", rf"\text{{ {' '.join(re.findall('[A-Za-z0-9]+', content)) or '?'} }}", position)]
+        inner = self.inside(row)
+        return inner if is_text or not inner or inner[0].kind == "OPERATOR" else self.decorated(item.text, inner, position)
+
+    def named(self, font: str, name: str, position: int) -> Sequence[Token]:
+        command = known.ALIASES.get("\\" + name, "\\" + name)
+        if special := known.STYLED.get((font, name)):
+            return [Token(*special, position)]
+        if font in ("mathrm", "mathsf") and known.KINDS.get(command) == "OPERATOR":
+            return [Token("OPERATOR", command, position)]
+        return [Token("NUMBER", name, position) if name.isdigit() else Token("NAME", f"\\{font}{{{name}}}", position)]

@@ -1,0 +1,82 @@
+"""The verdict on a job: with as little of its context as will do, and with no alarm that the rest might explain."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from theory.checker.deciding import Step
+from theory.checker.jobs import Job
+from theory.checker.prose import in_prose
+from theory.checker.verdict import FINDINGS, Verdict
+from theory.reading.steps import Usage
+from theory.tex.plain import plain
+from theory.tex.tokens import Unread
+
+
+def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> Verdict:
+    """Raises `Unread`."""
+    step = Step(job.text, job.assume, Usage(job.beside, job.numbers, job.functions), job.by)
+    on_read(step.blank)
+    if job.is_definition:
+        return replace(step.blank, verdict="definition", claim=step.blank.claim)
+    step, remarks, lacks_remark = _with_readable(step, job.remarks)
+    defined, definitions, lacks_definition = _with_readable(step, job.definitions)
+    cited, premises, lacks_premise = _with_readable(defined, job.premises)
+
+    def judged(with_context: Step) -> Verdict:
+        return with_context.closed if job.is_closed else in_prose(with_context, job.nearby)
+
+    verdict = step.closed if definitions or premises else judged(step)
+    if verdict.verdict not in ("proved", "vacuous") and (definitions or premises):
+        verdict = _with_context([step, defined, cited], definitions, premises, judged)
+    verdict = replace(verdict, claim=step.blank.claim)
+    doubt = job.doubt or ("it leans on something that could not be read" if lacks_remark or lacks_definition or lacks_premise else "")
+    if remarks and verdict.verdict == "vacuous" and not job.is_closed:
+        doubt = "the conditions beside it may not all be meant for it"
+    if doubt and verdict.verdict in FINDINGS:
+        return replace(verdict, verdict="open", counterexample=None, reason=f"it does not hold for all values, but {doubt}")
+    return _noting(verdict, "under the display's own", remarks)
+
+
+def _with_readable(step: Step, texts: Sequence[str]) -> tuple[Step, list[str], bool]:
+    """The step under those of the texts that can be read; those; and whether any is left out."""
+    taken = []
+    for text in texts:
+        try:
+            step = step.assuming([text])
+        except Unread:
+            continue
+        taken.append(text)
+    return step, taken, len(taken) < len(texts)
+
+
+def _with_context(steps: Sequence[Step], definitions: Sequence[str], premises: Sequence[str], judged: Callable[[Step], Verdict]) -> Verdict:
+    bare, defined, cited = steps
+    if definitions and defined.closed.verdict == "proved":
+        return _noting(defined.closed, "by the definition of", [text.partition("=")[0].rstrip(": ") for text in definitions])
+    if premises and cited.closed.verdict == "proved":
+        return _relying(defined, premises, cited.closed)
+    for step in dict.fromkeys([bare, defined]):
+        if (verdict := judged(step)).verdict == "conditional":
+            return verdict
+    verdict = judged(cited)
+    if verdict.verdict == "conditional" and premises:
+        return replace(verdict, conditions=[*premises, *verdict.conditions])
+    if verdict.verdict == "vacuous":
+        return replace(verdict, verdict="open", reason="the definitions and premises that bear on it cannot all hold")
+    return replace(bare.blank, reason=verdict.reason) if verdict.verdict == "unread" and bare.closed.verdict != "unread" else verdict
+
+
+def _relying(step: Step, premises: Sequence[str], proved: Verdict) -> Verdict:
+    """Conditional on just the premises that it needs."""
+    needed = list(premises)
+    for premise in premises if len(premises) > 1 else ():
+        fewer = step.assuming([other for other in needed if other != premise]) if needed[1:] else None
+        if fewer is not None and not fewer.fails and fewer.closed.verdict == "proved":
+            needed.remove(premise)
+            proved = fewer.closed
+    return replace(proved, verdict="conditional", conditions=needed)
+
+
+def _noting(verdict: Verdict, words: str, texts: Sequence[str]) -> Verdict:
+    note = f"{words} {', '.join(map(plain, texts))}" if texts and verdict.verdict != "unread" else ""
+    return replace(verdict, reason="; ".join(filter(None, [verdict.reason, note])))

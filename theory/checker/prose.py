@@ -1,0 +1,134 @@
+"""A step that may lean on the prose around it. Usual conditions can rescue it, and a failure is seldom an alarm."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+
+from theory.checker.deciding import Step
+from theory.checker.glossary import parsed
+from theory.checker.verdict import Verdict
+from theory.proof.matching import bound_variable, head_of, plain_name
+from theory.proof.occurrences import occurrences
+from theory.reading.shapes import COORDINATE, OPAQUE
+from theory.reading.steps import Reading
+from theory.reading.symbols import letter_of
+from theory.terms.core import NOT, Term, Var, contract
+from theory.terms.language import FORALL, INF, SUP, Range
+from theory.terms.sorts import OUTCOME, REAL
+from theory.tex.names import UNSTATED
+from theory.tex.plain import plain
+from theory.tex.tokens import Unread
+
+_POSITIVE, _LARGE, _SMALL = _USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
+_MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
+_CUSTOMARY = dict.fromkeys([*"nmNTKdk"], _LARGE) | dict.fromkeys([r"\delta", "p", "q"], _SMALL)
+_MOST_ATTEMPTS = 3
+
+
+def in_prose(step: Step, nearby: Sequence[str]) -> Verdict:
+    verdict = step.closed
+    if verdict.verdict not in ("refuted", "open"):
+        return verdict
+    reading = step.readings[0][-1]
+    claim, symbols = reading.claim, _symbols(reading)
+    sides = claim.operands[0].operands if claim.operator is NOT else claim.operands
+    counts, attempts, survives = [rf"{name} \in \mathbb{{N}}" for name in _limits(reading)], 0, False
+    for conditions, is_fair in _rescues(reading, symbols, sides, _own(step, nearby)):
+        try:
+            if step.assuming([*counts, *conditions]).fails:
+                continue
+        except Unread:
+            continue
+        survives = True
+        if is_fair and (rescued := step.given(step.fewest([*counts, *conditions])) or step.given([*counts, *conditions])):
+            return rescued
+        if (attempts := attempts + is_fair) == (_MOST_ATTEMPTS if step.fails else 1):
+            break
+    if verdict.verdict == "open" and not step.fails:
+        return verdict
+    plain_numbers = {term for term in symbols.values() if isinstance(term, Var)}
+    is_plain = claim.operator is not FORALL and sides[0].free == sides[1].free == plain_numbers and len(symbols) <= _MOST_USUAL
+    if verdict.verdict == "refuted" and is_plain and not survives and _fails_in_spite_of(step, nearby):
+        return step.assuming([_POSITIVE.format(name) for name in symbols]).closed
+    if verdict.verdict == "open" and reading.opaque:
+        return verdict
+    names = sorted({plain(reading.printer.name(v)) for v in claim.free if plain_name(v)})
+    reason = f"it does not hold for all values, so it needs context on {', '.join(names)}: add a % assume: line"
+    return replace(verdict, verdict="open", counterexample=None, reason=reason)
+
+
+def _symbols(reading: Reading) -> dict[str, Term]:
+    """The unknown numbers of a step, by how they are written. A subscript is not among them."""
+    found: dict[str, Term] = {}
+    parts = list(occurrences(reading.claim))
+    values = {operand for part, _ in parts if part.operator not in (None, Range) for operand in part.operands}
+    for part, givens in parts:
+        head = head_of(part)
+        is_unknown = isinstance(head, Var) and head in reading.claim.free and not head.name.startswith(("§", OPAQUE))
+        is_call = isinstance(head, Var) and any(a.sort != OUTCOME for a in part.operands[head.subscripts :])
+        is_used = part in values or any(isinstance(given, Var) for given in givens)
+        if is_unknown and is_used and part.sort == REAL and not is_call and part not in _indices(parts):
+            text = reading.printer.general(part, givens)
+            found |= {} if any(plain_name(v) == plain_name(COORDINATE) for v in part.free) else {text: part}
+    return dict(sorted(found.items()))
+
+
+def _indices(parts: Sequence[tuple[Term, object]]) -> set[Term]:
+    used = {operand for part, _ in parts if part.operator not in (None, Range) for operand in part.operands}
+    return {operand for part, _ in parts if part.operator in (None, Range) for operand in part.operands} - used
+
+
+def _limits(reading: Reading) -> list[str]:
+    ends = [end for part, _ in occurrences(reading.claim) if part.operator is Range for end in part.operands[:2]]
+    variables = {v for end in ends for v in end.free if v in reading.claim.free and v.sort == REAL}
+    return sorted(reading.printer(v) for v in variables if not v.name.startswith(UNSTATED))
+
+
+def _memberships(reading: Reading) -> list[str]:
+    """ĥ, h* and h₀ lie in the class that a supremum over h runs over."""
+    parts, printer = [part for part, _ in occurrences(reading.claim)], reading.printer
+    arguments = {contract(a) for part in parts if part.operator is None for a in part.operands if a.free <= reading.claim.free}
+    found = []
+    for part in parts:
+        if part.operator in (SUP, INF) and isinstance(among := contract(part.operands[0]), Var) and plain_name(among):
+            letter = letter_of(plain_name(bound_variable(part.operands[1], "")))
+            members = [a for a in arguments if isinstance(head := head_of(a), Var) and letter_of(head.name) == letter]
+            found += [rf"{printer(member)} \in {printer(among)}" for member in members]
+    return sorted(set(found))
+
+
+def _own(step: Step, nearby: Sequence[str]) -> list[str]:
+    """The inequalities of the prose that speak of nothing but the step's symbols."""
+    names = parsed(step.text).names
+    return [text for text in nearby if parsed(text).names <= names and "=" not in text and len(text) < 60]
+
+
+def _rescues(reading: Reading, symbols: Mapping[str, Term], sides: Sequence[Term], stated: Sequence[str]) -> Iterator[tuple[list[str], bool]]:
+    """Conditions to try, each with whether it may be offered."""
+    members = _memberships(reading)
+    if members:
+        yield members, True
+    customary = [_CUSTOMARY.get(name, _POSITIVE) for name in symbols]
+    others = product(_USUAL, repeat=len(symbols)) if len(symbols) <= _MOST_USUAL else ([u] * len(symbols) for u in _USUAL)
+    for mixture in dict.fromkeys(map(tuple, [[_POSITIVE] * len(symbols), customary, *others])) if symbols else ():
+        usual = dict(zip(symbols.values(), mixture, strict=True))
+        yield [*members, *(form.format(name) for form, name in zip(mixture, symbols, strict=True))], not _compares_through_one(usual, *sides[:1], *sides[-1:])
+    if stated:
+        yield [*members, *stated], True
+
+
+def _compares_through_one(usual: Mapping[Term, str], left: Term, right: Term) -> bool:
+    """R < 1 ≤ T would rescue R ≤ T, by assuming in effect what is claimed."""
+    if left is right:
+        return False
+    parts = [{part for part, _ in occurrences(side)} for side in (left, right)]
+    own = [{usual.get(part) for part in one - other} for one, other in (parts, parts[::-1])]
+    return any(_LARGE in large and _SMALL in small for large, small in (own, own[::-1]))
+
+
+def _fails_in_spite_of(step: Step, nearby: Sequence[str]) -> bool:
+    """Whether it still fails under each relation that the prose states of its symbols, and under all at once."""
+    try:
+        return all(step.assuming(texts).fails for texts in ([*([text] for text in nearby), nearby] if nearby else []))
+    except Unread:
+        return False
