@@ -5,8 +5,8 @@ from collections import Counter
 
 from tests.support.generated import FAMILIES, fault, generate
 from theory.checker.checking import check_all
-from theory.documents.scanning import read_claim
 from theory.checker.verdict import VERDICTS
+from theory.documents.scanning import read_claim
 
 SECONDS_PER_STEP = 2
 

@@ -12,9 +12,9 @@ from tests.benchmarks.soundness import audit
 from tests.support.cli import fracbound
 from tests.support.generated import FAMILIES, fault, generate
 from theory.checker.checking import check_all
-from theory.documents.scanning import read_claim
 from theory.checker.deciding import Step
 from theory.checker.verdict import Verdict
+from theory.documents.scanning import read_claim
 from theory.kernel import rules
 from theory.search import prover
 

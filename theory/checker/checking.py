@@ -72,13 +72,15 @@ def check_all(
     outcomes = iter(decide_all(jobs, timeout, lambda: progress(next(done), len(jobs))))
 
     def decide(more: Sequence[Job]) -> list[Verdict]:
-        return [found if isinstance(found, Verdict) else Verdict(verdict="unread") for found in decide_all(more, timeout)]
+        return [
+            found if isinstance(found, Verdict) else Verdict(verdict="unread") for found in decide_all(more, timeout)
+        ]
 
     steps: list[Verdict] = []
     for one, cited in zip(plans, citations, strict=True):
         verdicts = [_placed(step, next(outcomes) if isinstance(step.task, Job) else step.task) for step in one.steps]
         steps += citing.discharged(one, cited, verdicts, decide)
-    notices = [notice for source in (*documents, *plans) for notice in source.notices]
+    notices = [n for document, one in zip(documents, plans, strict=True) for n in (*document.notices, *one.notices)]
     inline = sum(document.inline_relations for document in documents)
     return Checked(steps=steps, notices=list(dict.fromkeys(notices)), inline_relations=inline)
 
@@ -96,4 +98,6 @@ def _unread(step: Planned, error: Unread) -> Verdict:
         text, place = step.assumptions[error.assumption].text, step.assumptions[error.assumption].place
         where = f"the assumption on line {place.line}" if place.file else f"assumption {place.line}"
     ahead = " ".join(text[error.position : error.position + 24].split())
-    return Verdict(verdict="unread", reason=f"{error} ({where})" if step.culprit else f"{error} ({where}, at “{ahead}”)")
+    return Verdict(
+        verdict="unread", reason=f"{error} ({where})" if step.culprit else f"{error} ({where}, at “{ahead}”)"
+    )

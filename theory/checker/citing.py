@@ -27,11 +27,16 @@ def cite(plan: Plan) -> dict[int, dict[str, int]]:
 
 
 def discharged(
-    plan: Plan, cited: dict[int, dict[str, int]], verdicts: list[Verdict], decide: Callable[[Sequence[Job]], list[Verdict]]
+    plan: Plan,
+    cited: dict[int, dict[str, int]],
+    verdicts: list[Verdict],
+    decide: Callable[[Sequence[Job]], list[Verdict]],
 ) -> list[Verdict]:
     """A proved premise holds under its own assumptions, so the step that cites it owes those instead."""
     debts = {at: [debt for k in premises.values() for debt in _debts(plan, at, k)] for at, premises in cited.items()}
-    jobs = [(at, debt) for at, own in debts.items() for debt in dict.fromkeys(own) if verdicts[at].verdict == "conditional"]
+    jobs = [
+        (at, debt) for at, own in debts.items() for debt in dict.fromkeys(own) if verdicts[at].verdict == "conditional"
+    ]
     outcomes = decide([Job(debt, _context(plan.steps[at].task)) for at, debt in jobs])
     paid = {job for job, outcome in zip(jobs, outcomes, strict=True) if outcome.verdict == "proved"}
     for at in _premises_first(cited):
@@ -76,7 +81,9 @@ def _settled(plan: Plan, at: int, premises: dict[str, int], verdicts: Sequence[V
             continue
         other, where = verdicts[premise], f"the step on line {plan.steps[premise].place.line}"
         if other.verdict in ("refuted", "vacuous"):
-            return replace(verdict, verdict="open", conditions=[], uses=[], reason=f"it rests on {where}, which is {other.verdict}")
+            return replace(
+                verdict, verdict="open", conditions=[], uses=[], reason=f"it rests on {where}, which is {other.verdict}"
+            )
         task = plan.steps[premise].task
         is_outright = other.verdict == "definition" and ":=" in condition
         uses.append(where)
@@ -85,4 +92,6 @@ def _settled(plan: Plan, at: int, premises: dict[str, int], verdicts: Sequence[V
         else:
             conditions.append(condition)
     conditions = list(dict.fromkeys(conditions))
-    return replace(verdict, verdict="conditional" if conditions else "proved", conditions=conditions, uses=[*verdict.uses, *uses])
+    return replace(
+        verdict, verdict="conditional" if conditions else "proved", conditions=conditions, uses=[*verdict.uses, *uses]
+    )

@@ -29,11 +29,15 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
     if verdict.verdict not in ("proved", "vacuous") and (definitions or premises):
         verdict = _with_context([step, defined, cited], definitions, premises, judged)
     verdict = replace(verdict, claim=step.blank.claim)
-    doubt = job.doubt or ("it leans on something that could not be read" if lacks_remark or lacks_definition or lacks_premise else "")
+    doubt = job.doubt or (
+        "it leans on something that could not be read" if lacks_remark or lacks_definition or lacks_premise else ""
+    )
     if remarks and verdict.verdict == "vacuous" and not job.is_closed:
         doubt = "the conditions beside it may not all be meant for it"
     if doubt and verdict.verdict in FINDINGS:
-        return replace(verdict, verdict="open", counterexample=None, reason=f"it does not hold for all values, but {doubt}")
+        return replace(
+            verdict, verdict="open", counterexample=None, reason=f"it does not hold for all values, but {doubt}"
+        )
     return _noting(verdict, "under the display's own", remarks)
 
 
@@ -49,10 +53,14 @@ def _with_readable(step: Step, texts: Sequence[str]) -> tuple[Step, list[str], b
     return step, taken, len(taken) < len(texts)
 
 
-def _with_context(steps: Sequence[Step], definitions: Sequence[str], premises: Sequence[str], judged: Callable[[Step], Verdict]) -> Verdict:
+def _with_context(
+    steps: Sequence[Step], definitions: Sequence[str], premises: Sequence[str], judged: Callable[[Step], Verdict]
+) -> Verdict:
     bare, defined, cited = steps
     if definitions and defined.closed.verdict == "proved":
-        return _noting(defined.closed, "by the definition of", [text.partition("=")[0].rstrip(": ") for text in definitions])
+        return _noting(
+            defined.closed, "by the definition of", [text.partition("=")[0].rstrip(": ") for text in definitions]
+        )
     if premises and cited.closed.verdict == "proved":
         return _relying(defined, premises, cited.closed)
     for step in dict.fromkeys([bare, defined]):
@@ -63,7 +71,11 @@ def _with_context(steps: Sequence[Step], definitions: Sequence[str], premises: S
         return replace(verdict, conditions=[*premises, *verdict.conditions])
     if verdict.verdict == "vacuous":
         return replace(verdict, verdict="open", reason="the definitions and premises that bear on it cannot all hold")
-    return replace(bare.blank, reason=verdict.reason) if verdict.verdict == "unread" and bare.closed.verdict != "unread" else verdict
+    return (
+        replace(bare.blank, reason=verdict.reason)
+        if verdict.verdict == "unread" and bare.closed.verdict != "unread"
+        else verdict
+    )
 
 
 def _relying(step: Step, premises: Sequence[str], proved: Verdict) -> Verdict:

@@ -17,7 +17,7 @@ from theory.proof.formulas import RELATIONS, oriented
 from theory.reading.steps import Display, Reading, Usage
 from theory.search.polynomials import constant_value, gap
 from theory.search.scope import Budget
-from theory.terms.core import LE, LT, NOT, Term, Var
+from theory.terms.core import LE, LT, NOT
 from theory.terms.language import EXPECTATION, Range, integer, natural
 from theory.terms.sorts import OUTCOME, REAL
 from theory.tex.names import UNSTATED
@@ -32,13 +32,28 @@ class Step:
     """One relation, under the assumptions given for it."""
 
     def __init__(
-        self, text: str, assume: Sequence[str] = (), usage: Usage | None = None, by: Sequence[str] = (), may_add_conditions: bool = True
+        self,
+        text: str,
+        assume: Sequence[str] = (),
+        usage: Usage | None = None,
+        by: Sequence[str] = (),
+        may_add_conditions: bool = True,
     ) -> None:
-        self.text, self.assume, self.usage, self.by, self.may_add_conditions = text, list(assume), usage, by, may_add_conditions
+        self.text, self.assume, self.usage, self.by, self.may_add_conditions = (
+            text,
+            list(assume),
+            usage,
+            by,
+            may_add_conditions,
+        )
         self.readings = Display(text, assume, usage).readings(0)
 
     def assuming(self, conditions: Sequence[str], may_add_conditions: bool = True) -> "Step":
-        return Step(self.text, [*self.assume, *conditions], self.usage, self.by, may_add_conditions) if conditions else self
+        return (
+            Step(self.text, [*self.assume, *conditions], self.usage, self.by, may_add_conditions)
+            if conditions
+            else self
+        )
 
     @property
     def blank(self) -> Verdict:
@@ -62,7 +77,10 @@ class Step:
             for at, (r, v) in enumerate(zip(self.readings, verdicts, strict=True))
         ]
         return Verdict(
-            verdict="unread", claim=verdicts[0].claim, opaque=verdicts[0].opaque, reason="it can be read in more than one way: " + "; ".join(each)
+            verdict="unread",
+            claim=verdicts[0].claim,
+            opaque=verdicts[0].opaque,
+            reason="it can be read in more than one way: " + "; ".join(each),
         )
 
     def fewest(self, conditions: Sequence[str]) -> list[str]:
@@ -223,7 +241,9 @@ def _reading(reading: Reading, other: Reading) -> str:
     """What tells one reading from another."""
     printer = reading.printer
     differing = [h for h in reading.hypotheses if h not in other.hypotheses]
-    if sum(v.name.startswith(UNSTATED) for v in reading.claim.free) > sum(v.name.startswith(UNSTATED) for v in other.claim.free):
+    if sum(v.name.startswith(UNSTATED) for v in reading.claim.free) > sum(
+        v.name.startswith(UNSTATED) for v in other.claim.free
+    ):
         return f"{plain(reading.latex)} with a range for each index"
     if reading.claim != other.claim or not differing:
         return plain(reading.latex)

@@ -59,7 +59,11 @@ class Subject(NamedTuple):
             return None
         names = [name for entry in (*entries, *filter(None, [first.below])) for name in sorted(entry.names)]
         scripts = first.below.split(",", ":") if first.below else []
-        is_run = len(scripts) == 1 and all(item.kind == "NAME" for item in scripts[0].items()) and "+" not in written(scripts[0])
+        is_run = (
+            len(scripts) == 1
+            and all(item.kind == "NAME" for item in scripts[0].items())
+            and "+" not in written(scripts[0])
+        )
         return Subject(_stem(first), names, is_run or all(script.item for script in scripts))
 
 
@@ -78,7 +82,9 @@ class Glossary:
     users: dict[str, set[str]] = field(default_factory=dict)  # The defined stems that rest on each stem.
 
     def is_recursive(self, subject: Subject, meaning: Listing) -> bool:
-        return subject.stem in self._reached(stems(meaning) - self.users.get(subject.stem, set()) if subject.stem in self.defined else stems(meaning)) or subject.stem in stems(meaning)
+        return subject.stem in self._reached(
+            stems(meaning) - self.users.get(subject.stem, set()) if subject.stem in self.defined else stems(meaning)
+        ) or subject.stem in stems(meaning)
 
     def define(self, subject: Subject, left: str, right: str, is_outright: bool, is_usable: bool = True) -> None:
         """A new definition replaces the old, and ends those that rested on it."""
@@ -107,9 +113,16 @@ class Glossary:
         bound = bound_in(step)
         restated = {subject.stem for listing in assumptions for subject in _subjects(listing)}
         wanted = stems(step).union(*map(stems, assumptions)) - bound
-        found = [known for stem in self._reached(wanted) if stem not in restated for known in self.defined.get(stem, {}).values()]
+        found = [
+            known
+            for stem in self._reached(wanted)
+            if stem not in restated
+            for known in self.defined.get(stem, {}).values()
+        ]
         # Under a sum over t, what was defined through t changes with it, although it does not show.
-        usable = [known for known in found if known.text is not None and known.free.isdisjoint(bound)][:MOST_DEFINITIONS]
+        usable = [known for known in found if known.text is not None and known.free.isdisjoint(bound)][
+            :MOST_DEFINITIONS
+        ]
         return usable, len(usable) == len(found)
 
 

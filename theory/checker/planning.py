@@ -23,7 +23,9 @@ _SUPPOSING = re.compile(
     r"|choos\w+|set(ting)?|equivalent\w*|as long as|unless|need|want|suffices|ensure|constraint|root|solution|let)\b",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(r".*(\.\s|\b(then|have|get|obtain|gives|yields|holds|follows|hence|thus|therefore)\b)", re.I | re.S)
+_CLAUSE_END = re.compile(
+    r".*(\.\s|\b(then|have|get|obtain|gives|yields|holds|follows|hence|thus|therefore)\b)", re.I | re.S
+)
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Planned:
 class Plan:
     steps: list[Planned] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
-    labelled: dict[str, list[int]] = field(default_factory=dict)  # The steps that each label refers to.
+    labelled: dict[str, range] = field(default_factory=dict)  # The steps that each label refers to.
 
 
 def plan(document: Document) -> Plan:
@@ -86,12 +88,14 @@ class _Planner:
         for chain in formula.chains:
             first, sides = len(self.plan.steps), _sides(chain)
             self.plan.steps += self.steps(formula, chain, sides)
-            self.plan.labelled |= dict.fromkeys(chain.labels, list(range(first, len(self.plan.steps))))
+            self.plan.labelled |= dict.fromkeys(chain.labels, range(first, len(self.plan.steps)))
             self.glossary.seen.update(*(stems(parsed(side)) for side in sides))
             self.warn_of_turns(chain)
 
     def warn_of_turns(self, chain: Chain) -> None:
-        rising, falling = ([s.nodes[0].place for s in chain.signs if s.text in way] for way in (("<", r"\le"), (">", r"\ge")))
+        rising, falling = (
+            [s.nodes[0].place for s in chain.signs if s.text in way] for way in (("<", r"\le"), (">", r"\ge"))
+        )
         if rising and falling:
             message = "this chain mixes ≤ and ≥, so it says nothing about its two ends"
             self.plan.notices.append(Notice(max(rising[0], falling[0], key=lambda place: place.line), message))
@@ -99,7 +103,9 @@ class _Planner:
     def steps(self, formula: Formula, chain: Chain, sides: Sequence[str]) -> Iterator[Planned]:
         assumptions = [comment for comment in formula.comments if comment.kind in _ASSUMING]
         hints = [comment.text for comment in formula.comments if comment.kind == "by"]
-        references = [label.strip() for hint in hints for labels in _REFERENCE.findall(hint) for label in labels.split(",")]
+        references = [
+            label.strip() for hint in hints for labels in _REFERENCE.findall(hint) for label in labels.split(",")
+        ]
         if not chain.signs:
             yield Planned(formula.place, chain.tokens, Job(text_of(chain.tokens)))
         for at, sign in enumerate(chain.signs):
@@ -108,12 +114,21 @@ class _Planner:
                 yield Planned(sign.nodes[0].place, tokens, Unread(why, 0), culprit=sign.nodes[0].place)
                 continue
             for level in [comment for comment in formula.comments if comment.kind == "with probability"][-1:]:
-                tokens, conditions = _with_probability(tokens, conditions, level) if sign.text not in (":=", "=:") else (tokens, conditions)
+                tokens, conditions = (
+                    _with_probability(tokens, conditions, level)
+                    if sign.text not in (":=", "=:")
+                    else (tokens, conditions)
+                )
             job = self.job(formula, chain, at, text_of(tokens), assumptions)
             job = job._replace(
                 remarks=[text_of(condition.tokens) for condition in conditions],
                 beside=[side for k, side in enumerate(sides) if 0 < min(abs(k - at), abs(k - at - 1)) < 4],
-                by=[name for hint in hints for part in re.split(r"[,;]| and ", _REFERENCE.sub("", hint)) if (name := part.strip())],
+                by=[
+                    name
+                    for hint in hints
+                    for part in re.split(r"[,;]| and ", _REFERENCE.sub("", hint))
+                    if (name := part.strip())
+                ],
             )
             yield Planned(sign.nodes[0].place, tokens, job, assumptions, references)
 
@@ -137,7 +152,9 @@ class _Planner:
         return job._replace(
             definitions=[known.text for known in definitions if known.text and known.is_outright],
             premises=[known.text for known in definitions if known.text and not known.is_outright],
-            nearby=[] if is_closed else [text for text in dict.fromkeys(formula.nearby) if parsed(text).names & step.names],
+            nearby=[]
+            if is_closed
+            else [text for text in dict.fromkeys(formula.nearby) if parsed(text).names & step.names],
             doubt=job.doubt or doubt,
             numbers=sorted(self.numbers & step.names),
             functions=sorted(self.functions & step.names),
@@ -152,10 +169,15 @@ class _Planner:
         subject = Subject.of(parsed(left))
         if subject is None or not (is_outright or (sign == "=" and at == 0 and may_be_plain and subject.is_general)):
             return False
-        is_new, is_recursive = subject.stem not in self.glossary.seen, self.glossary.is_recursive(subject, parsed(right))
+        is_new, is_recursive = (
+            subject.stem not in self.glossary.seen,
+            self.glossary.is_recursive(subject, parsed(right)),
+        )
         is_restated = any(not known.is_outright for known in self.glossary.defined.get(subject.stem, {}).values())
         if is_outright or (not is_recursive and (is_new or is_restated)):
-            is_usable = not is_recursive and not chain.doubt and all(condition.is_universal for condition in chain.conditions)
+            is_usable = (
+                not is_recursive and not chain.doubt and all(condition.is_universal for condition in chain.conditions)
+            )
             self.glossary.define(subject, left, right, is_outright, is_usable)
         self.glossary.seen.add(subject.stem)
         return not is_recursive and (is_outright or is_new or is_restated)
@@ -178,10 +200,14 @@ def _conditions(chain: Chain, at: int) -> list[Condition]:
     return [condition for condition in chain.conditions if condition.after in (0, nearest)]
 
 
-def _with_probability(tokens: list[Token], conditions: Sequence[Condition], level: Comment) -> tuple[list[Token], list[Condition]]:
+def _with_probability(
+    tokens: list[Token], conditions: Sequence[Condition], level: Comment
+) -> tuple[list[Token], list[Condition]]:
     """The claim is P(step) ≥ level, and a “for all h” of the display belongs inside it."""
     inside = [c for c in conditions if c.is_universal]
-    quantifiers = [t for c in inside for t in (*at_place(r"\forall ", level.place), *c.tokens, *at_place(":", level.place))]
+    quantifiers = [
+        t for c in inside for t in (*at_place(r"\forall ", level.place), *c.tokens, *at_place(":", level.place))
+    ]
     least = re.sub(r"^(at least|\\geq?|\\text\{\s*at least\s*\})\s*", "", level.text)
     wrapped = [*at_place(r"\mathbb{P}(", level.place), *quantifiers, *tokens, *at_place(rf") \ge {least}", level.place)]
     return wrapped, [c for c in conditions if not c.is_universal]

@@ -13,7 +13,7 @@ from theory.reading.printing import StepPrinter
 from theory.reading.shapes import LAW, NON_NEGATIVE, OMEGA, OPAQUE
 from theory.reading.steps import Reading
 from theory.terms import language as L
-from theory.terms.core import AND, DIVIDE, MULTIPLY, NEGATE, POWER, Term, Var, Lambda, contract, subterms
+from theory.terms.core import AND, DIVIDE, MULTIPLY, NEGATE, POWER, Lambda, Term, Var, contract, subterms
 from theory.terms.sorts import OUTCOME, REAL, function
 from theory.tex.names import UNSTATED
 

@@ -40,14 +40,18 @@ def in_prose(step: Step, nearby: Sequence[str]) -> Verdict:
         except Unread:
             continue
         survives = True
-        if is_fair and (rescued := step.given(step.fewest([*counts, *conditions])) or step.given([*counts, *conditions])):
+        if is_fair and (
+            rescued := step.given(step.fewest([*counts, *conditions])) or step.given([*counts, *conditions])
+        ):
             return rescued
         if (attempts := attempts + is_fair) == (_MOST_ATTEMPTS if step.fails else 1):
             break
     if verdict.verdict == "open" and not step.fails:
         return verdict
     plain_numbers = {term for term in symbols.values() if isinstance(term, Var)}
-    is_plain = claim.operator is not FORALL and sides[0].free == sides[1].free == plain_numbers and len(symbols) <= _MOST_USUAL
+    is_plain = (
+        claim.operator is not FORALL and sides[0].free == sides[1].free == plain_numbers and len(symbols) <= _MOST_USUAL
+    )
     if verdict.verdict == "refuted" and is_plain and not survives and _fails_in_spite_of(step, nearby):
         return step.assuming([_POSITIVE.format(name) for name in symbols]).closed
     if verdict.verdict == "open" and reading.opaque:
@@ -87,7 +91,9 @@ def _limits(reading: Reading) -> list[str]:
 def _memberships(reading: Reading) -> list[str]:
     """ĥ, h* and h₀ lie in the class that a supremum over h runs over."""
     parts, printer = [part for part, _ in occurrences(reading.claim)], reading.printer
-    arguments = {contract(a) for part in parts if part.operator is None for a in part.operands if a.free <= reading.claim.free}
+    arguments = {
+        contract(a) for part in parts if part.operator is None for a in part.operands if a.free <= reading.claim.free
+    }
     found = []
     for part in parts:
         if part.operator in (SUP, INF) and isinstance(among := contract(part.operands[0]), Var) and plain_name(among):
@@ -103,16 +109,23 @@ def _own(step: Step, nearby: Sequence[str]) -> list[str]:
     return [text for text in nearby if parsed(text).names <= names and "=" not in text and len(text) < 60]
 
 
-def _rescues(reading: Reading, symbols: Mapping[str, Term], sides: Sequence[Term], stated: Sequence[str]) -> Iterator[tuple[list[str], bool]]:
+def _rescues(
+    reading: Reading, symbols: Mapping[str, Term], sides: Sequence[Term], stated: Sequence[str]
+) -> Iterator[tuple[list[str], bool]]:
     """Conditions to try, each with whether it may be offered."""
     members = _memberships(reading)
     if members:
         yield members, True
     customary = [_CUSTOMARY.get(name, _POSITIVE) for name in symbols]
-    others = product(_USUAL, repeat=len(symbols)) if len(symbols) <= _MOST_USUAL else ([u] * len(symbols) for u in _USUAL)
+    others = (
+        product(_USUAL, repeat=len(symbols)) if len(symbols) <= _MOST_USUAL else ([u] * len(symbols) for u in _USUAL)
+    )
     for mixture in dict.fromkeys(map(tuple, [[_POSITIVE] * len(symbols), customary, *others])) if symbols else ():
         usual = dict(zip(symbols.values(), mixture, strict=True))
-        yield [*members, *(form.format(name) for form, name in zip(mixture, symbols, strict=True))], not _compares_through_one(usual, *sides[:1], *sides[-1:])
+        yield (
+            [*members, *(form.format(name) for form, name in zip(mixture, symbols, strict=True))],
+            not _compares_through_one(usual, *sides[:1], *sides[-1:]),
+        )
     if stated:
         yield [*members, *stated], True
 

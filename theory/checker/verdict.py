@@ -30,8 +30,4 @@ class Verdict:
         return asdict(self)
 
     def _repr_latex_(self) -> str | None:
-        return (
-            rf"$${self.claim} \qquad \text{{{self.verdict}}}$$"
-            if self.verdict != "unread"
-            else None
-        )
+        return rf"$${self.claim} \qquad \text{{{self.verdict}}}$$" if self.verdict != "unread" else None

@@ -27,7 +27,9 @@ def check(
     assume: Annotated[list[str] | None, typer.Option(metavar="TEX", help="An assumption. May be repeated.")] = None,
     macros: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="A .sty or a main file, of which only the definitions are used. May be repeated."),
+        typer.Option(
+            metavar="FILE", help="A .sty or a main file, of which only the definitions are used. May be repeated."
+        ),
     ] = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The limit for each step.")] = DEFAULT_TIMEOUT,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 unless every step is proved.")] = False,
@@ -59,7 +61,9 @@ def check(
     for notice in checked.notices:
         say(f"{notice.place}: warning: {notice.message}", err=True)
     say_json(checked.as_dict()) if as_json else _show(checked, claim is None)
-    if any(step.verdict not in ("proved", "definition") if strict else step.verdict in FINDINGS for step in checked.steps):
+    if any(
+        step.verdict not in ("proved", "definition") if strict else step.verdict in FINDINGS for step in checked.steps
+    ):
         raise typer.Exit(1)
 
 

@@ -3,20 +3,14 @@
 import json
 import shutil
 import textwrap
-import unicodedata
 from collections.abc import Mapping
 from typing import Annotated
 
 import typer
 
+from theory.tex.inert import inert
+
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
-
-
-def inert(text: str) -> str:
-    """Control characters spelled out, so that text from a file cannot drive the terminal."""
-    return "".join(
-        c if c == "\n" or unicodedata.category(c) not in ("Cc", "Cf", "Cs") else ascii(c)[1:-1] for c in text
-    )
 
 
 def say(text: str = "", err: bool = False) -> None:

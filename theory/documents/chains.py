@@ -9,9 +9,13 @@ from theory.documents.pieces import SOLID, Kind, Piece, pieces, tokens_of
 from theory.documents.sources import Token, text_of
 from theory.tex import vocabulary as known
 
-_CONDITION = re.compile(r"\W*(for(?! some)|if|when\w*|provided|as long as|assuming|given|where|with(?! prob| high))\b", re.I)
+_CONDITION = re.compile(
+    r"\W*(for(?! some)|if|when\w*|provided|as long as|assuming|given|where|with(?! prob| high))\b", re.I
+)
 _REASON = re.compile(r"\W*(since|because|as|by|using|from|due|via)\b", re.I)
-_FRESH_START = re.compile(r"\W*((and|so|thus|hence|then|therefore|that is|i\.e|also|similarly|while|we have)\W*)*", re.I)
+_FRESH_START = re.compile(
+    r"\W*((and|so|thus|hence|then|therefore|that is|i\.e|also|similarly|while|we have)\W*)*", re.I
+)
 _RESTRICTS = re.compile(
     r"\b(for|if|iff|when\w*|provided|unless|only|or|otherwise|such|subject|s\.t|some|large|small|up to|prob\w*|assuming"
     r"|w\.p|w\.h\.p|whp|implies|as|on|under|given)\b",
@@ -20,7 +24,9 @@ _RESTRICTS = re.compile(
 _LEANS = re.compile(r"ref|def|assum|lemma|hypoth|choice|since|because|\d|\$", re.I)
 _SYMBOL = r"(\\[a-z]+\{)*(\\[A-Za-z]+|[A-Za-z])\}*(_(\w|\{[^{}]*\}))?'*"
 _NUMERAL = re.compile(r"[-+\d./{}]*(\\d?frac)?[-+\d./{}]*|[-+]?\\infty")
-_TAG = re.compile(r"[(\[](\d+|[ivx]+|[IVX]+|[a-z]|\*+|(\\(star|ast|dagger) ?)+)[)\]]|\\(black)?square|\\Box|\\checkmark")
+_TAG = re.compile(
+    r"[(\[](\d+|[ivx]+|[IVX]+|[a-z]|\*+|(\\(star|ast|dagger) ?)+)[)\]]|\\(black)?square|\\Box|\\checkmark"
+)
 _PAIRED_COLUMNS = ("align", "alignat", "flalign", "aligned", "alignedat", "")
 
 
@@ -45,7 +51,14 @@ class Chain:
 
     @property
     def tokens(self) -> list[Token]:
-        return tokens_of([piece for side, sign in zip(self.sides, [*self.signs, None], strict=True) for piece in (*side, sign) if piece])
+        return tokens_of(
+            [
+                piece
+                for side, sign in zip(self.sides, [*self.signs, None], strict=True)
+                for piece in (*side, sign)
+                if piece
+            ]
+        )
 
     def side(self, at: int) -> str:
         return text_of(tokens_of(self.sides[at])).replace(" ", "")
@@ -118,8 +131,12 @@ class _Parting:
         if piece.kind is Kind.WORDS:
             self.start(piece.words)
             return
-        if Kind.ROW in kinds and (piece.kind is Kind.RELATION or (piece.kind is Kind.OPERATION and self.adds_on(at, between))):
-            self.current = self.claim() if self.current.signs or _is_aside(self.current) or self.current.is_empty else self.current
+        if Kind.ROW in kinds and (
+            piece.kind is Kind.RELATION or (piece.kind is Kind.OPERATION and self.adds_on(at, between))
+        ):
+            self.current = (
+                self.claim() if self.current.signs or _is_aside(self.current) or self.current.is_empty else self.current
+            )
         elif piece.kind is not Kind.RELATION and not self.goes_on(at, between):
             self.start()
         elif piece.kind is not Kind.RELATION and self.current.sides[-1]:
@@ -162,9 +179,15 @@ class _Parting:
         has_relation = any(p.kind is Kind.RELATION for p in self.ahead(at, Kind.ROW, Kind.WORDS))
         if Kind.ROW in kinds:
             is_indented = self.tabs and not (has_relation and clause.signs)
-            return piece.kind is Kind.OPERAND and not _is_aside(clause) and bool(self.environment == "multline" or is_indented)
+            return (
+                piece.kind is Kind.OPERAND
+                and not _is_aside(clause)
+                and bool(self.environment == "multline" or is_indented)
+            )
         is_gap = bool(kinds & {Kind.GAP, Kind.TAB})
-        if piece.kind is Kind.OPERATION and not (Kind.TAB in kinds and has_relation and self.tabs % 2 == 0 and clause.signs):
+        if piece.kind is Kind.OPERATION and not (
+            Kind.TAB in kinds and has_relation and self.tabs % 2 == 0 and clause.signs
+        ):
             return True
         if clause.words in ("for all", "for some") and any(p.text != " " for p in between):
             return False
@@ -178,7 +201,10 @@ class _Parting:
         if clause.words not in ("for all", "for some"):
             return True
         rest = self.ahead(at, Kind.ROW, Kind.WORDS, Kind.GAP, Kind.STOP)
-        return re.fullmatch(rf"{_SYMBOL}(\\in.*|(\\[lg]eq?|[<>])\d+)?", text_of(tokens_of(rest)).replace(" ", "")) is not None
+        return (
+            re.fullmatch(rf"{_SYMBOL}(\\in.*|(\\[lg]eq?|[<>])\d+)?", text_of(tokens_of(rest)).replace(" ", ""))
+            is not None
+        )
 
 
 def _is_aside(clause: Chain) -> bool:
@@ -196,10 +222,21 @@ def _with_remarks_attached(clauses: Sequence[Chain]) -> list[Chain]:
         has_claim = bool(claims) or any(later.signs and not _is_aside(later) for later in clauses[at + 1 : at + 9])
         if clause.is_empty:
             _note(owner, words)
-        elif has_claim and (_CONDITION.match(words) or (clause.is_range and not words and not _is_first(clause, claims))):
+        elif has_claim and (
+            _CONDITION.match(words) or (clause.is_range and not words and not _is_first(clause, claims))
+        ):
             _add_condition(owner, clause, words)
-            claims += [clause] if clause.signs and clause.signs[0].text in ("=", ":=") and not clause.is_range and re.match(r"\W*w(here|ith)", words) else []
-        elif has_claim and (_REASON.match(words) or words == "for some" or (words and not clause.signs and _is_aside(clause))):
+            claims += (
+                [clause]
+                if clause.signs
+                and clause.signs[0].text in ("=", ":=")
+                and not clause.is_range
+                and re.match(r"\W*w(here|ith)", words)
+                else []
+            )
+        elif has_claim and (
+            _REASON.match(words) or words == "for some" or (words and not clause.signs and _is_aside(clause))
+        ):
             _note(owner, words)
             owner.leans = True
         elif clause.signs:

@@ -66,7 +66,9 @@ class Expander:
             r"\IfBooleanTF": lambda _: self._choose(self.stream.word() == STARRED),
             r"\ifthenelse": self._if_then_else,
             r"\endinput": lambda _: self.stream.leave(),
-            **dict.fromkeys([r"\ifblank", r"\ifstrempty", r"\@ifmtarg"], lambda _: self._choose(not self.stream.word())),
+            **dict.fromkeys(
+                [r"\ifblank", r"\ifstrempty", r"\@ifmtarg"], lambda _: self._choose(not self.stream.word())
+            ),
             **dict.fromkeys([r"\input", r"\include"], self._input),
             **dict.fromkeys([r"\usepackage", r"\RequirePackage", r"\documentclass"], self._use_package),
             **dict.fromkeys([r"\begin", r"\end"], self._environment),
@@ -128,7 +130,11 @@ class Expander:
         if token is None or token.is_primitive:
             return None
         name = token.text
-        return self.macros.get(name) or (self._in_formulas.get(name) if self.in_formula else None) or self._everywhere.get(name)
+        return (
+            self.macros.get(name)
+            or (self._in_formulas.get(name) if self.in_formula else None)
+            or self._everywhere.get(name)
+        )
 
     def _call(self, macro: Macro, token: Token) -> None:
         endless = f"{token.text} expands without end, or to over {LONGEST_EXPANSION:,} tokens"
@@ -178,7 +184,9 @@ class Expander:
         self._is_global |= token.text in (r"\gdef", r"\xdef")
         for name, macro in DEFINERS[token.text](self.stream, token.place):
             if token.text in (r"\edef", r"\xdef"):
-                macro = Macro([t._replace(is_primitive=False) for t in self.expand(macro.body, False)], macro.parameters)
+                macro = Macro(
+                    [t._replace(is_primitive=False) for t in self.expand(macro.body, False)], macro.parameters
+                )
             if "provide" not in token.text.lower() or name not in self.macros:
                 self._assign(name, macro)
         self._is_global = False
@@ -193,7 +201,9 @@ class Expander:
                 macro = Macro([Token(name + " sized", model.place)], macro.parameters)
             macro = macro or self._in_formulas.get(model.text) or self._everywhere.get(model.text)
             is_erased = model.text in (r"\undefined", r"\@undefined", r"\relax")
-            self._assign(name, None if is_erased else macro or Macro([model._replace(is_primitive=True)], is_alias=True))
+            self._assign(
+                name, None if is_erased else macro or Macro([model._replace(is_primitive=True)], is_alias=True)
+            )
         self._is_global = False
 
     def _identity(self, token: Token | None) -> object:

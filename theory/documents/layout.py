@@ -131,7 +131,11 @@ class _Row:
             is_text = self.is_text or meaning(self.previous())[1:] in known.PROSE
             inside = _Row(node.nodes, is_text).tidied()
             solid = [part for part in inside if part.text != " "]
-            return solid if len(solid) == 1 and is_relation(solid[0]) and not self.takes_argument() else [Group(inside, place)]
+            return (
+                solid
+                if len(solid) == 1 and is_relation(solid[0]) and not self.takes_argument()
+                else [Group(inside, place)]
+            )
         if text in _SWITCHES:
             if self.is_text or not _SWITCHES[text]:
                 return []
@@ -165,13 +169,17 @@ class _Row:
 
     def takes_argument(self) -> bool:
         before = self.previous()
-        return isinstance(before, Group) and bool(before.nodes) or meaning(before) in ("^", "_")
+        return (isinstance(before, Group) and bool(before.nodes)) or meaning(before) in ("^", "_")
 
     def stacked(self, command: Token) -> Sequence[Node]:
         note = _Row(self.argument()).tidied()
         base = [node for node in _Row(self.argument()).tidied() if node.text not in known.SPACING]
         if len(base) != 1 or not is_relation(base[0]):
-            return [*base, Token("^" if command.text == r"\overset" else "_", command.place), Group(note, command.place)]
+            return [
+                *base,
+                Token("^" if command.text == r"\overset" else "_", command.place),
+                Group(note, command.place),
+            ]
         words = re.sub(r"\\(math[a-z]+|text[a-z]*|mbox|operatorname)|[{}\s]", "", written(note))
         if base[0].text == r"\sim":
             return base

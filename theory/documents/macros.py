@@ -82,7 +82,11 @@ def _specified(stream: Stream) -> list[Parameter]:
     while (letter := letters.solid()) is not None:
         kind = letter.text.lower()
         marks = {"o": "[]", "g": "{}", "s": "*"}.get(kind) or (
-            [letters.word(), letters.word()] if kind in "dr" else [t.text for t in letters.argument()] if kind in "etu" else ()
+            [letters.word(), letters.word()]
+            if kind in "dr"
+            else [t.text for t in letters.argument()]
+            if kind in "etu"
+            else ()
         )
         default = letters.argument() if letter.text in "ODRGE>" else None
         if kind in "modrgsteu":
@@ -144,13 +148,17 @@ def _switch(stream: Stream, place: Place) -> Definitions:
         yield f"\\{name[3:]}{value}", Macro(at_place(rf"\global\let{name}\if{value}", place))
 
 
-def _each(names: str, define: Callable[[Stream, Place], Definitions]) -> dict[str, Callable[[Stream, Place], Definitions]]:
+def _each(
+    names: str, define: Callable[[Stream, Place], Definitions]
+) -> dict[str, Callable[[Stream, Place], Definitions]]:
     return {"\\" + name: define for name in names.split()}
 
 
 DEFINERS = (
     _each("newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd", _command(_counted))
-    | _each("NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand ProvideDocumentCommand", _command(_specified))
+    | _each(
+        "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand ProvideDocumentCommand", _command(_specified)
+    )
     | _each("newenvironment renewenvironment", _environment(_counted))
     | _each("NewDocumentEnvironment RenewDocumentEnvironment", _environment(_specified))
     | _each("def gdef edef xdef", _def)

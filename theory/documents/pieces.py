@@ -6,7 +6,18 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from theory.documents.layout import LABEL, Fault, Group, Node, environment, flattened, is_relation, meaning, tidied, written
+from theory.documents.layout import (
+    LABEL,
+    Fault,
+    Group,
+    Node,
+    environment,
+    flattened,
+    is_relation,
+    meaning,
+    tidied,
+    written,
+)
 from theory.documents.sources import Token
 from theory.tex import vocabulary as known
 
@@ -120,6 +131,10 @@ def _closes(node: Node) -> bool:
     return known.KINDS.get(meaning(node)) == "CLOSE" or environment(node)[0] == "end"
 
 
+def _balance(nodes: Sequence[Node]) -> int:
+    return sum(map(_opens, nodes)) - sum(map(_closes, nodes))
+
+
 def _script(waiting: deque[Node]) -> list[Node]:
     while waiting and waiting[0].text == " ":
         waiting.popleft()
@@ -140,7 +155,7 @@ def _bracket(opening: Node, waiting: deque[Node]) -> Iterator[Piece]:
         if not waiting:
             raise Fault(f"this {pending[-1].text} has no partner", pending[-1].place)
         node = waiting.popleft()
-        if isinstance(node, Group) and sum(_opens(n) - _closes(n) for n in node.nodes) and _is_only_layout(node, taken[-1].text):
+        if isinstance(node, Group) and _balance(node.nodes) and _is_only_layout(node, taken[-1].text):
             waiting.extendleft(reversed(node.nodes))
             continue
         pending.append(node) if _opens(node) else pending.pop() if _closes(node) else None

@@ -12,7 +12,19 @@ from theory.documents.layout import ARRANGING, Fault, environment, tidied, writt
 from theory.documents.sources import DIRECTIVE, PARAGRAPH, Place, Token, text_of, tokenize
 
 LONGEST_DISPLAY = 50_000
-_DISPLAYS = "equation displaymath align alignat flalign gather multline eqnarray dmath IEEEeqnarray empheq".split()
+_DISPLAYS = [
+    "equation",
+    "displaymath",
+    "align",
+    "alignat",
+    "flalign",
+    "gather",
+    "multline",
+    "eqnarray",
+    "dmath",
+    "IEEEeqnarray",
+    "empheq",
+]
 _CLOSERS = {r"\[": r"\]", "$$": "$$", "$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _INLINE = ("$", r"\(", r"\begin{math}")
 _SECTIONS = (r"\chapter", r"\section", r"\subsection")
@@ -99,7 +111,9 @@ def _formula(tokens: list[Token], place: Place, opening: str) -> Formula:
         nodes = tidied([Token(opening, place), *tokens] if name in ARRANGING else tokens)
         inner = [environment(token)[1] for token in tokens if environment(token)[1] in ARRANGING]
         style = inner[0].replace("multlined", "multline") if inner else name
-        formula.chains = chains(nodes, "multline" if style in ("split", "dmath") and "&" not in text_of(tokens) else style)
+        formula.chains = chains(
+            nodes, "multline" if style in ("split", "dmath") and "&" not in text_of(tokens) else style
+        )
     except Fault as fault:
         formula.fault = fault
     return formula
@@ -140,7 +154,9 @@ class _Scanner:
 
     @staticmethod
     def opens(token: Token) -> bool:
-        return token.text in _CLOSERS or (token.is_command and environment(token) in [("begin", name) for name in _DISPLAYS])
+        return token.text in _CLOSERS or (
+            token.is_command and environment(token) in [("begin", name) for name in _DISPLAYS]
+        )
 
     def note(self, token: Token) -> None:
         directive = DIRECTIVE.match(token.text)
@@ -159,7 +175,10 @@ class _Scanner:
                 self.latest.nearby += relations
         else:
             formula.fault = formula.fault if is_closed else Fault("the display is never closed", opening.place)
-            everywhere = [_comment(self.expander, "assume throughout", text, Place(None, at)) for at, text in enumerate(self.assume, 1)]
+            everywhere = [
+                _comment(self.expander, "assume throughout", text, Place(None, at))
+                for at, text in enumerate(self.assume, 1)
+            ]
             formula.comments, self.pending = [*everywhere, *self.throughout, *self.pending], []
             formula.lead, formula.nearby, self.latest = "".join(self.words), list(self.nearby), formula
             self.words.clear()

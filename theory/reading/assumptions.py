@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import combinations, product
 
+from theory.proof.formulas import conjuncts
 from theory.reading import domains, events, vectors
 from theory.reading.names import symbol
 from theory.reading.reader import Reader
@@ -129,9 +131,14 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
     below = listing.of(entries[at + 1 : end])
     body = listing.of(entries[: at - (entries[at - 1] in (",", ":"))] if at else entries[end + 1 :])
     if below.is_formula:
-        for position in range(len(_relations(body, reader))):
-            quantifier = Item("WORD", "", below.position, below=below)
-            assumed.formulas.append(events.quantified(reader, False, quantifier, body, lambda k=position: _relations(body, reader)[k]))  # type: ignore[misc]
+        quantifier = Item("WORD", "", below.position, below=below)
+        ranges, claim = domains.over(
+            reader, quantifier, body, lambda _: reduce(Term.__and__, _relations(body, reader), L.TRUE)
+        )
+        for formula in conjuncts(claim)[1:]:
+            assumed.formulas.append(
+                reduce(lambda inner, bound: ForAll(bound[0], inner, within=bound[1]), reversed(ranges), formula)
+            )
         return
     names = [plain_symbol(part.item) for part in below.split(",")]
     if None in names:

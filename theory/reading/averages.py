@@ -78,10 +78,20 @@ class Laws:
                     kinds[written(alone(_scripts(item)))] = item
                     names, used = drawn_names(item), alone(*run[at + 1 :]).names if run[at + 1 :] else set()
                     # A sample S is often left out of what depends on it, and so is the time t of a filtration.
-                    is_explicit &= bool(names) and names <= used and not any(map(is_capital, names)) and not names & {"t", "k", "n", "i"}
+                    is_explicit &= (
+                        bool(names)
+                        and names <= used
+                        and not any(map(is_capital, names))
+                        and not names & {"t", "k", "n", "i"}
+                    )
                     drawn |= names
-        varies = any((alone(_scripts(item)).names - drawn_names(item)) & varying or drawn_names(item) & varying for item in kinds.values())
-        return Laws(next(iter(kinds), "") if len(kinds) < 2 and not varies else None, frozenset(drawn if is_explicit else ()))
+        varies = any(
+            (alone(_scripts(item)).names - drawn_names(item)) & varying or drawn_names(item) & varying
+            for item in kinds.values()
+        )
+        return Laws(
+            next(iter(kinds), "") if len(kinds) < 2 and not varies else None, frozenset(drawn if is_explicit else ())
+        )
 
 
 def average(reader: Reader, item: Item, inside: Listing | None, read_bare: Callable[[], Term]) -> Term:
@@ -122,12 +132,16 @@ def _is_event(given: Listing) -> bool:
 def _law(reader: Reader, item: Item, given: Listing | None) -> Term:
     scripts = alone(_scripts(item))
     text = written(scripts)
-    if text and (reader.laws.only is None or _PARTICULAR.search(text) or not reader.laws.declared and r"\sim" not in text):
+    if text and (
+        reader.laws.only is None or _PARTICULAR.search(text) or (not reader.laws.declared and r"\sim" not in text)
+    ):
         reader.unverifiable[written(alone(item))] = None
     if given is None and (not text or reader.laws.only is not None):
         return LAW
     arguments: list[Term] = []
-    template = reader.template(scripts, arguments) + ("" if given is None else rf"\mid {reader.template(given, arguments)}")
+    template = reader.template(scripts, arguments) + (
+        "" if given is None else rf"\mid {reader.template(given, arguments)}"
+    )
     name = "§law"
     if given is not None:
         reader.opaque[rf"\cdot \mid {written(given)}"] = None

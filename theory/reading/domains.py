@@ -71,7 +71,13 @@ def named_set(reader: Reader, item: Item, *arguments_written: Item) -> Term:
         raise Unmodelled(f"{item.name} holds both functions and numbers", item.position)
     gives, scope = set_of(sorts.pop() if sorts else REAL), reader.scope
     is_random = item.name in reader.symbols.random
-    if item.is_plain and not arguments_written and not is_random and item.name not in scope.bound and item.name not in scope.within:
+    if (
+        item.is_plain
+        and not arguments_written
+        and not is_random
+        and item.name not in scope.bound
+        and item.name not in scope.within
+    ):
         return Var(item.name, gives)
     arguments: list[Term] = []
     template = reader.template(alone(item, *arguments_written), arguments)
@@ -135,7 +141,13 @@ def _clauses(below: Listing, is_new: Callable[[Item], bool]) -> list[_Clause]:
         earlier = {item.name for clause in clauses for item in clause.subjects}
         if last.relation is None and not is_filter and subjects:
             clauses[-1] = _Clause([*last.subjects, *subjects], entry.relation if entry.is_formula else None, [])
-        elif not is_filter and entry.is_formula and subjects and all(item.name not in earlier and item.is_plain and is_new(item) for item in subjects) and (written(entry).count(r"\in ") or earlier.isdisjoint(entry.names)):
+        elif (
+            not is_filter
+            and entry.is_formula
+            and subjects
+            and all(item.name not in earlier and item.is_plain and is_new(item) for item in subjects)
+            and (written(entry).count(r"\in ") or earlier.isdisjoint(entry.names))
+        ):
             clauses.append(_Clause(subjects, entry.relation, []))
         else:
             last.rest.append(entry)
@@ -156,7 +168,13 @@ def _parts(subject: Item) -> set[str]:
     """The names that stand for a subject, or for parts of it."""
     if subject.kind == "NAME":
         return {subject.name}
-    return {item.name for part in subject.parts for entry in part.split(",") for item in next(entry.products(), ()) if item.kind == "NAME"}
+    return {
+        item.name
+        for part in subject.parts
+        for entry in part.split(",")
+        for item in next(entry.products(), ())
+        if item.kind == "NAME"
+    }
 
 
 def _key(subject: Item) -> str:
@@ -207,7 +225,12 @@ def _with_pairs(reader: Reader, clause: _Clause, body: Listing) -> _Clause:
     if names[0] in bound and names[1] not in bound and names[1] in body.names:
         return clause._replace(subjects=[item for item in items[1:] if item])
     indexed = {name for item in body.items() if item.below is not None for name in item.below.names}
-    if names[1] not in bound and set(names) <= indexed and names[1] in "jkl" and not reader.choices.other_way(f"whether {names[1]} is summed over too"):
+    if (
+        names[1] not in bound
+        and set(names) <= indexed
+        and names[1] in ("j", "k", "l")
+        and not reader.choices.other_way(f"whether {names[1]} is summed over too")
+    ):
         return clause._replace(subjects=[item for item in items if item])
     return clause
 
@@ -234,7 +257,11 @@ def _ranges(reader: Reader, operator: Item, clause: _Clause, body: Listing) -> I
         for subject in subjects[:-1]:
             variable = reader.new_variable(_key(subject))
             reader.unverifiable[variable.name] = None
-            yield variable, Var(f"{UNSTATED} {variable.name}, {written(operator.below or body)}", set_of(variable.sort)), []
+            yield (
+                variable,
+                Var(f"{UNSTATED} {variable.name}, {written(operator.below or body)}", set_of(variable.sort)),
+                [],
+            )
         subjects, is_joint = subjects[-1:], False
     if not are_symbols or is_joint:
         yield _jointly(reader, operator, clause)
@@ -244,9 +271,9 @@ def _ranges(reader: Reader, operator: Item, clause: _Clause, body: Listing) -> I
         domain, extra = _domain(reader, operator, clause._replace(subjects=subjects), position, variable)
         if extra and position == len(subjects) - 1:
             with reader.binding(variable):
-                conditions = [reader.formula(entry) for entry in extra]
+                tests = [reader.formula(entry) for entry in extra]
             guard = domain(variable)
-            domain = Lambda(variable, reduce(Term.__and__, conditions if guard == L.TRUE else [guard, *conditions]))
+            domain = Lambda(variable, reduce(Term.__and__, tests if guard == L.TRUE else [guard, *tests]))
         yield variable, domain, [subject.name] if _is_taken_apart(reader, subject, body) else []
 
 
@@ -267,19 +294,30 @@ def _jointly(reader: Reader, operator: Item, clause: _Clause) -> tuple[Var, Term
         raise Unmodelled("it is not clear which variable this binds", operator.position)
     variable, relation = Var(", ".join(map(_key, clause.subjects))), clause.relation
     reader.unverifiable[variable.name] = None
-    if relation and [sign.text for sign in relation.signs] == [r"\in"] and len(clause.subjects) == 1 and not clause.rest:
+    if (
+        relation
+        and [sign.text for sign in relation.signs] == [r"\in"]
+        and len(clause.subjects) == 1
+        and not clause.rest
+    ):
         return variable, _summable(collection(reader, expression(relation.sides[1]), REAL), operator), parts
     arguments: list[Term] = []
     template = reader.template(operator.below, arguments)
     if relation is not None or clause.rest:
         reader.opaque[written(operator.below)] = None
-    outcome = [OMEGA] if (relation or clause.rest) and not operator.below.names.isdisjoint(reader.symbols.random) else []
+    outcome = (
+        [OMEGA] if (relation or clause.rest) and not operator.below.names.isdisjoint(reader.symbols.random) else []
+    )
     return variable, shaped(UNSTATED, template, [*arguments, *outcome], set_of(REAL)), parts
 
 
 def _summable(domain: Term, operator: Item) -> Term:
     """A sum over all the numbers of some kind is a series, and no finite sum."""
-    if operator.text in (r"\sum", r"\prod") and isinstance(domain, Lambda) and not any(p.operator is EQ for p in _disjuncts(domain(_x) if domain.variable.sort == REAL else L.TRUE)):
+    if (
+        operator.text in (r"\sum", r"\prod")
+        and isinstance(domain, Lambda)
+        and not any(p.operator is EQ for p in _disjuncts(domain(_x) if domain.variable.sort == REAL else L.TRUE))
+    ):
         raise Unmodelled("infinite sums and products are not modelled", operator.position)
     return domain
 
@@ -288,11 +326,15 @@ def _disjuncts(guard: Term) -> list[Term]:
     return [part for side in guard.operands for part in _disjuncts(side)] if guard.operator is OR else [guard]
 
 
-def _domain(reader: Reader, operator: Item, clause: _Clause, position: int, variable: Var) -> tuple[Term, list[Listing]]:
+def _domain(
+    reader: Reader, operator: Item, clause: _Clause, position: int, variable: Var
+) -> tuple[Term, list[Listing]]:
     """Where a variable lies, and the conditions that narrow that down."""
     (subjects, relation, rest), is_discrete = clause, operator.text in _DISCRETE
     if relation is None:
-        return (L.Range(1, reader.number(operator.above)) if operator.above else _unstated(reader, variable, is_discrete)), rest
+        return (
+            L.Range(1, reader.number(operator.above)) if operator.above else _unstated(reader, variable, is_discrete)
+        ), rest
     signs, sides = [sign.text for sign in relation.signs], relation.sides
     if signs == ["="] and operator.above is not None:
         return L.Range(reader.side(sides[1]), reader.number(operator.above)), rest
@@ -303,15 +345,21 @@ def _domain(reader: Reader, operator: Item, clause: _Clause, position: int, vari
     is_ascending = all(sign in _LESS for sign in signs)
     counts = variable.sort == REAL and (is_discrete or (variable.name in reader.indices and is_ascending))
     if counts and is_ascending and len(sides) == len(subjects) + 2:
-        return L.Range(_step(reader, sides[position], signs[position], 1), _step(reader, sides[-1], signs[-1], -1)), rest
+        return L.Range(
+            _step(reader, sides[position], signs[position], 1), _step(reader, sides[-1], signs[-1], -1)
+        ), rest
     if counts and is_ascending and len(subjects) == 1 and only_item(sides[0]) == subjects[0]:
         start = 0 if reader.choices.other_way("whether an index starts at 0") else 1
         return L.Range(start, _step(reader, sides[1], signs[0], -1)), rest
     limits = [only_item(side) for side in sides]
-    is_between_indices = all(item is not None and (item in subjects or item.name in reader.scope.bound) for item in limits)
+    is_between_indices = all(
+        item is not None and (item in subjects or item.name in reader.scope.bound) for item in limits
+    )
     if is_discrete and signs != [r"\ne"] and not is_between_indices:
         raise Unmodelled("this sum may be a series", operator.position)
-    is_numeric = all(sign in (*_LESS, *_GREATER) for sign in signs) and variable.name not in reader.indices and not is_discrete
+    is_numeric = (
+        all(sign in (*_LESS, *_GREATER) for sign in signs) and variable.name not in reader.indices and not is_discrete
+    )
     whole = Lambda(variable, L.TRUE) if is_numeric else _unstated(reader, variable, is_discrete)
     if variable.name in reader.indices and not is_discrete and signs != [r"\ne"]:
         reader.unverifiable[variable.name] = None
@@ -321,7 +369,11 @@ def _domain(reader: Reader, operator: Item, clause: _Clause, position: int, vari
 
 def _unstated(reader: Reader, variable: Var, is_discrete: bool) -> Term:
     """An index with no range has some finite one, and the argument of a function lies in some class."""
-    own = variable.name if reader.ever_bound - {variable.name} and reader.choices.other_way("whether all unstated ranges are the same") else ""
+    own = (
+        variable.name
+        if reader.ever_bound - {variable.name} and reader.choices.other_way("whether all unstated ranges are the same")
+        else ""
+    )
     if variable.sort == REAL and (is_discrete or variable.name in reader.indices):
         return L.Range(1, Var(UNSTATED + own))
     return Var(UNSTATED + own, set_of(variable.sort))

@@ -66,19 +66,33 @@ def _formula(reader: Reader, listing: Listing) -> Term:
     entries = listing.entries
     if entries[0] in ("exists", "for all"):
         end = next((at for at, entry in enumerate(entries) if entry == ":"), None)
-        end = end or next((at + 1 for at, entry in enumerate(entries) if isinstance(entry, Relation) and entry.signs), 2)
+        end = end or next(
+            (at + 1 for at, entry in enumerate(entries) if isinstance(entry, Relation) and entry.signs), 2
+        )
         end = end if end < len(entries) else 2
         below, rest = listing.of(entries[1:end]), listing.of(entries[end + 1 :])
         if not rest.entries or entries[end] not in (":", ","):
             raise Unmodelled("it is not clear what this quantifier says", listing.position)
-        return quantified(reader, entries[0] == "exists", Item("WORD", "", below.position, below=below), rest, lambda: formula(reader, rest))
+        return quantified(
+            reader,
+            entries[0] == "exists",
+            Item("WORD", "", below.position, below=below),
+            rest,
+            lambda: formula(reader, rest),
+        )
     words = {entry for entry in entries if isinstance(entry, str)}
     if not words <= {"and", "or", "not", ","} or {"or"} < words - {"not"}:
         raise Unmodelled("these words need brackets", listing.position)
     for marks, join in ((("or",), Term.__or__), (("and", ","), Term.__and__)):
         if len(parts := listing.split(*marks)) > 1:
-            bare = [part for part in parts if not part.is_formula and part.item is not None and not _may_be_event(part.item)]
-            if bare or not all(part.entries for part in parts) or ("," in words and len({p.is_formula for p in parts}) > 1):
+            bare = [
+                part for part in parts if not part.is_formula and part.item is not None and not _may_be_event(part.item)
+            ]
+            if (
+                bare
+                or not all(part.entries for part in parts)
+                or ("," in words and len({p.is_formula for p in parts}) > 1)
+            ):
                 raise Unmodelled("this could be a list, or the least of two numbers", listing.position)
             return reduce(join, (_formula(reader, part) for part in parts))
     if entries[0] == "not":
@@ -105,14 +119,24 @@ def _event(reader: Reader, side: Sequence[Summand]) -> Term:
         if first.text in (r"\bigcup", r"\bigcap") and first.below is not None and rest:
             body = alone(*rest)
             return quantified(reader, first.text == r"\bigcup", first, body, lambda: formula(reader, body))
-        is_complement = first.above is not None and plain_symbol(first.above.item) in ("c", "C", r"\mathrm{c}", r"\mathsf{c}")
+        is_complement = first.above is not None and plain_symbol(first.above.item) in (
+            "c",
+            "C",
+            r"\mathrm{c}",
+            r"\mathsf{c}",
+        )
         if not rest and is_complement:
             return ~formula(reader, alone(replace(first, above=None)))
         if not rest and first.kind == "NAME" and first.text.startswith(r"\bar{"):
             return ~formula(reader, alone(replace(first, text=first.text[5:-1])))
         if not rest and first.is_bracket() and first.is_plain and not first.marks:
             return formula(reader, first.parts[0])
-        if first.kind == "NAME" and first.above is None and [item.text for item in rest if item.is_plain] == ["()"] * len(rest[:1]) and len(rest) < 2:
+        if (
+            first.kind == "NAME"
+            and first.above is None
+            and [item.text for item in rest if item.is_plain] == ["()"] * len(rest[:1])
+            and len(rest) < 2
+        ):
             return symbol(reader, first, rest[0] if rest else None, BOOL)
     raise Unmodelled("a condition or an event is needed here", first.position)
 

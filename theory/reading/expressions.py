@@ -13,7 +13,7 @@ from theory.reading import domains, events, vectors
 from theory.reading.averages import AVERAGES, as_average, average, drawn_names
 from theory.reading.names import EULER, has_upper_index, symbol
 from theory.reading.shapes import Unmodelled
-from theory.reading.syntax import Item, Listing, Summand, alone, expression, written
+from theory.reading.syntax import Item, Summand, alone, expression, written
 from theory.terms import language as L
 from theory.terms.core import Const, Lambda, Number, Term, Var
 from theory.terms.sorts import REAL, function
@@ -184,7 +184,11 @@ class Product:
             return reader.opaque_term(alone(item, self.items.popleft()))
         if item.name == r"\nabla" and self._has_factor():
             raise Unmodelled("this gradient is not modelled", item.position)
-        is_function = following is not None and following.is_bracket("()", "[]") and reader.symbols.is_function(item.name, reader.choices)
+        is_function = (
+            following is not None
+            and following.is_bracket("()", "[]")
+            and reader.symbols.is_function(item.name, reader.choices)
+        )
         bracket = self._bracket("()", "[]") if is_function else None
         term = symbol(reader, item, bracket)
         term = self._raised(term, replace(item, above=None) if has_upper_index(reader, item, bool(bracket)) else item)
@@ -237,9 +241,16 @@ class Product:
 
     def _large_operator(self, item: Item) -> Term:
         reader, following = self.reader, self._next
-        if item.below is None and item.text in (r"\max", r"\min", r"\sup", r"\inf") and following and following.is_bracket():
+        if (
+            item.below is None
+            and item.text in (r"\max", r"\min", r"\sup", r"\inf")
+            and following
+            and following.is_bracket()
+        ):
             bracket, entries = self.items.popleft(), following.parts[0].split(",")
-            if len(entries) < 2 or any(not entry.relation or entry.is_formula or written(entry) == r"\dots" for entry in entries):
+            if len(entries) < 2 or any(
+                not entry.relation or entry.is_formula or written(entry) == r"\dots" for entry in entries
+            ):
                 return self.scripted(reader.opaque_term(alone(item, replace(bracket, above=None))), bracket)
             extreme = reduce(L.Max if item.text in (r"\max", r"\sup") else L.Min, map(reader.number, entries))
             return self.scripted(self._raised(extreme, item), bracket)
@@ -257,13 +268,30 @@ class Product:
             self.later += later
         if reader.scope.in_vector:
             raise Unmodelled(f"{item.text} is not modelled", item.position)
-        first, *rest = self._integrand() if item.text.endswith("int") else self._operand(domains.mentioned(item) or reader.indices, "")
-        return reader.opaque_term(expression([Summand("", [item]), first, *rest] if first.signs else [Summand("", [item, *first.items]), *rest]))
+        first, *rest = (
+            self._integrand()
+            if item.text.endswith("int")
+            else self._operand(domains.mentioned(item) or reader.indices, "")
+        )
+        return reader.opaque_term(
+            expression(
+                [Summand("", [item]), first, *rest] if first.signs else [Summand("", [item, *first.items]), *rest]
+            )
+        )
 
     def _with_evident_index(self, item: Item) -> Item:
         """Σ xᵢ runs over i."""
-        scripts = [inner.below for inner in (alone(*self.items).items() if self.items else ()) if inner.kind == "NAME" and inner.below]
-        indices = {i.name: i for script in scripts for i in script.items() if i.kind == "NAME" and i.name not in self.reader.scope.bound}
+        scripts = [
+            inner.below
+            for inner in (alone(*self.items).items() if self.items else ())
+            if inner.kind == "NAME" and inner.below
+        ]
+        indices = {
+            i.name: i
+            for script in scripts
+            for i in script.items()
+            if i.kind == "NAME" and i.name not in self.reader.scope.bound
+        }
         if len(indices) != 1 or item.above is not None:
             raise Unmodelled(f"{item.text} needs an index", item.position)
         return replace(item, below=alone(*indices.values()))
@@ -272,9 +300,15 @@ class Product:
         reader, names = self.reader, domains.mentioned(item)
         ahead = [Summand("", list(self.items))] if self.items else [self.later[0]]
         body = expression([*ahead, *reader.reached(self.later.copy(), names)])
-        ranges, term = domains.over(reader, item, body, lambda bound: reader.side(self._operand(bound, item.text), not reader.scope.in_vector))
+        ranges, term = domains.over(
+            reader, item, body, lambda bound: reader.side(self._operand(bound, item.text), not reader.scope.in_vector)
+        )
         for variable, domain in reversed(ranges):
-            if isinstance(domain, Var) and domain.name in (UNSTATED, UNSTATED + variable.name) and _is_calculated_with(variable, term):
+            if (
+                isinstance(domain, Var)
+                and domain.name in (UNSTATED, UNSTATED + variable.name)
+                and _is_calculated_with(variable, term)
+            ):
                 domain = Lambda(variable, L.TRUE)
             term = _FOLDS[item.text](domain, Lambda(variable, term))
         return term
@@ -335,7 +369,7 @@ class Product:
             if goes_on and reader.choices.other_way("whether E reaches past its round bracket"):
                 self.items.appendleft(bracket)
                 bracket = None
-        value = average(reader, item, bracket and bracket.parts[0], lambda: self._averaged(item))
+        value = average(reader, item, bracket.parts[0] if bracket else None, lambda: self._averaged(item))
         is_power = item.above is not None and item.above.item is not None and item.above.item.kind == "NUMBER"
         value = self._raised(value, item) if is_power else value
         return self.scripted(value, bracket) if bracket else value
@@ -347,15 +381,25 @@ class Product:
             if self.items[0].kind != "OPERATOR" and self.reader.choices.other_way(f"how far {operator.text} reaches"):
                 return result
             result *= self.factor()
-        reached = [] if self.items else self.reader.reached(self.later.copy(), drawn_names(operator) - self.reader.scope.bound.keys())
-        if reached and self.reader.laws.declared and not self.reader.choices.other_way("whether E reaches past + and −"):
+        reached = (
+            []
+            if self.items
+            else self.reader.reached(self.later.copy(), drawn_names(operator) - self.reader.scope.bound.keys())
+        )
+        if (
+            reached
+            and self.reader.laws.declared
+            and not self.reader.choices.other_way("whether E reaches past + and −")
+        ):
             return result + self.reader.side([self.later.popleft() for _ in reached])
         return result
 
 
 def _is_derivative(fraction: Item) -> bool:
     above, below = (next(part.products(), ()) for part in fraction.parts)
-    is_differential = len(below) > 1 and below[0].text in _DIFFERENTIALS and below[0].is_plain and below[1].kind == "NAME"
+    is_differential = (
+        len(below) > 1 and below[0].text in _DIFFERENTIALS and below[0].is_plain and below[1].kind == "NAME"
+    )
     return is_differential and bool(above) and above[0].text == below[0].text and above[0].below is None
 
 

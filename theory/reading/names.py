@@ -33,7 +33,9 @@ def has_upper_index(reader: Reader, item: Item, is_called: bool) -> bool:
         return raised is None or raised.kind != "NUMBER"
     if raised is None or not raised.is_bracket("()") or not raised.is_plain:
         return False
-    return len(list(raised.parts[0].items())) == 1 or not reader.choices.other_way("whether a bracketed superscript is a power")
+    return len(list(raised.parts[0].items())) == 1 or not reader.choices.other_way(
+        "whether a bracketed superscript is a power"
+    )
 
 
 def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort = REAL) -> Term:
@@ -46,12 +48,17 @@ def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort 
         return constant
     arguments: list[Term] = []
     with reader.scoped(in_vector=False, averages=(set(),)):  # An index is no candidate for being random.
-        template = name if item.below is None else f"{_braced(name, '_')}_{{{_subscripts(reader, item.below, arguments)}}}"
+        template = (
+            name if item.below is None else f"{_braced(name, '_')}_{{{_subscripts(reader, item.below, arguments)}}}"
+        )
         if has_index := has_upper_index(reader, item, bracket is not None):
             assert item.above is not None
-            template = f"{_braced(template, '^') if '^' in name else template}^{{{_upper_index(reader, item.above, arguments)}}}"
+            template = _braced(template, "^") if "^" in name else template
+            template += f"^{{{_upper_index(reader, item.above, arguments)}}}"
     scripts = len(arguments)
-    is_plain = not has_index and not (item.below is not None and {*_PARTINGS[1:], r"\dots"} & set(written(item.below).split()))
+    is_plain = not has_index and not (
+        item.below is not None and {*_PARTINGS[1:], r"\dots"} & set(written(item.below).split())
+    )
     if symbols.is_vector(item):
         arguments.append(COORDINATE)
     count = len(arguments)
@@ -70,7 +77,7 @@ def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort 
         is_plain = False
     elif bracket is None or _may_be_random_function(reader, name, bracket):
         reader.may_be_random(name)
-    if name in symbols.random and name not in scope.within and (scripts or name not in scope.bound) or gives == BOOL:
+    if (name in symbols.random and name not in scope.within and (scripts or name not in scope.bound)) or gives == BOOL:
         arguments.append(scope.conditioned.get(name, OMEGA) if item.below is None else OMEGA)
     _note_meaning(reader, item, bracket is not None, is_plain)
     if not is_plain:
@@ -100,7 +107,9 @@ def _braced(text: str, sign: str) -> str:
 
 def _refuse_other_kinds(reader: Reader, item: Item, is_called: bool, gives: Sort) -> None:
     symbols, name = reader.symbols, item.name
-    is_set = symbols.is_set(item) and not name.startswith((r"\mathcal", r"\mathscr")) and not is_called and gives == REAL
+    is_set = (
+        symbols.is_set(item) and not name.startswith((r"\mathcal", r"\mathscr")) and not is_called and gives == REAL
+    )
     is_misplaced = symbols.is_vector(item) and not reader.scope.in_vector
     is_differential = name == r"\mathrm{d}" and not is_called
     if name == r"\infty" or item.text in NUMBER_SETS or name in symbols.matrices or TRANSPOSED in name:
@@ -119,7 +128,10 @@ def _constant(reader: Reader, item: Item, is_called: bool) -> Term | None:
     if name in reader.symbols.doubtful and reader.choices.other_way(f"whether {name} is the constant"):
         return None
     # As a subscript, an upper index or an argument, π is more often a policy or a prior.
-    is_label = name == r"\pi" and any(isinstance(names, set) and not any(names is other for other in reader.averaged) for names in reader.scope.averages)
+    is_label = name == r"\pi" and any(
+        isinstance(names, set) and not any(names is other for other in reader.averaged)
+        for names in reader.scope.averages
+    )
     return None if is_label else L.PI if name == r"\pi" else EULER
 
 
@@ -127,12 +139,18 @@ def _may_be_random_function(reader: Reader, name: str, bracket: Item) -> bool:
     """f(X) is random through X. An estimate such as L̂(h), and A(f) for a bound f, may be so by themselves."""
     if name in reader.symbols.declared_functions:
         return False
-    return name in reader.symbols.defined or name.startswith((r"\hat", r"\tilde", r"\bar")) or not bracket.parts[0].names - reader.scope.bound.keys() - reader.indices
+    return (
+        name in reader.symbols.defined
+        or name.startswith((r"\hat", r"\tilde", r"\bar"))
+        or not bracket.parts[0].names - reader.scope.bound.keys() - reader.indices
+    )
 
 
 def _note_meaning(reader: Reader, item: Item, is_called: bool, is_plain: bool) -> None:
     name = item.name
-    is_standard = is_word(name) and letter_of(name) in STANDARD_NAMES or any(f"{{{word}}}" in item.marks for word in STANDARD_NAMES)
+    is_standard = (is_word(name) and letter_of(name) in STANDARD_NAMES) or any(
+        f"{{{word}}}" in item.marks for word in STANDARD_NAMES
+    )
     is_inverse = is_called and item.above is not None and written(item.above) == "- 1"
     if name in reader.symbols.declared_functions and is_plain:
         return

@@ -28,7 +28,11 @@ class StepPrinter(Printer):
             return self.piece(term(COORDINATE))
         if term.operator is L.FORALL and _is_vector(term.operands[0]):
             return self.piece(term.operands[0](COORDINATE).operands[1])
-        if term.operator is L.sqrt and (body := _by_coordinates(term.operands[0])) is not None and body.operator is POWER:
+        if (
+            term.operator is L.sqrt
+            and (body := _by_coordinates(term.operands[0])) is not None
+            and body.operator is POWER
+        ):
             return Piece(self._norm(body.operands[0]))
         if term.operator in _MOMENTS:
             return self._by_law(_MOMENTS[term.operator], term.operands[0], term.operands[1:])
@@ -37,7 +41,9 @@ class StepPrinter(Printer):
         return super().piece(term)
 
     def formula(self, term: Term) -> Piece:
-        return self.piece(term) if isinstance(head := head_of(term), Var) and template_of(head) else super().formula(term)
+        return (
+            self.piece(term) if isinstance(head := head_of(term), Var) and template_of(head) else super().formula(term)
+        )
 
     def _norm(self, vector: Term) -> str:
         return self.fence(r"\lVert ", self.text(vector), r"\rVert")
@@ -71,7 +77,9 @@ class StepPrinter(Printer):
             at = int(found[2])
             if found[1] == "@":
                 return r", \dots, ".join(self(arguments[at](end)) for end in arguments[at + 1 : at + 3])
-            is_whole = re.search(r"[{(\[,:;] ?$|mid $", template[: found.start()]) and template[found.end() :][:1] in "})],:; "
+            is_whole = (
+                re.search(r"[{(\[,:;] ?$|mid $", template[: found.start()]) and template[found.end() :][:1] in "})],:; "
+            )
             return unbroken(self.text(arguments[at], Binding.SENTENCE if is_whole else Binding.ATOM))
 
         return re.sub(r"([#@])\{(\d+)\}", hole, template)
@@ -85,15 +93,23 @@ class StepPrinter(Printer):
         if template is None and not is_filtered:
             return piece
         conditions = ", ".join(self(part) for part in guard.operands[1:])
-        limits = self.filled(template, contract(domain).operands) if template else f"{self.name(variable)} : {conditions}"
+        limits = (
+            self.filled(template, contract(domain).operands) if template else f"{self.name(variable)} : {conditions}"
+        )
         return piece._replace(text=piece.text.replace(f"_{{{self.name(variable)}}}", f"_{{{limits}}}", 1))
 
     def _scripts(self, law: Term) -> tuple[str, str]:
         """What follows the E, and what follows its argument."""
         head = head_of(law)
         template = template_of(head) if isinstance(head, Var) else None
-        scripts, bar, given = (self.scripts if template is None else self.filled(template, law.operands)).partition(r"\mid ")
-        return (scripts, f" {bar}{given}" * bool(bar)) if scripts.count("{") == scripts.count("}") else (scripts + bar + given, "")
+        scripts, bar, given = (self.scripts if template is None else self.filled(template, law.operands)).partition(
+            r"\mid "
+        )
+        return (
+            (scripts, f" {bar}{given}" * bool(bar))
+            if scripts.count("{") == scripts.count("}")
+            else (scripts + bar + given, "")
+        )
 
     def _mean(self, law: Term, function: Term, operator: Const) -> Piece:
         if function.sort.parts[0] != OUTCOME:

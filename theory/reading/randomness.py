@@ -27,7 +27,7 @@ def ways_to_be_constant(averaged: Sequence[Set[str]], outside: Set[str]) -> Iter
     candidates = set[str]().union(*averaged)
     outside, small = candidates & outside, {name for name in candidates if not is_capital(name)}
     exact = {name for name in candidates if rf"\hat{{{name}}}" in candidates}
-    options = (set(), outside & small, outside, small, outside | small, exact | (outside & small))
+    options = (set[str](), outside & small, outside, small, outside | small, exact | (outside & small))
     for constants in dict.fromkeys(map(frozenset, options)):
         if all(names - constants or not names for names in averaged):
             yield set(constants)

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from theory.reading import domains, events, vectors
@@ -48,7 +48,9 @@ class Reader:
         scripts = [item.below for item in items if item.kind == "NAME" and item.below is not None]
         self.indices = {name for script in scripts for name in script.names}
         self._varying = self.indices | universal
-        self.has_dual_norm = any(item.text == vectors.NORM and item.marks[-1:] in ("*", "}") for item in map(vectors.as_norm, items))
+        self.has_dual_norm = any(
+            item.text == vectors.NORM and item.marks[-1:] in ("*", "}") for item in map(vectors.as_norm, items)
+        )
         binders = {name for item in items if item.text in domains.BINDERS for name in domains.mentioned(item)}
         self.laws = Laws.of(listings, symbols, binders | universal | (self.indices if listings[1:] else set()))
         self.unverifiable |= dict.fromkeys(vectors.survey(symbols, listings, choices))
@@ -170,7 +172,9 @@ class Reader:
 
     def _free_in(self, listing: Listing) -> set[str]:
         sides = (side for entry in listing.entries if isinstance(entry, Relation) for side in entry.sides)
-        return {name for side in sides for name in self.free_names([item for summand in side for item in summand.items])}
+        return {
+            name for side in sides for name in self.free_names([item for summand in side for item in summand.items])
+        }
 
     def template(self, listing: Listing, arguments: list[Term]) -> str:
         """The text with a hole for each symbol that may take other values. Those are added to the arguments."""
@@ -183,8 +187,15 @@ class Reader:
             hidden = next((owner for owner in owners if owner is not None), None)
             if hidden is not None and hidden not in arguments:
                 arguments.append(hidden)
-            is_varying = name in scope.bound or (name in self._varying and name in free and not self.symbols.is_set(item))
-            if item.below is not None or hidden is not None or not is_varying or (name in self.symbols.random and name not in scope.bound):
+            is_varying = name in scope.bound or (
+                name in self._varying and name in free and not self.symbols.is_set(item)
+            )
+            if (
+                item.below is not None
+                or hidden is not None
+                or not is_varying
+                or (name in self.symbols.random and name not in scope.bound)
+            ):
                 self.pinned |= {name} & free
                 return name
             variable = scope.bound[name] if name in scope.bound else self.new_variable(name)
@@ -205,7 +216,9 @@ class Reader:
             is_random = True
         else:
             names = (listing.names - self.scope.bound.keys() - self.indices) or {text}
-            is_random = not names.isdisjoint(self.symbols.random) or (text in names and bool(self.scope.averages or gives == BOOL))
+            is_random = not names.isdisjoint(self.symbols.random) or (
+                text in names and bool(self.scope.averages or gives == BOOL)
+            )
             is_random |= any(item.text in AVERAGES and not item.is_plain for item in listing.items())
         for name in names - {text}:
             self.may_be_random(name)
@@ -213,7 +226,7 @@ class Reader:
         return shaped(OPAQUE + mark, template, [*arguments, *([OMEGA] if is_random else [])], gives)
 
     def _has_order(self, listing: Listing) -> bool:
-        return any(self.is_order(*pair) for run in listing.products() for pair in zip(run, run[1:], strict=False))
+        return any(self.is_order(*pair) for run in listing.products() for pair in pairwise(run))
 
     def is_order(self, item: Item, following: Item) -> bool:
         """Whether this is an order of growth, such as O(n)."""

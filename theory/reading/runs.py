@@ -26,7 +26,11 @@ def run_of(before: Sequence[Term], last: Term) -> Run | None:
     while count < len(before) and isinstance(low, Number) and family(Number(low.value - 1)) == before[-count - 1]:
         low, count = Number(low.value - 1), count + 1
     skips = count < len(before) and _common(before[-count - 1], last, set(), is_subscript=False) == pattern
-    return None if skips or (isinstance(high, Number) and not (isinstance(low, Number) and low.value < high.value)) else Run(family, low, high, count)
+    return (
+        None
+        if skips or (isinstance(high, Number) and not (isinstance(low, Number) and low.value < high.value))
+        else Run(family, low, high, count)
+    )
 
 
 def _common(one: Term, other: Term, ends: set[tuple[Term, Term]], is_subscript: bool) -> Term | None:
@@ -39,6 +43,8 @@ def _common(one: Term, other: Term, ends: set[tuple[Term, Term]], is_subscript: 
     if not one.operands or head != head_of(other) or len(one.operands) != len(other.operands):
         return None
     count = head.subscripts if isinstance(head, Var) else 0
-    parts = [_common(a, b, ends, at < count) for at, (a, b) in enumerate(zip(one.operands, other.operands, strict=True))]
+    parts = [
+        _common(a, b, ends, at < count) for at, (a, b) in enumerate(zip(one.operands, other.operands, strict=True))
+    ]
     found = [part for part in parts if part is not None]
     return head(*found) if len(found) == len(parts) else None

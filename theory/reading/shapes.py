@@ -21,7 +21,11 @@ class Unmodelled(Unread):
 
 def shaped(name: str, template: str, arguments: Sequence[Term], gives: Sort, subscripts: int = 0) -> Term:
     """In the template, #{k} is argument k, and @{k} a list with dots: a family and its first and last index."""
-    variable = Var(f"{name}{SET * gives.is_function}{_SHAPE}{template}", function(*(argument.sort for argument in arguments), gives), subscripts)
+    variable = Var(
+        f"{name}{SET * gives.is_function}{_SHAPE}{template}",
+        function(*(argument.sort for argument in arguments), gives),
+        subscripts,
+    )
     return variable(*arguments)
 
 

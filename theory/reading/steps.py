@@ -69,10 +69,15 @@ class Display:
         for which, listing in self._assumptions:
             with _in_assumption(which):
                 assumptions.declare(listing, self._symbols)
-        self._symbols.defined = {subject.name for _, part in self._assumptions if (subject := assumptions.subject_of(part))}
+        self._symbols.defined = {
+            subject.name for _, part in self._assumptions if (subject := assumptions.subject_of(part))
+        }
         self._symbols.survey(self._listing)
         if usage is not None:
-            self._symbols.numbers, self._symbols.functions = set(usage.numbers), self._symbols.functions | (set(usage.functions) - self._symbols.bare)
+            self._symbols.numbers, self._symbols.functions = (
+                set(usage.numbers),
+                self._symbols.functions | (set(usage.functions) - self._symbols.bare),
+            )
             for side in usage.beside:
                 with suppress(Unread):
                     self._symbols.survey(syntax(side))
@@ -103,21 +108,32 @@ class Display:
         constant = self._symbols.constant
         averaged = [dependence.sources(names) - constant for names in reader.averaged]
         if self._symbols.random or reader.laws.declared or not any(averaged):
-            estimates = {name for names in averaged for name in names if name.startswith(r"\hat") and not self._symbols.random}
+            estimates = {
+                name for names in averaged for name in names if name.startswith(r"\hat") and not self._symbols.random
+            }
             random = dependence.affected(self._symbols.random | reader.laws.declared | estimates) - constant
             return [reading if random == self._symbols.random else self._read(step, choices, random)[0]]
         return [
-            self._read(step, choices, dependence.affected(set[str]().union(*averaged) - constants) - constant, sorted(constants))[0]
+            self._read(
+                step,
+                choices,
+                dependence.affected(set[str]().union(*averaged) - constants) - constant,
+                sorted(constants),
+            )[0]
             for constants in ways_to_be_constant(averaged, reader.unaveraged)
         ]
 
-    def _read(self, step: int, choices: Choices, random: set[str], constants: Sequence[str] = ()) -> tuple[Reading, Reader, Dependence]:
+    def _read(
+        self, step: int, choices: Choices, random: set[str], constants: Sequence[str] = ()
+    ) -> tuple[Reading, Reader, Dependence]:
         symbols, assumed, ingredients = deepcopy(self._symbols), Assumed(), dict[str, set[str]]()
         symbols.random = set(random)
         stated = [listing for _, listing in self._assumptions]
         universal = {name for listing in stated for name in assumptions.universal_names(listing)}
         reader = Reader(symbols, choices, [self._listing, *stated], universal)
-        as_written = events.compared(reader, self._chain.sides[step], self._chain.signs[step], self._chain.sides[step + 1])
+        as_written = events.compared(
+            reader, self._chain.sides[step], self._chain.signs[step], self._chain.sides[step + 1]
+        )
         outside = reader.unaveraged
         for which, listing in self._assumptions:
             with _in_assumption(which):
@@ -135,7 +151,9 @@ class Display:
         reading = Reading(
             claim=claim,
             as_written=as_written,
-            hypotheses=[ForAll(OMEGA, h) if OMEGA in h.free else h for h in dict.fromkeys([*hypotheses, *reader.facts])],
+            hypotheses=[
+                ForAll(OMEGA, h) if OMEGA in h.free else h for h in dict.fromkeys([*hypotheses, *reader.facts])
+            ],
             assumed=assumed,
             opaque=list(dict.fromkeys([*reader.opaque, *_related_symbols(claim, formulas), *general])),
             unverifiable=list(reader.unverifiable),
@@ -144,7 +162,9 @@ class Display:
         )
         return reading, reader, Dependence(ingredients)
 
-    def _instances(self, formulas: Sequence[Term], claim: Term, reader: Reader, assumed: Assumed) -> tuple[list[Term], list[str]]:
+    def _instances(
+        self, formulas: Sequence[Term], claim: Term, reader: Reader, assumed: Assumed
+    ) -> tuple[list[Term], list[str]]:
         """The assumptions at each index in use, and the functions of which they say too much to verify."""
         general = {formula: self._indices(formula, claim, reader, assumed) for formula in formulas}
         hypotheses, functions = list[Term](), list[str]()
@@ -172,7 +192,12 @@ class Display:
                 continue
             if index.name in assumed.universal or (
                 index not in claim.free
-                and not (is_capital(index.name) and not index.sort.is_function and position < family.subscripts and index.name not in reader.ever_bound)
+                and not (
+                    is_capital(index.name)
+                    and not index.sort.is_function
+                    and position < family.subscripts
+                    and index.name not in reader.ever_bound
+                )
                 and (
                     position < family.subscripts
                     or index.name in reader.ever_bound

@@ -12,7 +12,14 @@ from theory.tex.tokens import Unread
 from theory.tex.vocabulary import JOINING, STEP_SIGNS
 
 LONGEST_ROW = 120
-_WORDS = {"and": r"\cap", "or": r"\cup", "not": r"\neg", "for all": r"\forall", "exists": r"\exists", "implies": r"\implies"}
+_WORDS = {
+    "and": r"\cap",
+    "or": r"\cup",
+    "not": r"\neg",
+    "for all": r"\forall",
+    "exists": r"\exists",
+    "implies": r"\implies",
+}
 _OPERATORS = {r"\E": r"\mathbb{E}", r"\P": r"\mathbb{P}", r"\1": r"\mathbf{1}"} | {
     "\\" + name: rf"\operatorname{{{name}}}" for name in ("Var", "Cov", "sgn", "argmin", "argmax", "esssup")
 }
@@ -135,7 +142,10 @@ def chain_of(listing: Listing) -> Chain:
         elif entry in JOINING:
             sides[-1].append(entry)
         else:
-            raise Unread("a side of a step must be one expression, with no words or lists", listing.of(listing.entries[at:]).position)
+            raise Unread(
+                "a side of a step must be one expression, with no words or lists",
+                listing.of(listing.entries[at:]).position,
+            )
     if not signs:
         raise Unread("there is no relation here", listing.position)
     for sign in signs:

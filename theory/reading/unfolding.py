@@ -15,7 +15,11 @@ def unfolded(term: Term, definitions: Sequence[tuple[Term, Term]], depth: int = 
     if isinstance(term, Lambda):
         variable = bound_variable(term, f"§d{depth}")
         body = unfolded(term(variable), definitions, depth + 1)
-        return Lambda(term.variable, substitute(body, {variable: term.variable})) if term.variable not in body.free else Lambda(variable, body)
+        return (
+            Lambda(term.variable, substitute(body, {variable: term.variable}))
+            if term.variable not in body.free
+            else Lambda(variable, body)
+        )
     term = head_of(term)(*(unfolded(operand, definitions, depth) for operand in term.operands))
     for subject, meaning in definitions:
         if (values := _values(subject, meaning, term)) is not None:
@@ -30,7 +34,9 @@ def _values(subject: Term, meaning: Term, use: Term) -> dict[Var, Term] | None:
         return None
     values: dict[Var, Term] = {}
     for written, given in zip(map(contract, subject.operands), use.operands, strict=True):
-        is_parameter = isinstance(written, Var) and (written.sort == OUTCOME or (written in meaning.free and not is_capital(written.name)))
+        is_parameter = isinstance(written, Var) and (
+            written.sort == OUTCOME or (written in meaning.free and not is_capital(written.name))
+        )
         if (values.setdefault(written, given) if is_parameter and isinstance(written, Var) else written) != given:
             return None
     return values

@@ -46,19 +46,29 @@ def untransposed(item: Item, following: Item | None, choices: Choices) -> Item |
 
 def survey(symbols: Symbols, listings: Sequence[Listing], choices: Choices) -> list[str]:
     """Notes which symbols are vectors and matrices. Returns those that could only be guessed."""
-    places = [place for listing in listings for run in listing.products() for place in _vector_places(run, symbols, choices)]
+    places = [
+        place for listing in listings for run in listing.products() for place in _vector_places(run, symbols, choices)
+    ]
     guessed: list[str] = []
     for may_guess in (False, True):
         for place in places:
             guessed += _note(place, symbols, may_guess)
     for listing in listings if symbols.vectors else ():
-        symbols.vectors |= {(item.name, item.below is not None) for item in listing.items() if item.name.startswith(r"\nabla ")}
+        symbols.vectors |= {
+            (item.name, item.below is not None) for item in listing.items() if item.name.startswith(r"\nabla ")
+        }
         for relation in (entry for entry in listing.entries if isinstance(entry, Relation)):
             sides = [listing.of([Relation([side], [])]) for side in relation.sides]
-            if {sign.text for sign in relation.signs} <= {"=", ":="} and any(_is_vector(side, symbols) for side in sides):
-                guessed += [name for may_guess in (False, True) for side in sides for name in _note(side, symbols, may_guess)]
+            if {sign.text for sign in relation.signs} <= {"=", ":="} and any(
+                _is_vector(side, symbols) for side in sides
+            ):
+                guessed += [
+                    name for may_guess in (False, True) for side in sides for name in _note(side, symbols, may_guess)
+                ]
     names = {name for listing in listings for name in listing.names}
-    symbols.matrices |= {name for name in names if name.startswith(_BOLD) and is_capital(name)} - {n for n, _ in symbols.vectors}
+    symbols.matrices |= {name for name in names if name.startswith(_BOLD) and is_capital(name)} - {
+        n for n, _ in symbols.vectors
+    }
     return guessed
 
 
@@ -73,7 +83,12 @@ def _vector_places(run: Sequence[Item], symbols: Symbols, choices: Choices) -> I
             capitals = {side[0].name for side in sides if side[0].kind == "NAME" and is_capital(side[0].name)}
             symbols.matrices |= capitals - symbols.functions
             yield from (alone(*side) for side in sides if side[0].name not in symbols.matrices)
-        elif item.text == r"\cdot" and at and rest and all(other.name.startswith(_BOLD) for other in (run[at - 1], rest[0])):
+        elif (
+            item.text == r"\cdot"
+            and at
+            and rest
+            and all(other.name.startswith(_BOLD) for other in (run[at - 1], rest[0]))
+        ):
             yield from (alone(run[at - 1]), alone(rest[0]))
 
 
@@ -100,7 +115,9 @@ def _carriers(items: Sequence[Item], symbols: Symbols) -> list[Item | Listing]:
 
 def _summands(listing: Listing, symbols: Symbols) -> list[list[Item | Listing]]:
     relation = listing.relation
-    return [_carriers(summand.items, symbols) for summand in relation.sides[0]] if relation and not relation.signs else []
+    return (
+        [_carriers(summand.items, symbols) for summand in relation.sides[0]] if relation and not relation.signs else []
+    )
 
 
 def _is_vector(part: Item | Listing, symbols: Symbols) -> bool:
@@ -162,7 +179,11 @@ def _is_linear(term: Term) -> bool:
         return all(map(_is_linear, operands))
     if operator in (MULTIPLY, DIVIDE):
         vector, scalar = operands if COORDINATE in operands[0].free or operator is DIVIDE else operands[::-1]
-        return COORDINATE not in scalar.free and _is_linear(vector) and not (vector is operands[1] and _may_be_matrix(scalar))
+        return (
+            COORDINATE not in scalar.free
+            and _is_linear(vector)
+            and not (vector is operands[1] and _may_be_matrix(scalar))
+        )
     if operator in (L.SUM, L.EXPECTATION):
         return _is_linear(operands[1](bound_variable(operands[1], "§linear")))
     return operator is None
@@ -171,7 +192,9 @@ def _is_linear(term: Term) -> bool:
 def _may_be_matrix(term: Term) -> bool:
     if term.operator is None or term.operator is DIVIDE:
         return isinstance(head := head_of(term), Var) and is_capital(head.name)
-    return term.operator.name in ("add", "subtract", "multiply", "negate", "power") and any(map(_may_be_matrix, term.operands))
+    return term.operator.name in ("add", "subtract", "multiply", "negate", "power") and any(
+        map(_may_be_matrix, term.operands)
+    )
 
 
 def coordinates(reader: Reader) -> Term:
@@ -194,7 +217,9 @@ def norm(reader: Reader, item: Item) -> tuple[Term, Item]:
     kind, rest = item.marks + (written(item.below) if item.below else ""), replace(item, below=None, marks="")
     # The norms of a function or a random variable are integrals, which compare the other way round.
     are_coordinates = bool(reader.symbols.dimensions) or not any(
-        is_capital(name) or letter_of(name) in ("f", "h") for name, _ in reader.symbols.vectors if name in item.parts[0].names
+        is_capital(name) or letter_of(name) in ("f", "h")
+        for name, _ in reader.symbols.vectors
+        if name in item.parts[0].names
     )
     try:
         if kind == "2" or (not kind and not reader.has_dual_norm):

@@ -82,14 +82,24 @@ def _with_bars_paired(row: Sequence[Token]) -> list[Token]:
             furthest = Unread(f"this {culprit.text} has no partner", culprit.position)
             continue
         bar, furthest = row[at], Unread(f"this {row[at].text} has no partner", row[at].position)
-        shape, follows_operand = r"\|" if bar.text[1:] in ("|", "lVert", "rVert") else "|", done and done[-1].kind in _ENDS_OPERAND
+        shape, follows_operand = (
+            r"\|" if bar.text[1:] in ("|", "lVert", "rVert") else "|",
+            done and done[-1].kind in _ENDS_OPERAND,
+        )
         leads_operand = at + 1 < len(row) and row[at + 1].kind in _STARTS_OPERAND
         is_second = done and done[-1].text == r"\mid" and shape == "|"
         if pending and pending[-1].kind != "BAR" and (follows_operand or is_second):
             parting = bar._replace(kind="SEPARATOR", text=r"\|" if is_second or shape != "|" else r"\mid")
             trials.append((at + 1, (*done[: len(done) - bool(is_second)], parting), pending))
         if leads_operand and bar.text[:2] != r"\r" and len(pending) < DEEPEST_NESTING:
-            trials.append((at + 1, (*done, bar._replace(kind="OPEN", text=shape)), (*pending, bar._replace(text=shape))))
-        if follows_operand and bar.text[:2] != r"\l" and pending and (pending[-1].kind, pending[-1].text) == ("BAR", shape):
+            trials.append(
+                (at + 1, (*done, bar._replace(kind="OPEN", text=shape)), (*pending, bar._replace(text=shape)))
+            )
+        if (
+            follows_operand
+            and bar.text[:2] != r"\l"
+            and pending
+            and (pending[-1].kind, pending[-1].text) == ("BAR", shape)
+        ):
             trials.append((at + 1, (*done, bar._replace(kind="CLOSE", text=shape)), pending[:-1]))
     raise furthest

@@ -14,8 +14,8 @@ _SYMBOLS = LETTERS | {
     "langle": "⟨", "rangle": "⟩", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "infty": "∞",
     "star": "*", "ast": "*", ",": "", "\\": ";", "begin{cases}": "(", "end{cases}": ")",
     "equiv": "≡", "circ": "∘", "approx": "≈", "to": "→", "cup": "∪", "cap": "∩", "otimes": "⊗", "odot": "⊙", "top": "ᵀ",
-    "int": "∫", "partial": "∂", "nabla": "∇", "notin": "∉", "subset": "⊂", "setminus": "∖", "bigcup": "⋃", "bigcap": "⋂",
-    "|": "‖", "leq": "≤", "geq": "≥", "neq": "≠", ";": " ", "quad": " ", "left": "", "right": "",
+    "int": "∫", "partial": "∂", "nabla": "∇", "notin": "∉", "subset": "⊂", "setminus": "∖",
+    "bigcup": "⋃", "bigcap": "⋂", "|": "‖", "leq": "≤", "geq": "≥", "neq": "≠", ";": " ", "quad": " ", "left": "", "right": "",
 }  # fmt: skip
 _SETS = {"N": "ℕ", "Z": "ℤ", "R": "ℝ"}
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")

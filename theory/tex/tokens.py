@@ -78,7 +78,9 @@ def _with_placeholders(row: list[Token]) -> list[Token]:
         is_idle = token.text != "/" and (before in ("OPEN", "LBRACE", "SEPARATOR") or after in _SLOT_ENDS[:3])
         is_idle |= token.text != "/" and (before == after == "BAR" or after == "SCRIPT")
         is_phrase = token.kind == "WORD" and token.text.startswith(r"\text")
-        is_operand = before in ("SIGN", "TIMES", "REL") or (before not in _OPERAND_ENDS and after in ("REL", "SIGN", "SCRIPT"))
+        is_operand = before in ("SIGN", "TIMES", "REL") or (
+            before not in _OPERAND_ENDS and after in ("REL", "SIGN", "SCRIPT")
+        )
         if (token.kind == "TIMES" and is_idle) or (is_phrase and is_operand):
             row[at] = token._replace(kind="SYMBOL")
     return row
@@ -155,7 +157,11 @@ class _Lexer:
         while (following := self.peek()) is not None:
             self.at += 1
             found = self.read(following)
-            if following.group is not None and previous.text in _TAKE_BRACES and {"SIGN", "REL", "NAME"} & _outer_kinds(found):
+            if (
+                following.group is not None
+                and previous.text in _TAKE_BRACES
+                and {"SIGN", "REL", "NAME"} & _outer_kinds(found)
+            ):
                 # Whoever writes \exp{a + b} means exp(a + b).
                 found = [Token("OPEN", "(", following.position), *found, Token("CLOSE", ")", following.position)]
             yield from found
@@ -172,7 +178,11 @@ class _Lexer:
         if text == r"\nabla" and (following := self.peek()) is not None and following.text not in "_^":
             inner = self.read(self.take(item))
             is_named = [token.kind for token in inner] == ["NAME"]
-            return [Token("NAME", rf"\nabla {inner[0].text}", position)] if is_named else [Token("SYMBOL", text, position), *inner]
+            return (
+                [Token("NAME", rf"\nabla {inner[0].text}", position)]
+                if is_named
+                else [Token("SYMBOL", text, position), *inner]
+            )
         if (found := re.fullmatch(r"\\(begin|end)\s*\{(.*)\}", text)) and found[2] in known.ENVIRONMENTS:
             return [Token(found[1].upper(), rf"\{found[1]}{{{known.ENVIRONMENTS[found[2]]}}}", position)]
         if text.isascii() and (text.isdigit() or (text == "." and self.digit_at(self.at))):
@@ -203,7 +213,9 @@ class _Lexer:
         if text == r"\arg" and (inner := self.read(self.take(item))) and inner[0].text in known.PAIRS[text]:
             return [Token(*known.PAIRS[text][inner[0].text], position)]
         if re.fullmatch(r"\\[A-Za-z]+", text):
-            raise Unread(f"{text} is not notation that fracbound knows; if it is a macro, give its file with --macros", position)
+            raise Unread(
+                f"{text} is not notation that fracbound knows; if it is a macro, give its file with --macros", position
+            )
         raise Unread(f"{text} is not notation that fracbound knows", position)
 
     def italic_word(self) -> str:
@@ -220,7 +232,9 @@ class _Lexer:
 
     def marked_group(self, item: _Raw) -> Sequence[Token]:
         """A brace under a sum sets it apart, yet is no bracket."""
-        before = next((other.text for other in reversed(self.row[: self.at - 1]) if other.text not in known.SPACING), "+")
+        before = next(
+            (other.text for other in reversed(self.row[: self.at - 1]) if other.text not in known.SPACING), "+"
+        )
         inner, after = self.inside(self.argument(item)), self.peek()
         is_added = before == "+" or known.KINDS.get(before) in ("REL", "OPEN", "SEPARATOR")
         is_added &= after is None or known.KINDS.get(after.text) in ("SIGN", "REL", "CLOSE", "SEPARATOR", "STOP")
@@ -268,7 +282,9 @@ class _Lexer:
             return [*marks, *mark]
         inner = self.inside(content)
         for at in (0, -1) if inner else ():  # As in x_{<t}, A_{i,:} and D^{⊗n}.
-            if inner[at].kind in ("REL", "SEPARATOR", "TIMES") or (at and inner[at].kind == "SIGN" and item.text == "_"):
+            if inner[at].kind in ("REL", "SEPARATOR", "TIMES") or (
+                at and inner[at].kind == "SIGN" and item.text == "_"
+            ):
                 inner[at] = inner[at]._replace(kind="SYMBOL")
         braces = Token("LBRACE", "{", item.position), Token("RBRACE", "}", item.position)
         return [*marks, Token("SCRIPT", item.text, item.position), braces[0], *inner, braces[1]]
@@ -316,7 +332,12 @@ class _Lexer:
         has_power = any(token.text == "^" for token in inner)
         if inner[0].kind == "NAME" and _outer_kinds(inner) <= {"SCRIPT", "MARK", "RBRACE"} and not has_power:
             return [Token("NAME", f"{decoration}{{{inner[0].text}}}", position), *inner[1:]]
-        return [Token("ACCENT", decoration, position), Token("LBRACE", "{", position), *inner, Token("RBRACE", "}", position)]
+        return [
+            Token("ACCENT", decoration, position),
+            Token("LBRACE", "{", position),
+            *inner,
+            Token("RBRACE", "}", position),
+        ]
 
     def styled(self, item: _Raw) -> Sequence[Token]:
         if item.text == r"\operatorname" and (star := self.peek()) is not None and star.text == r"\cdot":
@@ -332,7 +353,9 @@ class _Lexer:
         if is_prose:
             return [Token("WORD", rf"\text{{ {' '.join(re.findall('[A-Za-z0-9]+', content)) or '?'} }}", position)]
         inner = self.inside(row)
-        return inner if is_text or not inner or inner[0].kind == "OPERATOR" else self.decorated(item.text, inner, position)
+        return (
+            inner if is_text or not inner or inner[0].kind == "OPERATOR" else self.decorated(item.text, inner, position)
+        )
 
     def named(self, font: str, name: str, position: int) -> Sequence[Token]:
         command = known.ALIASES.get("\\" + name, "\\" + name)

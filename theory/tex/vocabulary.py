@@ -42,13 +42,15 @@ UNMODELLED_FUNCTIONS = r"\sin \cos \tan \cot \arctan \arcsin \arccos \det \dim \
 LARGE_OPERATORS = r"\min \max \sup \inf \sum \prod \bigcup \bigcap"
 UNMODELLED_OPERATORS = r"\int \iint \oint \lim \limsup \liminf \argmin \argmax \esssup \bigotimes \bigoplus"
 KINDS = _table({
-    "REL": " ".join(STEP_SIGNS) + r" \in \notin \sim \approx \simeq \cong \equiv \propto \asymp \lesssim \gtrsim \ll \gg"
-           r" \subset \subseteq \subsetneq \supset \supseteq \prec \preceq \succ \succeq \preccurlyeq \succcurlyeq"
+    "REL": " ".join(STEP_SIGNS) + r" \in \notin \sim \approx \simeq \cong \equiv \propto \asymp \lesssim \gtrsim"
+           r" \ll \gg \subset \subseteq \subsetneq \supset \supseteq \prec \preceq \succ \succeq \preccurlyeq \succcurlyeq"
            r" \to \gets \mapsto \nleq \ngeq \ni \downarrow \uparrow \rightsquigarrow",
-    "SIGN": "+ -", "TIMES": r"\cdot / \circ \otimes \odot \star", "BANG": "!", "MARK": "'", "BAR": r"| \| \lvert \rvert \lVert \rVert",
+    "SIGN": "+ -", "TIMES": r"\cdot / \circ \otimes \odot \star", "BANG": "!", "MARK": "'",
+    "BAR": r"| \| \lvert \rvert \lVert \rVert",
     "OPEN": r"( [ \{ \lfloor \lceil \langle", "CLOSE": r") ] \} \rfloor \rceil \rangle",
     "SEPARATOR": r", ; : & \\ \mid", "DOTS": r"\dots \vdots \ddots", "STOP": ".",
-    "NAME": r"\infty \nabla \imath \jmath \varkappa", "SYMBOL": r"\emptyset \partial \top \perp \sharp \dagger \aleph",
+    "NAME": r"\infty \nabla \imath \jmath \varkappa",
+    "SYMBOL": r"\emptyset \partial \top \perp \sharp \dagger \aleph",
     "WORD": " ".join(JOINING) + " not exists implies",
     "OPERATOR": rf"\P {FUNCTIONS} {UNMODELLED_FUNCTIONS} {LARGE_OPERATORS} {UNMODELLED_OPERATORS}",
 }) | {"for all": "WORD"}  # fmt: skip
@@ -81,11 +83,38 @@ STYLED = (
 )
 # Names that the field gives a meaning. Any other name is the author's own.
 STANDARD_NAMES = {
-    *"KL kl TV tr Tr trace rank diag diam dist VC VCdim Vcdim Pdim Ent Bin Ber Bern supp vol Vol card erf poly".split(),
-    *"polylog relu ReLU softmax Lip conv span proj prox".split(),
+    *[
+        "KL",
+        "kl",
+        "TV",
+        "tr",
+        "Tr",
+        "trace",
+        "rank",
+        "diag",
+        "diam",
+        "dist",
+        "VC",
+        "VCdim",
+        "Vcdim",
+        "Pdim",
+        "Ent",
+        "Bin",
+        "Ber",
+        "Bern",
+        "supp",
+        "vol",
+        "Vol",
+        "card",
+        "erf",
+        "poly",
+    ],
+    *["polylog", "relu", "ReLU", "softmax", "Lip", "conv", "span", "proj", "prox"],
 }
 # Written in italics, each of these would look like a product of letters.
-ITALIC_WORDS = re.compile(r"(?:KL|TV|VC|VCdim|Var|Cov|Pr|Tr|Rad|Reg|err|Err)(?=[(\[_])|[Rr]egret|[Ll]oss|[Rr]isk|OPT|MSE|UCB")
+ITALIC_WORDS = re.compile(
+    r"(?:KL|TV|VC|VCdim|Var|Cov|Pr|Tr|Rad|Reg|err|Err)(?=[(\[_])|[Rr]egret|[Ll]oss|[Rr]isk|OPT|MSE|UCB"
+)
 
 _WORDS = {
     "and": "and", "or": "or", "not": "not", "if": "if", "when": "if", "for": "if", "otherwise": "otherwise",
