@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from theory.tex import vocabulary as known
 from theory.tex.names import ACCENTS, FONTS, LETTERS
+from theory.tex.words import words
 
 LONGEST_FORMULA = 10_000
 DEEPEST_NESTING = 40
@@ -345,8 +346,8 @@ class _Lexer:
         row, font, position = _unwrapped(self.argument(item)), item.text[1:], item.position
         content = re.sub(r"\\[,;!:]", "", _spelling(row)).replace("~", " ").replace("\\ ", " ")
         is_text, is_prose = font in _UPRIGHT, font in known.PROSE
-        if is_text and (words := known.words(content)) is not None:
-            return [Token("SEPARATOR" if word in ",:" else "WORD", word, position) for word in words]
+        if is_text and (said := words(content)) is not None:
+            return [Token("SEPARATOR" if word in ",:" else "WORD", word, position) for word in said]
         is_name = not is_prose or " " not in content or re.fullmatch(r"\s*(Var|Cov|E|P|Pr|arg m..)\s*", content)
         if is_name and re.fullmatch(r"[A-Za-z][-A-Za-z0-9 ]*|[01]", content.strip()):
             return self.named("mathrm" if is_text else font, content.replace(" ", ""), position)

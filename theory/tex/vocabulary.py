@@ -1,4 +1,4 @@
-"""The TeX commands and the words that the reader knows, each reduced to one spelling."""
+"""The TeX commands that the reader knows, each reduced to one spelling."""
 
 import re
 
@@ -115,24 +115,6 @@ STANDARD_NAMES = {
 ITALIC_WORDS = re.compile(
     r"(?:KL|TV|VC|VCdim|Var|Cov|Pr|Tr|Rad|Reg|err|Err)(?=[(\[_])|[Rr]egret|[Ll]oss|[Rr]isk|OPT|MSE|UCB"
 )
-
-_WORDS = {
-    "and": "and", "or": "or", "not": "not", "if": "if", "when": "if", "for": "if", "otherwise": "otherwise",
-    "else": "otherwise", "for all": "for all", "for every": "for all", "for each": "for all", "for any": "for all",
-    "such that": ":", "s.t.": ":", "o.w.": "otherwise", "otherwise.": "otherwise",
-    "random": "random", "random variable": "random", "random variables": "random", "constant": "constant",
-    "constants": "constant", "deterministic": "constant", "function": "function", "functions": "function",
-    "independent": "independent", "i.i.d.": "iid", "iid": "iid", "real": "real", "integer": "integer",
-    "integers": "integer", "even": "even", "odd": "odd", "finite": "finite", "event": "event", "events": "event",
-    "positive": "positive", "nonnegative": "nonnegative", "non-negative": "nonnegative", "is": "is", "are": "is",
-    "vector": "vector", "vectors": "vector", "matrix": "matrix", "matrices": "matrix", ",": ",",
-}  # fmt: skip
-_WORD = re.compile(r"\s*(" + "|".join(map(re.escape, sorted(_WORDS, key=len, reverse=True))) + r")(?![A-Za-z])")
-
-
-def words(text: str) -> list[str] | None:
-    """The known words that make up the text, if it holds no others."""
-    return None if _WORD.sub("", text).strip() else [_WORDS[word] for word in _WORD.findall(text)]
 
 
 def is_known(command: str) -> bool:
