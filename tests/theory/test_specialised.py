@@ -143,6 +143,12 @@ def test_the_kernel_refuses_an_improper_colouring(kind, change, monkeypatch):
         specialised(STATEMENTS["eq2"], theory.structure(kind.name))
 
 
+def test_setting_a_size_is_giving_it():
+    result = theory.theorem("thm4b")
+    assert result.latex(structure="bipartite", set={"n_+": 10}) == result.latex(structure="bipartite:10,n-")
+    assert r"\max(m_1, m_2, m_3)" in result.latex(structure="clusters:m1,m2,m3")
+
+
 def test_an_author_gets_a_bound_in_their_own_notation(program, tmp_path):
     names = ["--rename", r"delta=\eta", "--rename", "m=s", "--rename", "G=J", "--rename", r"\mathcal{Q}=\mathcal{F}"]
     source = fracbound("latex", "thm4c", "--structure", "clusters", *names, "--set", "N=5000", "--document").out
@@ -217,8 +223,9 @@ def test_the_kernel_refuses_a_solution_that_is_too_small(id, unknown, monkeypatc
         ("thm4b --structure iid:q", "already uses the symbol q"),
         ("thm4b --structure windows:N,m,s", "N stands for a total"),
         ("thm4b --structure u-statistic:30,k --solve-for n", "sample size is fixed"),
-        ("thm4b --structure pairs --set n=1", "n = 1 is out of range"),
-        ("thm4b --structure windows --set n=3 --set m=4", "out of range"),
+        ("thm4b --structure pairs --set n=1", "needs at least 2 inputs"),
+        ("thm4b --structure pairs --set n=2.5", "neither a whole number"),
+        ("thm4b --structure windows --set n=3 --set m=4", "width of at most n"),
         ("thm4b --structure clusters --set N=3 --set m_max=4", "out of range"),
         ("thm4b --structure pairs --set chi=3", "cannot set 'chi'"),
         ("thm4b --structure pairs --rename delta=a", "already stands for a"),

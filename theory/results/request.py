@@ -10,6 +10,7 @@ from typing import Any
 from theory.errors import InputError
 from theory.proof.statement import Statement
 from theory.results.presentation import Presentation, symbol_name
+from theory.results.values import exact
 from theory.structures.corollary import Corollary
 from theory.structures.solving import prepared, solved
 from theory.structures.specialising import fixed_sizes, has_cover, specialised
@@ -42,10 +43,24 @@ class Request:
                 else:
                     values[name] = size
             structure = None
+        if structure is not None:
+            structure, values = _with_sizes_set(structure, values)
         if not isinstance(self.solve_for, str | None):
             raise InputError(f"solve_for must be the name of a symbol, such as 'delta', not {self.solve_for!r}")
         unknown = None if self.solve_for is None else symbol_name(self.solve_for)
         return Presentation(_derived(general, structure, unknown), values, names)
+
+
+def _with_sizes_set(structure: Structure, values: dict[str, object]) -> tuple[Structure, dict[str, object]]:
+    """A value for one of the structure's symbols is a size, and is simplified as one. Returns the other values too."""
+    sizes = structure.sizes or structure.kind.symbols
+    symbols = {size.name for size in sizes if isinstance(size, Var) and not size.subscripts}
+    given = {symbol_name(name): exact(name, value) for name, value in values.items() if symbol_name(name) in symbols}
+    if not given:
+        return structure, values
+    typed = [given.get(size.name, size) if isinstance(size, Var) else size for size in sizes]
+    others = {name: value for name, value in values.items() if symbol_name(name) not in given}
+    return as_structure(f"{structure.name}:{','.join(map(str, typed))}"), others
 
 
 @lru_cache(maxsize=64)

@@ -159,7 +159,7 @@ WORDING: dict[Kind, Wording] = {
         title="users and items",
         examples=(
             *("Let the examples be ", N, " fixed pairs of a user and an item, among ", n, " users and items in all, "),
-            *("and let ", chi, " be the largest number of examples that share a user or an item."),
+            *("and let the largest number of examples that share a user or an item be ", chi, "."),
         ),
         sample=("with one coordinate for each user and each item",),
         uses=("its user and its item",),
@@ -169,8 +169,8 @@ WORDING: dict[Kind, Wording] = {
         title="the edges of a multigraph",
         examples=(
             *("Let the examples be the ", N, " edges of a fixed multigraph on ", n, " vertices, without loops. Let "),
-            *(chi, " be the maximum of the degrees and of ", _density, ", where ", _U, " is an odd set of three or "),
-            *("more vertices that spans ", _density.operands[0].operands[1], " edges."),
+            *("the maximum of the degrees and of ", _density, ", where ", _U, " is an odd set of three or more "),
+            *("vertices that spans ", _density.operands[0].operands[1], " edges, be ", chi, "."),
         ),
         sample=("with one coordinate for each vertex",),
         uses=("its two ends",),

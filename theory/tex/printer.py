@@ -18,7 +18,7 @@ from theory.terms.sorts import BOOL, OUTCOME
 from theory.tex.breaks import AT_FACTOR, AT_RELATION, AT_TERM, AT_WORD, deeper, unbroken, width
 from theory.tex.names import UNSTATED, script, spell
 from theory.tex.notation import GENERAL, Binding, Notation
-from theory.tex.shapes import alternatives, coordinate, is_first_n, is_membership, is_sign
+from theory.tex.shapes import alternatives, chained, coordinate, is_first_n, is_membership, is_sign
 
 _RELATIONS = {core.EQ: "=", core.LE: r"\le", core.LT: "<", core.GE: r"\ge", core.GT: ">"}
 _LARGE_OPERATORS = {L.SUM: r"\sum", L.VECTOR_SUM: r"\sum", L.PRODUCT: r"\prod", L.SUP: r"\sup", L.INF: r"\inf"}
@@ -130,6 +130,8 @@ class Printer:
             return self._large_operator(operator, *operands)
         if self.typeset and operator in (L.BoundedOn, L.Disjoint):
             return self._spelled_out(operator, *operands)
+        if self.typeset and operator in (L.Min, L.Max):
+            return Piece(f"\\{operator.name}" + self.fence("(", ", ".join(map(self.text, chained(term))), ")"))
         if operator in self._special:
             return self._special[operator](*operands)
         return self._by_template(self.notation[operator], operands, compact=operator is L.ln)

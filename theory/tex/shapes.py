@@ -37,3 +37,9 @@ def is_membership(claim: Term, variable: Var) -> bool:
         return claim == (L.integer(variable) & (variable >= 0))
     is_set = claim.operator in (None, L.Range, L.Image) and claim.operands[-1:] == (variable,)
     return is_set and not is_sign(claim) and not any(variable in part.free for part in claim.operands[:-1])
+
+
+def chained(term: Term) -> list[Term]:
+    """[a, b, c] for f(f(a, b), c)."""
+    left, right = term.operands
+    return [*(chained(left) if left.operator is term.operator else [left]), right]
