@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
-from theory.checker.deciding import Step
+from theory.checker.deciding import Haste, Step
 from theory.checker.jobs import Job
-from theory.checker.prose import in_prose
+from theory.checker.prose import in_prose, is_plain
 from theory.checker.verdict import FINDINGS, Verdict
 from theory.reading.steps import Usage
 from theory.tex.plain import plain
@@ -18,10 +19,15 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
     on_read(step.blank)
     if job.is_definition:
         return replace(step.blank, verdict="definition", claim=step.blank.claim)
+    if not (job.is_closed or job.is_prepared or is_plain(step.readings[0][0])):
+        step.haste = Haste()
     step, remarks, lacks_remark = _with_readable(step, job.remarks)
     defined, definitions, lacks_definition = _with_readable(step, job.definitions)
+    if defined is not step:
+        defined.haste = step.haste and Haste()
     cited, premises, lacks_premise = _with_readable(defined, job.premises)
 
+    @cache
     def judged(with_context: Step) -> Verdict:
         return with_context.closed if job.is_closed else in_prose(with_context, job.nearby)
 
@@ -57,25 +63,25 @@ def _with_context(
     steps: Sequence[Step], definitions: Sequence[str], premises: Sequence[str], judged: Callable[[Step], Verdict]
 ) -> Verdict:
     bare, defined, cited = steps
+    names = [text.partition("=")[0].rstrip(": ") for text in definitions]
     if definitions and defined.closed.verdict == "proved":
-        return _noting(
-            defined.closed, "by the definition of", [text.partition("=")[0].rstrip(": ") for text in definitions]
-        )
+        return _noting(defined.closed, "by the definition of", names)
+    if judged(bare).verdict == "conditional":
+        return judged(bare)
     if premises and cited.closed.verdict == "proved":
-        return _relying(defined, premises, cited.closed)
-    for step in dict.fromkeys([bare, defined]):
-        if (verdict := judged(step)).verdict == "conditional":
-            return verdict
+        return _noting(_relying(defined, premises, cited.closed), "by the definition of", names)
     verdict = judged(cited)
-    if verdict.verdict == "conditional" and premises:
-        return replace(verdict, conditions=[*premises, *verdict.conditions])
+    if verdict.verdict == "conditional":
+        verdict = (
+            judged(defined)
+            if judged(defined).verdict == "conditional"
+            else replace(verdict, conditions=[*premises, *verdict.conditions])
+        )
     if verdict.verdict == "vacuous":
         return replace(verdict, verdict="open", reason="the definitions and premises that bear on it cannot all hold")
-    return (
-        replace(bare.blank, reason=verdict.reason)
-        if verdict.verdict == "unread" and bare.closed.verdict != "unread"
-        else verdict
-    )
+    if verdict.verdict == "unread" and bare.closed.verdict != "unread":
+        return replace(bare.blank, reason=verdict.reason)
+    return _noting(verdict, "by the definition of", names if verdict.verdict != "open" else [])
 
 
 def _relying(step: Step, premises: Sequence[str], proved: Verdict) -> Verdict:

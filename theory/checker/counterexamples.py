@@ -82,7 +82,7 @@ class Hunt:
         self.opposite = Constraint((), _opposite(self.claim))
         self.samples: list[Trial] = []
         self.has_defined_point = self.is_spent = False
-        self._terms = 0
+        self._terms, self._shrinks = 0, True
 
     @property
     def _work(self) -> int:
@@ -154,6 +154,11 @@ class Hunt:
     def at_first(self) -> Trial | None:
         """What is quick, and so comes before the proof search."""
         return self.run(5000, 12) or self.from_solver() or self.at_length()
+
+    def fails(self, is_hasty: bool) -> bool:
+        """Whether a counterexample turns up quickly. It is not made readable."""
+        self._shrinks = False
+        return (self.run(1500, 6) if is_hasty else self.at_first()) is not None
 
     def at_last(self) -> Trial | None:
         self.is_spent = True
@@ -278,7 +283,7 @@ class Hunt:
     def shrunk(self, trial: Trial) -> Trial:
         """The same failure with fewer terms and rounder values."""
         limit = self._work + 60_000
-        for _ in range(2):
+        for _ in range(2 * self._shrinks):
             for cell in sorted(trial.read, key=lambda cell: not trial.is_whole(cell)):
                 for value in _simpler(trial.cells[cell], trial.is_whole(cell)) if self._work < limit else ():
                     simpler = trial.copy()

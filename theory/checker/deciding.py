@@ -1,7 +1,7 @@
 """The verdict on one step: a counterexample if there is one, else a proof, else what is missing."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from flint import ctx
@@ -18,42 +18,42 @@ from theory.reading.steps import Display, Reading, Usage
 from theory.search.polynomials import constant_value, gap
 from theory.search.scope import Budget
 from theory.terms.core import LE, LT, NOT
-from theory.terms.language import EXPECTATION, Range, integer, natural
+from theory.terms.language import EXPECTATION, PROBABILITY, Range, integer, natural
 from theory.terms.sorts import OUTCOME, REAL
 from theory.tex.names import UNSTATED
 from theory.tex.plain import plain
 from theory.tex.tokens import Unread
 
 _WORK, _WORK_BEFORE_HUNT = 1100, 350
+_WORK_WITH_EVIDENCE, _WORK_WITHOUT, _WORK_ON_THE_SIDE = 350, 80, 50
 _BITS, _BITS_FOR_CONSTANTS = 256, 8192  # More decide closer calls. Rigour does not depend on them.
 
 
-class Step:
-    """One relation, under the assumptions given for it."""
+@dataclass
+class Haste:
+    """Most steps of an unprepared paper need their prose. All attempts on one share this work, and seek no finding."""
 
-    def __init__(
-        self,
-        text: str,
-        assume: Sequence[str] = (),
-        usage: Usage | None = None,
-        by: Sequence[str] = (),
-        may_add_conditions: bool = True,
-    ) -> None:
-        self.text, self.assume, self.usage, self.by, self.may_add_conditions = (
-            text,
-            list(assume),
-            usage,
-            by,
-            may_add_conditions,
-        )
-        self.readings = Display(text, assume, usage).readings(0)
+    work: float = 700
+
+
+@dataclass(eq=False)
+class Step:
+    """One relation, under the assumptions given for it. Raises `Unread`."""
+
+    text: str
+    assume: Sequence[str] = ()
+    usage: Usage | None = None
+    by: Sequence[str] = ()
+    haste: Haste | None = None
+    may_add_conditions: bool = True
+
+    def __post_init__(self) -> None:
+        self.readings = Display(self.text, self.assume, self.usage).readings(0)
 
     def assuming(self, conditions: Sequence[str], may_add_conditions: bool = True) -> "Step":
-        return (
-            Step(self.text, [*self.assume, *conditions], self.usage, self.by, may_add_conditions)
-            if conditions
-            else self
-        )
+        if not conditions:
+            return self
+        return replace(self, assume=[*self.assume, *conditions], may_add_conditions=may_add_conditions)
 
     @property
     def blank(self) -> Verdict:
@@ -62,7 +62,8 @@ class Step:
     @cached_property
     def fails(self) -> bool:
         """Whether a quick search breaks it, with as much taken to be constant as may be."""
-        return Hunt(Problem(self.readings[0][-1])).at_first() is not None
+        with ctx.workprec(_BITS):
+            return Hunt(Problem(self.readings[0][-1])).fails(is_hasty=self.haste is not None)
 
     @cached_property
     def closed(self) -> Verdict:
@@ -108,7 +109,9 @@ class Step:
     def _with_constants(self, variants: Sequence[Reading]) -> Verdict:
         """A symbol under E that was not declared may be random. If the step needs it constant, that is a condition."""
         verdict = self._judge(variants[0])
-        for variant in variants[1:] if verdict.verdict in ("refuted", "open") else ():
+        for variant in (
+            variants[1:] if verdict.verdict in ("refuted", "open") and not (self.haste and self.fails) else ()
+        ):
             other = self._judge(variant)
             if other.verdict in ("proved", "conditional"):
                 constant = rf"{', '.join(variant.constants)} \text{{ constant}}"
@@ -118,7 +121,35 @@ class Step:
 
     def _judge(self, reading: Reading) -> Verdict:
         with ctx.workprec(_BITS if reading.claim.free else _BITS_FOR_CONSTANTS):
-            return self._search(reading)
+            return self._search(reading) if self.haste is None else self._glance(reading, self.haste)
+
+    def _glance(self, reading: Reading, haste: Haste) -> Verdict:
+        problem = Problem(reading)
+        hunt, base = (
+            Hunt(problem),
+            replace(_blank(reading), reason="a short search found no proof; a % assume: line gets a long one"),
+        )
+        if haste.work <= 0 or hunt.fails(is_hasty=True):
+            return base
+        hunt.gather()
+        if (
+            not hunt.samples
+            and problem.hypotheses
+            and Prover(problem, hunt).contradiction()
+            and _why_vacuous(problem, hunt)
+        ):
+            return replace(base, verdict="vacuous", reason="the assumptions contradict each other")
+        # With no sample on which it holds, the search has no guide and little reason to hope.
+        allowed = min(haste.work, _WORK_WITH_EVIDENCE if hunt.has_defined_point else _WORK_WITHOUT)
+        verdict, conditions = _attempt(base, Prover(problem, hunt), hunt, budget := Budget(allowed))
+        haste.work -= allowed - budget.left + _WORK_ON_THE_SIDE
+        return self._mended(reading, conditions) or (base if budget.left < 0 else verdict)
+
+    def _mended(self, reading: Reading, conditions: Sequence[str]) -> Verdict | None:
+        """`conditional`, if it is proved once it is defined."""
+        constants = [rf"{', '.join(reading.constants)} \text{{ constant}}"] if reading.constants else []
+        found = self.given([*constants, *conditions], is_last=True) if conditions and self.may_add_conditions else None
+        return found and replace(found, conditions=list(conditions))
 
     def _search(self, reading: Reading) -> Verdict:
         problem = Problem(reading)
@@ -137,10 +168,8 @@ class Step:
             verdict, conditions = _attempt(
                 base, Prover(problem, hunt), hunt, Budget(_WORK, _WORK - _WORK_BEFORE_HUNT, hunt_at_length)
             )
-            if conditions and self.may_add_conditions:
-                constants = [rf"{', '.join(reading.constants)} \text{{ constant}}"] if reading.constants else []
-                if conditional := self.given([*constants, *conditions], is_last=True):
-                    return replace(conditional, conditions=conditions)
+            if conditional := self._mended(reading, conditions):
+                return conditional
             if verdict.verdict != "proved":
                 hunt_at_length()
         except _Found as found:
@@ -233,8 +262,15 @@ def _are_fair(with_conditions: Reading, without: Reading) -> bool:
             return False
     strict = [f.operands[0] < f.operands[1] for f in plain_ones if f.operator is LE]
     hunt = Hunt(Problem(replace(with_conditions, hypotheses=[*with_conditions.hypotheses, *strict])))
-    hunt.gather(1)
-    return bool(hunt.samples)
+    if claim.operator not in (LE, LT) or all(side.operator is not PROBABILITY for side in claim.operands) or not added:
+        hunt.gather(1)
+        return bool(hunt.samples)
+    # Nor may they leave nothing to say, as δ ≥ 1 would of P(A) ≤ δ.
+    hunt.gather()
+    small, large = oriented(with_conditions.claim).operands
+    return any(hunt.evaluate(trial, (small > 0) & (large < 1)) is not False for trial in hunt.samples) or (
+        bool(hunt.samples) and all(PROBABILITY is side.operator for side in (small, large))
+    )
 
 
 def _reading(reading: Reading, other: Reading) -> str:

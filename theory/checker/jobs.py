@@ -8,6 +8,7 @@ class Job(NamedTuple):
     text: str
     assume: Sequence[str] = ()
     is_closed: bool = True  # Whether its assumptions are all its context.
+    is_prepared: bool = False  # Whether its author has given it a comment, and so waits for a verdict.
     is_definition: bool = False  # Then it is only read.
     remarks: Sequence[str] = ()  # Conditions that the display itself states.
     definitions: Sequence[str] = ()

@@ -138,7 +138,7 @@ class _Planner:
         is_given = any(comment.kind in ("given", "by", "with probability") for comment in formula.comments)
         if self.defines(chain, at, may_be_plain=not is_closed and not is_given):
             return Job(text, is_definition=True, numbers=sorted(self.numbers & step.names))
-        job = Job(text, [comment.text for comment in assumptions], is_closed, doubt=chain.doubt)
+        job = Job(text, [comment.text for comment in assumptions], is_closed, is_given, doubt=chain.doubt)
         if len({condition.after for condition in chain.conditions if condition.after}) > 1:
             job = job._replace(doubt="its chain states conditions at several places")
         if chain.signs[at].text in (":=", "=:"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
-from theory.checker.deciding import Step
+from theory.checker.deciding import Haste, Step
 from theory.checker.glossary import parsed
 from theory.checker.verdict import Verdict
 from theory.proof.matching import bound_variable, head_of, plain_name
@@ -22,7 +22,22 @@ from theory.tex.tokens import Unread
 _POSITIVE, _LARGE, _SMALL = _USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 _MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
 _CUSTOMARY = dict.fromkeys([*"nmNTKdk"], _LARGE) | dict.fromkeys([r"\delta", "p", "q"], _SMALL)
+_NEVER_LARGE = (r"\delta", r"\epsilon", r"\varepsilon")
 _MOST_ATTEMPTS = 3
+
+
+def is_plain(reading: Reading) -> bool:
+    """Whether both sides hold the same few plain numbers, so that context could hardly save a failure."""
+    claim = reading.claim
+    sides = _sides(claim)
+    are_numbers = (
+        all(v.sort == REAL and not v.name.startswith("§") for v in claim.free) and len(claim.free) <= _MOST_USUAL
+    )
+    return are_numbers and claim.operator is not FORALL and sides[0].free == sides[1].free
+
+
+def _sides(claim: Term) -> Sequence[Term]:
+    return claim.operands[0].operands if claim.operator is NOT else claim.operands
 
 
 def in_prose(step: Step, nearby: Sequence[str]) -> Verdict:
@@ -30,35 +45,39 @@ def in_prose(step: Step, nearby: Sequence[str]) -> Verdict:
     if verdict.verdict not in ("refuted", "open"):
         return verdict
     reading = step.readings[0][-1]
-    claim, symbols = reading.claim, _symbols(reading)
-    sides = claim.operands[0].operands if claim.operator is NOT else claim.operands
-    counts, attempts, survives = [rf"{name} \in \mathbb{{N}}" for name in _limits(reading)], 0, False
-    for conditions, is_fair in _rescues(reading, symbols, sides, _own(step, nearby)):
+    symbols, counts = _symbols(reading), [rf"{name} \in \mathbb{{N}}" for name in _limits(reading)]
+    attempts, survives = _MOST_ATTEMPTS if step.fails else 1, False
+    for conditions, is_fair in _rescues(
+        reading, symbols, _own(step, nearby), tries_all=len(symbols) <= _MOST_USUAL - bool(step.haste)
+    ):
+        conditions = [*counts, *(c for c in conditions if c.split()[0] + r" \in \mathbb{N}" not in counts)]
         try:
-            if step.assuming([*counts, *conditions]).fails:
+            if (step.haste and not is_fair) or step.assuming(conditions).fails:
                 continue
         except Unread:
             continue
         survives = True
-        if is_fair and (
-            rescued := step.given(step.fewest([*counts, *conditions])) or step.given([*counts, *conditions])
-        ):
+        if is_fair and (rescued := _rescued(step, conditions)):
             return rescued
-        if (attempts := attempts + is_fair) == (_MOST_ATTEMPTS if step.fails else 1):
+        if (attempts := attempts - is_fair) == 0:
             break
     if verdict.verdict == "open" and not step.fails:
         return verdict
-    plain_numbers = {term for term in symbols.values() if isinstance(term, Var)}
-    is_plain = (
-        claim.operator is not FORALL and sides[0].free == sides[1].free == plain_numbers and len(symbols) <= _MOST_USUAL
-    )
-    if verdict.verdict == "refuted" and is_plain and not survives and _fails_in_spite_of(step, nearby):
+    if verdict.verdict == "refuted" and is_plain(reading) and not survives and _fails_in_spite_of(step, nearby):
         return step.assuming([_POSITIVE.format(name) for name in symbols]).closed
-    if verdict.verdict == "open" and reading.opaque:
-        return verdict
-    names = sorted({plain(reading.printer.name(v)) for v in claim.free if plain_name(v)})
+    if reading.opaque:
+        return replace(verdict, reason="it depends on notation that is not modelled, or on its context")
+    names = sorted({plain(reading.printer.name(v)) for v in reading.claim.free if plain_name(v)})
     reason = f"it does not hold for all values, so it needs context on {', '.join(names)}: add a % assume: line"
     return replace(verdict, verdict="open", counterexample=None, reason=reason)
+
+
+def _rescued(step: Step, conditions: Sequence[str]) -> Verdict | None:
+    """With as few of the conditions as will do."""
+    rescued, fewer = step.given(conditions), list(conditions)
+    if rescued is not None and (fewer := step.fewest(conditions)) != conditions:
+        return replace(step, haste=step.haste and Haste()).given(fewer) or rescued
+    return rescued
 
 
 def _symbols(reading: Reading) -> dict[str, Term]:
@@ -110,22 +129,19 @@ def _own(step: Step, nearby: Sequence[str]) -> list[str]:
 
 
 def _rescues(
-    reading: Reading, symbols: Mapping[str, Term], sides: Sequence[Term], stated: Sequence[str]
+    reading: Reading, symbols: Mapping[str, Term], stated: Sequence[str], tries_all: bool
 ) -> Iterator[tuple[list[str], bool]]:
     """Conditions to try, each with whether it may be offered."""
-    members = _memberships(reading)
-    if members:
+    members, sides = _memberships(reading), _sides(reading.claim)
+    if members or _limits(reading):
         yield members, True
     customary = [_CUSTOMARY.get(name, _POSITIVE) for name in symbols]
-    others = (
-        product(_USUAL, repeat=len(symbols)) if len(symbols) <= _MOST_USUAL else ([u] * len(symbols) for u in _USUAL)
-    )
+    others = product(_USUAL, repeat=len(symbols)) if tries_all else ([usual] * len(symbols) for usual in _USUAL)
     for mixture in dict.fromkeys(map(tuple, [[_POSITIVE] * len(symbols), customary, *others])) if symbols else ():
         usual = dict(zip(symbols.values(), mixture, strict=True))
-        yield (
-            [*members, *(form.format(name) for form, name in zip(mixture, symbols, strict=True))],
-            not _compares_through_one(usual, *sides[:1], *sides[-1:]),
-        )
+        conditions = [form.format(name) for form, name in zip(mixture, symbols, strict=True)]
+        is_odd = any(_LARGE.format(name) in conditions for name in _NEVER_LARGE)
+        yield [*members, *conditions], not is_odd and not _compares_through_one(usual, sides[0], sides[-1])
     if stated:
         yield [*members, *stated], True
 
