@@ -138,9 +138,9 @@ class Hunt:
             abs(nearness) if self.claim.operator is EQ else -abs(nearness) if self.claim.operator is NOT else nearness
         )
 
-    def gather(self, count: int = 14) -> None:
+    def gather(self, count: int = 14, attempts: int = 112) -> None:
         """Worlds that meet the assumptions, whether or not the claim is defined in them."""
-        for attempt in range(8 * count):
+        for attempt in range(attempts):
             trial = Trial(self.setting, self.random, wildness=(1, 2, 1, 2, 0)[attempt % 5])
             trial.terms_left = 2000
             is_small = meet(trial, self.constraints) and all(

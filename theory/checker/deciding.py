@@ -25,7 +25,7 @@ from theory.tex.plain import plain
 from theory.tex.tokens import Unread
 
 _WORK, _WORK_BEFORE_HUNT = 1100, 350
-_WORK_WITH_EVIDENCE, _WORK_WITHOUT, _WORK_ON_THE_SIDE = 350, 80, 50
+_WORK_WITH_EVIDENCE, _WORK_WITHOUT, _WORK_ON_THE_SIDE = 300, 60, 100
 _BITS, _BITS_FOR_CONSTANTS = 256, 8192  # More decide closer calls. Rigour does not depend on them.
 
 
@@ -33,7 +33,12 @@ _BITS, _BITS_FOR_CONSTANTS = 256, 8192  # More decide closer calls. Rigour does 
 class Haste:
     """Most steps of an unprepared paper need their prose. All attempts on one share this work, and seek no finding."""
 
-    work: float = 700
+    work: float = 600
+    is_fresh: bool = True  # Until a condition of our own is tried.
+
+    def allows_rescue(self) -> bool:
+        self.work, self.is_fresh = self.work - 20, False
+        return self.work > 0
 
 
 @dataclass(eq=False)
@@ -131,14 +136,12 @@ class Step:
         )
         if haste.work <= 0 or hunt.fails(is_hasty=True):
             return base
-        hunt.gather()
-        if (
-            not hunt.samples
-            and problem.hypotheses
-            and Prover(problem, hunt).contradiction()
-            and _why_vacuous(problem, hunt)
-        ):
-            return replace(base, verdict="vacuous", reason="the assumptions contradict each other")
+        hunt.gather(8, 20)
+        if not hunt.samples and self.assume:
+            haste.work -= _WORK_ON_THE_SIDE
+            reason = haste.is_fresh and _why_vacuous(problem, hunt)
+            if reason or not haste.is_fresh:
+                return replace(base, verdict="vacuous", reason=reason) if reason else base
         # With no sample on which it holds, the search has no guide and little reason to hope.
         allowed = min(haste.work, _WORK_WITH_EVIDENCE if hunt.has_defined_point else _WORK_WITHOUT)
         verdict, conditions = _attempt(base, Prover(problem, hunt), hunt, budget := Budget(allowed))
@@ -263,7 +266,7 @@ def _are_fair(with_conditions: Reading, without: Reading) -> bool:
     strict = [f.operands[0] < f.operands[1] for f in plain_ones if f.operator is LE]
     hunt = Hunt(Problem(replace(with_conditions, hypotheses=[*with_conditions.hypotheses, *strict])))
     if claim.operator not in (LE, LT) or all(side.operator is not PROBABILITY for side in claim.operands) or not added:
-        hunt.gather(1)
+        hunt.gather(1, 8)
         return bool(hunt.samples)
     # Nor may they leave nothing to say, as δ ≥ 1 would of P(A) ≤ δ.
     hunt.gather()

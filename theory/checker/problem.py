@@ -154,18 +154,25 @@ class Problem:
             head = head_of(part)
             if not (isinstance(head, Var) and part.operands and part.sort == REAL) or _is_opaque(head, self.reading):
                 continue
-            if part.operands[-1].sort == OUTCOME:
+            is_random = part.operands[-1].sort == OUTCOME
+            if is_random:
                 places = [Var(f"§d{at}", operand.sort) for at, operand in enumerate(part.operands)]
                 limit = Var(head.name + "§bound", function(*(place.sort for place in places[:-1]), REAL))
                 found[closed_over(places, L.Abs(head(*places)) <= limit(*places[:-1]))] = plain_name(head)
-                continue
             own = needed(givens, part)
+            variables = [given for given in own if isinstance(given, Var) and given.sort != OUTCOME]
             guards = [given for given in own if not isinstance(given, Var)]
             over_numbers = any(guard.operator not in (None, L.Range) for guard in guards)
-            is_infinite = len(guards) < len(own) - len(guards) or any(guard.operator is not L.Range for guard in guards)
+            is_infinite = len(guards) < len(variables) or any(guard.operator is not L.Range for guard in guards)
+            is_infinite |= not is_random and len(own) > len(variables) + len(guards)
             # What is assumed of a function on an interval may make it unbounded there.
-            if is_infinite and not (over_numbers and head in assumed_of):
-                found[closed_over(own, L.Abs(part) <= Var(f"{len(found)}§bound"))] = plain_name(head)
+            if (
+                is_infinite
+                and not (over_numbers and head in assumed_of)
+                and not (is_random and len(guards) < len(variables))
+            ):
+                bounded = closed_over(own, L.Abs(part) <= Var(f"{len(found)}§bound"))
+                found[L.ForAll(OMEGA, bounded) if OMEGA in bounded.free else bounded] = plain_name(head)
         return found
 
     @cached_property

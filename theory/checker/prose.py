@@ -51,6 +51,8 @@ def in_prose(step: Step, nearby: Sequence[str]) -> Verdict:
         reading, symbols, _own(step, nearby), tries_all=len(symbols) <= _MOST_USUAL - bool(step.haste)
     ):
         conditions = [*counts, *(c for c in conditions if c.split()[0] + r" \in \mathbb{N}" not in counts)]
+        if step.haste and not step.haste.allows_rescue():
+            break
         try:
             if (step.haste and not is_fair) or step.assuming(conditions).fails:
                 continue

@@ -43,6 +43,7 @@ class Chain:
     signs: list[Piece] = field(default_factory=list)
     words: str = ""  # What introduces it.
     column: int = 0
+    starts_row: bool = True
     labels: list[str] = field(default_factory=list)
     conditions: list[Condition] = field(default_factory=list)
     doubt: str = ""  # Why it may not be meant for all values, whatever is assumed.
@@ -91,12 +92,13 @@ class _Parting:
     def __init__(self, found: Sequence[Piece], environment: str) -> None:
         self.pieces, self.environment = found, environment
         self.done, self.current = list[Chain](), Chain()
-        self.tabs = 0
+        self.tabs, self.is_row_empty = 0, True
 
     def clauses(self) -> list[Chain]:
         between, labels, self.done = list[Piece](), list[str](), [self.current]
         for at, piece in enumerate(self.pieces):
             self.tabs = 0 if piece.kind is Kind.ROW else self.tabs + (piece.kind is Kind.TAB)
+            self.is_row_empty |= piece.kind is Kind.ROW
             if piece.kind is Kind.LABEL:
                 is_row_start = self.current.is_empty or any(other.kind is Kind.ROW for other in between)
                 (labels if is_row_start else self.claim().labels).append(piece.words)
@@ -104,7 +106,7 @@ class _Parting:
                 between.append(piece)
             else:
                 self.place(at, between)
-                between = []
+                between, self.is_row_empty = [], False
                 self.claim().labels += labels
                 labels = []
         self.claim().labels += labels
@@ -117,14 +119,22 @@ class _Parting:
     def claim(self) -> Chain:
         """The chain that a row goes on with: the latest in its column that is no remark."""
         recent = [c for c in self.done[:-12:-1] if not c.is_empty]
-        claims = [c for c in recent if not _is_aside(c) and (c.signs or c is self.current) and not c.is_range]
+        claims = [
+            c
+            for c in recent
+            if not _is_aside(c) and (c.signs or (c is self.current and c.starts_row)) and not c.is_range
+        ]
         return next((c for c in claims if c.column == self.column), claims[0] if claims else self.current)
 
     def start(self, words: str = "") -> None:
         if not self.current.is_empty or self.current.words:
             self.current = Chain()
             self.done.append(self.current)
-        self.current.words, self.current.column = words, self.column
+        self.current.words, self.current.column, self.current.starts_row = (
+            words,
+            self.column,
+            self.is_row_empty or bool(words),
+        )
 
     def place(self, at: int, between: Sequence[Piece]) -> None:
         piece, kinds = self.pieces[at], {piece.kind for piece in between}
@@ -134,9 +144,7 @@ class _Parting:
         if Kind.ROW in kinds and (
             piece.kind is Kind.RELATION or (piece.kind is Kind.OPERATION and self.adds_on(at, between))
         ):
-            self.current = (
-                self.claim() if self.current.signs or _is_aside(self.current) or self.current.is_empty else self.current
-            )
+            self.current = self.claim()
         elif piece.kind is not Kind.RELATION and not self.goes_on(at, between):
             self.start()
         elif piece.kind is not Kind.RELATION and self.current.sides[-1]:

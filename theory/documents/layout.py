@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from theory.documents.expansion import FAULT
@@ -18,6 +19,7 @@ _SWITCHES |= {r"\tt": r"\mathrm", r"\sc": r"\mathrm", r"\Bbb": r"\mathbb", r"\up
 # Environments that only arrange rows, with the number of arguments that each takes.
 ARRANGING = {"split": 0, "aligned": 0, "gathered": 0, "multlined": 0, "alignedat": 1, "array": 1, "subarray": 1}
 ARRANGING |= {"alignat": 1, "IEEEeqnarray": 1, "IEEEeqnarraybox": 1, "empheq": 1}
+_SMALL_GAPS = ("\\ ", r"\;", "~")
 _DIMENSION = re.compile(r"\s*-?[\d.]*\s*(pt|mu|em|ex|mm|cm|in|\\[a-z]+)\s*")
 _DEFINING = re.compile(r"\W*(def\w*|triangle|vartriangle|Delta|cdot)\W*|\.")
 _NOT_PLAIN = re.compile(r"\W*(d|D|L|law|dist\w*|p|P|\?|!|iid|i\.i\.d|a\.s|a\.e|w\.h\.p|whp)\W*")
@@ -163,6 +165,12 @@ class _Row:
             return self.arranged(node)
         if (pair := known.PAIRS.get(meaning(node))) and self.waiting and self.waiting[0].text in pair:
             return [Token(pair[self.waiting.popleft().text][1], place)]
+        if text == "|" and [other.text for other in islice(self.waiting, 2)] == [r"\!", "|"]:
+            self.skip(re.compile(r"\\!\|"))
+            return [Token(r"\|", place)]
+        if text in _SMALL_GAPS and self.done and self.done[-1].text in (*_SMALL_GAPS, r"\quad"):
+            self.done[-1] = Token(r"\quad", place)
+            return []
         if meaning(node) == r"\in":
             self.round_reversed_brackets()
         return [node]

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from theory.documents.sources import Place, Token, at_place, text_of
 from theory.documents.stream import Stream, unbraced
+from theory.tex.vocabulary import is_known
 
 NO_VALUE, STARRED, UNSTARRED = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 
@@ -148,6 +149,22 @@ def _switch(stream: Stream, place: Place) -> Definitions:
         yield f"\\{name[3:]}{value}", Macro(at_place(rf"\global\let{name}\if{value}", place))
 
 
+def _alphabet(stream: Stream, place: Place) -> Definitions:
+    """A font of the author's own stands in as the script font, which few papers use beside it."""
+    name, *_ = (stream.word() for _ in range(5))
+    if not is_known(name):
+        yield name, Macro([Token(r"\mathscr", place, True)])
+
+
+def _glossary_entry(stream: Stream, place: Place) -> Definitions:
+    key, options, values = stream.word(), Stream([*stream.argument(), Token(",", place)]), {}
+    while options.peek():
+        option = options.until([","])
+        at = next((at for at, token in enumerate(option) if token.text == "="), 0)
+        values[text_of(option[:at])] = [token for token in unbraced(option[at + 1 :]) if token.text != "$"]
+    yield rf"\gls {key}", Macro(values.get("text", values.get("name", [])))
+
+
 def _each(
     names: str, define: Callable[[Stream, Place], Definitions]
 ) -> dict[str, Callable[[Stream, Place], Definitions]]:
@@ -167,4 +184,6 @@ DEFINERS = (
     | _each("DeclarePairedDelimiterX", _delimiter(has_body=True, has_ends=False))
     | _each("DeclarePairedDelimiterXPP", _delimiter(has_body=True, has_ends=True))
     | _each("newif", _switch)
+    | _each("DeclareMathAlphabet", _alphabet)
+    | _each("newglossaryentry", _glossary_entry)
 )

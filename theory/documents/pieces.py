@@ -32,6 +32,9 @@ _KEYWORD = re.compile(
     r"|such|subject|given|assuming|otherwise|s\.t|i\.e|a\.s|w\.p|w\.h\.p)\b(?!-))",
     re.IGNORECASE,
 )
+_UPRIGHT_WORDS = {
+    words.replace(" ", ""): f" {words} " for words in ["and", "if", "where", "for all", "subject to", "s.t.", "a.s."]
+}
 _REFERENCES = (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet")
 
 
@@ -69,7 +72,8 @@ def pieces(nodes: Sequence[Node]) -> list[Piece]:
         if found[at].kind is Kind.OPERAND and (words := _words(found[at].nodes)) is not None:
             before = found[solid[k - 1] : at] if k else []
             after = found[at + 1 : solid[k + 1] + 1] if solid[k + 1 :] else []
-            if _is_remark(words, before, after):
+            is_argument = found[at].text in ("(", "[") and all(piece.text == " " for piece in before[1:])
+            if not (is_argument and before) and _is_remark(words, before, after):
                 found[at] = Piece(Kind.WORDS, found[at].nodes, words)
     return found
 
@@ -84,6 +88,8 @@ def _top_level(waiting: deque[Node]) -> Iterator[Piece]:
             waiting.extendleft(reversed(node.nodes))
         elif text == known.GROUPED and following == "{" and _is_only_layout(waiting[0], ""):
             pass
+        elif text in (r"\mathrm", r"\operatorname") and following == "{":
+            yield Piece(Kind.OPERAND, [node, waiting.popleft()])
         elif text[1:] in known.PROSE and following == "{":
             yield from _prose(node, waiting)
         elif text in _REFERENCES and following == "{":
@@ -187,6 +193,9 @@ def _words(nodes: Sequence[Node]) -> str | None:
     solid = [node for node in nodes if node.text not in known.SPACING]
     if solid[0].text[1:] in known.PROSE and len(solid) == 2 and isinstance(solid[1], Group):
         return "".join(" " if node.text in known.SPACING else written([node]) for node in solid[1].nodes)
+    if solid[0].text in (r"\mathrm", r"\operatorname") and len(solid) == 2:
+        letters = re.sub(r"\\[a-z]+|[^a-z.]", "", written(solid[1:]))
+        return _UPRIGHT_WORDS.get(letters)
     if solid[0].text in ("(", "[") and len(solid) > 2:
         inside = _words(solid[1:3]) if solid[1].text[1:] in known.PROSE else None
         is_phrase = inside is not None and (len(solid) == 4 or " " in inside or _KEYWORD.match(inside))

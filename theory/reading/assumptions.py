@@ -10,7 +10,7 @@ from theory.reading import domains, events, vectors
 from theory.reading.names import symbol
 from theory.reading.reader import Reader
 from theory.reading.shapes import COORDINATE, LAW, OMEGA
-from theory.reading.symbols import Symbols
+from theory.reading.symbols import Symbols, vector_key
 from theory.reading.syntax import Item, Listing, Relation, expression, only_item, plain_symbol
 from theory.terms import language as L
 from theory.terms.core import App, Term, Var
@@ -65,7 +65,7 @@ def declare(listing: Listing, symbols: Symbols) -> None:
             getattr(symbols, _KINDS.get(word, "subjects")).update(names)
         symbols.declared_functions |= names if "function" in declaration[1] else set()
         if "vector" in declaration[1]:
-            symbols.vectors |= {(item.name, item.below is not None) for item in declaration[0]}
+            symbols.vectors |= {vector_key(item) for item in declaration[0]}
         return
     symbols.survey(listing)
     listed: list[Item] = []

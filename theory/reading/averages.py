@@ -109,7 +109,11 @@ def average(reader: Reader, item: Item, inside: Listing | None, read_bare: Calla
         if body is None:
             bodies = [read_bare()]
         else:
-            bodies = [reader.formula(body)] if item.text == r"\P" else [reader.number(part) for part in body.split(",")]
+            bodies = (
+                [reader.formula(body)]
+                if item.text == r"\P"
+                else [(reader.value if reader.scope.in_vector else reader.number)(part) for part in body.split(",")]
+            )
         event = reader.formula(given) if given is not None and is_event else None
     if len(bodies) != (2 if item.text == r"\Cov" else 1):
         raise Unread(f"{item.text[1:]} has the wrong number of arguments", item.position)

@@ -47,7 +47,7 @@ def _collection(reader: Reader, listing: Listing, sort: Sort) -> Term:
         raise Unmodelled("this is not a set that fracbound knows", listing.position)
     if item.name == r"\mathbb{R}" and item.above is not None and sort != REAL:
         return Lambda(Var("§member", sort), L.TRUE)
-    if item.text in _NUMBER_SETS:
+    if item.text in _NUMBER_SETS and item.above is None:
         return Lambda(_x, _number_set(reader, item))
     if item.kind == "NAME":
         return named_set(reader, item)
@@ -92,8 +92,6 @@ def _is_infinite(listing: Listing) -> bool:
 def _number_set(reader: Reader, item: Item) -> Term:
     whole = _NUMBER_SETS[item.text]
     part = L.integer(_x) if whole.operator is L.natural else whole
-    if item.above is not None:
-        raise Unmodelled(f"this script on {item.text} is not modelled", item.position)
     if item.is_plain and not item.marks:
         return whole
     if item.marks in ("_{>0}", "_{++}", "_+^*") or (whole.operator is L.natural and item.marks in ("^*", "^+", "_+")):
@@ -239,7 +237,7 @@ def _ranges(reader: Reader, operator: Item, clause: _Clause, body: Listing) -> I
     """Each variable with its domain and its parts. The caller binds one before asking for the next."""
     subjects, relation, is_discrete = clause.subjects, clause.relation, operator.text in _DISCRETE
     signs = [sign.text for sign in relation.signs] if relation else []
-    if operator.above is not None and signs != ["="]:
+    if operator.above is not None and signs not in (["="], [r"\ne"]):
         if relation is not None or len(subjects) > 1:
             raise Unmodelled("an upper limit needs a lower one of the form i = a", operator.position)
     are_symbols = all(subject.kind == "NAME" and subject.above is None for subject in subjects)
@@ -338,6 +336,8 @@ def _domain(
     signs, sides = [sign.text for sign in relation.signs], relation.sides
     if signs == ["="] and operator.above is not None:
         return L.Range(reader.side(sides[1]), reader.number(operator.above)), rest
+    if operator.above is not None:
+        return L.Range(1, reader.number(operator.above)), [Listing([relation], operator.position), *rest]
     if signs == ["="] and rest and not any(entry.is_formula for entry in rest):
         return listed(reader, [expression(sides[1]), *rest]), []
     if signs == [r"\in"]:

@@ -85,7 +85,9 @@ def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort 
     variable = Var(name, function(*(argument.sort for argument in arguments), gives), count)
     uses = reader.variables.setdefault(f"{name} {count}", set())
     uses.add(variable)
-    if len(uses) > 1 or (not symbols.is_vector(item) and (name, False) in symbols.vectors and not symbols.dimensions):
+    if len(uses) > 1 or (
+        not symbols.is_vector(item) and (name, count - 1) in symbols.vectors and not symbols.dimensions
+    ):
         reader.unverifiable[name] = None
     return variable(*arguments)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from theory.proof.abbreviation import own_variable
+from theory.proof.formulas import conjuncts
 from theory.proof.matching import head_of, plain_name
 from theory.reading.shapes import COORDINATE, OMEGA, SET, template_of
 from theory.terms import language as L
@@ -64,7 +65,10 @@ class StepPrinter(Printer):
             text = self.filled(template, arguments)
             if term.sort == BOOL and SET in head.name:
                 return Piece(rf"{self.text(arguments[-1])} \in {text}", Binding.RELATION)
-            is_sum = head.name.startswith("§") and re.search(r"\s", re.sub(r"[({\[].*[)}\]]", "", text)) is not None
+            is_sum = (
+                head.name.startswith("§")
+                and re.search(r"\s", re.sub(r"(\\langle|\\\||[({\[]).*(\\rangle|\\\||[)}\]])", "", text)) is not None
+            )
             return Piece(text, Binding.RELATION if term.sort == BOOL else Binding.SUM if is_sum else Binding.ATOM)
         if COORDINATE in arguments:
             rest = [argument for argument in arguments if argument != COORDINATE]
@@ -88,14 +92,13 @@ class StepPrinter(Printer):
         head = head_of(contract(domain))
         template = template_of(head) if isinstance(head, Var) and head.name.startswith(UNSTATED) else None
         guard = domain(variable := own_variable(function, domain))
-        is_filtered = isinstance(contract(domain), Lambda) and any(v.name.startswith(UNSTATED) for v in domain.free)
+        stated = [part for part in conjuncts(guard) if not _is_unstated(part)]
         piece = super()._large_operator(operator, domain, function)
-        if template is None and not is_filtered:
+        if template is None and not stated:
             return piece
-        conditions = ", ".join(self(part) for part in guard.operands[1:])
-        limits = (
-            self.filled(template, contract(domain).operands) if template else f"{self.name(variable)} : {conditions}"
-        )
+        conditions = ", ".join(map(self, stated))
+        limits = conditions if len(stated) == len(conjuncts(guard)) else f"{self.name(variable)} : {conditions}"
+        limits = self.filled(template, contract(domain).operands) if template else limits
         return piece._replace(text=piece.text.replace(f"_{{{self.name(variable)}}}", f"_{{{limits}}}", 1))
 
     def _scripts(self, law: Term) -> tuple[str, str]:
@@ -129,6 +132,11 @@ class StepPrinter(Printer):
 
 def _as_written(variable: Var) -> Var:
     return COORDINATE if plain_name(variable) == plain_name(COORDINATE) else Var(plain_name(variable), variable.sort)
+
+
+def _is_unstated(guard: Term) -> bool:
+    places = (head_of(guard), *guard.operands[: 2 * (guard.operator is L.Range)])
+    return any(isinstance(place, Var) and place.name.startswith(UNSTATED) for place in places)
 
 
 def _is_vector(term: Term) -> bool:

@@ -79,7 +79,7 @@ class Reader:
 
     def new_variable(self, name: str) -> Var:
         arity = self.symbols.arity[name] if self.symbols.is_function(name, self.choices) else 0
-        return Var(name, function(*[REAL] * (arity + ((name, False) in self.symbols.vectors)), REAL))
+        return Var(name, function(*[REAL] * (arity + ((name, 0) in self.symbols.vectors)), REAL))
 
     def may_be_random(self, name: str) -> None:
         for names in self.scope.averages or [self.unaveraged]:
@@ -104,6 +104,9 @@ class Reader:
         if name is not None and item is not None and name not in self.scope.within:
             if name in self.scope.bound and not symbols.is_vector(item):
                 return self.scope.bound[name]
+            if name in symbols.matrices and name not in symbols.random:
+                self.may_be_random(name)
+                return Var(name)
             if symbols.is_set(item):
                 return domains.named_set(self, item)
         is_whole = item is not None and item.kind == "NAME" and item.above is None and not symbols.is_vector(item)
@@ -204,7 +207,7 @@ class Reader:
 
         return written(listing, respell)
 
-    def opaque_term(self, listing: Listing, gives: Sort = REAL, mark: str = "") -> Term:
+    def opaque_term(self, listing: Listing, gives: Sort = REAL, mark: str = "", more: Sequence[Term] = ()) -> Term:
         """An unknown function of all that varies in the text. The same text gives the same term."""
         arguments: list[Term] = []
         template, text = self.template(listing, arguments), written(listing)
@@ -223,7 +226,7 @@ class Reader:
         for name in names - {text}:
             self.may_be_random(name)
         self.opaque[text] = None
-        return shaped(OPAQUE + mark, template, [*arguments, *([OMEGA] if is_random else [])], gives)
+        return shaped(OPAQUE + mark, template, [*arguments, *more, *([OMEGA] if is_random else [])], gives)
 
     def _has_order(self, listing: Listing) -> bool:
         return any(self.is_order(*pair) for run in listing.products() for pair in pairwise(run))

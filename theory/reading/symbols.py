@@ -35,14 +35,18 @@ class Symbols:
     measures: set[str] = field(default_factory=set)  # Somewhere followed by an event.
     arity: dict[str, int] = field(default_factory=dict)
     members: dict[str, set[str]] = field(default_factory=dict)  # Each set, and the symbols said to lie in it.
-    vectors: set[tuple[str, bool]] = field(default_factory=set)  # With whether it is one when it has a subscript.
+    vectors: set[tuple[str, int]] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
     dimensions: list[Listing] = field(default_factory=list)  # Each d of an ℝᵈ that a vector is said to lie in.
 
     def survey(self, listing: Listing) -> None:
         for items in listing.products():
             for item, following in zip(items, [*items[1:], None], strict=True):
-                if item.kind == "NAME":
+                # In f ∈ F and in R(f), f is no number.
+                is_passed = (
+                    len(items) == 1 and letter_of(item.name) in _LIKELY_FUNCTIONS and not _is_added(item, listing)
+                )
+                if item.kind == "NAME" and not is_passed:
                     self._note_use(item, following)
                 for part in item.listings():
                     self._note_memberships(part)
@@ -72,16 +76,39 @@ class Symbols:
             return False
         if name in self.functions or is_word(name) or name.startswith((r"\nabla ", r"\mathcal")):
             return True
-        if name in self.bare or name in ("e", r"\mathrm{e}") or name in self.numbers - _LIKELY_FUNCTIONS:
+        if (
+            name in self.bare
+            or name in ("e", r"\mathrm{e}")
+            or (name in self.numbers and letter_of(name) not in _LIKELY_FUNCTIONS)
+        ):
             return False
-        return (name in _LIKELY_FUNCTIONS) != choices.other_way(f"whether {name} is a function")
+        return (letter_of(name) in _LIKELY_FUNCTIONS) != choices.other_way(f"whether {name} is a function")
 
     def is_set(self, item: Item) -> bool:
         is_calligraphic = item.name.startswith((r"\mathcal", r"\mathscr")) and item.name not in self.arity
         return item.kind == "NAME" and (set_name(item) in self.members or is_calligraphic)
 
     def is_vector(self, item: Item) -> bool:
-        return (item.name, item.below is not None) in self.vectors
+        return vector_key(item) in self.vectors
+
+
+def _is_added(item: Item, listing: Listing) -> bool:
+    """Whether an item that stands by itself is a summand or a side of a comparison, and not an argument or a member."""
+    passed = (
+        side
+        for outer in listing.items()
+        for part in (outer.below, *(outer.parts if outer.is_bracket() else ()))
+        for entry in (part.entries if part is not None else ())
+        if isinstance(entry, Relation) and {sign.text for sign in entry.signs} <= {r"\in"}
+        for side in entry.sides
+    )
+    stated = (
+        side
+        for entry in listing.entries
+        if isinstance(entry, Relation) and [s.text for s in entry.signs] == [r"\in"]
+        for side in entry.sides
+    )
+    return not any(only_item(side) is item for side in (*passed, *stated))
 
 
 def _is_lone(arguments: Listing) -> bool:
@@ -95,6 +122,11 @@ def _is_lone(arguments: Listing) -> bool:
     raised = items[0].above.item if items[0].above else None
     is_indexed = items[0].above is None or (raised is not None and raised.is_bracket("()"))
     return len(items) == 1 and items[0].kind in ("NAME", "NUMBER", "SYMBOL") and is_indexed
+
+
+def vector_key(item: Item) -> tuple[str, int]:
+    """If gₜ is a vector, then gₜᵢ is not: so a name comes with its number of subscripts."""
+    return item.name, 0 if item.below is None else len(item.below.split(","))
 
 
 def set_name(item: Item) -> str:

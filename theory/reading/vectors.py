@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from theory.proof.matching import bound_variable, head_of
 from theory.reading.shapes import ALL_COORDINATES, COORDINATE, NON_NEGATIVE, Unmodelled
-from theory.reading.symbols import Choices, Symbols, is_capital, letter_of
-from theory.reading.syntax import Item, Listing, Relation, alone, only_item, plain_symbol, written
+from theory.reading.symbols import Choices, Symbols, is_capital, letter_of, vector_key
+from theory.reading.syntax import Item, Listing, Relation, alone, expression, only_item, plain_symbol, written
 from theory.terms import language as L
 from theory.terms.core import ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT, Number, Term, Var
 from theory.tex.vocabulary import TRANSPOSED
@@ -54,22 +54,22 @@ def survey(symbols: Symbols, listings: Sequence[Listing], choices: Choices) -> l
         for place in places:
             guessed += _note(place, symbols, may_guess)
     for listing in listings if symbols.vectors else ():
-        symbols.vectors |= {
-            (item.name, item.below is not None) for item in listing.items() if item.name.startswith(r"\nabla ")
-        }
-        for relation in (entry for entry in listing.entries if isinstance(entry, Relation)):
-            sides = [listing.of([Relation([side], [])]) for side in relation.sides]
-            if {sign.text for sign in relation.signs} <= {"=", ":="} and any(
-                _is_vector(side, symbols) for side in sides
-            ):
-                guessed += [
-                    name for may_guess in (False, True) for side in sides for name in _note(side, symbols, may_guess)
-                ]
+        symbols.vectors |= {vector_key(item) for item in listing.items() if item.name.startswith(r"\nabla ")}
+        for sides in _equations(listing):
+            is_scalar = any(not carriers for side in sides if side.names for carriers in _summands(side, symbols))
+            if not is_scalar and any(_is_vector(side, symbols) for side in sides):
+                guessed += [name for guess in (False, True) for side in sides for name in _note(side, symbols, guess)]
     names = {name for listing in listings for name in listing.names}
     symbols.matrices |= {name for name in names if name.startswith(_BOLD) and is_capital(name)} - {
         n for n, _ in symbols.vectors
     }
     return guessed
+
+
+def _equations(listing: Listing) -> Iterator[list[Listing]]:
+    for entry in listing.entries:
+        if isinstance(entry, Relation) and entry.signs and {sign.text for sign in entry.signs} <= {"=", ":="}:
+            yield [expression(side) for side in entry.sides]
 
 
 def _vector_places(run: Sequence[Item], symbols: Symbols, choices: Choices) -> Iterator[Listing]:
@@ -104,6 +104,15 @@ def _carriers(items: Sequence[Item], symbols: Symbols) -> list[Item | Listing]:
     at = 0
     while at < len(items) and items[at].text != "/":
         item, at = items[at], at + _length(items[at:], symbols)
+        is_dotted = (
+            bool(items[at:])
+            and items[at].text == r"\cdot"
+            and symbols.is_vector(item)
+            and symbols.is_vector(items[at + 1])
+        )
+        if is_dotted or untransposed(items[at - 1], next(iter(items[at:]), None), Choices()) is not None:
+            at += is_dotted + (_length(items[at + is_dotted :], symbols) if items[at:] else 0)  # A number.
+            continue
         if item.kind == "OPERATOR" and item.text not in (r"\sum", r"\E"):
             at += 1
         elif item.kind == "NAME" and item.name not in symbols.matrices:
@@ -128,7 +137,7 @@ def _is_vector(part: Item | Listing, symbols: Symbols) -> bool:
 
 def _note(part: Item | Listing, symbols: Symbols, may_guess: bool) -> Iterator[str]:
     if isinstance(part, Item):
-        symbols.vectors.add((part.name, part.below is not None))
+        symbols.vectors.add(vector_key(part))
         return
     for carriers in _summands(part, symbols):
         known = [carrier for carrier in carriers if _is_vector(carrier, symbols)]
@@ -157,7 +166,7 @@ def declare(relation: Relation, listed: Sequence[Item], symbols: Symbols) -> boo
     if any(item.text == r"\cdot" for item in space.above.items()):
         symbols.matrices |= {item.name for item in (*listed, member)}
     else:
-        symbols.vectors |= {(item.name, item.below is not None) for item in (*listed, member)}
+        symbols.vectors |= {vector_key(item) for item in (*listed, member)}
         symbols.dimensions.append(space.above)
     return True
 
@@ -169,6 +178,34 @@ def coordinate_of(reader: Reader, listing: Listing) -> Term:
     if not _is_linear(term):
         raise Unmodelled("this is not a linear combination of vectors", listing.position)
     return term
+
+
+def _vector(reader: Reader, listing: Listing) -> Term:
+    """In a place where only a vector can stand, a summand such as Ax is an opaque one."""
+    try:
+        return coordinate_of(reader, listing)
+    except Unmodelled:
+        summands = listing.relation.sides[0] if listing.relation and not listing.relation.signs else ()
+        if not summands or any(item.kind == "OPERATOR" for summand in summands[:-1] for item in summand.items):
+            raise
+    total: Term | None = None
+    for signs, items in summands:
+        try:
+            term = coordinate_of(reader, alone(*items))
+        except Unmodelled:
+            if items[-1].kind == "NAME" and is_capital(items[-1].name):  # Perhaps a matrix, which has other norms.
+                raise
+            term = reader.opaque_term(alone(*items), more=[COORDINATE])
+        term = -term if signs[1:] == "-" else term
+        total = (
+            (-term if signs[:1] == "-" else term)
+            if total is None
+            else total - term
+            if signs[:1] == "-"
+            else total + term
+        )
+    assert total is not None
+    return total
 
 
 def _is_linear(term: Term) -> bool:
@@ -209,7 +246,7 @@ def coordinates(reader: Reader) -> Term:
 
 
 def inner_product(reader: Reader, left: Listing, right: Listing) -> Term:
-    return L.Sum(COORDINATE, coordinates(reader), coordinate_of(reader, left) * coordinate_of(reader, right))
+    return L.Sum(COORDINATE, coordinates(reader), _vector(reader, left) * _vector(reader, right))
 
 
 def norm(reader: Reader, item: Item) -> tuple[Term, Item]:
@@ -223,11 +260,11 @@ def norm(reader: Reader, item: Item) -> tuple[Term, Item]:
     )
     try:
         if kind == "2" or (not kind and not reader.has_dual_norm):
-            squares = L.Sum(COORDINATE, coordinates(reader), coordinate_of(reader, item.parts[0]) ** 2)
+            squares = L.Sum(COORDINATE, coordinates(reader), _vector(reader, item.parts[0]) ** 2)
             is_squared = item.above is not None and written(item.above) == "2"
             return (squares, replace(rest, above=None)) if is_squared else (L.sqrt(squares), rest)
         if kind in ("1", r"\infty") and are_coordinates:
-            size = L.Abs(coordinate_of(reader, item.parts[0]))
+            size = L.Abs(_vector(reader, item.parts[0]))
             return (L.Sum if kind == "1" else L.Sup)(COORDINATE, coordinates(reader), size), rest
     except Unmodelled:
         pass

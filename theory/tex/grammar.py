@@ -84,7 +84,7 @@ def _with_bars_paired(row: Sequence[Token]) -> list[Token]:
         bar, furthest = row[at], Unread(f"this {row[at].text} has no partner", row[at].position)
         shape, follows_operand = (
             r"\|" if bar.text[1:] in ("|", "lVert", "rVert") else "|",
-            done and done[-1].kind in _ENDS_OPERAND,
+            done and (done[-1].kind in _ENDS_OPERAND or done[-1].text == r"\1"),
         )
         leads_operand = at + 1 < len(row) and row[at + 1].kind in _STARTS_OPERAND
         is_second = done and done[-1].text == r"\mid" and shape == "|"

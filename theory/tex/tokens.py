@@ -77,7 +77,9 @@ def _with_placeholders(row: list[Token]) -> list[Token]:
     for at, token in enumerate(row):
         before, after = kinds[at], kinds[at + 2]
         is_idle = token.text != "/" and (before in ("OPEN", "LBRACE", "SEPARATOR") or after in _SLOT_ENDS[:3])
-        is_idle |= token.text != "/" and (before == after == "BAR" or after == "SCRIPT")
+        is_idle |= token.text != "/" and (
+            after == "SCRIPT" or (before == after == "BAR" and kinds[at - 1] not in _OPERAND_ENDS)
+        )
         is_phrase = token.kind == "WORD" and token.text.startswith(r"\text")
         is_operand = before in ("SIGN", "TIMES", "REL") or (
             before not in _OPERAND_ENDS and after in ("REL", "SIGN", "SCRIPT")

@@ -43,8 +43,8 @@ LARGE_OPERATORS = r"\min \max \sup \inf \sum \prod \bigcup \bigcap"
 UNMODELLED_OPERATORS = r"\int \iint \oint \lim \limsup \liminf \argmin \argmax \esssup \bigotimes \bigoplus"
 KINDS = _table({
     "REL": " ".join(STEP_SIGNS) + r" \in \notin \sim \approx \simeq \cong \equiv \propto \asymp \lesssim \gtrsim"
-           r" \ll \gg \subset \subseteq \subsetneq \supset \supseteq \prec \preceq \succ \succeq \preccurlyeq \succcurlyeq"
-           r" \to \gets \mapsto \nleq \ngeq \ni \downarrow \uparrow \rightsquigarrow",
+           r" \ll \gg \subset \subseteq \subsetneq \supset \supseteq \prec \preceq \succ \succeq"
+           r" \preccurlyeq \succcurlyeq \to \gets \mapsto \nleq \ngeq \ni \downarrow \uparrow \rightsquigarrow",
     "SIGN": "+ -", "TIMES": r"\cdot / \circ \otimes \odot \star", "BANG": "!", "MARK": "'",
     "BAR": r"| \| \lvert \rvert \lVert \rVert",
     "OPEN": r"( [ \{ \lfloor \lceil \langle", "CLOSE": r") ] \} \rfloor \rceil \rangle",
@@ -77,6 +77,7 @@ STYLED = (
     | {(font, name): ("OPERATOR", "\\" + name) for font in _FONTS for name in ("Var", "Cov")}
     | {(font, name): ("OPERATOR", r"\P") for font in _FONTS for name in ("Pr", "Prob")}
     | {(font, one): ("OPERATOR", r"\1") for font in ("mathbb", "mathbf", "boldsymbol") for one in "1I"}
+    | {(font, "1"): ("OPERATOR", r"\1") for font in ("mathscr", "mathcal", "mathsf")}
     | {("mathbb", "V"): ("OPERATOR", r"\Var"), ("mathrm", "var"): ("OPERATOR", r"\Var")}
     | {("mathrm", "cov"): ("OPERATOR", r"\Cov"), ("mathrm", "e"): ("NAME", r"\mathrm{e}")}
     | {(font, "0"): ("NUMBER", "0") for font in ("mathbf", "boldsymbol")}
