@@ -124,7 +124,7 @@ def test_a_counterexample_is_small_and_shows_both_sides():
     ("claim", "assume", "conditions"),
     [
         (r"\frac{x}{x} = 1", [], [r"x \ne 0"]),
-        (r"\ln(ab) = \ln a + \ln b", ["a > 0"], ["a b > 0", "b > 0"]),
+        (r"\ln(ab) = \ln a + \ln b", ["a > 0"], ["b > 0"]),
         (r"\mathbb{E}[tX] = t\,\mathbb{E}[X]", [], [r"t \text{ constant}"]),
         (r"\sum_{i=1}^n \frac{w_i}{w_i} = n", [], [r"n \in \mathbb{N}", r"w_i \ne 0"]),
     ],
@@ -225,8 +225,8 @@ $$ \eps \ge 0 $$
 \end{document}
 """
 EXPECTED = [
-    (7, "proved"), (8, "proved"), (12, "refuted"), (13, "conditional"), (14, "open"), (15, "definition"), (17, "open"),
-    (18, "unread"), (19, "unread"), (20, "unread"), (22, "unread"), (24, "vacuous"),
+    (7, "proved"), (8, "proved"), (12, "refuted"), (13, "conditional"), (14, "open"), (15, "definition"), (17, "proved"),
+    (18, "unread"), (19, "conditional"), (20, "open"), (22, "unread"), (24, "vacuous"),
 ]  # fmt: skip
 
 
@@ -258,9 +258,9 @@ def test_the_terminal_report_puts_findings_first_and_keeps_text_inert(tmp_path):
     path.write_text("\\[ 1 < 2 \\]\n\\[ \x1b[2J = 1 \\]\n\\[ 2 < 1 \\]\n\\input{more}")
     run = fracbound("check", path)
     assert run.out.startswith(f"{path}:3: refuted: 2 < 1")
-    assert run.out.endswith("1 proved, 1 refuted, 1 unread\n")
+    assert run.out.endswith("1 proved, 0 conditional, 1 refuted, 0 vacuous, 0 open, 0 definition, 1 unread; 0 inline relations not checked\n")
     assert "\x1b" not in run.out
-    assert f"{path}:4: warning: the file more is not followed" in run.err
+    assert f"{path}:4: warning: the file more was not found" in run.err
 
 
 @pytest.mark.parametrize(

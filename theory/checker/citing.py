@@ -1,13 +1,19 @@
 """`% by: \\eqref{label}`: another display as a premise, which costs no condition once it is proved."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
+from theory.checker.glossary import bound_in, parsed
 from theory.checker.jobs import Job
 from theory.checker.planning import Plan
 from theory.checker.verdict import Verdict
 from theory.documents.expansion import Notice
+from theory.reading.averages import AVERAGES
+from theory.reading.syntax import Item, Listing, Relation, alone, written
+
+_DECLARES_RANDOM = re.compile(r"random|independent|i\.?i\.?d")
 
 
 def cite(plan: Plan) -> dict[int, dict[str, int]]:
@@ -72,6 +78,28 @@ def _debts(plan: Plan, at: int, premise: int) -> list[str]:
     return [text for text in _context(plan.steps[premise].task) if text.replace(" ", "") not in own]
 
 
+def _carries_over(premise: Job, step: object) -> bool:
+    """Whether the premise says no more where it is cited than where it was proved."""
+    assert isinstance(step, Job)
+    cited, citing, own = parsed(premise.text), parsed(step.text), _context(premise)
+    indices = {name for item in cited.items() if item.kind == "NAME" and item.below for name in item.below.names}
+    # Cited, xᵢ ≤ 1 speaks of every i in use, though it may have been proved only for i ≥ 2.
+    limited = {item.name for text in own if "for all" not in text for side in _top_runs(parsed(text)) for item in side}
+    if not (indices - bound_in(cited)) & limited <= citing.names - bound_in(citing):
+        return False
+    kinds = [{written(alone(replace(item, text=""))) for item in one.items() if item.text in AVERAGES} for one in (cited, citing)]
+    declared = [{text for text in texts if _DECLARES_RANDOM.search(text) and parsed(text).names & cited.names} for texts in (own, _context(step))]
+    is_narrow = any(map(_DECLARES_RANDOM.search, own)) or any(kinds[0])  # Then what it did not name was constant.
+    return not kinds[0] or not is_narrow or (declared[1] <= declared[0] and kinds[1] <= kinds[0])
+
+
+def _top_runs(listing: Listing) -> Iterator[Sequence[Item]]:
+    relations = [entry for entry in listing.entries if isinstance(entry, Relation)]
+    for items in (summand.items for relation in relations for side in relation.sides for summand in side):
+        yield items
+        yield from (run for item in items for part in item.parts for run in _top_runs(part))
+
+
 def _settled(plan: Plan, at: int, premises: dict[str, int], verdicts: Sequence[Verdict], paid: set[str]) -> Verdict:
     verdict, conditions, uses = verdicts[at], list[str](), list[str]()
     for condition in verdict.conditions:
@@ -87,7 +115,7 @@ def _settled(plan: Plan, at: int, premises: dict[str, int], verdicts: Sequence[V
         task = plan.steps[premise].task
         is_outright = other.verdict == "definition" and ":=" in condition
         uses.append(where)
-        if isinstance(task, Job) and (other.verdict == "proved" or is_outright):
+        if isinstance(task, Job) and (other.verdict == "proved" or is_outright) and _carries_over(task, plan.steps[at].task):
             conditions += [debt for debt in _debts(plan, at, premise) if debt not in paid]
         else:
             conditions.append(condition)

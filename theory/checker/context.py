@@ -9,6 +9,7 @@ from theory.checker.jobs import Job
 from theory.checker.prose import in_prose, is_plain
 from theory.checker.verdict import FINDINGS, Verdict
 from theory.reading.steps import Usage
+from theory.terms.core import EQ
 from theory.tex.plain import plain
 from theory.tex.tokens import Unread
 
@@ -18,7 +19,7 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
     step = Step(job.text, job.assume, Usage(job.beside, job.numbers, job.functions), job.by)
     on_read(step.blank)
     if job.is_definition:
-        return replace(step.blank, verdict="definition", claim=step.blank.claim)
+        return replace(step.blank, verdict="definition", claim=_as_definition(step))
     if not (job.is_closed or job.is_prepared or is_plain(step.readings[0][0])):
         step.haste = Haste()
     step, remarks, lacks_remark = _with_readable(step, job.remarks)
@@ -45,6 +46,12 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
             verdict, verdict="open", counterexample=None, reason=f"it does not hold for all values, but {doubt}"
         )
     return _noting(verdict, "under the display's own", remarks)
+
+
+def _as_definition(step: Step) -> str:
+    reading = step.readings[0][0]
+    sign = next((sign for sign in (":=", "=:") if f" {sign} " in step.text), "=")
+    return f" {sign} ".join(map(reading.printer, reading.as_written.operands)) if reading.as_written.operator is EQ else reading.latex
 
 
 def _with_readable(step: Step, texts: Sequence[str]) -> tuple[Step, list[str], bool]:

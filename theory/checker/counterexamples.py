@@ -25,7 +25,7 @@ _SIMPLE = [
     exact(Fraction(text)) for text in ["0", "1", "2", "-1", "1/2", "3", "-2", "1/4", "3/4", "4", "-1/2", "10", "1/10"]
 ]
 _EXTREMES = [sign * fmpq(10) ** power for power in (20, -20, 100, -100, 500, -500, 5000, -5000) for sign in (1, -1)]
-_TERMS_PER_TRIAL = 100_000
+_TERMS_PER_TRIAL, _TERMS_IN_HASTE = 100_000, 500
 
 
 def _at_a_point(claim: Term) -> tuple[Term, list[Term]]:
@@ -82,25 +82,25 @@ class Hunt:
         self.opposite = Constraint((), _opposite(self.claim))
         self.samples: list[Trial] = []
         self.has_defined_point = self.is_spent = False
-        self._terms, self._shrinks = 0, True
+        self._terms, self._most_terms, self._shrinks = 0, _TERMS_PER_TRIAL, True
 
     @property
     def _work(self) -> int:
         return self._terms + self.setting.work["values"]
 
     def evaluate(self, trial: Trial, term: Term) -> Any:
-        trial.values, trial.terms_left = {}, _TERMS_PER_TRIAL
+        trial.values, trial.terms_left = {}, self._most_terms
         try:
             return program(term)(trial)
         except (Undefined, Undecided):
             return None
         finally:
-            self._terms += 4 + _TERMS_PER_TRIAL - trial.terms_left
+            self._terms += 4 + self._most_terms - trial.terms_left
 
     def admits(self, trial: Trial, keep: Cell | None = None) -> bool:
-        trial.terms_left = _TERMS_PER_TRIAL
+        trial.terms_left = self._most_terms
         admitted = meet(trial, [*self.constraints, *self.defined], keep)
-        self._terms += 4 + _TERMS_PER_TRIAL - trial.terms_left
+        self._terms += 4 + self._most_terms - trial.terms_left
         return admitted
 
     def is_counterexample(self, trial: Trial) -> bool:
@@ -109,7 +109,7 @@ class Hunt:
         return self.evaluate(trial, self.claim) is False and self.meets_all(trial)
 
     def meets_all(self, trial: Trial) -> bool:
-        trial.terms_left = _TERMS_PER_TRIAL
+        trial.terms_left = self._most_terms
         try:
             for constraint in (*self.constraints, *self.defined):
                 for _ in constraint.instances(trial):
@@ -118,7 +118,7 @@ class Hunt:
         except (Undefined, Undecided):
             return False
         finally:
-            self._terms += _TERMS_PER_TRIAL - trial.terms_left
+            self._terms += self._most_terms - trial.terms_left
         symbols = [v for v, (parameters, _) in self.setting.definitions.items() if not parameters]
         return all(self.evaluate(trial, symbol) is not None for symbol in symbols)
 
@@ -157,7 +157,7 @@ class Hunt:
 
     def fails(self, is_hasty: bool) -> bool:
         """Whether a counterexample turns up quickly. It is not made readable."""
-        self._shrinks = False
+        self._shrinks, self._most_terms = False, _TERMS_IN_HASTE if is_hasty else _TERMS_PER_TRIAL
         return (self.run(1500, 6) if is_hasty else self.at_first()) is not None
 
     def at_last(self) -> Trial | None:

@@ -8,7 +8,7 @@ from flint import ctx
 
 from theory.checker.constraints import Constraint
 from theory.checker.counterexamples import Hunt
-from theory.checker.problem import Problem
+from theory.checker.problem import Obligation, Problem
 from theory.checker.proving import Prover
 from theory.checker.showing import shown
 from theory.checker.trial import Trial
@@ -17,8 +17,8 @@ from theory.proof.formulas import RELATIONS, oriented
 from theory.reading.steps import Display, Reading, Usage
 from theory.search.polynomials import constant_value, gap
 from theory.search.scope import Budget
-from theory.terms.core import LE, LT, NOT
-from theory.terms.language import EXPECTATION, PROBABILITY, Range, integer, natural
+from theory.terms.core import LE, LT, NOT, Term
+from theory.terms.language import EXPECTATION, PROBABILITY, Range, integer, natural, size
 from theory.terms.sorts import OUTCOME, REAL
 from theory.tex.names import UNSTATED
 from theory.tex.plain import plain
@@ -26,6 +26,7 @@ from theory.tex.tokens import Unread
 
 _WORK, _WORK_BEFORE_HUNT = 1100, 350
 _WORK_WITH_EVIDENCE, _WORK_WITHOUT, _WORK_ON_THE_SIDE = 300, 60, 100
+_MOST_PRUNED = 6
 _BITS, _BITS_FOR_CONSTANTS = 256, 8192  # More decide closer calls. Rigour does not depend on them.
 
 
@@ -192,9 +193,10 @@ def _attempt(base: Verdict, prover: Prover, hunt: Hunt, budget: Budget) -> tuple
     ]
     counts = [problem.reading.printer(natural(variable)) for variable in undeclared]
     if unmet := prover.unmet_obligations:
+        unmet = _fewest(unmet, [natural(variable) for variable in undeclared], problem, hunt)
         conditions = list(dict.fromkeys(obligation.latex(problem.reading.printer) for obligation in unmet))
         return replace(
-            base, reason=f"it is not known to be defined: that needs {', '.join(map(plain, conditions))}"
+            base, reason=f"it is not known to be defined: that needs {', '.join(map(plain, conditions or counts))}"
         ), counts + conditions
     finite, unbounded = prover.finiteness
     if unbounded is not None:
@@ -204,7 +206,9 @@ def _attempt(base: Verdict, prover: Prover, hunt: Hunt, budget: Budget) -> tuple
         ), counts
     theorem = prover.prove(problem.claim, budget)
     if theorem is None:
-        return replace(base, reason="neither a proof nor a counterexample was found"), counts
+        return replace(base, reason="neither a proof nor a counterexample was found"), counts + [
+            problem.reading.printer(size(A) >= 1) for A in problem.summed_sets
+        ]
     relied_on = {problem.defaults[h] for t in (theorem, *finite) for h in t.hypotheses if h in problem.defaults}
     if relied_on and not hunt.has_defined_point and prover.contradiction():
         return replace(base, reason=f"the assumptions do not let {_listed(relied_on)} be bounded"), []
@@ -213,6 +217,17 @@ def _attempt(base: Verdict, prover: Prover, hunt: Hunt, budget: Budget) -> tuple
     return replace(
         base, verdict="proved", uses=sorted(theorem.lemmas - {""}) or ["algebra"], reason="; ".join(reasons)
     ), []
+
+
+def _fewest(unmet: Sequence[Obligation], known: Sequence[Term], problem: Problem, hunt: Hunt) -> list[Obligation]:
+    """Without the conditions that follow from the others, as x ≠ 0 does from x > 0."""
+    kept = list(unmet)
+    for obligation in unmet if 1 < len(unmet) + len(known) <= _MOST_PRUNED else ():
+        others = [other for other in kept if other is not obligation]
+        prover = Prover(problem, hunt, [*known, *(other.formula for other in others)], defaults=False)
+        prover.samples = []
+        kept = others if prover.prove(obligation.formula, Budget(2)) else kept
+    return kept
 
 
 def _blank(reading: Reading) -> Verdict:

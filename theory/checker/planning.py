@@ -109,7 +109,7 @@ class _Planner:
         if not chain.signs:
             yield Planned(formula.place, chain.tokens, Job(text_of(chain.tokens)))
         for at, sign in enumerate(chain.signs):
-            tokens, conditions = tokens_of([*chain.sides[at], sign, *chain.sides[at + 1]]), _conditions(chain, at)
+            tokens, conditions = chain.between(at, at + 1), _conditions(chain, at)
             if why := _why_unread(formula, chain, at):
                 yield Planned(sign.nodes[0].place, tokens, Unread(why, 0), culprit=sign.nodes[0].place)
                 continue

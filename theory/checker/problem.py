@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from theory.kernel.arithmetic import rational
 from theory.proof.matching import bound_variable, head_of, plain_name
-from theory.proof.occurrences import OVER_SETS, closed_over, needed, occurrences
+from theory.proof.occurrences import OVER_OUTCOMES, OVER_SETS, closed_over, needed, occurrences
 from theory.reading.averages import CONDITIONED
 from theory.reading.printing import StepPrinter
 from theory.reading.shapes import LAW, NON_NEGATIVE, OMEGA, OPAQUE
@@ -116,7 +116,12 @@ class Problem:
         stated = self.reading.hypotheses
         unstated = [L.natural(v) for v in self._variables if v.name.startswith(UNSTATED) and v.sort == REAL]
         own = [o.formula for hypothesis in stated for o in obligations(hypothesis)]
-        return list(dict.fromkeys([*unstated, *stated, *own]))
+        norms = [
+            closed_over(needed(givens, part), part >= 0)
+            for part, givens in self._parts
+            if isinstance(head := head_of(part), Var) and NON_NEGATIVE in head.name
+        ]
+        return list(dict.fromkeys([*unstated, *stated, *own, *norms]))
 
     @cached_property
     def obligations(self) -> list[Obligation]:
@@ -135,7 +140,7 @@ class Problem:
         """What the notation says: a set under a supremum is not empty, one under a sum is finite, and so on."""
         found = []
         for part, givens in self._parts:
-            found += [closed_over(needed(givens, part), fact) for fact in _said_by_notation(part)]
+            found += _towers(part, givens)
             domain = contract(part.operands[0]) if part.operator in OVER_SETS else None
             if domain is not None and part.operator in (L.SUP, L.INF):
                 found.append(closed_over(needed(givens, domain), L.NonEmpty(domain)))
@@ -186,6 +191,12 @@ class Problem:
         ]
 
     @cached_property
+    def summed_sets(self) -> list[Term]:
+        """The named sets under sums that might be empty."""
+        domains = (contract(part.operands[0]) for part, _ in self._parts if part.operator is L.SUM)
+        return [A for A in dict.fromkeys(domains) if A in self._variables and L.NonEmpty(A) not in self.conventions]
+
+    @cached_property
     def subscripts(self) -> set[Var]:
         scripts = (
             s
@@ -196,15 +207,14 @@ class Problem:
         return {variable for script in scripts for variable in script.free if variable.sort == REAL}
 
 
-def _said_by_notation(part: Term) -> Iterator[Term]:
-    """A norm is not negative, and a conditional expectation has the mean of what it averages."""
-    if isinstance(head := head_of(part), Var) and NON_NEGATIVE in head.name:
-        yield part >= 0
-    if part.operator is L.EXPECTATION and part.operands[0] == LAW:
-        inner = part.operands[1](OMEGA)
-        law = head_of(inner.operands[0]) if inner.operator is L.EXPECTATION else None
-        if isinstance(law, Var) and law.name.startswith(CONDITIONED) and OMEGA not in inner.operands[1].free:
-            yield L.Bounded(inner.operands[1]).implies(part.eq(L.EXPECTATION(LAW, inner.operands[1])))
+def _towers(part: Term, givens: tuple[Term, ...]) -> Iterator[Term]:
+    """A conditional expectation has the mean of what it averages, whatever that is."""
+    law = part.operands[0] if part.operator in OVER_OUTCOMES else None
+    if law is not None and isinstance(head := head_of(law), Var) and head.name.startswith(CONDITIONED):
+        given, f = head(*law.operands[:-1]), Var("§f", function(OUTCOME, REAL))
+        rule = L.E(OMEGA, LAW, L.EXPECTATION(given(OMEGA), f)).eq(L.EXPECTATION(LAW, f))
+        if all(v.sort != OUTCOME for v in given.free):
+            yield closed_over((*needed(givens, given), f), L.Bounded(f).implies(rule))
 
 
 def _is_opaque(variable: Var, reading: Reading) -> bool:

@@ -111,16 +111,18 @@ def _limits(reading: Reading) -> list[str]:
 
 def _memberships(reading: Reading) -> list[str]:
     """ĥ, h* and h₀ lie in the class that a supremum over h runs over."""
-    parts, printer = [part for part, _ in occurrences(reading.claim)], reading.printer
-    arguments = {
-        contract(a) for part in parts if part.operator is None for a in part.operands if a.free <= reading.claim.free
+    parts, printer = list(occurrences(reading.claim)), reading.printer
+    passed = [(contract(a), givens) for part, givens in parts if part.operator is None for a in part.operands]
+    members = {
+        printer.general(a, givens): head.name
+        for a, givens in passed
+        if (head := head_of(a)) in reading.claim.free and isinstance(head, Var)
     }
     found = []
-    for part in parts:
+    for part, _ in parts:
         if part.operator in (SUP, INF) and isinstance(among := contract(part.operands[0]), Var) and plain_name(among):
             letter = letter_of(plain_name(bound_variable(part.operands[1], "")))
-            members = [a for a in arguments if isinstance(head := head_of(a), Var) and letter_of(head.name) == letter]
-            found += [rf"{printer(member)} \in {printer(among)}" for member in members]
+            found += [rf"{text} \in {printer(among)}" for text, name in members.items() if letter_of(name) == letter]
     return sorted(set(found))
 
 

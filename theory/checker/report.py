@@ -94,12 +94,15 @@ def _typeset(latex: str, display: str = "inline") -> str:
         return f"<code>{_text(latex)}</code>"
 
 
-def _serialized(element: ElementTree.Element) -> str:
+def _serialized(element: ElementTree.Element, after_operand: bool = False) -> str:
     """Only mathematics gets through, and all its text stays text."""
     tag = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
     text = unescape(element.text or "")
     attributes = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
     if tag == "mo" and text in "()[]{}|‖⟨⟩⌊⌋⌈⌉" and "fence" not in attributes:
         attributes["stretchy"] = "false"
+    if tag == "mo" and (text in ("|", "‖") or (text == "−" and not after_operand)):
+        attributes |= {"lspace": "0", "rspace": "0"}
+    ends = [False, *(child.tag != "mo" or unescape(child.text or "") in ")]}|‖⟩⌋⌉!" for child in element)]
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-    return f"<{tag}{written}>{_text(text)}{''.join(map(_serialized, element))}</{tag}>"
+    return f"<{tag}{written}>{_text(text)}{''.join(map(_serialized, element, ends))}</{tag}>"

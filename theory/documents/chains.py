@@ -52,14 +52,15 @@ class Chain:
 
     @property
     def tokens(self) -> list[Token]:
-        return tokens_of(
-            [
-                piece
-                for side, sign in zip(self.sides, [*self.signs, None], strict=True)
-                for piece in (*side, sign)
-                if piece
-            ]
-        )
+        return self.between(0, len(self.signs))
+
+    def between(self, first: int, last: int) -> list[Token]:
+        """From one side to another."""
+        tokens = tokens_of(self.sides[first])
+        for sign, side in zip(self.signs[first:last], self.sides[first + 1 :], strict=False):
+            space = Token(" ", sign.nodes[0].place)
+            tokens += [*[space] * bool(tokens), *tokens_of([sign]), space, *tokens_of(side)]
+        return tokens
 
     def side(self, at: int) -> str:
         return text_of(tokens_of(self.sides[at])).replace(" ", "")
@@ -141,9 +142,8 @@ class _Parting:
         if piece.kind is Kind.WORDS:
             self.start(piece.words)
             return
-        if Kind.ROW in kinds and (
-            piece.kind is Kind.RELATION or (piece.kind is Kind.OPERATION and self.adds_on(at, between))
-        ):
+        is_new_cell = Kind.ROW in kinds or (Kind.TAB in kinds and self.column != self.current.column and bool(self.current.signs))
+        if (is_new_cell and piece.kind is Kind.RELATION) or (Kind.ROW in kinds and piece.kind is Kind.OPERATION and self.adds_on(at, between)):
             self.current = self.claim()
         elif piece.kind is not Kind.RELATION and not self.goes_on(at, between):
             self.start()

@@ -101,7 +101,7 @@ class Product:
         """uᵀv, and u · v between vectors."""
         reader, left = self.reader, self._first_factor()
         after = self.items[len(left)] if len(self.items) > len(left) else None
-        if (plain := vectors.untransposed(left[-1], after, reader.choices)) is not None:
+        if (plain := vectors.untransposed(left[-1], after)) is not None:
             left[-1], start = plain, len(left)
         elif after is not None and after.text == r"\cdot" and reader.symbols.is_vector(left[0]):
             start = len(left) + 1

@@ -94,7 +94,7 @@ class StepPrinter(Printer):
         guard = domain(variable := own_variable(function, domain))
         stated = [part for part in conjuncts(guard) if not _is_unstated(part)]
         piece = super()._large_operator(operator, domain, function)
-        if template is None and not stated:
+        if template is None and not (stated and any(v.name.startswith(UNSTATED) for v in domain.free)):
             return piece
         conditions = ", ".join(map(self, stated))
         limits = conditions if len(stated) == len(conjuncts(guard)) else f"{self.name(variable)} : {conditions}"

@@ -53,7 +53,7 @@ class Reader:
         )
         binders = {name for item in items if item.text in domains.BINDERS for name in domains.mentioned(item)}
         self.laws = Laws.of(listings, symbols, binders | universal | (self.indices if listings[1:] else set()))
-        self.unverifiable |= dict.fromkeys(vectors.survey(symbols, listings, choices))
+        self.unverifiable |= dict.fromkeys(vectors.survey(symbols, listings))
 
     @contextmanager
     def scoped(self, **changes: Any) -> Iterator[None]:

@@ -16,7 +16,7 @@ from theory.reading.printing import StepPrinter
 from theory.reading.randomness import Dependence, ways_to_be_constant
 from theory.reading.reader import Reader
 from theory.reading.shapes import OMEGA
-from theory.reading.symbols import Choices, Symbols, is_capital
+from theory.reading.symbols import Choices, Symbols, is_capital, letter_of
 from theory.reading.syntax import Listing, chain_of, syntax
 from theory.reading.unfolding import unfolded
 from theory.terms.core import POWER, Term, Var
@@ -190,19 +190,13 @@ class Display:
             index = indices.shifted(use.value)[0]
             if not isinstance(index, Var) or index not in formula.free or index in found or index.name in reader.pinned:
                 continue
+            is_bound, is_subscript = index.name in reader.ever_bound, position < family.subscripts
+            # A capital subscript is a label, as in L_S. An argument such as ĥ or x* is one particular value.
+            is_particular = is_capital(index.name) if is_subscript else letter_of(index.name) != index.name
             if index.name in assumed.universal or (
                 index not in claim.free
-                and not (
-                    is_capital(index.name)
-                    and not index.sort.is_function
-                    and position < family.subscripts
-                    and index.name not in reader.ever_bound
-                )
-                and (
-                    position < family.subscripts
-                    or index.name in reader.ever_bound
-                    or not reader.choices.other_way(f"whether the assumption holds for every {index.name}")
-                )
+                and (is_bound or not is_particular)
+                and (is_bound or is_subscript or not reader.choices.other_way(f"whether the assumption holds for every {index.name}"))
             ):
                 found.append(index)
         return found

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from theory.proof.matching import bound_variable, head_of
 from theory.reading.shapes import ALL_COORDINATES, COORDINATE, NON_NEGATIVE, Unmodelled
-from theory.reading.symbols import Choices, Symbols, is_capital, letter_of, vector_key
+from theory.reading.symbols import Symbols, is_capital, letter_of, vector_key
 from theory.reading.syntax import Item, Listing, Relation, alone, expression, only_item, plain_symbol, written
 from theory.terms import language as L
 from theory.terms.core import ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT, Number, Term, Var
@@ -29,26 +30,27 @@ def as_norm(item: Item) -> Item:
     return replace(item, text=NORM, parts=inside.parts) if inside is not None and is_double else item
 
 
-def untransposed(item: Item, following: Item | None, choices: Choices) -> Item | None:
-    """The item without its mark of transposition, if it has one. A plain T may also be a power."""
+def untransposed(item: Item, following: Item | None) -> Item | None:
+    """The item without its mark of transposition, if it has one. A plain T is one on the usual letters for vectors."""
     if TRANSPOSED in item.marks:
         return replace(item, marks=item.marks.replace(TRANSPOSED, ""))
     if item.above is None or plain_symbol(item.above.item) != "T" or item.kind not in ("NAME", "fenced"):
         return None
-    is_bold = any(font in written(alone(item)) for font in _BOLD)
+    plain = alone(replace(item, above=None, below=None))
     is_followed = following is not None and (following.kind == "NAME" or following.is_bracket("()"))
-    names = alone(replace(item, above=None, below=None)).names
-    is_likely = any(letter_of(name) in {*_CUSTOMARY, "y", "a"} or is_capital(name) for name in names)
-    if not is_bold and not (is_likely and (is_followed or is_capital(item.name))):
-        return None
-    return replace(item, above=None) if is_bold or not choices.other_way("whether T is a power") else None
+    is_likely = any(_is_customary(name) or letter_of(name) in ("y", "a") or is_capital(name) for name in plain.names)
+    has_constant = any(
+        len(run) == 1 and run[0].text == "1" for part in item.parts for run in islice(part.products(), 1)
+    )
+    is_transposed = (
+        is_likely and not has_constant and (is_followed or is_capital(item.name) or item.name.startswith(_BOLD))
+    )
+    return replace(item, above=None) if is_transposed else None
 
 
-def survey(symbols: Symbols, listings: Sequence[Listing], choices: Choices) -> list[str]:
+def survey(symbols: Symbols, listings: Sequence[Listing]) -> list[str]:
     """Notes which symbols are vectors and matrices. Returns those that could only be guessed."""
-    places = [
-        place for listing in listings for run in listing.products() for place in _vector_places(run, symbols, choices)
-    ]
+    places = [place for listing in listings for run in listing.products() for place in _vector_places(run, symbols)]
     guessed: list[str] = []
     for may_guess in (False, True):
         for place in places:
@@ -72,12 +74,12 @@ def _equations(listing: Listing) -> Iterator[list[Listing]]:
             yield [expression(side) for side in entry.sides]
 
 
-def _vector_places(run: Sequence[Item], symbols: Symbols, choices: Choices) -> Iterator[Listing]:
+def _vector_places(run: Sequence[Item], symbols: Symbols) -> Iterator[Listing]:
     for at, item in enumerate(map(as_norm, run)):
         rest = run[at + 1 :]
         if item.text in (NORM, INNER):
             yield from item.parts[0].split(",", r"\mid")
-        elif (left := untransposed(item, next(iter(rest), None), choices)) is not None:
+        elif (left := untransposed(item, next(iter(rest), None))) is not None:
             is_call = left.kind == "fenced" and at and run[at - 1].name in symbols.functions
             sides = [[run[at - 1], left] if is_call else [left], *([rest[: _length(rest, symbols)]] if rest else [])]
             capitals = {side[0].name for side in sides if side[0].kind == "NAME" and is_capital(side[0].name)}
@@ -110,7 +112,7 @@ def _carriers(items: Sequence[Item], symbols: Symbols) -> list[Item | Listing]:
             and symbols.is_vector(item)
             and symbols.is_vector(items[at + 1])
         )
-        if is_dotted or untransposed(items[at - 1], next(iter(items[at:]), None), Choices()) is not None:
+        if is_dotted or untransposed(items[at - 1], next(iter(items[at:]), None)) is not None:
             at += is_dotted + (_length(items[at + is_dotted :], symbols) if items[at:] else 0)  # A number.
             continue
         if item.kind == "OPERATOR" and item.text not in (r"\sum", r"\E"):
