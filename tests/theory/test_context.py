@@ -11,13 +11,16 @@ from tests.support.documents import checked, verdicts
         (r"\[ \eta := 1/n \] \[ \eta n = 1 \]", "definition proved"),
         (r"Put $\eta \triangleq 2$. \[ \eta > 1 \]", "proved"),
         (r"\[ 2 =: c \] \[ c > 1 \]", "definition proved"),
-        (r"\[ f(x) := x^2 \] \[ f(u + 1) \ge 0 \] \[ f(x) := -1 - x^2 \] \[ f(u) \ge 0 \]", "definition proved definition open"),
+        (
+            r"\[ f(x) := x^2 \] \[ f(u + 1) \ge 0 \] \[ f(x) := -1 - x^2 \] \[ f(u) \ge 0 \]",
+            "definition proved definition open",
+        ),
         (r"\[ f(x) := \ln x \] \[ f(u) < u \]", "definition conditional"),
         (r"\[ b := 1 \] \[ a := b \] \[ b := 2 \] \[ a = 2 \]", "definition definition definition open"),
         (r"\[ y := y + 1 \] \[ y > y \]", "open open"),
         (r"\[ a := b \] \[ b := a + 1 \] \[ a > a + 0 b \]", "definition open open"),
         (r"\[ L(h, S) := h^2 \] \[ L(g, D) \ge 0 \] \[ L(g, S) \ge 0 \]", "definition open proved"),
-        (r"\[ Z := t^2 \] \[ \sup_{t \in A} Z \le Z \]", "definition open"),
+        (r"\[ Z := t^2 \] \[ \sup_{t \in A} Z \le t^2 \]", "definition open"),
         (r"\[ Y := 2X \] \[ \mathbb{E}[Y^2] \le \mathbb{E}[Y]^2 \]", "definition open"),
         ("\\[ c := 2 \\]\n% assume: nothing\n\\[ c > 1 \\]", "definition refuted"),
         ("\\[ c := 2 \\]\n% assume: c = 0\n\\[ c < 1 \\]", "definition proved"),
@@ -36,9 +39,6 @@ def test_a_plain_equation_may_be_a_claim_so_it_is_a_condition(tmp_path):
 
 def citing(own, premise, assumed, step):
     return f"{own}\n\\begin{{equation}} {premise} \\label{{p}} \\end{{equation}}\n{assumed}\n% by: \\eqref{{p}}\n\\[ {step} \\]"
-
-
-HARD = r"\sum_{i=1}^n i^3 = \frac{n^2 (n + 1)^2}{4}"
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_with_probability(tmp_path, level, verdict):
         (r"For $a, b > 0$ we have \[ (a + b)^2 \le a^2 + b^2. \]", "refuted"),
         (r"Suppose that \[ (a + b)^2 \le a^2 + b^2. \]", "open"),
         (r"As $b = -a$, \[ (a + b)^2 \le a^2 + b^2. \]", "open"),
-        (r"\[ (a + b)^2 \le a^2 + b^2 \] for $ab < 0$.", "conditional"),
+        (r"\[ (a + b)^2 \le a^2 + b^2 \] for $a > 0$ and $b < 0$.", "conditional"),
         (r"\[ (a + b)^2 \le a^2 + b^2 \quad \text{(by assumption)} \]", "open"),
         (r"\[ (a + b)^2 \le a^2 + b^2 \iff ab \le 0 \]", "open open"),
         (r"\[ x^2 \le x \quad \text{for } x \in [0, 1] \]", "proved"),

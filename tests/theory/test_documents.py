@@ -65,7 +65,14 @@ def test_what_tex_does_not_typeset_is_not_read(tmp_path):
 
 def test_included_files_and_local_packages(tmp_path):
     text = "\\usepackage[x]{amsmath,mine}\n\\input{one}\\include{two.tex}\\input three \n\\input{absent}"
-    found = document(tmp_path, text, mine_sty=r"\def\@a{x}\def\a{\@a}", one_tex="\n\\[ \\a < 1 \\]", two_tex="$$ b<2 $$", three_tex="\\[c<3\\]\\input{main}")
+    found = document(
+        tmp_path,
+        text,
+        mine_sty=r"\def\@a{x}\def\a{\@a}",
+        one_tex="\n\\[ \\a < 1 \\]",
+        two_tex="$$ b<2 $$",
+        three_tex="\\[c<3\\]\\input{main}",
+    )
     assert [(step.place.file.rpartition("/")[2], step.place.line, step.text) for step in plan(found).steps] == [
         ("one.tex", 2, "x < 1"), ("two.tex", 1, "b < 2"), ("three.tex", 1, "c < 3")
     ]  # fmt: skip
@@ -169,10 +176,86 @@ def test_inline_relations_are_counted(tmp_path):
     assert document(tmp_path, r"$a < b \le c$, \(x = 1\), $\sum_{i=1}^n x_i$, \$ = \$").inline_relations == 3
 
 
-PIECES = r"""\[ \] $ $$ { } ( ) [ ] & \\ = \le + - , . : | \| ^ _ x y 1 # % \def \let \a \b #1 \newcommand \ifx \iffalse \else
-\fi \begin{align} \end{align} \begin{cases} \end{cases} \begin{array} \end{array} \text \quad \left \right \overset \label
-\csname \endcsname \expandafter \rm \forall \in \sum \int \mathbb{E} \hat \frac \dots \langle \rangle \mid \top \input
-\NewDocumentCommand \underbrace \nabla \cdot \implies \{ \} d \Pr \cup \max""".split()
+PIECES = [
+    r"\[",
+    r"\]",
+    r"$",
+    r"$$",
+    r"{",
+    r"}",
+    r"(",
+    r")",
+    r"[",
+    r"]",
+    r"&",
+    r"\\",
+    r"=",
+    r"\le",
+    r"+",
+    r"-",
+    r",",
+    r".",
+    r":",
+    r"|",
+    r"\|",
+    r"^",
+    r"_",
+    r"x",
+    r"y",
+    r"1",
+    r"#",
+    r"%",
+    r"\def",
+    r"\let",
+    r"\a",
+    r"\b",
+    r"#1",
+    r"\newcommand",
+    r"\ifx",
+    r"\iffalse",
+    r"\else",
+    r"\fi",
+    r"\begin{align}",
+    r"\end{align}",
+    r"\begin{cases}",
+    r"\end{cases}",
+    r"\begin{array}",
+    r"\end{array}",
+    r"\text",
+    r"\quad",
+    r"\left",
+    r"\right",
+    r"\overset",
+    r"\label",
+    r"\csname",
+    r"\endcsname",
+    r"\expandafter",
+    r"\rm",
+    r"\forall",
+    r"\in",
+    r"\sum",
+    r"\int",
+    r"\mathbb{E}",
+    r"\hat",
+    r"\frac",
+    r"\dots",
+    r"\langle",
+    r"\rangle",
+    r"\mid",
+    r"\top",
+    r"\input",
+    r"\NewDocumentCommand",
+    r"\underbrace",
+    r"\nabla",
+    r"\cdot",
+    r"\implies",
+    r"\{",
+    r"\}",
+    r"d",
+    r"\Pr",
+    r"\cup",
+    r"\max",
+]
 
 
 @settings(max_examples=500)

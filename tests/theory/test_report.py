@@ -14,7 +14,7 @@ from tests.support.documents import PATIENT
 EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
 HOSTILE = r"""\[ \text{<script>document.title = 'run'</script>} < 1 \]
 \[ x^2 \ge 0 \] \[ 2 < 1 \] \[ x / x = 1 \] \[ \text{<b>bold</b> words} + 1 > \text{<b>bold</b> words} \]
-\[ \href{javascript:run()}{x} \unknown "><img src=x onerror=run()> \] \input{<i>absent}
+\[ (\href{javascript:run()}{x} \unknown "><img src=x onerror=run()> \] \input{<i>absent}
 """
 
 
@@ -64,7 +64,9 @@ def test_a_browser_typesets_the_page(report, tmp_path):
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
     flags += " allow-file-access-from-files dump-dom" + " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = [browser, *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={tmp_path}"]
-    run = subprocess.run([*command, (report.parent / "frame.html").as_uri()], capture_output=True, text=True, check=True)
+    run = subprocess.run(
+        [*command, (report.parent / "frame.html").as_uri()], capture_output=True, text=True, check=True
+    )
     assert "<title>true,true,true</title>" in run.stdout
 
 

@@ -87,8 +87,14 @@ def _carries_over(premise: Job, step: object) -> bool:
     limited = {item.name for text in own if "for all" not in text for side in _top_runs(parsed(text)) for item in side}
     if not (indices - bound_in(cited)) & limited <= citing.names - bound_in(citing):
         return False
-    kinds = [{written(alone(replace(item, text=""))) for item in one.items() if item.text in AVERAGES} for one in (cited, citing)]
-    declared = [{text for text in texts if _DECLARES_RANDOM.search(text) and parsed(text).names & cited.names} for texts in (own, _context(step))]
+    kinds = [
+        {written(alone(replace(item, text=""))) for item in one.items() if item.text in AVERAGES}
+        for one in (cited, citing)
+    ]
+    declared = [
+        {text for text in texts if _DECLARES_RANDOM.search(text) and parsed(text).names & cited.names}
+        for texts in (own, _context(step))
+    ]
     is_narrow = any(map(_DECLARES_RANDOM.search, own)) or any(kinds[0])  # Then what it did not name was constant.
     return not kinds[0] or not is_narrow or (declared[1] <= declared[0] and kinds[1] <= kinds[0])
 
@@ -115,7 +121,11 @@ def _settled(plan: Plan, at: int, premises: dict[str, int], verdicts: Sequence[V
         task = plan.steps[premise].task
         is_outright = other.verdict == "definition" and ":=" in condition
         uses.append(where)
-        if isinstance(task, Job) and (other.verdict == "proved" or is_outright) and _carries_over(task, plan.steps[at].task):
+        if (
+            isinstance(task, Job)
+            and (other.verdict == "proved" or is_outright)
+            and _carries_over(task, plan.steps[at].task)
+        ):
             conditions += [debt for debt in _debts(plan, at, premise) if debt not in paid]
         else:
             conditions.append(condition)

@@ -51,7 +51,11 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
 def _as_definition(step: Step) -> str:
     reading = step.readings[0][0]
     sign = next((sign for sign in (":=", "=:") if f" {sign} " in step.text), "=")
-    return f" {sign} ".join(map(reading.printer, reading.as_written.operands)) if reading.as_written.operator is EQ else reading.latex
+    return (
+        f" {sign} ".join(map(reading.printer, reading.as_written.operands))
+        if reading.as_written.operator is EQ
+        else reading.latex
+    )
 
 
 def _with_readable(step: Step, texts: Sequence[str]) -> tuple[Step, list[str], bool]:

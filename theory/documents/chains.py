@@ -142,8 +142,12 @@ class _Parting:
         if piece.kind is Kind.WORDS:
             self.start(piece.words)
             return
-        is_new_cell = Kind.ROW in kinds or (Kind.TAB in kinds and self.column != self.current.column and bool(self.current.signs))
-        if (is_new_cell and piece.kind is Kind.RELATION) or (Kind.ROW in kinds and piece.kind is Kind.OPERATION and self.adds_on(at, between)):
+        is_new_cell = Kind.ROW in kinds or (
+            Kind.TAB in kinds and self.column != self.current.column and bool(self.current.signs)
+        )
+        if (is_new_cell and piece.kind is Kind.RELATION) or (
+            Kind.ROW in kinds and piece.kind is Kind.OPERATION and self.adds_on(at, between)
+        ):
             self.current = self.claim()
         elif piece.kind is not Kind.RELATION and not self.goes_on(at, between):
             self.start()

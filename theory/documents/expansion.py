@@ -162,7 +162,9 @@ class Expander:
     def _track_scope(self, text: str) -> None:
         if text == "{":
             # The argument of a command that we do not know may well be obeyed outside any group.
-            self._scopes.append(None if self._previous[:1] in "\\}]" and self._previous != PARAGRAPH else {})
+            self._scopes.append(
+                None if self._previous.startswith(("\\", "}", "]")) and self._previous != PARAGRAPH else {}
+            )
         elif text.startswith(r"\begin{") and text != r"\begin{document}":
             self._scopes.append({})
         elif text == "}" or text.startswith(r"\end{"):
@@ -189,7 +191,7 @@ class Expander:
                 )
             if "provide" not in token.text.lower() or name not in self.macros:
                 self._assign(name, macro)
-        self._is_global = False
+        self._is_global, self._previous = False, ""
 
     def _let(self, _: Token) -> None:
         name = self.stream.word()
@@ -204,7 +206,7 @@ class Expander:
             self._assign(
                 name, None if is_erased else macro or Macro([model._replace(is_primitive=True)], is_alias=True)
             )
-        self._is_global = False
+        self._is_global, self._previous = False, ""
 
     def _identity(self, token: Token | None) -> object:
         macro = self._meaning(token)

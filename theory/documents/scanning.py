@@ -174,7 +174,8 @@ class _Scanner:
             if self.latest is not None and len(self.latest.nearby) < 2 * _NEARBY:
                 self.latest.nearby += relations
         else:
-            formula.fault = formula.fault if is_closed else Fault("the display is never closed", opening.place)
+            if not is_closed:
+                formula.chains, formula.fault = [], Fault("the display is never closed", opening.place)
             everywhere = [
                 _comment(self.expander, "assume throughout", text, Place(None, at))
                 for at, text in enumerate(self.assume, 1)

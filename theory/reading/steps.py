@@ -196,7 +196,11 @@ class Display:
             if index.name in assumed.universal or (
                 index not in claim.free
                 and (is_bound or not is_particular)
-                and (is_bound or is_subscript or not reader.choices.other_way(f"whether the assumption holds for every {index.name}"))
+                and (
+                    is_bound
+                    or is_subscript
+                    or not reader.choices.other_way(f"whether the assumption holds for every {index.name}")
+                )
             ):
                 found.append(index)
         return found
