@@ -16,7 +16,7 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from tests.benchmarks.timing import sympy_import_seconds
+from tests.benchmarks.timing import sympy_import
 from theory.checker.checking import check_all
 from theory.checker.jobs import Job
 from theory.checker.planning import plan
@@ -47,7 +47,7 @@ def coverage(root):
     seconds, read = time.perf_counter() - start, [step for step in steps if step["verdict"] != "unread"]
     print(dict(Counter(step["verdict"] for step in steps)))
     print(f"{len(steps)} steps; {len(read)} read; {sum(not step['opaque'] for step in read)} with no opaque part")
-    print(f"{seconds:.0f} s, or {seconds / sympy_import_seconds():.0f} imports of SymPy (at most 200)")
+    print(f"{seconds:.0f} s, or {seconds / sympy_import():.0f} imports of SymPy (at most 200)")
     for step in steps:
         if step["verdict"] in ("proved", "conditional", "refuted", "vacuous"):
             print(f"  {Path(step['file']).name}:{step['line']} {step['verdict']} {'; '.join(step['conditions'])}")

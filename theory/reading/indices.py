@@ -73,7 +73,7 @@ def instances(formula: Term, indices: Sequence[Var], elsewhere: Sequence[tuple[T
     own = {index: Var(f"{index.name}§u", index.sort) for index in indices}
     choices = []
     for index in indices:
-        mine = [(family, at, use.value) for family, at, use in places(formula) if index in use.value.free]
+        mine = [(family, at, use.value) for family, at, use in places(formula) if shifted(use.value)[0] == index]
         uses = [
             use
             for term, theirs in elsewhere

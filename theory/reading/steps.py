@@ -146,6 +146,7 @@ class Display:
                 outside |= reader.unaveraged
         reader.unaveraged = outside
         claim, *formulas = (unfolded(formula, assumed.definitions) for formula in (as_written, *assumed.formulas))
+        assumed.structural = [unfolded(formula, assumed.definitions) for formula in assumed.structural]
         _check_degree(claim, self.signs[step][1])
         hypotheses, general = self._instances(formulas, claim, reader, assumed)
         reading = Reading(
