@@ -6,8 +6,9 @@ from functools import reduce
 from itertools import combinations, product
 
 from theory.proof.formulas import conjuncts
-from theory.reading import domains, events, vectors
+from theory.reading import domains, events, properties, vectors
 from theory.reading.names import symbol
+from theory.reading.properties import Phrase
 from theory.reading.reader import Reader
 from theory.reading.shapes import COORDINATE, LAW, OMEGA
 from theory.reading.symbols import Symbols, vector_key
@@ -17,6 +18,7 @@ from theory.terms.core import App, Term, Var
 from theory.terms.language import E, ForAll, If, Independent, Range, lambdas
 from theory.terms.sorts import REAL, function
 from theory.tex.tokens import Unread
+from theory.tex.words import LIPSCHITZ
 
 _KINDS = {"random": "random", "independent": "random", "iid": "random", "constant": "constant", "function": "functions"}
 _KINDS |= {"matrix": "matrices"}
@@ -28,14 +30,14 @@ _PROPERTIES: dict[str, Callable[[Term], Term]] = {
     "nonnegative": lambda x: x >= 0,
 }
 _DECLARATIONS = {*_KINDS, *_PROPERTIES, "real", "finite", "event", "vector", "is"}
-_i, _k, _g = Var("§i"), Var("§k"), Var("§g", function(REAL, REAL))
+_i, _k = Var("§i"), Var("§k")
 
 
 @dataclass
 class Assumed:
     formulas: list[Term] = field(default_factory=list)
     universal: set[str] = field(default_factory=set)  # Names that come with a bare "for all".
-    structural: list[Term] = field(default_factory=list)  # Independence and equal laws.
+    structural: list[Term] = field(default_factory=list)  # Independence, equal laws, differences and covers.
     independent: list[Var] = field(default_factory=list)
     alike: list[set[Var]] = field(default_factory=list)
     definitions: list[tuple[Term, Term]] = field(default_factory=list)  # What := defines, and as what.
@@ -56,8 +58,19 @@ def _declaration(listing: Listing) -> tuple[list[Item], list[str]] | None:
     return subjects, words
 
 
+def _quantified(listing: Listing) -> tuple[Listing, Listing | None]:
+    """A phrase, and the range of a “for all” that follows it."""
+    body, *rest = listing.split("for all")
+    return (body, rest[0]) if len(rest) == 1 and body.entries and rest[0].is_formula else (listing, None)
+
+
 def declare(listing: Listing, symbols: Symbols) -> None:
     """Note what an assumption says about the kinds of its symbols."""
+    body, below = _quantified(listing)
+    if phrase := properties.phrase_of(body):
+        symbols.survey(below or Listing([], 0))
+        properties.declare(phrase, symbols)
+        return
     if declaration := _declaration(listing):
         names = {item.name for item in declaration[0] if item.kind == "NAME"}
         symbols.subjects |= names
@@ -110,6 +123,9 @@ def _defines(listing: Listing) -> bool:
 
 
 def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
+    if phrase := properties.phrase_of(_quantified(listing)[0]):
+        _read_phrase(phrase, *_quantified(listing), reader, assumed)
+        return
     if declaration := _declaration(listing):
         _read_declaration(*declaration, reader, assumed)
         return
@@ -135,10 +151,7 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
         ranges, claim = domains.over(
             reader, quantifier, body, lambda _: reduce(Term.__and__, _relations(body, reader), L.TRUE)
         )
-        for formula in conjuncts(claim)[1:]:
-            assumed.formulas.append(
-                reduce(lambda inner, bound: ForAll(bound[0], inner, within=bound[1]), reversed(ranges), formula)
-            )
+        assumed.formulas += [_for_all(ranges, formula) for formula in conjuncts(claim)[1:]]
         return
     names = [plain_symbol(part.item) for part in below.split(",")]
     if None in names:
@@ -149,6 +162,31 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
             assumed.universal |= {variable.name} if is_index else set()
             formula = formula if is_index else ForAll(variable, formula)
         assumed.formulas.append(formula)
+
+
+def _read_phrase(phrase: Phrase, body: Listing, below: Listing | None, reader: Reader, assumed: Assumed) -> None:
+    found: list[tuple[Term, bool]] = []
+
+    def read_body(_: object) -> Term:
+        if LIPSCHITZ in phrase.after:
+            assumed.universal |= {variable.name for variable in properties.ARGUMENTS}
+            found.extend((formula, True) for formula in properties.lipschitz(phrase, reader))
+        elif phrase.is_independence:
+            family, limits = properties.independent_family(phrase, reader)
+            found.extend((formula, False) for formula in _of_family(family, limits, "iid" in phrase.after))
+        else:
+            found.extend(properties.statements(phrase, reader))
+        return L.TRUE
+
+    if below is None:
+        read_body(None)
+    ranges = domains.over(reader, Item("WORD", "", below.position, below=below), body, read_body)[0] if below else []
+    for formula, is_plain in found:
+        (assumed.formulas if is_plain else assumed.structural).append(_for_all(ranges, formula))
+
+
+def _for_all(ranges: Sequence[tuple[Var, Term]], formula: Term) -> Term:
+    return reduce(lambda inner, bound: ForAll(bound[0], inner, within=bound[1]), reversed(ranges), formula)
 
 
 def _relations(listing: Listing, reader: Reader) -> list[Term]:
@@ -219,10 +257,11 @@ def _read_declaration(subjects: Sequence[Item], words: Sequence[str], reader: Re
 def _of_pair(one: Term, other: Term, alike: bool) -> Iterator[Term]:
     yield Independent(LAW, Range(1, 2), lambdas([OMEGA, _i], If(_i.eq(1), one, other)))
     if alike:
-        yield ForAll(_g, E(OMEGA, LAW, _g(one)).eq(E(OMEGA, LAW, _g(other))))
+        test = Var("§g", function(one.sort, REAL))
+        yield ForAll(test, E(OMEGA, LAW, test(one)).eq(E(OMEGA, LAW, test(other))))
 
 
-def _of_family(family: Var, limits: Sequence[Term], alike: bool) -> Iterator[Term]:
+def _of_family(family: Term, limits: Sequence[Term], alike: bool) -> Iterator[Term]:
     among = Range(*limits) if limits else None
     for formula in _of_pair(family(_k, OMEGA), family(Var("§j"), OMEGA), alike):
         yield ForAll(_k, ForAll(Var("§j"), _k.ne(Var("§j")).implies(formula), within=among), within=among)

@@ -2,7 +2,11 @@
 
 import re
 
+LIPSCHITZ, DIFFERENCES, INPUTS = "-Lipschitz", "has bounded differences", "with respect to"
+COVERED, SPLITS = "have a fractional cover of weight", "splits along a fractional cover of weight"
 _WORDS = {
+    **{word: word for word in (LIPSCHITZ, DIFFERENCES, INPUTS, COVERED, SPLITS)},
+    "with bounded differences": DIFFERENCES, "has a fractional cover of weight": COVERED,
     "and": "and", "or": "or", "not": "not", "if": "if", "when": "if", "for": "if", "otherwise": "otherwise",
     "else": "otherwise", "for all": "for all", "for every": "for all", "for each": "for all", "for any": "for all",
     "such that": ":", "s.t.": ":", "o.w.": "otherwise", "otherwise.": "otherwise",
