@@ -149,7 +149,7 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
     if below.is_formula:
         quantifier = Item("WORD", "", below.position, below=below)
         ranges, claim = domains.over(
-            reader, quantifier, body, lambda _: reduce(Term.__and__, _relations(body, reader), L.TRUE)
+            reader, quantifier, body, lambda _: reduce(Term.__and__, [L.TRUE, *_relations(body, reader)])
         )
         assumed.formulas += [_for_all(ranges, formula) for formula in conjuncts(claim)[1:]]
         return

@@ -116,7 +116,7 @@ def declare(phrase: Phrase, symbols: Symbols) -> None:
 
 
 def _random_in(subject: Listing, inputs: set[str]) -> set[str]:
-    """What makes the subject depend on the inputs: an estimate such as L̂(h) or h_S, else a sample S, else its own name."""
+    """What depends on the inputs: an estimate such as L̂(h) or h_S, else a sample S, else the subject's name."""
     items = list(subject.items())
     if any(item.name in inputs and item.below is not None for item in items):
         return set()
@@ -159,7 +159,7 @@ def independent_family(phrase: Phrase, reader: Reader) -> tuple[Term, Sequence[T
     if len(subject.split(",")) > 1:
         family, indices = inputs_of(reader, subject)
         return L.lambdas([_i, OMEGA], family(OMEGA, _i)), indices.operands
-    scripts = {plain_symbol(item.below and item.below.item) for item in members(subject)}
+    scripts = {plain_symbol(item.below.item if item.below else None) for item in members(subject)}
     if len(scripts) != 1 or (index := scripts.pop()) is None:
         raise Unread("give these variables one subscript, as in (x_i, y_i)", subject.position)
     return L.lambdas([Var(index), OMEGA], member(reader, subject)), []

@@ -92,7 +92,7 @@ class Bounder:
             member = facts.context.fresh(event.operands[0].operands[0])
             if (body := event.operands[0].operands[0](member)).operator is not IMPLIES:
                 return None
-            domain, holds = (Lambda(member, side) for side in body.operands)
+            domain, holds = (L.lambdas([member], side) for side in body.operands)
             return _spelled(some_fails(A=domain, p=holds), L.Exists(member, ~holds(member), within=domain))
         if event.operator is NOT:
             plainer = _negation(event.operands[0])

@@ -173,7 +173,7 @@ class Facts:
         self.case, self.outer, self.own = case, outer, tuple(givens)
         self.givens: tuple[Term, ...] = (*outer.givens, *givens) if outer else ()
         self.is_lenient: bool = outer is not None and outer.is_lenient
-        self.context: Context = Context(_LIBRARY, outer and outer.context)
+        self.context: Context = Context(_LIBRARY, outer.context if outer else None)
         for formula in givens if outer else case.given:
             if not isinstance(formula, Var):
                 self.context.learn(rules.assume(formula))

@@ -218,9 +218,9 @@ class Summed(Source):
         low, high = option.sizes
         claim = (low <= self.core) & (self.core <= high)
         if self.low is None or self.high is None:
-            sides = [low] * (self.low is None) + [self.core] + [high] * (self.high is None)
-            sides = [L.Abs(self.core), high] if low == -high and len(sides) == 3 else sides
-            everywhere = self.inside.suppose(r" \le ".join(map(self.facts.printed, sides)), L.ForAll(W, claim))
+            chain = [low] * (self.low is None) + [self.core] + [high] * (self.high is None)
+            chain = [L.Abs(self.core), high] if low == -high and len(chain) == 3 else chain
+            everywhere = self.inside.suppose(r" \le ".join(map(self.facts.printed, chain)), L.ForAll(W, claim))
         elif known := self._holds(claim):
             everywhere = rules.generalize(W, known)
         else:
@@ -268,10 +268,10 @@ class Stable(Source):
             *_, weight, differences = self.known.claim.operands
             return [Option(weight if self.is_dependent else ONE, (differences(self.index),))]
         case = self.facts.case
-        differences = guesses.differences(terms, self.index, self.domain, count_of(self.domain), case)
+        guessed = guesses.differences(terms, self.index, self.domain, count_of(self.domain), case)
         covers = [fact.claim.operands[3] for fact in stated(self.facts, Covered)]
         weights = (covers or guesses.weights(terms, case)) if self.is_dependent else [ONE]
-        return [Option(weight, (c,)) for weight in weights for c in differences]
+        return [Option(weight, (c,)) for weight in weights for c in guessed]
 
     def spread(self, option: Option) -> Term:
         total = L.Sum(self.index, self.domain, option.sizes[0] ** 2)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from theory.checker.applying import guesses
 from theory.checker.applying.facts import Facts, Reread, Unfit
-from theory.checker.applying.forms import W, affine, count_of, holds_operator, is_own_mean, is_symbol, unknowns
+from theory.checker.applying.forms import W, affine, count_of, holds_operator, is_own_mean, is_symbol, parts, unknowns
 from theory.checker.applying.means import Normaliser, identity, meaning, then
 from theory.checker.applying.sources import Option, Source, Stable, Summed, count_in, family_name, subjects
 from theory.checker.problem import boundedness
