@@ -1,7 +1,8 @@
 """Linearity: take a sum or an expectation apart into multiples of simpler ones."""
 
+from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from theory.axioms import probability
 from theory.kernel import rules
@@ -28,11 +29,19 @@ def _times(left: Term, right: Term) -> Term:
     return right if left == ONE else left if right == ONE else left * right
 
 
-def _expand(term: Term, variable: Var) -> Polynomial:
+def expanded(term: Term, variable: Var, order: Callable[[Term], Any]) -> list[tuple[Term, Term]]:
+    """The term as a sum of constant multiples of products, whose factors depend on the variable and are in order."""
+    return [(multiple, reduce(_times, factors, ONE)) for factors, multiple in _expand(term, variable, order).items()]
+
+
+def _expand(term: Term, variable: Var, order: Callable[[Term], Any]) -> Polynomial:
+    def expand(part: Term) -> Polynomial:
+        return _expand(part, variable, order)
+
     def add(*parts: tuple[tuple[Term, ...], Term]) -> Polynomial:
         total: Polynomial = {}
         for factors, coefficient in parts:
-            key = tuple(sorted(factors, key=lambda factor: hash(Lambda(variable, factor))))
+            key = tuple(sorted(factors, key=order))
             total[key] = total[key] + coefficient if key in total else coefficient
         return total
 
@@ -43,17 +52,17 @@ def _expand(term: Term, variable: Var) -> Polynomial:
     if variable not in term.free:
         return {(): term}
     if operator is NEGATE:
-        return {factors: -coefficient for factors, coefficient in _expand(operands[0], variable).items()}
+        return {factors: -coefficient for factors, coefficient in expand(operands[0]).items()}
     if operator is ADD or operator is SUBTRACT:
-        right = _expand(operands[1] if operator is ADD else -operands[1], variable)
-        return add(*_expand(operands[0], variable).items(), *right.items())
+        right = expand(operands[1] if operator is ADD else -operands[1])
+        return add(*expand(operands[0]).items(), *right.items())
     if operator is MULTIPLY:
-        return multiply(_expand(operands[0], variable), _expand(operands[1], variable))
+        return multiply(expand(operands[0]), expand(operands[1]))
     if operator is DIVIDE and operands[0] != ONE:
-        return _expand(operands[0] * (1 / operands[1]), variable)
+        return expand(operands[0] * (1 / operands[1]))
     if operator is POWER and isinstance(exponent := operands[1], Number):
         if exponent.value in range(1, _LARGEST_EXPANDED_POWER + 1):
-            return reduce(multiply, [_expand(operands[0], variable)] * int(exponent.value))
+            return reduce(multiply, [expand(operands[0])] * int(exponent.value))
     return {(term,): ONE}
 
 
@@ -76,11 +85,18 @@ def linearity(context: Context, atom: Term) -> Theorem | None:
     inside, body = context.assuming(*guards), function(variable)
     found = {part: linearity(inside, part) for part in atoms(body) if variable in part.free}
     inner = _replace(body, {part: equation for part, equation in found.items() if equation})
-    polynomial = _expand(inner.claim.operands[1], variable)
-    parts = [(coefficient, reduce(_times, factors, ONE)) for factors, coefficient in polynomial.items()]
+    parts = expanded(inner.claim.operands[1], variable, lambda factor: hash(Lambda(variable, factor)))
     if parts == [(ONE, body)] and (variable in body.free or atom.operator is SUM):
         return None
+    return by_parts(context, atom, variable, inner, parts)
 
+
+def by_parts(
+    context: Context, atom: Term, variable: Var, inner: Theorem, parts: Sequence[tuple[Term, Term]]
+) -> Theorem | None:
+    """⊢ atom = Σ c·op(m), from ⊢ its body = a term that expands into these parts (c, m)."""
+    domain, function = atom.operands
+    guards = [domain(variable)] if atom.operator is SUM else []
     # From the last part to the first: op(c·m + rest) = c·op(m) + op(rest).
     rest: Term = ZERO
     is_sum = atom.operator is SUM

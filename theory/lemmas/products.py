@@ -1,7 +1,7 @@
 """Finite products, factorials and binomial coefficients."""
 
-from theory.axioms import sums
-from theory.axioms.axiom import A, a, b, f, i, k, n, x
+from theory.axioms import basics, sums
+from theory.axioms.axiom import A, a, b, c, f, i, k, n, x
 from theory.kernel.rules import Theorem
 from theory.lemmas.bounded import STANDARD
 from theory.lemmas.numbers import exp_of_ln, exp_of_zero
@@ -50,6 +50,15 @@ def product_nonnegative(proof: Proof) -> None:
     root = Product(x, A, sqrt(f(x)))
     chain = proof.calc(Product(x, A, f(x))).eq(Product(x, A, sqrt(f(x)) * sqrt(f(x))))
     chain.eq(root * root, by=product_of_products).ge(0).qed()
+
+
+@lemma(PRODUCTS, integer(n), n >= 0, Product(i, Range(1, n), c).eq(c**n))
+def product_of_constant(proof: Proof) -> None:
+    holds = Lambda(k, Product(i, Range(1, k), c).eq(c**k))
+    proof.note(holds(0), by=empty_product)
+    with proof.given(k, integer(k) & (k >= 0) & holds(k)):
+        proof.note(holds(k + 1), by=[last_factor, law(basics.integer_power)(a=c), proof.note(holds(k))])
+    by_induction(proof, holds, n)
 
 
 _as_product = definition_of(factorial, binomial)

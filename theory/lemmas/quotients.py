@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice, product
 
+from theory.axioms.axiom import A, f, x
 from theory.kernel import rules
 from theory.kernel.arithmetic import rational
 from theory.kernel.rules import Theorem
@@ -11,6 +12,8 @@ from theory.lemmas.bounded import M, size_bound
 from theory.lemmas.exponentials import ln_bounds, real_power
 from theory.lemmas.maxima import finite_bounded_above, maximum_bounded, range_nonempty
 from theory.lemmas.numbers import a, b, c, exp_monotone
+from theory.lemmas.order import sum_nonnegative
+from theory.lemmas.probability import expectation_nonnegative
 from theory.lemmas.products import PRODUCTS, product_by_logarithms
 from theory.proof import logic
 from theory.proof.calc import Proof, by_arithmetic, lemma
@@ -19,7 +22,7 @@ from theory.proof.formulas import atoms
 from theory.proof.hints import Hints, Library
 from theory.proof.lemma import Lemma
 from theory.terms.core import DIVIDE, LE, LT, POWER, Lambda, Number, Term, Var
-from theory.terms.language import PRODUCT, SUP, Abs, exp, ln
+from theory.terms.language import PRODUCT, SUP, Abs, BoundedAbove, exp, ln
 
 _quotient = by_arithmetic("a quotient is bounded", Abs(a) <= M, (c > 0) & (c <= b), Abs(a / b) <= M / c)
 
@@ -96,4 +99,11 @@ def further_bounds(context: Context, term: Term, varying: frozenset[Var]) -> The
     return None
 
 
-EVERYTHING = PRODUCTS + Library(facts=(range_nonempty, finite_bounded_above), bounds=(further_bounds,))
+@lemma(PRODUCTS, BoundedAbove(A, Lambda(x, -exp(f(x)))))
+def exp_bounded_below(proof: Proof) -> None:
+    proof.note(BoundedAbove(A, Lambda(x, -exp(f(x)))), by=Number(0))
+
+
+EVERYTHING = PRODUCTS + Library(
+    facts=(range_nonempty, finite_bounded_above, exp_bounded_below, sum_nonnegative, expectation_nonnegative), bounds=(further_bounds,)
+)

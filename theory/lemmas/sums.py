@@ -9,7 +9,7 @@ from theory.proof import logic
 from theory.proof.calc import Proof, lemma
 from theory.proof.lemma import law
 from theory.terms.core import Lambda, Number, Term, Var
-from theory.terms.language import Finite, ForAll, Range, Subset, Sum, indicator, integer, natural, size
+from theory.terms.language import Finite, ForAll, NonEmpty, Range, Subset, Sum, indicator, integer, natural, size
 from theory.terms.sorts import ALPHA, REAL, sequence_of
 
 u, j, m = Var("u", ALPHA), Var("j"), Var("m")
@@ -29,6 +29,12 @@ def by_induction(proof: Proof, claim: Term, at: Term) -> None:
 @lemma(STANDARD, A(u), ForAll(x, f(x) >= 0, within=A), Finite(A), f(u) <= Sum(x, A, f(x)))
 def term_below_sum(proof: Proof) -> None:
     proof.calc(f(u)).eq(Sum(x, A, indicator(x.eq(u)) * f(x)), by=one_term).le(Sum(x, A, f(x))).qed()
+
+
+@lemma(STANDARD, ForAll(x, f(x) > 0, within=A), NonEmpty(A), Finite(A), Sum(x, A, f(x)) > 0)
+def sum_positive(proof: Proof) -> None:
+    with proof.obtain(u, logic.unfolded(proof.note(NonEmpty(A)))):
+        proof.calc(0).lt(f(u)).le(Sum(x, A, f(x)), by=term_below_sum).qed()
 
 
 @lemma(

@@ -7,7 +7,7 @@ from theory.lemmas.order import sum_congruence, sup_congruence
 from theory.proof import logic
 from theory.proof.matching import head_of
 from theory.search.scope import Scope
-from theory.terms.core import Term, Var, contract
+from theory.terms.core import Lambda, Term, Var, contract
 from theory.terms.language import EXPECTATION, PRODUCT, SUM, SUP, Range
 
 OPERATORS = (SUM, PRODUCT, SUP, EXPECTATION)
@@ -27,15 +27,25 @@ def ends(atom: Term) -> tuple[Term, ...]:
     return domain.operands if domain.operator is Range else ()
 
 
+def like(atom: Term, variable: Var, body: Term) -> Term:
+    """The atom's operator and domain, on another body."""
+    return head_of(atom)(atom.operands[0], Lambda(variable, body))
+
+
 def pointwise_equal(scope: Scope, one: Term, other: Term, depth: int) -> Theorem | None:
     """⊢ one = other, for two operators of one kind on one domain."""
-    inside, variable, guards = beneath(scope, one)
+    inside, variable, _ = beneath(scope, one)
     equal = inside.prove(one.operands[1](variable).eq(other.operands[1](variable)), depth)
-    if equal is None:
-        return None
-    if one.operator is EXPECTATION:
-        return logic.congruence(head_of(one), [rules.reflexivity(one.operands[0]), logic.abstraction(variable, equal)])
-    lemma = {SUM: sum_congruence, SUP: sup_congruence, PRODUCT: products.product_congruence}[one.operator]  # type: ignore[index]
-    return scope.meet(
-        lemma(A=one.operands[0], f=one.operands[1], g=other.operands[1]), -1, logic.close([variable, *guards], equal)
-    )
+    return equal and congruent(scope, one, variable, equal)
+
+
+def congruent(scope: Scope, atom: Term, variable: Var, equal: Theorem) -> Theorem | None:
+    """⊢ atom = the same on another body, from the equation between the bodies."""
+    (domain, function), (old, new) = atom.operands, equal.claim.operands
+    if old == new:
+        return rules.reflexivity(atom)
+    if atom.operator is EXPECTATION:
+        return logic.congruence(head_of(atom), [rules.reflexivity(domain), logic.abstraction(variable, equal)])
+    lemma = {SUM: sum_congruence, SUP: sup_congruence, PRODUCT: products.product_congruence}[atom.operator]  # type: ignore[index]
+    rule = lemma(A=domain, f=function, g=Lambda(variable, new))
+    return scope.meet(rule, -1, logic.close([variable, domain(variable)], equal))

@@ -21,7 +21,7 @@ from theory.search.rearranging import arithmetic_parts, through
 from theory.search.scalar_facts import bounds_on
 from theory.search.scope import Sample, Scope
 from theory.terms.core import LT, POWER, Lambda, Number, Term, Var
-from theory.terms.language import exp, ln, sqrt
+from theory.terms.language import BoundedAbove, exp, ln, sqrt
 from theory.terms.sorts import REAL
 
 _BETWEEN = [Fraction(1, 2), Fraction(19, 20), Fraction(1, 20)]
@@ -79,6 +79,19 @@ def critical_points(scope: Scope, domain: Term, function: Term) -> list[Term]:
         side for part in arithmetic_parts(guard) if x in part.operands for side in part.operands if x not in side.free
     ]
     return list(dict.fromkeys([*(() if slope is None else stationary_points(slope, x)), *limits, ZERO, ONE]))
+
+
+def bounded_above(scope: Scope, domain: Term, function: Term) -> Theorem | None:
+    """⊢ the supremum is finite: by bounds on the function's parts, or by its value at a critical point."""
+    claim = BoundedAbove(domain, function)
+    if (theorem := scope.side(claim)) or function.sort.parts[0] != REAL:
+        return theorem
+    meaning = logic.unfolding(claim).claim.operands[1]
+    for limit in map(function, critical_points(scope, domain, function)):
+        if bound := scope.prove(meaning.operands[0](limit), 0):
+            scope.context.proved[claim] = logic.folded(claim, logic.exists_introduction(meaning, limit, bound))
+            return scope.context.proved[claim]
+    return None
 
 
 def _anchors(scope: Scope, function: Term, unknown: Term) -> list[Term]:

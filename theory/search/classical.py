@@ -14,8 +14,8 @@ from theory.proof import logic
 from theory.proof.formulas import atoms
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
-from theory.search.binders import OPERATORS, beneath, pointwise_equal
-from theory.search.lifting import by_domain, compared, lifted, like, same_kind, totals_in
+from theory.search.binders import OPERATORS, beneath, like, pointwise_equal
+from theory.search.lifting import by_domain, compared, lifted, same_kind, totals_in
 from theory.search.logarithms import expanded_ln
 from theory.search.polynomials import ONE, ZERO, as_quotient, gap, quotient, simplified, with_arguments_simplified
 from theory.search.rearranging import arithmetic_parts
@@ -25,7 +25,6 @@ from theory.search.scope import Scope
 from theory.terms import language as L
 from theory.terms.core import DIVIDE, EQ, LE, LT, MULTIPLY, POWER, Lambda, Term, Var, substitute
 from theory.terms.language import EXPECTATION, SUM, SUP
-from theory.terms.sorts import OUTCOME
 
 _MOST_COMPARED = 7
 
@@ -61,7 +60,6 @@ def _summed_hypotheses(scope: Scope, goal: Term, known: Sequence[Term], depth: i
                 small, large = (L.Sum(index, L.Range(*guard.operands[:2]), side) for side in claim.operands)
                 yield compared(scope, small, large, 0, "the union bound" if "indicator" in repr(claim) else "")
                 yield from _mean_of_sum(scope, small)
-                yield from _exponential_moments(scope, claim.operands[0], index, known)
     for atom in known:
         yield from _mean_of_sum(scope, atom)
 
@@ -74,17 +72,6 @@ def _expanded_logarithms(scope: Scope, goal: Term, known: Sequence[Term], depth:
         if body.operator is L.ln and body.operands[0].operator is POWER and inside.side(body.operands[0] > 0):
             expanded = expanded_ln(inside, body.operands[0]).claim.operands[1]
             yield pointwise_equal(scope, atom, like(atom, variable, expanded), 0) if expanded != body else None
-
-
-def _exponential_moments(scope: Scope, moment: Term, index: Var, known: Sequence[Term]) -> Facts:
-    """Where E exp(λXᵢ) is bounded, Jensen's inequality brings E max Xᵢ under the same exponential."""
-    outcome = Var("§m", OUTCOME)
-    for atom in known if moment.operator is EXPECTATION and moment.operands[1].sort.parts[0] == OUTCOME else ():
-        largest, term = atom.operands[1](outcome) if atom.operator is EXPECTATION else atom, moment.operands[1](outcome)
-        if largest.operator is SUP and term.operator is L.exp and largest.operands[1].sort.parts[0] == index.sort:
-            exponent = logic.with_hole(term.operands[0], largest.operands[1](index))(largest)
-            rule = moments.jensen_for_mean_exp(mu=atom.operands[0], f=Lambda(outcome, exponent))
-            yield scope.meet(cite("Jensen's inequality", rule)) if index not in exponent.free else None
 
 
 def _mean_of_sum(scope: Scope, atom: Term) -> Facts:

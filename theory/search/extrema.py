@@ -2,15 +2,22 @@
 
 from theory.kernel import rules
 from theory.kernel.rules import Theorem, cite
+from theory.lemmas.bounded import size_bound
+from theory.lemmas.increasing import soft_maximum
 from theory.lemmas.maxima import maximum_attained
 from theory.lemmas.order import sup_least
 from theory.proof import logic
+from theory.proof.occurrences import occurrences
+from theory.search.binders import beneath, like
 from theory.search.calculus import critical_points
+from theory.search.logarithms import deep
+from theory.search.normal import equal, normal, tidy, value
 from theory.search.polynomials import as_quotient, gap
 from theory.search.rearranging import arithmetic_parts, isolated, through
+from theory.search.saturation import Premises
 from theory.search.scope import Scope
-from theory.terms.core import LE, Lambda, Term, Var
-from theory.terms.language import EXISTS, SUP, Finite, NonEmpty
+from theory.terms.core import LE, Lambda, Term, Var, substitute
+from theory.terms.language import EXISTS, EXPECTATION, SUP, Finite, NonEmpty, Sum, exp, lambdas
 
 
 def _suprema(goal: Term) -> list[Term]:
@@ -96,3 +103,40 @@ def by_best_point(scope: Scope, goal: Term, depth: int) -> Theorem | None:
                 if theorem := _marked(scope.knowing(points=[point]), atom).prove(goal, depth):
                     return theorem
     return None
+
+
+def by_soft_maximum(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """E max Xᵢ ≤ ln(Σ E exp(tXᵢ))/t, for the t at which the goal or an assumption speaks of E exp(tXᵢ)."""
+    for atom in (part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is EXPECTATION):
+        outer, outcome, _ = beneath(scope, atom)
+        largest = atom.operands[1](outcome)
+        if largest.operator is not SUP or outcome in largest.operands[0].free or atom in scope.settled:
+            continue
+        inside, index, guards = beneath(outer, largest)
+        domain, term = largest.operands[0], largest.operands[1](index)
+        for exponent in _exponents(scope, goal, index, outcome):
+            rate = tidy(value(normal(inside, exponent)) / value(normal(inside, term)))
+            size = rate.free.isdisjoint((index, outcome)) and size_bound(inside.context, term, frozenset([outcome]))
+            if size:
+                terms = lambdas([outcome, index], term)
+                rule = soft_maximum(A=domain, nu=atom.operands[0], F=terms, M=Lambda(index, value(size)), t=rate)
+                bound = scope.meet(cite("Jensen's inequality", rule), -1, logic.close([index, *guards, outcome], size))
+                moments = [Sum(index, domain, like(atom, outcome, exp(u))) for u in (rate * term, exponent)]
+                if bound and (same := equal(scope, *moments)):
+                    bound = deep(bound, [same])
+                    stronger = logic.with_hole(goal, atom)(value(bound))
+                    theorem = _marked(scope.knowing(), atom).prove(stronger, depth)
+                    return theorem and Premises(scope, goal).add([theorem, bound]).about_each().close()
+    return None
+
+
+def _exponents(scope: Scope, goal: Term, index: Var, outcome: Var) -> list[Term]:
+    """Each u for which E exp(u) is spoken of for all members of a set, at this member and outcome."""
+    general = [(rule.conclusion, tuple(rule.variables)) for rule in scope.context.rules]
+    found = []
+    for part, givens in (found for claim, own in ((goal, ()), *general) for found in occurrences(claim, own)):
+        members = [given for given in givens if isinstance(given, Var)]
+        if part.operator is EXPECTATION and [member.sort for member in members] == [index.sort]:
+            body = substitute(part.operands[1], {members[0]: index})(outcome)
+            found += body.operands if body.operator is exp else ()
+    return found

@@ -2,8 +2,9 @@
 
 from itertools import permutations
 
+from theory.kernel import rules
 from theory.kernel.rules import Theorem, cite
-from theory.lemmas import moments
+from theory.lemmas import moments, products
 from theory.lemmas.bounded import size_bound
 from theory.proof import logic
 from theory.proof.context import DEPTH
@@ -11,14 +12,15 @@ from theory.proof.formulas import conjuncts, factors
 from theory.proof.hints import NO_HINTS
 from theory.proof.matching import head_of, match
 from theory.proof.rule import Rule
-from theory.search.binders import beneath, pointwise_equal
+from theory.search.binders import beneath, congruent, like, pointwise_equal
 from theory.search.logarithms import exponent_parts
-from theory.search.polynomials import product
+from theory.search.polynomials import ONE, product
 from theory.search.scalar_facts import Facts
 from theory.search.scope import Scope
 from theory.terms import language as L
 from theory.terms.core import EQ, MULTIPLY, Lambda, Term, Var
 from theory.terms.language import SUM, Range
+from theory.terms.sorts import REAL
 
 
 def by_independence(scope: Scope, atom: Term, outcome: Var) -> Facts:
@@ -32,9 +34,7 @@ def by_independence(scope: Scope, atom: Term, outcome: Var) -> Facts:
         return
     for one, other in permutations(leaves):
         pair = L.Independent(mu, Range(1, 2), L.lambdas([outcome, Var("i")], L.If(Var("i").eq(1), one, other)))
-        known = scope.context.proved.get(pair) or next(
-            filter(None, (scope.context.apply(rule, pair) for rule in scope.context.rules)), None
-        )
+        known = _assumed(scope, pair)
         for split in _as_two_factors(scope, atom, outcome, one, other) if known else ():
             u, v = (
                 logic.with_hole(factor, leaf)
@@ -46,6 +46,73 @@ def by_independence(scope: Scope, atom: Term, outcome: Var) -> Facts:
             if known and (factorised := scope.meet(cite("independence", rule), -1, known)):
                 yield logic.replace_right(split, factorised)
                 return
+
+
+def _assumed(scope: Scope, claim: Term) -> Theorem | None:
+    instances = (scope.context.apply(rule, claim) for rule in scope.context.rules)
+    return scope.context.facts.get(claim) or next(filter(None, instances), None)
+
+
+def is_assumed(scope: Scope) -> bool:
+    """Whether any family is known to be independent."""
+    return any(rule.conclusion.operator is L.Independent for rule in scope.context.rules)
+
+
+def of_a_product(scope: Scope, atom: Term) -> Theorem | None:
+    """⊢ E Π gᵢ(Xᵢ) = Π E gᵢ(Xᵢ)."""
+    inside, outcome, _ = beneath(scope, atom)
+    whole = atom.operands[1](outcome)
+    if whole.operator is not L.PRODUCT:
+        return None
+    _, index, _ = beneath(inside, whole)
+    factor = whole.operands[1](index)
+    leaves = list(dict.fromkeys(_random_leaves(factor, outcome)))
+    family = [L.Independent(atom.operands[0], whole.operands[0], L.lambdas([outcome, index], leaf)) for leaf in leaves]
+    known = _assumed(scope, family[0]) if len(family) == 1 else None
+    if known is None:
+        return None
+    tests = Lambda(index, logic.with_hole(factor, leaves[0]))
+    return scope.meet(cite("independence", rules.specialize(logic.unfolded(known), tests)))
+
+
+def as_one_mean(scope: Scope, atom: Term) -> Theorem | None:
+    """⊢ Π E gᵢ(Xᵢ) = E Π gᵢ(Xᵢ), with a product of exponentials as exp of a sum."""
+    index = Var("§index")
+    mean = atom.operands[1](index) if atom.operator is L.PRODUCT and atom.operands[0].sort.parts[0] == REAL else atom
+    if mean == atom or mean.operator is not L.EXPECTATION or index in mean.operands[0].free:
+        return None
+    inside, outcome, _ = beneath(scope, mean)
+    factor = mean.operands[1](outcome)
+    joint = like(mean, outcome, like(atom, index, factor))
+    same = of_a_product(scope, joint)
+    if same is None or factor.operator is not L.exp:
+        return same and logic.symmetric(same)
+    split = inside.meet(products.exp_of_finite_sum(A=atom.operands[0], f=Lambda(index, factor.operands[0])))
+    joined = split and congruent(scope, joint, outcome, logic.symmetric(split))
+    return joined and logic.replace_right(logic.symmetric(same), joined)
+
+
+def as_the_first(scope: Scope, atom: Term) -> Theorem | None:
+    """⊢ E g(Xᵢ) = E g(X₁), for identically distributed variables."""
+    outcome = Var("§m", atom.operands[1].sort.parts[0])
+    body = atom.operands[1](outcome)
+    leaves = list(dict.fromkeys(_random_leaves(body, outcome)))
+    if len(leaves) != 1 or leaves[0].operator is not None or len(leaves[0].operands) != 2:
+        return None
+    (leaf,), index = leaves, leaves[0].operands[0]
+    if index.sort != REAL or index == ONE:
+        return None
+    function = logic.with_hole(body, leaf)
+    mean = Lambda(at := Var("§index"), like(atom, outcome, function(head_of(leaf)(at, outcome))))
+    elsewhere = scope.assuming(index.ne(1))
+    for rule in scope.context.rules:
+        if rule.conclusion.operator is EQ and (test := _test_variable(rule)) is not None:
+            values = match(rule.conclusion, atom.eq(mean(1)), rule.variables, {test: function})
+            if values and (theorem := elsewhere.context.fire(rule, values, NO_HINTS, DEPTH)):
+                first = logic.congruence(mean, [rules.assume(index.eq(1))])
+                cases = rules.discharge(index.eq(1), first), rules.discharge(index.ne(1), theorem)
+                return cite("identical distributions", logic.by_cases(*cases))
+    return None
 
 
 def _random_leaves(term: Term, outcome: Var) -> list[Term]:
@@ -91,11 +158,7 @@ def of_a_squared_sum(scope: Scope, atom: Term, outcome: Var) -> Theorem | None:
     """E[(Σ Yᵢ)²] has no cross terms but products of means, if the Yᵢ are independent in pairs."""
     body = atom.operands[1](outcome)
     total = body.operands[0] if body.operator is MULTIPLY and body.operands[0] == body.operands[1] else body
-    if (
-        total.operator is not SUM
-        or total == body
-        or not any(r.conclusion.operator is L.Independent for r in scope.context.rules)
-    ):
+    if total.operator is not SUM or total == body or not is_assumed(scope):
         return None
     inside, index, guards = beneath(scope, total)
     point = Var("§point", outcome.sort)

@@ -12,7 +12,7 @@ from theory.proof import logic
 from theory.proof.formulas import oriented
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
-from theory.search.binders import OPERATORS, beneath, ends, pointwise_equal
+from theory.search.binders import OPERATORS, beneath, ends, like, pointwise_equal
 from theory.search.polynomials import ONE, ZERO, Monomial, as_quotient, gap, quotient, simplified, total
 from theory.search.rearranging import arithmetic_parts
 from theory.search.saturation import by_linearity
@@ -27,11 +27,6 @@ _MONOTONE = {
     SUP: ("monotonicity of the supremum", sup_monotone),
     PRODUCT: ("comparison factor by factor", products.product_monotone),
 }
-
-
-def like(atom: Term, variable: Var, body: Term) -> Term:
-    """The atom's operator and domain, on another body."""
-    return head_of(atom)(atom.operands[0], Lambda(variable, body))
 
 
 def compared(scope: Scope, small: Term, large: Term, depth: int, name: str = "") -> Theorem | None:

@@ -45,6 +45,8 @@ def signs(scope: Scope, atom: Term) -> Facts:
         lemma = {SUM: sum_nonnegative, EXPECTATION: expectation_nonnegative, PRODUCT: products.product_nonnegative}
         yield scope.meet(lemma[atom.operator](**_where(atom), f=function))
         if atom.operator is SUM:
+            if not ends(atom) and L.NonEmpty(domain) in scope.context.proved and inside.side(body > 0):
+                yield scope.meet(sums.sum_positive(A=domain, f=function))
             for point in _points(scope, atom):
                 yield scope.meet(cite("a term is at most the sum", sums.term_below_sum(A=domain, f=function, u=point)))
     if atom.operator is PRODUCT:
@@ -55,7 +57,7 @@ def signs(scope: Scope, atom: Term) -> Facts:
     if atom.operator is EXPECTATION and body.operator is None:
         yield from _assumed_range(scope, atom, variable, inside.context.consequences([body]))
     if atom.operator is SUM and body == ONE and ends(atom):
-        yield _size(scope, *ends(atom))
+        yield size_of_range(scope, *ends(atom))
 
 
 def _assumed_range(scope: Scope, atom: Term, outcome: Var, facts: Iterable[Theorem]) -> Facts:
@@ -70,7 +72,7 @@ def _assumed_range(scope: Scope, atom: Term, outcome: Var, facts: Iterable[Theor
             yield ordered and deep_fact(ordered, expectation_of_constant(mu=mu, c=constant))
 
 
-def _size(scope: Scope, low: Term, high: Term) -> Theorem | None:
+def size_of_range(scope: Scope, low: Term, high: Term) -> Theorem | None:
     count = high if low == ONE else simplified(high - low + 1)
     counted = scope.meet(sums.size_of_range(n=count))
     if counted is None or low == ONE:

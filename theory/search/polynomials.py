@@ -1,6 +1,6 @@
 """Rational functions as terms: expanding, factoring and solving. The kernel's `field` rule confirms the results."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
@@ -136,6 +136,29 @@ def with_arguments_simplified(term: Term) -> Term:
 def constant_value(term: Term) -> Fraction | None:
     """The value of a term such as (n + 2) − n."""
     return rational(simplified(term))
+
+
+def combination(target: Mapping[Term, Term], vectors: Sequence[Mapping[Term, Term]]) -> list[Term] | None:
+    """Multiples of the vectors, none of them 0, that add up to the target. A vector maps basic ones to coefficients."""
+    columns = [*vectors, target]
+    basics = dict.fromkeys(basic for column in columns for basic in column)
+    if any(sum(basic in column for column in columns) < 2 for basic in basics):
+        return None
+    rows = [[column.get(basic, ZERO) for column in columns] for basic in basics]
+    solved: list[list[Term]] = []
+    for at in range(len(vectors)):
+        pivots = sorted((row for row in rows if row[at] != ZERO), key=lambda row: bool(row[at].free))
+        if not pivots:
+            return None
+        rows.remove(pivots[0])
+        unit = [simplified(entry / pivots[0][at]) for entry in pivots[0]]
+        solved, rows = (
+            [[simplified(entry - row[at] * other) for entry, other in zip(row, unit, strict=True)] for row in part]
+            for part in (solved, rows)
+        )
+        solved.append(unit)
+    multiples = [row[-1] for row in solved]
+    return multiples if ZERO not in multiples and all(row[-1] == ZERO for row in rows) else None
 
 
 @lru_cache(maxsize=20_000)

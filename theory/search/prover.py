@@ -9,7 +9,18 @@ from theory.kernel.rules import Theorem, cite
 from theory.proof import logic
 from theory.proof.formulas import atoms, oriented
 from theory.proof.rule import reorient
-from theory.search import calculus, classical, extrema, induction, lifting, rearranging, saturation
+from theory.search import (
+    calculus,
+    classical,
+    conditioning,
+    extrema,
+    induction,
+    lifting,
+    normal,
+    norms,
+    rearranging,
+    saturation,
+)
 from theory.search.rearranging import through
 from theory.search.scope import Exhausted, Method, Scope
 from theory.terms.core import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var
@@ -20,6 +31,10 @@ DEEPEST = 4
 
 # Each method with the least depth at which it is tried. One that makes a subgoal no smaller lowers the depth for it.
 _METHODS: Sequence[tuple[int, Method]] = (
+    (0, normal.by_normal_identity),
+    (0, norms.by_norms),
+    (0, norms.by_averaged_norms),
+    (0, normal.by_factorising),
     (0, lifting.by_terms),
     (0, lifting.by_factors),
     (0, rearranging.by_exponentiating),
@@ -28,6 +43,10 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (0, extrema.by_least_bound),
     (0, extrema.by_maximiser),
     (0, lifting.by_one_total),
+    (1, extrema.by_soft_maximum),
+    (1, normal.by_normal_form),
+    (1, conditioning.by_conditioning),
+    (1, norms.by_best_direction),
     (1, lifting.by_assumed_bound),
     (1, classical.by_comparisons),
     (0, rearranging.by_congruence),
@@ -52,10 +71,12 @@ _FOR_HIGH_POWERS = (
     rearranging.by_congruence,
     rearranging.by_zero_cases,
 )
+_FINAL = (calculus.by_intervals, normal.by_normal_identity, norms.by_norms)
 
 
 def deepening(scope: Scope, goal: Term) -> Theorem | None:
     """Short proofs first, until the budget is spent."""
+    scope.context.library = scope.budget.meter + scope.context.library
     try:
         return next(filter(None, (scope.prove(goal, depth) for depth in range(DEEPEST + 1))), None)
     except Exhausted:
@@ -109,7 +130,7 @@ def _attempt(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 def _once(scope: Scope, method: Method, goal: Term, depth: int) -> Theorem | None:
     """A method that makes no subgoals would only fail again at a greater depth."""
-    if method.__module__ == saturation.__name__ or method is calculus.by_intervals:
+    if method.__module__ == saturation.__name__ or method in _FINAL:
         if (method, goal) in scope.memo:
             return None
         scope.memo[method, goal] = True

@@ -214,7 +214,7 @@ def by_factoring(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         signs.append(
             sign_of(scope, factor, strictly) or sign_of(scope, factor, strictly, depth)
             if strictly
-            else _weak_sign(scope, factor, depth)
+            else weak_sign(scope, factor, depth)
         )
         if signs[-1] is None:
             return None
@@ -225,7 +225,7 @@ def by_factoring(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     return through(scope, goal, [*goal.operands, *(factor for factor, _ in factors)], same, *signs)
 
 
-def _weak_sign(scope: Scope, term: Term, depth: int) -> Theorem | None:
+def weak_sign(scope: Scope, term: Term, depth: int) -> Theorem | None:
     claims = [claim for claim in (term >= 0, term <= 0) if scope.plausible(claim)]
     return next(filter(None, (scope.prove(claim, depth) for claim in claims)), None)
 

@@ -13,14 +13,16 @@ from theory.kernel.enclosures import Undecided, Undefined
 from theory.kernel.evaluation import World, members_of, program
 from theory.kernel.rules import Theorem
 from theory.proof import logic
-from theory.proof.context import Context
-from theory.proof.matching import bound_variable
-from theory.terms.core import IMPLIES, Number, Term, Var
+from theory.proof.context import DEPTH, Context
+from theory.proof.hints import NO_HINTS, Library
+from theory.proof.matching import bound_variable, match
+from theory.proof.occurrences import occurrences
+from theory.terms.core import EQ, IMPLIES, Number, Term, Var
 from theory.terms.language import TRUE
 from theory.terms.sorts import REAL
 
 Method: TypeAlias = "Callable[[Scope, Term, int], Theorem | None]"
-_MOST_SAMPLES = 24
+_MOST_SAMPLES, _MOST_TERMS, _DEEPEST_MEANING = 24, 600, 12
 _SOME_NUMBERS = [Number(n) / d for n, d in ((1, 2), (2, 1), (-1, 3), (0, 1), (1, 1), (-3, 1), (1, 20), (7, 1))]
 
 
@@ -44,6 +46,15 @@ class Budget:
         if self.left < 0:
             raise Exhausted
 
+    @property
+    def meter(self) -> Library:
+        """Counts the side conditions that are looked into outside the search, such as those of boundedness."""
+
+        def count(_context: Context, _goal: Term) -> None:
+            self.spend(0.1)
+
+        return Library(solvers=(count,))
+
 
 class Sample(NamedTuple):
     world: World
@@ -54,7 +65,7 @@ class Sample(NamedTuple):
         return self.run(program(term))
 
     def run(self, function: Callable[[World], Any]) -> Any:
-        self.world.values, self.world.terms_left = dict(self.values), 600
+        self.world.values, self.world.terms_left = dict(self.values), _MOST_TERMS
         try:
             return function(self.world)
         except (Undefined, Undecided):
@@ -90,12 +101,26 @@ class Scope:
             rule = logic.detach(rule, premise)
         return rule
 
+    def meaning(self, leaf: Term) -> Theorem | None:
+        """⊢ leaf = what a general assumption, such as the update of a vector, gives for it. No recursion is followed."""
+        for rule in self.context.rules if self.context.level < _DEEPEST_MEANING else ():
+            if rule.conclusion.operator is EQ and rule.variables:
+                name, meaning = rule.conclusion.operands
+                values = (
+                    match(name, leaf, rule.variables) if name.operator is None and name.free - rule.variables else None
+                )
+                if values and not any(match(name, part, rule.variables) for part, _ in occurrences(meaning)):
+                    return self.context.fire(rule, values, NO_HINTS, DEPTH)
+        return None
+
     def arithmetic(self, goal: Term, facts: Iterable[Theorem], effort: Effort = Effort.NORMAL) -> Theorem | None:
         self.budget.spend(1)
+        premises = list(facts)
         try:
-            return rules.arithmetic(goal, *facts, effort=effort)
+            return rules.arithmetic(goal, *premises, effort=effort)
         except ProofError as failure:
-            self.budget.spend(_SURCHARGE if isinstance(failure, TooHard) else 0)
+            # To find that many facts are not enough takes z3 far longer than to use a few.
+            self.budget.spend(_SURCHARGE if isinstance(failure, TooHard) else min(20, len(premises) ** 2 / 150))
             return None
 
     def plausible(self, claim: Term) -> bool:
@@ -114,6 +139,7 @@ class Scope:
             verdicts = set()
             for sample in self.samples:
                 verdicts.add(sample(claim))
+                self.budget.spend((_MOST_TERMS - sample.world.terms_left) / 1000)
                 if False in verdicts:
                     break
             self.memo[key] = verdicts
