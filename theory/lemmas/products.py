@@ -1,7 +1,7 @@
 """Finite products, factorials and binomial coefficients."""
 
 from theory.axioms import basics, sums
-from theory.axioms.axiom import A, a, b, c, f, i, k, n, x
+from theory.axioms.axiom import A, a, b, c, f, g, i, k, n, x
 from theory.kernel.rules import Theorem
 from theory.lemmas.bounded import STANDARD
 from theory.lemmas.numbers import exp_of_ln, exp_of_zero
@@ -12,7 +12,7 @@ from theory.proof.hints import Library
 from theory.proof.lemma import law
 from theory.proof.tactics import definition_of
 from theory.terms.core import Lambda, Number, Term
-from theory.terms.language import Finite, ForAll, Product, Range, Sum, binomial, exp, factorial, integer, ln, sqrt
+from theory.terms.language import Abs, Finite, ForAll, Product, Range, Sum, binomial, exp, factorial, integer, ln, sqrt
 
 product_congruence, product_monotone = law(sums.product_congruence), law(sums.product_monotone)
 product_of_range, product_of_products = law(sums.product_of_range), law(sums.product_of_products)
@@ -50,6 +50,16 @@ def product_nonnegative(proof: Proof) -> None:
     root = Product(x, A, sqrt(f(x)))
     chain = proof.calc(Product(x, A, f(x))).eq(Product(x, A, sqrt(f(x)) * sqrt(f(x))))
     chain.eq(root * root, by=product_of_products).ge(0).qed()
+
+
+@lemma(PRODUCTS, ForAll(x, Abs(f(x)) <= g(x), within=A), Finite(A), Abs(Product(x, A, f(x))) <= Product(x, A, g(x)))
+def product_bounded(proof: Proof) -> None:
+    small, large = Product(x, A, f(x)), Product(x, A, g(x))
+    with proof.given(x, A(x)):
+        proof.note((g(x) >= 0) & (f(x) * f(x) <= g(x) * g(x)), by=proof.note(Abs(f(x)) <= g(x)))
+    squares = proof.calc(small * small).eq(Product(x, A, f(x) * f(x)), by=product_of_products)
+    squares.le(Product(x, A, g(x) * g(x))).eq(large * large, by=product_of_products).qed()
+    proof.note(Abs(small) <= large, by=[proof.last, proof.note(large >= 0, by=product_nonnegative)])
 
 
 @lemma(PRODUCTS, integer(n), n >= 0, Product(i, Range(1, n), c).eq(c**n))

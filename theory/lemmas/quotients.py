@@ -14,7 +14,7 @@ from theory.lemmas.maxima import finite_bounded_above, maximum_bounded, range_no
 from theory.lemmas.numbers import a, b, c, exp_monotone
 from theory.lemmas.order import sum_nonnegative
 from theory.lemmas.probability import expectation_nonnegative
-from theory.lemmas.products import PRODUCTS, product_by_logarithms
+from theory.lemmas.products import PRODUCTS, product_bounded
 from theory.proof import logic
 from theory.proof.calc import Proof, by_arithmetic, lemma
 from theory.proof.context import Context
@@ -77,13 +77,8 @@ def further_bounds(context: Context, term: Term, varying: frozenset[Var]) -> The
     if operator is POWER and (count := rational(operands[1])) is not None and 0 < count <= 12 and count.denominator < 5:
         size = size_bound(context, operands[0], varying)
         return size and context.meet(_power(operands[1])(a=operands[0], M=size.claim.operands[1]), size)
-    if operator is POWER or operator is PRODUCT:
-        rule = (
-            real_power(a=operands[0], b=operands[1])
-            if operator is POWER
-            else product_by_logarithms(A=operands[0], f=operands[1])
-        )
-        same = context.meet(rule)
+    if operator is POWER:
+        same = context.meet(real_power(a=operands[0], b=operands[1]))
         size = same and size_bound(context, same.claim.operands[1], varying)
         place = logic.hole(term.sort)
         return (
@@ -91,11 +86,12 @@ def further_bounds(context: Context, term: Term, varying: frozenset[Var]) -> The
             and size
             and rules.rewrite(logic.symmetric(same), Lambda(place, Abs(place) <= size.claim.operands[1]), size)
         )
-    if operator is SUP and varying.isdisjoint(operands[0].free):
+    if operator in (SUP, PRODUCT) and varying.isdisjoint(operands[0].free):
         index = context.fresh(operands[1])
         size = size_bound(context.assuming(operands[0](index)), operands[1](index), varying)
-        largest = size and maximum_bounded(A=operands[0], f=operands[1], g=Lambda(index, size.claim.operands[1]))
-        return largest and size and context.meet(largest, logic.close([index, operands[0](index)], size))
+        bounded = maximum_bounded if operator is SUP else product_bounded
+        whole = size and bounded(A=operands[0], f=operands[1], g=Lambda(index, size.claim.operands[1]))
+        return whole and size and context.meet(whole, logic.close([index, operands[0](index)], size))
     return None
 
 
@@ -105,5 +101,6 @@ def exp_bounded_below(proof: Proof) -> None:
 
 
 EVERYTHING = PRODUCTS + Library(
-    facts=(range_nonempty, finite_bounded_above, exp_bounded_below, sum_nonnegative, expectation_nonnegative), bounds=(further_bounds,)
+    facts=(range_nonempty, finite_bounded_above, exp_bounded_below, sum_nonnegative, expectation_nonnegative),
+    bounds=(further_bounds,),
 )

@@ -20,6 +20,14 @@ def sup_of_constant(proof: Proof) -> None:
         proof.note(c <= Sup(x, A, c), by=sup_upper.at(u=u))
 
 
+@lemma(STANDARD, A(u), ForAll(x, f(x) <= f(u), within=A), Sup(x, A, f(x)).eq(f(u)))
+def sup_attained(proof: Proof) -> None:
+    proof.note(NonEmpty(A), by=u)
+    proof.note(BoundedAbove(A, f), by=f(u))
+    sides = [proof.note(Sup(x, A, f(x)) <= f(u), by=sup_least), proof.note(f(u) <= Sup(x, A, f(x)), by=sup_upper)]
+    proof.note(Sup(x, A, f(x)).eq(f(u)), by=sides)
+
+
 @lemma(
     STANDARD,
     NonEmpty(A),

@@ -12,6 +12,7 @@ from theory.kernel.arithmetic import rational
 from theory.kernel.derivatives import derivative
 from theory.kernel.evaluation import World
 from theory.kernel.rules import Theorem, cite
+from theory.lemmas.suprema import sup_attained
 from theory.proof import logic
 from theory.proof.formulas import atoms
 from theory.proof.matching import head_of
@@ -20,7 +21,7 @@ from theory.search.polynomials import ONE, ZERO, gap, roots, simplified
 from theory.search.rearranging import arithmetic_parts, through
 from theory.search.scalar_facts import bounds_on
 from theory.search.scope import Sample, Scope
-from theory.terms.core import LT, POWER, Lambda, Number, Term, Var
+from theory.terms.core import LT, POWER, Lambda, Number, Term, Var, contract
 from theory.terms.language import BoundedAbove, exp, ln, sqrt
 from theory.terms.sorts import REAL
 
@@ -81,16 +82,21 @@ def critical_points(scope: Scope, domain: Term, function: Term) -> list[Term]:
     return list(dict.fromkeys([*(() if slope is None else stationary_points(slope, x)), *limits, ZERO, ONE]))
 
 
-def bounded_above(scope: Scope, domain: Term, function: Term) -> Theorem | None:
-    """⊢ the supremum is finite: by bounds on the function's parts, or by its value at a critical point."""
-    claim = BoundedAbove(domain, function)
-    if (theorem := scope.side(claim)) or function.sort.parts[0] != REAL:
-        return theorem
-    meaning = logic.unfolding(claim).claim.operands[1]
-    for limit in map(function, critical_points(scope, domain, function)):
-        if bound := scope.prove(meaning.operands[0](limit), 0):
-            scope.context.proved[claim] = logic.folded(claim, logic.exists_introduction(meaning, limit, bound))
-            return scope.context.proved[claim]
+def attained(scope: Scope, supremum: Term) -> Theorem | None:
+    """⊢ a supremum over numbers = its value at a critical point, where that is largest."""
+    domain, function = supremum.operands
+    x = scope.fresh(function)
+    if x.sort != REAL or not isinstance(contract(domain), Lambda) or _slope(function, x) is None:
+        return None
+    finite = BoundedAbove(domain, function)
+    meaning = logic.unfolding(finite).claim.operands[1]
+    for point in critical_points(scope, domain, function):
+        limit = function(point)
+        member = scope.plausible(domain(point)) and scope.side(domain(point))
+        if member and (bound := scope.prove(meaning.operands[0](limit), 0)):
+            scope.context.proved[finite] = logic.folded(finite, logic.exists_introduction(meaning, limit, bound))
+            rule = cite("a supremum is attained", sup_attained(A=domain, f=function, u=point))
+            return logic.detach(rule, member, bound)
     return None
 
 

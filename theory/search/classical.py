@@ -23,7 +23,7 @@ from theory.search.saturation import by_linearity, described
 from theory.search.scalar_facts import Facts
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import DIVIDE, EQ, LE, LT, MULTIPLY, POWER, Lambda, Term, Var, substitute
+from theory.terms.core import DIVIDE, EQ, LE, LT, MULTIPLY, POWER, Lambda, Term, Var, substitute, subterms
 from theory.terms.language import EXPECTATION, SUM, SUP
 
 _MOST_COMPARED = 7
@@ -36,7 +36,7 @@ def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     premises = described(scope, goal)
     facts: list[Theorem] = []
     restating = (_summed_hypotheses, _expanded_logarithms)
-    for source in (_holder, _hoeffding, *restating, _termwise, _cauchy_schwarz, _jensen, _ranges):
+    for source in (_holder, _hoeffding, *restating, _termwise, _several_suprema, _cauchy_schwarz, _jensen, _ranges):
         found = list(filter(None, source(scope, goal, list(premises.atoms), depth)))
         if not found:
             continue
@@ -109,6 +109,26 @@ def _termwise(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Fa
             for bound in (ONE, ZERO) if atom.operator is not SUP else ():
                 if variable in body.free and inside.likely(body <= bound):
                     yield compared(scope, atom, like(atom, variable, bound), -1)
+
+
+def _several_suprema(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
+    """One below the sum of two others or the larger of them, which is what splits an event about it."""
+    for group in by_domain(scope, [atom for atom in atoms(goal) if atom.operator is SUP]):
+        inside, variable, _ = beneath(scope, group[0])
+        for small, (one, other) in ((s, p) for s in group[:4] for p in combinations(group[:4], 2) if s not in p):
+            low, a, b = (atom.operands[1](variable) for atom in (small, one, other))
+            for join in (Term.__add__, L.Max):
+                if inside.likely(low <= join(a, b)) and (claim := small <= join(one, other)) != goal:
+                    yield scope.prove(claim, 0)
+
+
+def by_one_mean(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Bring a sum of means under one expectation, to compare it with the mean of a maximum."""
+    totals = totals_in([goal])
+    if any(atom.operator is EXPECTATION and any(part.operator is SUP for part in subterms(atom)) for atom in totals):
+        for same in (same for atom in totals for same in _mean_of_sum(scope, atom) if same):
+            return scope.rewriting(goal, logic.symmetric(same), depth)
+    return None
 
 
 def _cauchy_schwarz(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:

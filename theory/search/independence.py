@@ -21,6 +21,7 @@ from theory.terms import language as L
 from theory.terms.core import EQ, MULTIPLY, Lambda, Term, Var
 from theory.terms.language import SUM, Range
 from theory.terms.sorts import REAL
+from theory.terms.sorts import function as function_of
 
 
 def by_independence(scope: Scope, atom: Term, outcome: Var) -> Facts:
@@ -144,7 +145,7 @@ def _as_two_factors(scope: Scope, atom: Term, outcome: Var, one: Term, other: Te
 
 
 def _test_variable(rule: Rule) -> Var | None:
-    return next((variable for variable in rule.variables if variable.sort.is_function), None)
+    return next((variable for variable in rule.variables if variable.sort == function_of(REAL, REAL)), None)
 
 
 def _by_equal_laws(scope: Scope, atom: Term, rule: Rule, test: Var, function: Term) -> Facts:

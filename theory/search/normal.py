@@ -22,7 +22,7 @@ from theory.proof.matching import head_of
 from theory.reading.shapes import ALL_COORDINATES
 from theory.search import conditioning, independence
 from theory.search.binders import OPERATORS, beneath, congruent, ends, like
-from theory.search.calculus import bounded_above
+from theory.search.calculus import attained
 from theory.search.logarithms import LAWS, deep, identity
 from theory.search.operator_facts import LINEARITY, size_of_range
 from theory.search.polynomials import ONE, ZERO, Monomial, as_quotient, power, product, quotient, total
@@ -259,6 +259,8 @@ def _product(scope: Scope, atom: Term) -> Theorem | None:
 def _supremum(scope: Scope, atom: Term) -> Theorem | None:
     inside, variable, guards = beneath(scope, atom)
     domain, body = atom.operands[0], _body(inside, atom, variable)
+    if value(body).operator is not NEGATE and (best := attained(scope, atom)):
+        return best
     fixed, moving = _apart(value(body), variable)
     found = _factored(moving)
     if found is None:
@@ -308,7 +310,7 @@ def _past_a_curve(scope: Scope, atom: Term) -> Iterator[Theorem | None]:
             return
         written = logic.replace_right(outer, logic.congruence(NEGATE, [logic.congruence(L.exp, [inner])]))
     function = Lambda(variable, argument)
-    if bounded_above(scope, atom.operands[0], function):
+    if scope.side(L.BoundedAbove(atom.operands[0], function)) or attained(scope, like(atom, variable, argument)):
         lemma = lemmas[curve.operator] if curve == body else increasing.inf_of_exp  # type: ignore[index]
         same = congruent(scope, atom, variable, written)
         passed = scope.meet(cite(_THROUGH_SUP, lemma(A=atom.operands[0], f=function)))

@@ -16,6 +16,7 @@ from theory.lemmas.linear import expanded
 from theory.proof import logic
 from theory.proof.formulas import atoms, factors
 from theory.proof.lemma import Lemma
+from theory.proof.occurrences import occurrences
 from theory.search import operator_facts, scalar_facts
 from theory.search.binders import beneath, like
 from theory.search.normal import equal, normal, order, tidy, value
@@ -188,6 +189,13 @@ class Space:
             for lemma in (lemmas.largest_below_two, lemmas.squares_between, lemmas.one_below_two):
                 yield self.scope.meet(cite("comparing norms", lemma(A=self.domain, f=vector)))
 
+    def has_further_norms(self) -> bool:
+        """Whether any is spoken of under a binder or in an assumption."""
+        context = self.scope.context
+        claims = (self.goal, *context.facts, *(rule.conclusion for rule in context.rules))
+        found = (as_norm(part) for claim in claims for part, _ in occurrences(claim))
+        return any(norm and norm.domain == self.domain and norm not in self.shown for norm in found)
+
     def averages(self) -> Iterator[Term]:
         """The coordinates of sums and means of vectors: those under a norm, and those whose norms are added up."""
         for norm in self.shown:
@@ -272,7 +280,7 @@ def _by_expanding(space: Space) -> Theorem | None:
 def by_averaged_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Bound the norm of a sum or mean of vectors by the sum or mean of their norms, and go on from there."""
     for space in _spaces(scope, goal):
-        averages = list(dict.fromkeys(space.averages()))[::-1][:3]
+        averages = list(dict.fromkeys(space.averages()))[::-1][:3] if space.has_further_norms() else []
         for norm in (norm for norm in space.shown if averages and norm not in scope.settled):
             wholes = {Norm(norm.kind, norm.domain, Lambda(space.x, average)): average for average in averages}
             bounds = [rules.reflexivity(norm.term)] if norm in wholes else []

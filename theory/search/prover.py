@@ -43,6 +43,7 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (0, extrema.by_least_bound),
     (0, extrema.by_maximiser),
     (0, lifting.by_one_total),
+    (0, classical.by_one_mean),
     (1, extrema.by_soft_maximum),
     (1, normal.by_normal_form),
     (1, conditioning.by_conditioning),

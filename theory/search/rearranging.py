@@ -183,6 +183,7 @@ def by_undoing_ln(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     form = as_quotient(gap(goal)) if by_undoing_ln not in scope.settled and goal.operator is not EQ else None
     unknowns = form.unknowns if form else ()
     logarithms = [u for u in unknowns if u.operator is ln and u.operands[0].operator in (L.SUM, L.EXPECTATION)]
+    logarithms = [u for u in logarithms if u.operands[0].operands[1].free] or logarithms
     found = isolated(scope, goal, logarithms[0]) if len(logarithms) == 1 else None
     if found is None:
         return None
