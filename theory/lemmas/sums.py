@@ -120,6 +120,51 @@ def size_of_range(proof: Proof) -> None:
     by_induction(proof, counts, n)
 
 
+s, r = Var("g", t.sort, 1), Var("r", t.sort, 1)
+_WHOLE = (integer(a), integer(b), a <= b + 1)
+
+
+def _over_range(term: Term) -> Term:
+    return Sum(i, Range(a, b), term)
+
+
+@lemma(
+    STANDARD,
+    ForAll(i, t(i).eq(s(i) - s(i + 1) + r(i)), within=Range(a, b)),
+    *_WHOLE,
+    _over_range(t(i)).eq(s(a) - s(b + 1) + _over_range(r(i))),
+)
+def telescope(proof: Proof) -> None:
+    whole = Sum(i, Range(a, b + 1), s(i))
+    last = proof.note(whole.eq(_over_range(s(i)) + s(b + 1)), by=last_term)
+    first = (
+        proof.calc(whole)
+        .eq(Sum(i, Range(a, a), s(i)) + Sum(i, Range(a + 1, b + 1), s(i)), by=sum_split)
+        .eq(s(a) + Sum(i, Range(1 + a, 1 + b), s(i)), by=sum_of_one)
+        .eq(s(a) + _over_range(s(1 + i)), by=sums.sum_shift)
+        .eq(s(a) + _over_range(s(i + 1)))
+        .qed()
+    )
+    chain = proof.calc(_over_range(t(i))).eq(_over_range(s(i) - s(i + 1) + r(i)))
+    chain.eq(_over_range(s(i)) - _over_range(s(i + 1)) + _over_range(r(i)), by=linearity)
+    chain.eq(s(a) - s(b + 1) + _over_range(r(i)), by=[first, last]).qed()
+
+
+@lemma(
+    STANDARD,
+    ForAll(i, t(i).eq(s(i) - s(i - 1) + r(i)), within=Range(a, b)),
+    *_WHOLE,
+    _over_range(t(i)).eq(s(b) - s(a - 1) + _over_range(r(i))),
+)
+def telescope_back(proof: Proof) -> None:
+    with proof.given(i, Range(a, b, i)):
+        known = [proof.note(s(i + 1 - 1).eq(s(i))), proof.note(t(i).eq(s(i) - s(i - 1) + r(i)))]
+        proof.note(t(i).eq(-s(i - 1) - -s(i + 1 - 1) + r(i)), by=known)
+    cancelled = proof.meet(telescope(g=Lambda(i, -s(i - 1))), "the limits are whole")
+    ends = proof.note(s(b + 1 - 1).eq(s(b)))
+    proof.note(_over_range(t(i)).eq(s(b) - s(a - 1) + _over_range(r(i))), by=[cancelled, ends])
+
+
 def _by_rows(rows: Term) -> Term:
     return Sum(i, Range(1, rows), Sum(j, Range(1, b), t((i - 1) * b + j)))
 

@@ -13,10 +13,10 @@ from theory.search.calculus import critical_points
 from theory.search.logarithms import deep
 from theory.search.normal import equal, normal, tidy, value
 from theory.search.polynomials import as_quotient, gap
-from theory.search.rearranging import arithmetic_parts, isolated, through
+from theory.search.rearranging import arithmetic_parts, by_antisymmetry, isolated, through
 from theory.search.saturation import Premises
 from theory.search.scope import Scope
-from theory.terms.core import LE, Lambda, Term, Var, substitute
+from theory.terms.core import EQ, LE, Lambda, Term, Var, substitute
 from theory.terms.language import EXISTS, EXPECTATION, SUP, Finite, NonEmpty, Sum, exp, lambdas
 
 
@@ -85,6 +85,11 @@ def by_least_bound(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     return None
 
 
+def by_both_bounds(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """The two halves of an equation for a supremum need different methods, so they are parted early."""
+    return by_antisymmetry(scope, goal, depth) if goal.operator is EQ and _suprema(goal) else None
+
+
 def _with_zero_apart(scope: Scope, factor: Term, goal: Term, depth: int) -> Theorem | None:
     return scope.by_cases(factor.eq(0), lambda case: _marked(case, factor).prove(goal, depth))
 
@@ -110,7 +115,12 @@ def by_soft_maximum(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     for atom in (part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is EXPECTATION):
         outer, outcome, _ = beneath(scope, atom)
         largest = atom.operands[1](outcome)
-        if largest.operator is not SUP or outcome in largest.operands[0].free or atom in scope.settled:
+        if (
+            largest.operator is not SUP
+            or outcome in largest.operands[0].free
+            or atom in scope.settled
+            or goal.operator is EQ
+        ):
             continue
         inside, index, guards = beneath(outer, largest)
         domain, term = largest.operands[0], largest.operands[1](index)

@@ -1,4 +1,4 @@
-"""What independence and equal laws say of an expectation."""
+"""What independence, equal laws and assumed moments say of an expectation."""
 
 from itertools import permutations
 
@@ -14,11 +14,11 @@ from theory.proof.matching import head_of, match
 from theory.proof.rule import Rule
 from theory.search.binders import beneath, congruent, like, pointwise_equal
 from theory.search.logarithms import exponent_parts
-from theory.search.polynomials import ONE, product
+from theory.search.polynomials import ONE, product, roots
 from theory.search.scalar_facts import Facts
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import EQ, MULTIPLY, Lambda, Term, Var
+from theory.terms.core import EQ, MULTIPLY, Lambda, Term, Var, substitute
 from theory.terms.language import SUM, Range
 from theory.terms.sorts import REAL
 from theory.terms.sorts import function as function_of
@@ -172,3 +172,21 @@ def of_a_squared_sum(scope: Scope, atom: Term, outcome: Var) -> Theorem | None:
     if size is None or rule is None or uncorrelated is None:
         return None
     return scope.meet(cite("independence", rule), -1, uncorrelated, logic.close([index, *guards, point], size))
+
+
+def of_an_assumed_moment(scope: Scope, atom: Term, outcome: Var) -> Facts:
+    """What is assumed of E exp(sX) for all s, at the s that this expectation has in other words."""
+    body = atom.operands[1](outcome)
+    leaves = list(dict.fromkeys(_random_leaves(body, outcome))) if body.operator is L.exp else []
+    for rule in list(scope.context.rules) if len(leaves) == 1 else ():
+        for moment in (part for part in rule.triggers if part.operator is L.EXPECTATION):
+            pattern = moment.operands[1](outcome)
+            own = _random_leaves(pattern, outcome) if pattern.operator is L.exp else []
+            values = match(own[0], leaves[0], rule.variables) if own else None
+            rates = list(rule.variables - values.keys()) if values is not None else []
+            if values is None or len(rates) != 1:
+                continue
+            for rate in roots(substitute(pattern.operands[0], values) - body.operands[0], rates[0]):
+                if outcome not in rate.free:
+                    yield scope.context.fire(rule, values | {rates[0]: rate}, NO_HINTS, DEPTH)
+                    yield pointwise_equal(scope, atom, substitute(moment, values | {rates[0]: rate}), 0)

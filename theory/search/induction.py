@@ -7,17 +7,19 @@ from theory.axioms import basics
 from theory.kernel import rules
 from theory.kernel.arithmetic import rational
 from theory.kernel.rules import Theorem, cite
+from theory.lemmas.sums import telescope, telescope_back
 from theory.proof import logic
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
+from theory.reading.shapes import DIMENSION
 from theory.search.binders import beneath, ends
 from theory.search.logarithms import deep, identity
-from theory.search.polynomials import ONE, simplified
+from theory.search.polynomials import ONE, ZERO, as_quotient, quotient, simplified, total
 from theory.search.rearranging import arithmetic_parts, through
 from theory.search.saturation import described
 from theory.search.scalar_facts import bounds_on
 from theory.search.scope import Scope
-from theory.terms.core import EQ, POWER, Lambda, Number, Term, Var
+from theory.terms.core import EQ, POWER, SUBTRACT, Lambda, Number, Term, Var, substitute, subterms
 from theory.terms.language import PRODUCT, SUM, binomial, factorial, integer
 
 _SLACKS = (Fraction(1), Fraction(1, 2), Fraction(2))
@@ -32,7 +34,7 @@ def counters(scope: Scope, goal: Term) -> list[Var]:
         elif part.operator in (POWER, factorial, binomial) or (part.operator is None and part.operands):
             counting += part.operands[part.operator is POWER :]
     variables = dict.fromkeys(v for term in counting for v in sorted(term.free, key=repr) if v.sort == ONE.sort)
-    return [v for v in variables if v not in scope.settled and scope.side(integer(v))][:2]
+    return [v for v in variables if v not in (*scope.settled, DIMENSION) and scope.side(integer(v))][:2]
 
 
 def by_induction(scope: Scope, goal: Term, depth: int) -> Theorem | None:
@@ -144,3 +146,35 @@ def _step(scope: Scope, before: Term, after: Term, depth: int) -> Theorem | None
                 rules.assume(before),
             )
     return scope.prove(after, depth - 1)
+
+
+def by_telescoping(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Cancel the summands that come again one step later with the other sign."""
+    for atom in (part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is SUM and ends(part)):
+        inside, k, guards = beneath(scope, atom)
+        body, (low, high) = atom.operands[1](k), ends(atom)
+        form = as_quotient(body)
+        for lemma, moved in ((telescope, k + 1), (telescope_back, k - 1)) if form and k not in form.below.free else ():
+            pieces = [quotient(monomial.term, form.below) for monomial in form.monomials] if form else []
+            paired = [
+                piece
+                for piece in pieces
+                if any(operand.operator is None and operand.operands for operand in subterms(piece))
+                and any(simplified(substitute(piece, {k: moved}) + other) == ZERO for other in pieces if other != piece)
+            ]
+            g = Lambda(k, total(paired))
+            rest = simplified(body - g(k) + g(moved))
+            rule = (
+                cite("telescoping", lemma(a=low, b=high, t=atom.operands[1], g=g, r=Lambda(k, rest)))
+                if paired
+                else None
+            )
+            split = rule and identity(inside, body, g(k) - g(moved) + rest)
+            if rule and split and (same := scope.meet(rule, -1, logic.close([k, *guards], split))):
+                limits = [
+                    identity(scope, end, simplified(end))
+                    for end in (low - 1, high + 1)
+                    if end in subterms(same.claim) and (not end.free or high.operator is SUBTRACT)
+                ]
+                return scope.rewriting(goal, deep(same, list(filter(None, limits))), depth)
+    return None

@@ -167,6 +167,7 @@ def by_factors(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         model = L.SUM(*whole.operands)
         group = [atom for atom in totals_in(form.unknowns) if same_kind(model, atom)]
         term = quotient(total([_under(m, group, variable, ONE / _count(model)) for m in form.monomials]), form.below)
+        term = simplified(term)
         exponent = by_linearity(scope, other.operands[0].eq(like(model, variable, term)))
         factors = scope.meet(products.exp_of_finite_sum(A=whole.operands[0], f=Lambda(variable, term)))
         if exponent and factors:

@@ -352,6 +352,10 @@ def _compares_operators(claim: Term) -> bool:
     return is_relation and any(part.operator in OPERATORS for part in arithmetic_parts(claim))
 
 
+def _outermost(claim: Term) -> set[Term]:
+    return {part.operands[0] for part in arithmetic_parts(claim) if part.operator in OPERATORS}
+
+
 def by_normal_form(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Start again with the goal and the assumptions in normal form, if that took more than linearity."""
     if by_normal_form in scope.settled or not has_operators(scope, goal):
@@ -360,7 +364,10 @@ def by_normal_form(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         scope.memo[by_normal_form] = list(_normal_facts(scope))
     same, facts = normal(scope, goal), scope.memo[by_normal_form]
     is_general = any(fact.claim.operator is L.FORALL for fact in facts)
-    if not is_general and all(theorem.lemmas <= {"", *LINEARITY.values()} for theorem in (same, *facts)):
+    is_nested_anew = _outermost(goal) != _outermost(value(same))
+    if not (is_general or is_nested_anew) and all(
+        theorem.lemmas <= {"", *LINEARITY.values()} for theorem in (same, *facts)
+    ):
         return None
     if (key := (by_normal_form, "scope")) not in scope.memo:
         scope.memo[key] = scope.knowing(*facts, settled=by_normal_form)
@@ -374,6 +381,6 @@ def by_factorising(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         return None
     for atom in dict.fromkeys(arithmetic_parts(goal)):
         same = factorised(scope, atom) if atom.operator is EXPECTATION else independence.as_one_mean(scope, atom)
-        if same and (theorem := scope.knowing(settled=by_factorising).rewriting(goal, same, depth)):
+        if same and (theorem := scope.knowing(settled=by_factorising).rewriting(goal, same, depth + 1)):
             return theorem
     return None

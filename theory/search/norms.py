@@ -20,12 +20,12 @@ from theory.proof.occurrences import occurrences
 from theory.search import operator_facts, scalar_facts
 from theory.search.binders import beneath, like
 from theory.search.normal import equal, normal, order, tidy, value
-from theory.search.polynomials import ONE, ZERO, combination, product, total
+from theory.search.polynomials import ONE, ZERO, as_quotient, combination, gap, product, total
 from theory.search.rearranging import arithmetic_parts, through, weak_sign
 from theory.search.saturation import Premises
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import MULTIPLY, POWER, Lambda, Number, Term, Var
+from theory.terms.core import EQ, MULTIPLY, POWER, Lambda, Number, Term, Var
 from theory.terms.language import EXPECTATION, SUM, SUP, Abs, sqrt
 
 _TRIANGLE = "the triangle inequality"
@@ -281,7 +281,9 @@ def by_averaged_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Bound the norm of a sum or mean of vectors by the sum or mean of their norms, and go on from there."""
     for space in _spaces(scope, goal):
         averages = list(dict.fromkeys(space.averages()))[::-1][:3] if space.has_further_norms() else []
-        for norm in (norm for norm in space.shown if averages and norm not in scope.settled):
+        for norm in (
+            norm for norm in space.shown if averages and norm not in scope.settled and _needs_a_bound(goal, norm)
+        ):
             wholes = {Norm(norm.kind, norm.domain, Lambda(space.x, average)): average for average in averages}
             bounds = [rules.reflexivity(norm.term)] if norm in wholes else []
             for bound in filter(None, [*bounds, *space.relations(norm, [*wholes, *space.norms])]):
@@ -290,6 +292,15 @@ def by_averaged_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
                 if used and (theorem := _from_above(scope, goal, norm, bound, steps, depth)):
                     return theorem
     return None
+
+
+def _needs_a_bound(goal: Term, norm: Norm) -> bool:
+    """False where a larger norm would plainly help."""
+    form = as_quotient(gap(goal))
+    if form is None or goal.operator is EQ:
+        return False
+    own = [m.coefficient for m in form.monomials if {norm.term, norm.total} & dict(m.powers).keys()]
+    return not own or min(own) < 0
 
 
 def _from_above(
@@ -317,7 +328,7 @@ def by_best_direction(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         member = scope.fresh(atom.operands[0])
         guard = atom.operands[0](member)
         balls = [norm for norm in norms_in(guard) if norm.vector == member and guard.operands[:1] == (norm.term,)]
-        for ball in balls if atom not in scope.settled else ():
+        for ball in balls if atom not in scope.settled and goal.operator is not EQ else ():
             x = Var("§coordinate", member.sort.parts[0])
             for norm in (norm for norm in norms_in(goal) if norm[:2] == ball[:2]):
                 point = Lambda(x, guard.operands[1] / norm.term * norm.vector(x))

@@ -15,8 +15,9 @@ from theory.lemmas.suprema import sup_of_constant
 from theory.proof import logic
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
+from theory.reading.shapes import ALL_COORDINATES
 from theory.search.binders import OPERATORS, beneath, ends, pointwise_equal
-from theory.search.independence import by_independence, of_a_squared_sum
+from theory.search.independence import by_independence, of_a_squared_sum, of_an_assumed_moment
 from theory.search.logarithms import LAWS, deep, identity
 from theory.search.polynomials import ONE, constant_value, simplified
 from theory.search.scalar_facts import Facts, deep_fact
@@ -47,7 +48,7 @@ def signs(scope: Scope, atom: Term) -> Facts:
         if atom.operator is SUM:
             if not ends(atom) and L.NonEmpty(domain) in scope.context.proved and inside.side(body > 0):
                 yield scope.meet(sums.sum_positive(A=domain, f=function))
-            for point in _points(scope, atom):
+            for point in _points(scope, atom, or_first=domain != ALL_COORDINATES):
                 yield scope.meet(cite("a term is at most the sum", sums.term_below_sum(A=domain, f=function, u=point)))
     if atom.operator is PRODUCT:
         yield scope.meet(cite(LAWS, products.product_by_logarithms(A=domain, f=function)))
@@ -91,7 +92,7 @@ def _same_range(scope: Scope, atom: Term, other: Term) -> Theorem | None:
     return logic.congruence(head_of(atom), [domain, rules.reflexivity(atom.operands[1])])
 
 
-def _points(scope: Scope, atom: Term) -> list[Term]:
+def _points(scope: Scope, atom: Term, or_first: bool = True) -> list[Term]:
     """Members of the atom's domain that the proof has met, or else its first."""
     domain = atom.operands[0]
     stated = [
@@ -101,7 +102,7 @@ def _points(scope: Scope, atom: Term) -> list[Term]:
     members = [
         point for point in dict.fromkeys(candidates) if scope.plausible(domain(point)) and scope.side(domain(point))
     ]
-    return members or [point for point in ends(atom)[:1] if scope.side(domain(point))]
+    return members or [point for point in ends(atom)[:1] if or_first and scope.side(domain(point))]
 
 
 def _upper_bounds(scope: Scope, atom: Term) -> Facts:
@@ -128,6 +129,7 @@ def definitions(scope: Scope, atom: Term) -> Facts:
     elif atom.operator is EXPECTATION:
         yield from by_independence(scope, atom, variable)
         yield of_a_squared_sum(scope, atom, variable)
+        yield from of_an_assumed_moment(scope, atom, variable)
     elif atom.operator is SUP and variable not in body.free:
         yield scope.meet(sup_of_constant(A=domain, c=body))
     elif atom.operator is PRODUCT and body.operator is MULTIPLY:

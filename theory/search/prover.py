@@ -35,19 +35,21 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (0, norms.by_norms),
     (0, norms.by_averaged_norms),
     (0, normal.by_factorising),
+    (0, extrema.by_soft_maximum),
     (0, lifting.by_terms),
+    (0, induction.by_telescoping),
     (0, lifting.by_factors),
     (0, rearranging.by_exponentiating),
     (0, saturation.by_laws),
     (0, saturation.by_tangents),
     (0, extrema.by_least_bound),
+    (0, norms.by_best_direction),
+    (0, extrema.by_both_bounds),
     (0, extrema.by_maximiser),
     (0, lifting.by_one_total),
     (0, classical.by_one_mean),
-    (1, extrema.by_soft_maximum),
     (1, normal.by_normal_form),
     (1, conditioning.by_conditioning),
-    (1, norms.by_best_direction),
     (1, lifting.by_assumed_bound),
     (1, classical.by_comparisons),
     (0, rearranging.by_congruence),
@@ -123,10 +125,7 @@ def _attempt(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     for least, method in _METHODS:
         if depth >= least and (theorem := _once(scope, method, goal, depth)):
             return theorem
-    if operator is EQ and depth >= 0:
-        one = scope.prove(operands[0] <= operands[1], depth)
-        return one and through(scope, goal, operands, one, scope.prove(operands[1] <= operands[0], depth))
-    return None
+    return rearranging.by_antisymmetry(scope, goal, depth) if operator is EQ and depth >= 0 else None
 
 
 def _once(scope: Scope, method: Method, goal: Term, depth: int) -> Theorem | None:

@@ -55,6 +55,12 @@ def by_identity(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     return same if goal.operator is EQ else through(scope, goal, goal.operands, same)
 
 
+def by_antisymmetry(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    left, right = goal.operands
+    one = scope.prove(left <= right, depth)
+    return one and through(scope, goal, goal.operands, one, scope.prove(right <= left, depth))
+
+
 def by_congruence(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """f(a) = f(b) from a = b, and f(a) ≤ f(b) from the order of the parts."""
     left, right = goal.operands
