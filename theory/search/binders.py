@@ -18,7 +18,7 @@ def beneath(scope: Scope, atom: Term) -> tuple[Scope, Var, list[Term]]:
     variable = Var(f"i§s{scope.context.level}", atom.operands[1].sort.parts[0])
     guards = [] if atom.operator is EXPECTATION else [atom.operands[0](variable)]
     inside = scope.assuming(*guards, fixing=variable, keep_samples=True)
-    inside.focus = variable
+    inside.focus = inside.focus if atom.operator is SUP else variable
     return inside, variable, guards
 
 

@@ -115,7 +115,8 @@ def by_one_total(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         ):
             body = quotient(total([_under(m, order, variable, share) for m in form.monomials]), form.below)
             body = total([body, *(sign * slack for sign, slack in zip(multipliers, slacks, strict=True) if sign)])
-            if inside.likely(body >= 0) and (theorem := _conclude(scope, goal, model, variable, body, depth)):
+            is_worth_trying = inside.likely(body >= 0) or (not any(multipliers) and inside.is_blind_to(body))
+            if is_worth_trying and (theorem := _conclude(scope, goal, model, variable, body, depth)):
                 return theorem
     return None
 

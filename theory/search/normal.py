@@ -29,7 +29,7 @@ from theory.search.polynomials import ONE, ZERO, Monomial, as_quotient, power, p
 from theory.search.rearranging import arithmetic_parts, through, weak_sign
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import MULTIPLY, NEGATE, Lambda, Number, Term, Var, substitute
+from theory.terms.core import LT, MULTIPLY, NEGATE, Lambda, Number, Term, Var, substitute
 from theory.terms.language import EXPECTATION, PRODUCT, SUM, SUP
 from theory.terms.sorts import REAL
 
@@ -324,7 +324,7 @@ def has_operators(scope: Scope, claim: Term) -> bool:
 
 def by_normal_identity(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     left, right = goal.operands
-    if not has_operators(scope, goal) or not scope.plausible(left.eq(right)):
+    if goal.operator is LT or not has_operators(scope, goal) or not scope.plausible(left.eq(right)):
         return None
     same = equal(scope, left, right)
     return same if same is None or same.claim == goal else through(scope, goal, goal.operands, same)

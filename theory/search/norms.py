@@ -264,6 +264,8 @@ def _by_expanding(space: Space) -> Theorem | None:
     totals = [part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is SUM]
     if not norms or not all(space.domain.free <= total_.free for total_ in totals):
         return None
+    assumed = (part for fact in scope.context.facts for part in arithmetic_parts(fact))
+    totals += [part for part in assumed if part.operator is SUM and part.operands[0] == space.domain][:_MOST_NORMS]
     written = [normal(scope, atom) for atom in dict.fromkeys([*totals, *(norm.total for norm in norms)])]
     facts: list[Theorem | None] = [same for same in written if value(same) != same.claim.operands[0]]
     present = {atom for same in written for atom in atoms(value(same))}

@@ -189,7 +189,7 @@ def relations(scope: Scope, atoms_: Sequence[Term]) -> Facts:
 def _between(scope: Scope, one: Term, other: Term, is_first: bool) -> Facts:
     (domain, _function), (other_domain, other_function) = one.operands, other.operands
     if domain == other_domain:
-        if is_first and scope.plausible(one.eq(other)):
+        if is_first and scope.plausible(one.eq(other)) and scope.is_blind_to(one) == scope.is_blind_to(other):
             yield pointwise_equal(scope, one, other, 0) or _exchanged(scope, one, other)
         return
     if is_first and scope.plausible(one.eq(other)):

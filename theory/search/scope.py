@@ -132,6 +132,10 @@ class Scope:
         verdicts = self._seen(claim)
         return False not in verdicts and (True in verdicts or not verdicts)
 
+    def is_blind_to(self, term: Term) -> bool:
+        """Whether there are samples and none gives the term a value, as with a supremum over a ball."""
+        return bool(self.samples) and all(sample(term) is None for sample in self.samples)
+
     def _seen(self, claim: Term) -> set[bool | None]:
         """The claim's values on the samples, as far as the first that refutes it."""
         self.budget.spend(0.1)
