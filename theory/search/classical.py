@@ -11,7 +11,7 @@ from theory.kernel.rules import Theorem, cite
 from theory.lemmas import moments
 from theory.lemmas.holder import holder
 from theory.proof import logic
-from theory.proof.formulas import atoms
+from theory.proof.formulas import atoms, oriented
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
 from theory.search.binders import OPERATORS, beneath, like, pointwise_equal
@@ -120,6 +120,25 @@ def _several_suprema(scope: Scope, goal: Term, known: Sequence[Term], depth: int
             for join in (Term.__add__, L.Max):
                 if inside.likely(low <= join(a, b)) and (claim := small <= join(one, other)) != goal:
                     yield scope.prove(claim, 0)
+
+
+def by_markov(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Markov's or Chebyshev's inequality for an event or its complement, whose threshold is in terms of a mean."""
+    for atom in (atom for atom in totals_in([goal]) if atom.operator is EXPECTATION and goal.operator is not EQ):
+        inside, outcome, _ = beneath(scope, atom)
+        body = atom.operands[1](outcome)
+        event = oriented(body.operands[0]) if body.operator is L.indicator else body
+        for size, level in permutations(event.operands) if event.operator in (LE, LT) else ():
+            if outcome in level.free or not inside.likely(size >= 0):
+                continue
+            beyond = body if size == event.operands[1] else 1 - body
+            is_known = any(same_kind(atom, other) for other in totals_in([level, *scope.context.facts]))
+            forms = {"Markov's": size - level * beyond, "Chebyshev's": _squared(size) - level**2 * beyond}
+            for name, excess in forms.items() if is_known else ():
+                bound = lifted(scope, atom, outcome, excess, -1, f"{name} inequality")
+                if bound and (theorem := by_linearity(scope, goal, bound)):
+                    return theorem
+    return None
 
 
 def by_one_mean(scope: Scope, goal: Term, depth: int) -> Theorem | None:

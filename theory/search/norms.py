@@ -284,7 +284,9 @@ def by_averaged_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     for space in _spaces(scope, goal):
         averages = list(dict.fromkeys(space.averages()))[::-1][:3] if space.has_further_norms() else []
         for norm in (
-            norm for norm in space.shown if averages and norm not in scope.settled and _needs_a_bound(goal, norm)
+            norm
+            for norm in space.shown
+            if averages and norm not in scope.settled and _needs_a_bound(goal, norm.term, norm.total)
         ):
             wholes = {Norm(norm.kind, norm.domain, Lambda(space.x, average)): average for average in averages}
             bounds = [rules.reflexivity(norm.term)] if norm in wholes else []
@@ -296,12 +298,12 @@ def by_averaged_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     return None
 
 
-def _needs_a_bound(goal: Term, norm: Norm) -> bool:
-    """False where a larger norm would plainly help."""
+def _needs_a_bound(goal: Term, *terms: Term) -> bool:
+    """False where larger values of these terms would plainly help."""
     form = as_quotient(gap(goal))
     if form is None or goal.operator is EQ:
         return False
-    own = [m.coefficient for m in form.monomials if {norm.term, norm.total} & dict(m.powers).keys()]
+    own = [m.coefficient for m in form.monomials if set(terms) & dict(m.powers).keys()]
     return not own or min(own) < 0
 
 
@@ -330,7 +332,9 @@ def by_best_direction(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         member = scope.fresh(atom.operands[0])
         guard = atom.operands[0](member)
         balls = [norm for norm in norms_in(guard) if norm.vector == member and guard.operands[:1] == (norm.term,)]
-        for ball in balls if atom not in scope.settled and goal.operator is not EQ else ():
+        for ball in (
+            balls if atom not in scope.settled and goal.operator is not EQ and not _needs_a_bound(goal, atom) else ()
+        ):
             x = Var("§coordinate", member.sort.parts[0])
             for norm in (norm for norm in norms_in(goal) if norm[:2] == ball[:2]):
                 point = Lambda(x, guard.operands[1] / norm.term * norm.vector(x))

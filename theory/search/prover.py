@@ -48,6 +48,7 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (0, extrema.by_maximiser),
     (0, lifting.by_one_total),
     (0, classical.by_one_mean),
+    (0, classical.by_markov),
     (1, conditioning.by_conditioning),
     (1, lifting.by_assumed_bound),
     (1, classical.by_comparisons),
@@ -74,7 +75,7 @@ _FOR_HIGH_POWERS = (
     rearranging.by_congruence,
     rearranging.by_zero_cases,
 )
-_FINAL = (calculus.by_intervals, normal.by_normal_identity, norms.by_norms)
+_FINAL = (calculus.by_intervals, normal.by_normal_identity, norms.by_norms, classical.by_markov)
 
 
 def deepening(scope: Scope, goal: Term) -> Theorem | None:
