@@ -57,6 +57,25 @@ def sums_differ_in_one_term(proof: Proof) -> None:
     )
 
 
+@lemma(STANDARD, ForAll(x, B(x).eq(A(x) & x.ne(u))), A(u), Finite(A), Sum(x, B, f(x)).eq(Sum(x, A, f(x)) - f(u)))
+def all_but_one(proof: Proof) -> None:
+    with proof.given(x):
+        same = proof.note(B(x).eq(A(x) & x.ne(u)))
+        proof.note(B(x).implies(A(x)) & A(x).implies((indicator(B(x)) + indicator(x.eq(u))).eq(1)), by=same)
+    proof.note(Subset(B, A))
+    with proof.given(x, A(x)):
+        shares = proof.note((indicator(B(x)) + indicator(x.eq(u))).eq(1))
+        proof.note((indicator(B(x)) * f(x)).eq(f(x) - indicator(x.eq(u)) * f(x)), by=shares)
+    (
+        proof.calc(Sum(x, B, f(x)))
+        .eq(Sum(x, A, indicator(B(x)) * f(x)), by=over_subset(A=B, B=A))
+        .eq(Sum(x, A, f(x) - indicator(x.eq(u)) * f(x)))
+        .eq(Sum(x, A, f(x)) - Sum(x, A, indicator(x.eq(u)) * f(x)), by=linearity)
+        .eq(Sum(x, A, f(x)) - f(u), by=one_term)
+        .qed()
+    )
+
+
 @lemma(STANDARD, ForAll(x, ~A(x)), Finite(A), Sum(x, A, f(x)).eq(0))
 def empty_sum(proof: Proof) -> None:
     with proof.given(x, A(x)):

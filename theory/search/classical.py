@@ -11,19 +11,27 @@ from theory.kernel.rules import Theorem, cite
 from theory.lemmas import moments
 from theory.lemmas.holder import holder
 from theory.proof import logic
-from theory.proof.formulas import atoms, oriented
+from theory.proof.formulas import atoms
 from theory.proof.lemma import law
-from theory.proof.matching import head_of
 from theory.search.binders import OPERATORS, beneath, like, pointwise_equal
 from theory.search.lifting import by_domain, compared, lifted, same_kind, totals_in
 from theory.search.logarithms import expanded_ln
-from theory.search.polynomials import ONE, ZERO, as_quotient, gap, quotient, simplified, with_arguments_simplified
+from theory.search.polynomials import (
+    ONE,
+    ZERO,
+    as_quotient,
+    gap,
+    quotient,
+    simplified,
+    squared,
+    with_arguments_simplified,
+)
 from theory.search.rearranging import arithmetic_parts
 from theory.search.saturation import by_linearity, described
 from theory.search.scalar_facts import Facts
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import DIVIDE, EQ, LE, LT, MULTIPLY, POWER, Lambda, Term, Var, substitute, subterms
+from theory.terms.core import EQ, LE, LT, POWER, Lambda, Term, Var, substitute, subterms
 from theory.terms.language import EXPECTATION, SUM, SUP
 
 _MOST_COMPARED = 7
@@ -122,25 +130,6 @@ def _several_suprema(scope: Scope, goal: Term, known: Sequence[Term], depth: int
                     yield scope.prove(claim, 0)
 
 
-def by_markov(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Markov's or Chebyshev's inequality for an event or its complement, whose threshold is in terms of a mean."""
-    for atom in (atom for atom in totals_in([goal]) if atom.operator is EXPECTATION and goal.operator is not EQ):
-        inside, outcome, _ = beneath(scope, atom)
-        body = atom.operands[1](outcome)
-        event = oriented(body.operands[0]) if body.operator is L.indicator else body
-        for size, level in permutations(event.operands) if event.operator in (LE, LT) else ():
-            if outcome in level.free or not inside.likely(size >= 0):
-                continue
-            beyond = body if size == event.operands[1] else 1 - body
-            is_known = any(same_kind(atom, other) for other in totals_in([level, *scope.context.facts]))
-            forms = {"Markov's": size - level * beyond, "Chebyshev's": _squared(size) - level**2 * beyond}
-            for name, excess in forms.items() if is_known else ():
-                bound = lifted(scope, atom, outcome, excess, -1, f"{name} inequality")
-                if bound and (theorem := by_linearity(scope, goal, bound)):
-                    return theorem
-    return None
-
-
 def by_one_mean(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Bring a sum of means under one expectation, to compare it with the mean of a maximum."""
     totals = totals_in([goal])
@@ -159,7 +148,7 @@ def _cauchy_schwarz(scope: Scope, goal: Term, known: Sequence[Term], depth: int)
         for f, g in combinations(positive, 2):
             # The geometric mean of two terms can be a constant multiple of a third.
             for h in (body for body in bodies if body not in (f, g)):
-                scale = simplified(_squared(h) / (f * g))
+                scale = simplified(squared(h) / (f * g))
                 candidates = [g * scale] if variable not in scale.free else [g]
                 for scaled in candidates:
                     if found < 4 and inside.likely(h**2 <= f * scaled * (1 + _SLACK)):
@@ -191,12 +180,6 @@ def _holder(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Fact
             if same_kind(first, small) and small not in (first, second):
                 parts = {"f": first.operands[1], "g": second.operands[1], "h": small.operands[1]}
                 yield scope.meet(cite("Hölder's inequality", holder(A=first.operands[0], s=s, t=t, **parts)), depth)
-
-
-def _squared(term: Term) -> Term:
-    if term.operator in (MULTIPLY, DIVIDE):
-        return head_of(term)(*map(_squared, term.operands))
-    return term.operands[0] if term.operator is L.sqrt else term.operands[0] ** 2 if term.operator is L.Abs else term**2
 
 
 def _assumed_totals(scope: Scope) -> dict[Term, Term]:

@@ -45,6 +45,15 @@ def same_kind(one: Term, other: Term) -> bool:
     return one.operator in OPERATORS and head_of(one) == head_of(other) and one.operands[0] == other.operands[0]
 
 
+def needs_a_bound(goal: Term, *terms: Term) -> bool:
+    """False where larger values of these terms would plainly help."""
+    form = as_quotient(gap(goal))
+    if form is None or goal.operator is EQ:
+        return False
+    own = [m.coefficient for m in form.monomials if set(terms) & dict(m.powers).keys()]
+    return not own or min(own) < 0
+
+
 def by_terms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Both sides are one operator on one domain."""
     left, right = goal.operands

@@ -6,6 +6,7 @@ that are equal by these laws alone have normal forms that are the same rational 
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import permutations
 
 from theory.axioms import probability
 from theory.kernel import rules
@@ -29,7 +30,7 @@ from theory.search.polynomials import ONE, ZERO, Monomial, as_quotient, power, p
 from theory.search.rearranging import arithmetic_parts, through, weak_sign
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import LT, MULTIPLY, NEGATE, Lambda, Number, Term, Var, substitute
+from theory.terms.core import AND, EQ, LT, MULTIPLY, NEGATE, NOT, Lambda, Number, Term, Var, substitute
 from theory.terms.language import EXPECTATION, PRODUCT, SUM, SUP
 from theory.terms.sorts import REAL
 
@@ -169,7 +170,24 @@ def _body(inside: Scope, atom: Term, variable: Var) -> Theorem:
     return same
 
 
+def _all_but_one(scope: Scope, atom: Term) -> Theorem | None:
+    """A sum over j ≠ i as the whole sum less one term."""
+    domain, function = atom.operands
+    guard = domain(member := scope.fresh(function))
+    if guard.operator is not AND or guard.operands[1].operator is not NOT:
+        return None
+    whole, excluded = guard.operands[0], guard.operands[1].operands[0]
+    for one, other in permutations(excluded.operands) if excluded.operator is EQ else ():
+        if one == member and member not in other.free:
+            rule = sums.all_but_one(A=Lambda(member, whole), B=domain, f=function, u=other)
+            same = scope.arithmetic(rule.claim.operands[0].operands[0](member), [])
+            return same and scope.meet(cite("splitting a sum", rule), -1, rules.generalize(member, same))
+    return None
+
+
 def _total(scope: Scope, atom: Term) -> Theorem | None:
+    if atom.operator is SUM and (completed := _all_but_one(scope, atom)):
+        return _again(scope, completed)
     inside, variable, _ = beneath(scope, atom)
     body = _body(inside, atom, variable)
     parts = expanded(value(body), variable, order)

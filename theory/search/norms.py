@@ -13,14 +13,16 @@ from theory.kernel.rules import Theorem, cite
 from theory.lemmas import norms as lemmas
 from theory.lemmas.bounded import size_bound
 from theory.lemmas.linear import expanded
+from theory.lemmas.order import sup_upper
 from theory.proof import logic
 from theory.proof.formulas import atoms, factors
 from theory.proof.lemma import Lemma
 from theory.proof.occurrences import occurrences
 from theory.search import operator_facts, scalar_facts
 from theory.search.binders import beneath, like
+from theory.search.lifting import needs_a_bound
 from theory.search.normal import equal, normal, order, tidy, value
-from theory.search.polynomials import ONE, ZERO, as_quotient, combination, gap, product, total
+from theory.search.polynomials import ONE, ZERO, combination, product, total
 from theory.search.rearranging import arithmetic_parts, through, weak_sign
 from theory.search.saturation import Premises
 from theory.search.scope import Scope
@@ -286,7 +288,7 @@ def by_averaged_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         for norm in (
             norm
             for norm in space.shown
-            if averages and norm not in scope.settled and _needs_a_bound(goal, norm.term, norm.total)
+            if averages and norm not in scope.settled and needs_a_bound(goal, norm.term, norm.total)
         ):
             wholes = {Norm(norm.kind, norm.domain, Lambda(space.x, average)): average for average in averages}
             bounds = [rules.reflexivity(norm.term)] if norm in wholes else []
@@ -296,15 +298,6 @@ def by_averaged_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
                 if used and (theorem := _from_above(scope, goal, norm, bound, steps, depth)):
                     return theorem
     return None
-
-
-def _needs_a_bound(goal: Term, *terms: Term) -> bool:
-    """False where larger values of these terms would plainly help."""
-    form = as_quotient(gap(goal))
-    if form is None or goal.operator is EQ:
-        return False
-    own = [m.coefficient for m in form.monomials if set(terms) & dict(m.powers).keys()]
-    return not own or min(own) < 0
 
 
 def _from_above(
@@ -332,12 +325,13 @@ def by_best_direction(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         member = scope.fresh(atom.operands[0])
         guard = atom.operands[0](member)
         balls = [norm for norm in norms_in(guard) if norm.vector == member and guard.operands[:1] == (norm.term,)]
-        for ball in (
-            balls if atom not in scope.settled and goal.operator is not EQ and not _needs_a_bound(goal, atom) else ()
-        ):
+        for ball in balls if goal.operator is not EQ and not needs_a_bound(goal, atom) else ():
             x = Var("§coordinate", member.sort.parts[0])
             for norm in (norm for norm in norms_in(goal) if norm[:2] == ball[:2]):
                 point = Lambda(x, guard.operands[1] / norm.term * norm.vector(x))
                 if inside := scope.prove(atom.operands[0](point), 0):
-                    return scope.knowing(inside, points=[point], settled=atom).prove(goal, depth)
+                    rule = sup_upper(A=atom.operands[0], f=atom.operands[1], u=point)
+                    below = scope.meet(cite("a supremum is an upper bound", rule), -1, inside)
+                    theorem = below and scope.prove(logic.with_hole(goal, atom)(atom.operands[1](point)), depth)
+                    return theorem and _closing(scope, goal, [below, theorem], [])
     return None

@@ -10,8 +10,8 @@ from theory.kernel.arithmetic import rational
 from theory.kernel.fractions import Fractions
 from theory.proof.formulas import oriented
 from theory.proof.matching import head_of
-from theory.terms.core import Number, Term
-from theory.terms.language import exp, ln, sqrt
+from theory.terms.core import DIVIDE, MULTIPLY, Number, Term
+from theory.terms.language import Abs, exp, ln, sqrt
 
 ZERO, ONE = Number(0), Number(1)
 
@@ -36,6 +36,12 @@ def power(base: Term, count: int) -> Term:
 
 def quotient(above: Term, below: Term) -> Term:
     return above if below == ONE else above / below
+
+
+def squared(term: Term) -> Term:
+    if term.operator in (MULTIPLY, DIVIDE):
+        return head_of(term)(*map(squared, term.operands))
+    return term.operands[0] if term.operator is sqrt else term.operands[0] ** 2 if term.operator is Abs else term**2
 
 
 def gap(goal: Term) -> Term:

@@ -13,6 +13,7 @@ from theory.search import (
     calculus,
     classical,
     conditioning,
+    events,
     extrema,
     induction,
     lifting,
@@ -36,6 +37,7 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (0, norms.by_best_direction),
     (0, norms.by_averaged_norms),
     (0, normal.by_factorising),
+    (0, events.by_union_bound),
     (0, extrema.by_soft_maximum),
     (0, lifting.by_terms),
     (0, induction.by_telescoping),
@@ -48,7 +50,7 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (0, extrema.by_maximiser),
     (0, lifting.by_one_total),
     (0, classical.by_one_mean),
-    (0, classical.by_markov),
+    (0, events.by_markov),
     (1, conditioning.by_conditioning),
     (1, lifting.by_assumed_bound),
     (1, classical.by_comparisons),
@@ -75,7 +77,7 @@ _FOR_HIGH_POWERS = (
     rearranging.by_congruence,
     rearranging.by_zero_cases,
 )
-_FINAL = (calculus.by_intervals, normal.by_normal_identity, norms.by_norms, classical.by_markov)
+_FINAL = (calculus.by_intervals, normal.by_normal_identity, norms.by_norms, events.by_markov)
 
 
 def deepening(scope: Scope, goal: Term) -> Theorem | None:

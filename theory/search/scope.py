@@ -143,7 +143,7 @@ class Scope:
             verdicts = set()
             for sample in self.samples:
                 verdicts.add(sample(claim))
-                self.budget.spend((_MOST_TERMS - sample.world.terms_left) / 1000)
+                self.budget.spend((1 + _MOST_TERMS - sample.world.terms_left) / 300)
                 if False in verdicts:
                     break
             self.memo[key] = verdicts
@@ -162,6 +162,7 @@ class Scope:
         key = ("scope", formulas, fixing, tuple(among))
         if key not in self.memo:
             samples = self.samples if fixing is None else list(self._spread(fixing, formulas, among))
+            self.budget.spend(len(samples) * len(formulas) / 200)
             kept = [
                 sample
                 for sample in samples
