@@ -60,7 +60,7 @@ def by_markov(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 class Rare(NamedTuple):
     """A number of events that happen, a bound on its mean, and the assumption that gives the bound."""
 
-    count: Term
+    number: Term
     bound: Term
     fact: Theorem
 
@@ -80,9 +80,9 @@ def _general(scope: Scope, rule: Rule, atom: Term, outcome: Var, event: Term) ->
     for rare in _as_rare(instance, atom, outcome):
         if len(guards) == 1 and guards[0].operands[-1:] == (variable,) and guards[0].operator in (L.Range, None):
             domain = Lambda(variable, guards[0])
-            summed = compared(scope, *(L.Sum(variable, domain, side) for side in rule.conclusion.operands), 0)
-            if summed:
-                yield Rare(L.Sum(variable, domain, rare.count), L.Sum(variable, domain, rare.bound), summed)
+            small, large = (L.Sum(variable, domain, side) for side in rule.conclusion.operands)
+            if summed := compared(scope, small, large, 0):
+                yield Rare(L.Sum(variable, domain, rare.number), L.Sum(variable, domain, rare.bound), summed)
         for level in (side for side in event.operands if outcome not in side.free) if variable.sort == REAL else ():
             if level.sort == REAL and all(guard.operator is not L.Range for guard in guards):
                 yield from _as_rare(scope.meet(rules.instantiate(rule.theorem, {variable: level}), 0), atom, outcome)
@@ -96,7 +96,7 @@ def by_union_bound(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             known += _general(scope, rule, atom, outcome, event) if totals_in([rule.conclusion]) else ()
         is_small, body = needs_a_bound(goal, atom), atom.operands[1](outcome)
         for chosen in (c for size in range(_MOST_EVENTS) for c in combinations(known[:_MOST_EVENTS], size + 1)):
-            excess = total([rare.count for rare in chosen]) - (body if is_small else 1 - body)
+            excess = total([rare.number for rare in chosen]) - (body if is_small else 1 - body)
             bound = total([rare.bound for rare in chosen])
             stronger = logic.with_hole(goal, atom)(bound if is_small else 1 - bound)
             if not (scope.plausible(stronger) and inside.plausible(excess >= 0)):

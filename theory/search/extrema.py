@@ -143,7 +143,7 @@ def by_soft_maximum(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 def _exponents(scope: Scope, goal: Term, index: Var, outcome: Var) -> list[Term]:
     """Each u for which E exp(u) is spoken of for all members of a set, at this member and outcome."""
     general = [(rule.conclusion, tuple(rule.variables)) for rule in scope.context.rules]
-    found = []
+    found: list[Term] = []
     for part, givens in (found for claim, own in ((goal, ()), *general) for found in occurrences(claim, own)):
         members = [given for given in givens if isinstance(given, Var)]
         if part.operator is EXPECTATION and [member.sort for member in members] == [index.sort]:

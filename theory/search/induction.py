@@ -11,8 +11,7 @@ from theory.lemmas.sums import telescope, telescope_back
 from theory.proof import logic
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
-from theory.reading.shapes import DIMENSION
-from theory.search.binders import beneath, ends
+from theory.search.binders import DIMENSION, beneath, ends
 from theory.search.logarithms import deep, identity
 from theory.search.polynomials import ONE, ZERO, as_quotient, quotient, simplified, total
 from theory.search.rearranging import arithmetic_parts, through

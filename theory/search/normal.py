@@ -20,19 +20,17 @@ from theory.proof import logic
 from theory.proof.formulas import atoms, factors
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
-from theory.reading.shapes import ALL_COORDINATES
 from theory.search import conditioning, independence
-from theory.search.binders import OPERATORS, beneath, congruent, ends, like
+from theory.search.binders import ALL_COORDINATES, OPERATORS, beneath, congruent, ends, like
 from theory.search.calculus import attained
 from theory.search.logarithms import LAWS, deep, identity
 from theory.search.operator_facts import LINEARITY, size_of_range
 from theory.search.polynomials import ONE, ZERO, Monomial, as_quotient, power, product, quotient, total
-from theory.search.rearranging import arithmetic_parts, through, weak_sign
+from theory.search.rearranging import through, weak_sign
 from theory.search.scope import Scope
 from theory.terms import language as L
-from theory.terms.core import AND, EQ, LT, MULTIPLY, NEGATE, NOT, Lambda, Number, Term, Var, substitute
+from theory.terms.core import AND, EQ, MULTIPLY, NEGATE, NOT, Lambda, Number, Term, Var, substitute
 from theory.terms.language import EXPECTATION, PRODUCT, SUM, SUP
-from theory.terms.sorts import REAL
 
 _THROUGH_SUP = "a supremum passes through increasing functions"
 
@@ -333,72 +331,3 @@ def _past_a_curve(scope: Scope, atom: Term) -> Iterator[Theorem | None]:
         same = congruent(scope, atom, variable, written)
         passed = scope.meet(cite(_THROUGH_SUP, lemma(A=atom.operands[0], f=function)))
         yield _again(scope, same and passed and logic.replace_right(same, passed))
-
-
-def has_operators(scope: Scope, claim: Term) -> bool:
-    parts = (part for part in arithmetic_parts(claim) if part.operator in OPERATORS)
-    return any(scope.focus is None or scope.focus in part.free for part in parts)
-
-
-def by_normal_identity(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    left, right = goal.operands
-    if goal.operator is LT or not has_operators(scope, goal) or not scope.plausible(left.eq(right)):
-        return None
-    same = equal(scope, left, right)
-    return same if same is None or same.claim == goal else through(scope, goal, goal.operands, same)
-
-
-def _normal_facts(scope: Scope) -> Iterator[Theorem]:
-    """What is assumed of operators, in normal form."""
-    known = [(fact, (), ()) for fact in scope.context.facts.values()]
-    general = [
-        rule for rule in scope.context.rules if rule.variables and not any(v.sort.is_function for v in rule.variables)
-    ]
-    for theorem, variables, premises in [
-        *known,
-        *((r.theorem, sorted(r.variables, key=repr), r.premises) for r in general if _compares_operators(r.conclusion)),
-    ]:
-        fact = logic.detach(theorem, *map(rules.assume, premises))
-        if _compares_operators(fact.claim):
-            same = normal(scope.assuming(*premises, keep_samples=True) if premises else scope, fact.claim)
-            if value(same) != fact.claim:
-                yield logic.close([*variables, *premises], logic.transport(same, fact))
-
-
-def _compares_operators(claim: Term) -> bool:
-    is_relation = len(claim.operands) == 2 and claim.operands[0].sort == REAL
-    return is_relation and any(part.operator in OPERATORS for part in arithmetic_parts(claim))
-
-
-def _outermost(claim: Term) -> set[Term]:
-    return {part.operands[0] for part in arithmetic_parts(claim) if part.operator in OPERATORS}
-
-
-def by_normal_form(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Start again with the goal and the assumptions in normal form, if that took more than linearity."""
-    if by_normal_form in scope.settled or not has_operators(scope, goal):
-        return None
-    if by_normal_form not in scope.memo:
-        scope.memo[by_normal_form] = list(_normal_facts(scope))
-    same, facts = normal(scope, goal), scope.memo[by_normal_form]
-    is_general = any(fact.claim.operator is L.FORALL for fact in facts)
-    is_nested_anew = _outermost(goal) != _outermost(value(same))
-    if not (is_general or is_nested_anew) and all(
-        theorem.lemmas <= {"", *LINEARITY.values()} for theorem in (same, *facts)
-    ):
-        return None
-    if (key := (by_normal_form, "scope")) not in scope.memo:
-        scope.memo[key] = scope.knowing(*facts, settled=by_normal_form)
-    theorem = scope.memo[key].prove(value(same), depth - 1)
-    return theorem and logic.transport(logic.symmetric(same), theorem)  # type: ignore[no-any-return]
-
-
-def by_factorising(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Under independence, trade the mean of a product for a product of means, or the other way round."""
-    if by_factorising in scope.settled or not independence.is_assumed(scope):
-        return None
-    for atom in dict.fromkeys(arithmetic_parts(goal)):
-        same = factorised(scope, atom) if atom.operator is EXPECTATION else independence.as_one_mean(scope, atom)
-        if same and (theorem := scope.knowing(settled=by_factorising).rewriting(goal, same, depth + 1)):
-            return theorem
-    return None

@@ -15,8 +15,7 @@ from theory.lemmas.suprema import sup_of_constant
 from theory.proof import logic
 from theory.proof.lemma import law
 from theory.proof.matching import head_of
-from theory.reading.shapes import ALL_COORDINATES
-from theory.search.binders import OPERATORS, beneath, ends, pointwise_equal
+from theory.search.binders import ALL_COORDINATES, OPERATORS, beneath, ends, pointwise_equal
 from theory.search.independence import by_independence, of_a_squared_sum, of_an_assumed_moment
 from theory.search.logarithms import LAWS, deep, identity
 from theory.search.polynomials import ONE, constant_value, simplified

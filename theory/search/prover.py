@@ -17,9 +17,9 @@ from theory.search import (
     extrema,
     induction,
     lifting,
-    normal,
     norms,
     rearranging,
+    restating,
     saturation,
 )
 from theory.search.rearranging import through
@@ -32,11 +32,11 @@ DEEPEST = 4
 
 # Each method with the least depth at which it is tried. One that makes a subgoal no smaller lowers the depth for it.
 _METHODS: Sequence[tuple[int, Method]] = (
-    (0, normal.by_normal_identity),
+    (0, restating.by_normal_identity),
     (0, norms.by_norms),
     (0, norms.by_best_direction),
     (0, norms.by_averaged_norms),
-    (0, normal.by_factorising),
+    (0, restating.by_factorising),
     (0, events.by_union_bound),
     (0, extrema.by_soft_maximum),
     (0, lifting.by_terms),
@@ -54,7 +54,7 @@ _METHODS: Sequence[tuple[int, Method]] = (
     (1, conditioning.by_conditioning),
     (1, lifting.by_assumed_bound),
     (1, classical.by_comparisons),
-    (1, normal.by_normal_form),
+    (1, restating.by_normal_form),
     (0, rearranging.by_congruence),
     (0, rearranging.by_undoing_ln),
     (0, rearranging.by_logarithms),
@@ -77,7 +77,7 @@ _FOR_HIGH_POWERS = (
     rearranging.by_congruence,
     rearranging.by_zero_cases,
 )
-_FINAL = (calculus.by_intervals, normal.by_normal_identity, norms.by_norms, events.by_markov)
+_FINAL = (calculus.by_intervals, restating.by_normal_identity, norms.by_norms, events.by_markov)
 
 
 def deepening(scope: Scope, goal: Term) -> Theorem | None:

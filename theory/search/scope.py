@@ -102,7 +102,7 @@ class Scope:
         return rule
 
     def meaning(self, leaf: Term) -> Theorem | None:
-        """⊢ leaf = what a general assumption, such as the update of a vector, gives for it. No recursion is followed."""
+        """⊢ leaf = what a general assumption, such as the update of a vector, gives for it without recursion."""
         for rule in self.context.rules if self.context.level < _DEEPEST_MEANING else ():
             if rule.conclusion.operator is EQ and rule.variables:
                 name, meaning = rule.conclusion.operands
