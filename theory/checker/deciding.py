@@ -26,6 +26,7 @@ from theory.tex.tokens import Unread
 
 _WORK, _WORK_BEFORE_HUNT = 1100, 350
 _WORK_WITH_EVIDENCE, _WORK_WITHOUT, _WORK_ON_THE_SIDE = 300, 60, 100
+_WORK_IF_UNRELATED = 25
 _MOST_PRUNED = 6
 _BITS, _BITS_FOR_CONSTANTS = 256, 8192  # More decide closer calls. Rigour does not depend on them.
 
@@ -145,8 +146,9 @@ class Step:
                 return replace(base, verdict="vacuous", reason=reason) if reason else base
         # With no sample on which it holds, the search has no guide and little reason to hope.
         allowed = min(haste.work, _WORK_WITH_EVIDENCE if hunt.has_defined_point else _WORK_WITHOUT)
+        allowed, surcharge = (allowed, 1) if _sides_are_related(reading.claim) else (min(allowed, _WORK_IF_UNRELATED), 2)
         verdict, conditions = _attempt(base, Prover(problem, hunt), hunt, budget := Budget(allowed))
-        haste.work -= allowed - budget.left + _WORK_ON_THE_SIDE
+        haste.work -= allowed - budget.left + surcharge * _WORK_ON_THE_SIDE
         return self._mended(reading, conditions) or (base if budget.left < 0 else verdict)
 
     def _mended(self, reading: Reading, conditions: Sequence[str]) -> Verdict | None:
@@ -228,6 +230,12 @@ def _fewest(unmet: Sequence[Obligation], known: Sequence[Term], problem: Problem
         prover.samples = []
         kept = others if prover.prove(obligation.formula, Budget(2)) else kept
     return kept
+
+
+def _sides_are_related(claim: Term) -> bool:
+    """If only one side speaks of some sequence, function or random variable, the other bounds it by a known theorem."""
+    left, right = ({v for v in side.free if v.sort.is_function} for side in (claim.operands[0], claim.operands[-1]))
+    return not (left or right) or not left.isdisjoint(right)
 
 
 def _blank(reading: Reading) -> Verdict:

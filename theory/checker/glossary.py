@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import NamedTuple
 
 from theory.reading import domains
@@ -13,7 +12,6 @@ from theory.tex.tokens import Unread
 MOST_DEFINITIONS = 8  # For one step.
 
 
-@lru_cache(maxsize=256)
 def parsed(text: str) -> Listing:
     """The text's syntax, or an empty listing if it has none."""
     try:

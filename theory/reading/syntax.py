@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from theory.tex.grammar import Tree, parse
@@ -119,6 +120,7 @@ def plain_symbol(item: Item | None) -> str | None:
     return item.name if item is not None and item.kind == "NAME" and item.is_plain else None
 
 
+@lru_cache(maxsize=500)
 def syntax(source: str) -> Listing:
     return _listing(parse(source))
 
