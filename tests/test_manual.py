@@ -24,7 +24,8 @@ def test_ci_runs_the_readmes_test_command():
     assert command in (ROOT / ".ci" / "run").read_text("utf-8")
 
 
-def test_the_readmes_check_prints_what_it_shows():
+def test_the_readmes_check_prints_what_it_shows(monkeypatch):
+    monkeypatch.chdir(ROOT)
     command, output = re.search(
         r"```console\n\$ fracbound (.*?)\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S
     ).groups()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
+from theory.checker.applying import applied
 from theory.checker.deciding import Haste, Step
 from theory.checker.jobs import Job
 from theory.checker.prose import in_prose, is_plain
@@ -27,6 +28,9 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
     if defined is not step:
         defined.haste = step.haste and Haste()
     cited, premises, lacks_premise = _with_readable(defined, job.premises)
+    named = applied(defined, premises, job.is_closed)
+    if named is not None and named.verdict != "open":
+        return _noting(replace(named, claim=step.blank.claim), "under the display's own", remarks)
 
     @cache
     def judged(with_context: Step) -> Verdict:
@@ -36,6 +40,8 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
     if verdict.verdict not in ("proved", "vacuous") and (definitions or premises):
         verdict = _with_context([step, defined, cited], definitions, premises, judged)
     verdict = replace(verdict, claim=step.blank.claim)
+    if named is not None and named.reason and verdict.verdict in ("open", "refuted"):
+        verdict = replace(verdict, reason=named.reason)
     doubt = job.doubt or (
         "it leans on something that could not be read" if lacks_remark or lacks_definition or lacks_premise else ""
     )

@@ -146,7 +146,9 @@ class Step:
                 return replace(base, verdict="vacuous", reason=reason) if reason else base
         # With no sample on which it holds, the search has no guide and little reason to hope.
         allowed = min(haste.work, _WORK_WITH_EVIDENCE if hunt.has_defined_point else _WORK_WITHOUT)
-        allowed, surcharge = (allowed, 1) if _sides_are_related(reading.claim) else (min(allowed, _WORK_IF_UNRELATED), 2)
+        allowed, surcharge = (
+            (allowed, 1) if _sides_are_related(reading.claim) else (min(allowed, _WORK_IF_UNRELATED), 2)
+        )
         verdict, conditions = _attempt(base, Prover(problem, hunt), hunt, budget := Budget(allowed))
         haste.work -= allowed - budget.left + surcharge * _WORK_ON_THE_SIDE
         return self._mended(reading, conditions) or (base if budget.left < 0 else verdict)

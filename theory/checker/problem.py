@@ -138,7 +138,7 @@ class Problem:
     @cached_property
     def conventions(self) -> list[Term]:
         """What the notation says: a set under a supremum is not empty, one under a sum is finite, and so on."""
-        found = []
+        found: list[Term] = []
         for part, givens in self._parts:
             found += _towers(part, givens)
             domain = contract(part.operands[0]) if part.operator in OVER_SETS else None

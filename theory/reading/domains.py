@@ -208,6 +208,8 @@ def over(
                         break
                 variable, domain, parts = step
                 ranges.append((variable, domain))
+                reader.ranges[variable.name] = domain
+                reader.all_ranges.append(domain)
                 names |= {variable.name, *parts}
                 scopes.enter_context(reader.binding(variable, parts))
         return ranges, read(names)
@@ -352,6 +354,13 @@ def _domain(
         start = 0 if reader.choices.other_way("whether an index starts at 0") else 1
         return L.Range(start, _step(reader, sides[1], signs[0], -1)), rest
     limits = [only_item(side) for side in sides]
+    partners = [
+        reader.ranges[item.name]
+        for item in limits
+        if item and item.name in reader.scope.bound and item.name in reader.ranges
+    ]
+    if partners and variable.sort == partners[0].sort.parts[0] and (is_discrete or signs == [r"\ne"]):
+        return partners[0], [Listing([relation], operator.position), *rest]  # j ≠ i runs over what i does.
     is_between_indices = all(
         item is not None and (item in subjects or item.name in reader.scope.bound) for item in limits
     )

@@ -41,6 +41,8 @@ class Reader:
         self.averaged: list[set[str]] = []  # The symbols under each E, P or Var.
         self.unaveraged: set[str] = set()
         self.ever_bound: set[str] = set()
+        self.ranges: dict[str, Term] = {}  # The latest of each bound variable.
+        self.all_ranges: list[Term] = []
         self.pinned: set[str] = set()  # Symbols in opaque text, which cannot stand for other values.
         self.variables: dict[str, set[Var]] = {}
         self._occurrences = 0

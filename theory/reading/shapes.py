@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from theory.terms.core import Term, Var
 from theory.terms.language import Range
 from theory.terms.sorts import OUTCOME, Sort, function, law_of
-from theory.tex.names import UNSTATED
+from theory.tex.names import UNSTATED_DIMENSION
 from theory.tex.tokens import Unread
 
 OMEGA, LAW = Var("§outcome", OUTCOME), Var("§law", law_of(OUTCOME))
 # A vector is read as its coordinates, of which there is an unknown number.
-COORDINATE, DIMENSION = Var("κ§coordinate"), Var(UNSTATED + "dimension")
+COORDINATE, DIMENSION = Var("κ§coordinate"), Var(UNSTATED_DIMENSION)
 ALL_COORDINATES = Range(1, DIMENSION)
 OPAQUE, NON_NEGATIVE, SET, _SHAPE = "§opaque", "§norm", "§set", "§shape"
 

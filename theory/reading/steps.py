@@ -21,6 +21,7 @@ from theory.reading.syntax import Listing, chain_of, syntax
 from theory.reading.unfolding import unfolded
 from theory.terms.core import POWER, Term, Var
 from theory.terms.language import ForAll
+from theory.tex.names import UNSTATED
 from theory.tex.tokens import Unread
 
 MOST_AMBIGUITIES = 3
@@ -134,7 +135,7 @@ class Display:
         as_written = events.compared(
             reader, self._chain.sides[step], self._chain.signs[step], self._chain.sides[step + 1]
         )
-        outside = reader.unaveraged
+        outside, dummies = reader.unaveraged, reader.ever_bound.difference(*reader.averaged)
         for which, listing in self._assumptions:
             with _in_assumption(which):
                 reader.unaveraged = set()
@@ -144,7 +145,8 @@ class Display:
                 ingredients.setdefault(subject.name, set()).update(reader.unaveraged - own)
             else:
                 outside |= reader.unaveraged
-        reader.unaveraged = outside
+        # Where the step runs over h, an assumption on a free h speaks of each, and not of a random one.
+        reader.unaveraged, reader.averaged = outside, [names - dummies for names in reader.averaged]
         claim, *formulas = (unfolded(formula, assumed.definitions) for formula in (as_written, *assumed.formulas))
         assumed.structural = [unfolded(formula, assumed.definitions) for formula in assumed.structural]
         _check_degree(claim, self.signs[step][1])
@@ -157,7 +159,7 @@ class Display:
             ],
             assumed=assumed,
             opaque=list(dict.fromkeys([*reader.opaque, *_related_symbols(claim, formulas), *general])),
-            unverifiable=list(reader.unverifiable),
+            unverifiable=[*reader.unverifiable, *_unstated_beside_stated(reader.all_ranges)],
             constants=constants,
             scripts=reader.laws.only or "",
         )
@@ -213,6 +215,12 @@ def _in_assumption(which: int) -> Iterator[None]:
         yield
     except Unread as error:
         raise Unread(str(error), error.position, which) from None
+
+
+def _unstated_beside_stated(ranges: Sequence[Term]) -> list[str]:
+    """A range that is left out may be meant to be one that is given elsewhere."""
+    are_unstated = {any(v.name.startswith(UNSTATED) for v in domain.free) for domain in ranges}
+    return [r"\text{a range that is left out}"] if are_unstated == {False, True} else []
 
 
 def _related_symbols(claim: Term, formulas: Sequence[Term]) -> list[str]:

@@ -25,6 +25,7 @@ LETTERS = (
     | {"varsigma": "ς", "varpi": "ϖ", "ell": "ℓ"}
 )
 UNSTATED = "§unstated"  # Starts the name of a range that the author left out.
+UNSTATED_DIMENSION = UNSTATED + "dimension"
 ACCENTS = {
     "hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303", "bar": "\u0304",
     "overline": "\u0304", "check": "\u030c", "dot": "\u0307", "vec": "\u20d7", "underline": "\u0332",
