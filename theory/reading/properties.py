@@ -210,6 +210,7 @@ def statements(phrase: Phrase, reader: Reader) -> Iterator[tuple[Term, bool]]:
         return
     subject = Lambda(OMEGA, reader.number(phrase.subject))
     differences = _by_index(values[DIFFERENCES], [subject, indices], position)
+    yield L.ForAll(_i, differences(_i) >= 0, within=indices), True
     if weight is None:
         yield HasDifferences(subject, indices, family, differences), False
     else:

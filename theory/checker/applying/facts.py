@@ -104,9 +104,15 @@ class Case:
         symbols = (u for end in (*ends, *self.problem.limits) for u in unknowns(end) if is_symbol(u))
         return [u for u in dict.fromkeys(symbols) if not any(v.name.startswith(UNSTATED) for v in u.free)]
 
+    @property
+    def of_sets(self) -> list[Term]:
+        """That sets are finite or not empty, which holds of every set in a sample without being checked."""
+        return [f for f in self.known if holds_operator(f, L.Finite, L.NonEmpty) and not _has_outcomes(f)]
+
     def numeric(self, goal: Term) -> Problem:
         """The goal under just the assumptions that speak of numbers, which is far quicker to search."""
         plain = [formula for formula in self.known if not _has_outcomes(formula) or _is_constant(formula, goal)]
+        plain = [formula for formula in plain if formula not in self.of_sets]
         return Problem(replace(self.reading, claim=goal, hypotheses=plain, assumed=Assumed()))
 
 
@@ -131,13 +137,18 @@ def instances(context: Context, rule: Rule, pattern: Term, term: Term) -> Theore
     return context.fire(rule, values, NO_HINTS, DEPTH) if rule.variables <= values.keys() else None
 
 
+def is_test(variable: Var) -> bool:
+    """Whether it is the g of “E g(X) = E g(Y) for all g”, which says that two variables have one law."""
+    return variable.sort.is_function and not plain_name(variable)
+
+
 def equations(context: Context, term: Term) -> Iterator[Theorem]:
     """Each ⊢ term = t that is assumed. Of two symbols, or two means, the more general or else the left is replaced."""
     ground = [rule for fact in context.facts.values() if fact.claim.operator is EQ for rule in Hints.of(fact).rules]
     for rule in (*ground, *(rule for rule in context.rules if rule.variables and rule.conclusion.operator is EQ)):
         sides = rule.conclusion.operands
-        if any(variable.name.startswith("§r") and variable.sort.is_function for variable in rule.variables):
-            continue  # It says that two variables have one law.
+        if any(map(is_test, rule.variables)):
+            continue
         are_alike = all(map(is_symbol, sides)) or all(map(is_own_mean, sides))
         general = len(sides[1].free & rule.variables) > len(sides[0].free & rule.variables)
         for at in [int(general and is_own_mean(term))] if are_alike else (0, 1):
@@ -235,7 +246,7 @@ class Facts:
             return None
         hunt.gather()
         work = _WORK if holds_operator(goal, L.exp, L.ln, L.PROBABILITY) else _SIDE_WORK
-        theorem = Prover(problem, hunt, defaults=False).prove(goal, Budget(work))
+        theorem = Prover(problem, hunt, self.case.of_sets, defaults=False).prove(goal, Budget(work))
         # The smaller problem takes for granted that its own expressions are defined.
         for extra in theorem.hypotheses - set(self.case.known) if theorem else ():
             paid = self.context.prove(extra)

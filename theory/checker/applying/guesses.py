@@ -36,7 +36,7 @@ _PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 def _at_a_point(term: Term, case: Case, values: dict[Term, Term], is_large: bool) -> Term:
     """The term with a number for each unknown: counts are whole, levels small, and the rest small or large."""
     if term not in values and unknowns(term) == [term]:
-        prime = _PRIMES[len(values) % len(_PRIMES)] + len(values) // len(_PRIMES)
+        prime = _PRIMES[:: -1 if is_large else 1][len(values) % len(_PRIMES)] + len(values) // len(_PRIMES)
         is_level = term in case.levels
         is_whole = (is_large or term in case.usual) and not is_level
         values[term] = Number(prime + 3 if is_whole else Fraction(prime, 2 * prime + 17))
@@ -96,6 +96,7 @@ def differences(terms: Sequence[Term], index: Var, domain: Term, count: Term, ca
 def weights(terms: Sequence[Term], case: Case) -> list[Term]:
     """Candidates for χ, with those that are called so first."""
     found = [p for term in terms for p in parts(term) if is_symbol(p) or p.operator in (ADD, SUBTRACT, L.Max, L.ceil)]
+    found += [L.Max(*p.operands) for term in terms for p in parts(term) if p.operator is L.Min]
     numbers = [p for term in terms for p in parts(term) if (rational(p) or 0) > 1]
     found.sort(key=lambda part: not any("chi" in plain_name(variable) for variable in part.free))
     return list(dict.fromkeys([*found, *numbers, *(Number(k) for k in (2, 3, 4, 1))]))

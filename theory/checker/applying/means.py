@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from theory.axioms import basics
 from theory.axioms.axiom import A, b, c, f, x
 from theory.axioms.probability import expectation_of_sum, mu
-from theory.checker.applying.facts import Facts, equations
+from theory.checker.applying.facts import Facts, equations, is_test
 from theory.checker.applying.forms import W, affine, holds_operator, is_size, is_symbol
 from theory.kernel import rules
 from theory.kernel.rules import Theorem
@@ -138,7 +138,7 @@ class Normaliser:
         guard = self.facts.givens[-1] if self.facts.givens else L.TRUE
         first, _, index = guard.operands if guard.operator is L.Range else (ZERO, ZERO, ZERO)
         for rule in self.facts.context.rules if isinstance(index, Var) and index in body.free else ():
-            tests = [v for v in rule.variables if v.sort.is_function and rule.conclusion.operator is EQ]
+            tests = [v for v in rule.variables if is_test(v) and rule.conclusion.operator is EQ]
             if not tests or rule.conclusion.operands[0].operator is not L.EXPECTATION or len(rule.variables) != 3:
                 continue
             one, other = (side.operands[1](W).operands[-1] for side in rule.conclusion.operands)

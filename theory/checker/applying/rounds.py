@@ -74,10 +74,13 @@ def _completed(
         try:
             case, theorem = derived = derive(with_one_law(variants[0]), theorems)
         except Reread as reread:
-            for texts in reread.args[:-1]:
-                with suppress(Unfit):
+            failures = []
+            for texts in reread.args:
+                try:
                     return again(*texts)
-            return again(*reread.args[-1])
+                except Unfit as failure:
+                    failures.append(failure)
+            raise failures[0] from None
         except Unfit:
             if (counted := unstated_count(variants[0])) is None or counted in pasted:
                 raise
@@ -144,10 +147,16 @@ def applied(step: Step, premises: Sequence[str] = (), is_closed: bool = False) -
     if not _can_hold(completion.proofs[0].case, bool(completion.conditions)):
         return step.blank
     verdict = _verdict(step, completion, premises)
-    if is_closed and not set(verdict.conditions) <= set(premises) and step.assuming(premises).fails:
-        if step.assuming(premises).closed.verdict == "refuted":
-            return replace(step.blank, reason=f"what it names also needs {'; '.join(map(plain, verdict.conditions))}")
+    if is_closed and not set(verdict.conditions) <= set(premises) and _is_refuted(step.assuming(premises)):
+        return replace(step.blank, reason=f"what it names also needs {'; '.join(map(plain, verdict.conditions))}")
     return verdict
+
+
+def _is_refuted(step: Step) -> bool:
+    reading = step.readings[0][-1]
+    if reading.opaque or reading.unverifiable:
+        return False
+    return (step.fails or Hunt(Problem(reading)).at_last() is not None) and step.closed.verdict == "refuted"
 
 
 def _verdict(step: Step, completion: _Completion, premises: Sequence[str]) -> Verdict:
@@ -159,7 +168,7 @@ def _verdict(step: Step, completion: _Completion, premises: Sequence[str]) -> Ve
     defaults = {name for case, _ in proofs for formula, name in case.problem.defaults.items() if formula in used}
     reasons = [f"taking {' and '.join(map(plain, sorted(defaults)))} to be bounded"] if defaults else []
     if proofs[0].theorem.claim != step.assuming(conditions).readings[0][0].claim:
-        reasons.append("taking a plain E, and one over the sample of P, to have the law of P")
+        reasons.append("taking E and P over the sample to have one law, with a subscript or without")
     return replace(
         step.blank,
         verdict="conditional" if conditions else "proved",

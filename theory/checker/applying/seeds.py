@@ -1,5 +1,6 @@
 """What is meant to be random in a probability bound, and under which law, where nothing says so."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -88,7 +89,10 @@ def _outside_chances(term: Term) -> Iterable[Term]:
 
 
 def with_one_law(reading: Reading) -> Reading:
-    """In a bound on P over S ∼ D, a plain E, an E over S and the assumed independence are all about that law."""
+    """In a bound on P over S ∼ D, a plain E, an E over S and the assumed independence are all about that law.
+
+    So is an E over the sample S in a bound on a plain P.
+    """
     laws = [part.operands[0] for part, _ in occurrences(sides_of(reading.claim)[0]) if part.operator is L.PROBABILITY]
     formulas = (reading.claim, *reading.hypotheses, *reading.assumed.structural)
     used = [part.operands[0] for f in formulas for part, _ in occurrences(f) if part.operator in OVER_OUTCOMES]
@@ -101,7 +105,11 @@ def with_one_law(reading: Reading) -> Reading:
         )
 
     own = scripts(laws[-1])
-    if not own or any(scripts(law) != own for law in laws):
+    if set(laws) == {LAW}:
+        own = next((text for text in map(scripts, used) if re.match(r"_\{S( \\sim|\}$)", text)), "")
+    elif any(scripts(law) != own for law in laws):
+        return reading
+    if not own:
         return reading
     sample = own.partition(r" \sim")[0].removesuffix("}") + "}"
     same = [law for law in (*laws, *used) if scripts(law) in (own, sample)]

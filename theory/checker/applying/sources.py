@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from theory.checker.applying import guesses
 from theory.checker.applying.facts import Facts, Unfit, instances
-from theory.checker.applying.forms import W, affine, count_of, is_symbol, parts
+from theory.checker.applying.forms import W, affine, count_of, is_symbol, parts, unknowns
 from theory.checker.applying.means import through_tuple, without_tuples
 from theory.extensions.covered import Covered, Splits
 from theory.kernel import rules
@@ -21,9 +21,9 @@ from theory.proof.hints import NO_HINTS, Hints
 from theory.proof.matching import head_of, plain_name
 from theory.proof.occurrences import occurrences
 from theory.reading.shapes import LAW
-from theory.search.polynomials import ONE, ZERO, simplified
+from theory.search.polynomials import ONE, ZERO, constant_value, simplified
 from theory.terms import language as L
-from theory.terms.core import Const, Lambda, Number, Term, Var, subterms
+from theory.terms.core import DIVIDE, Const, Lambda, Number, Term, Var, subterms
 from theory.terms.sorts import REAL
 from theory.tex.names import UNSTATED
 from theory.tex.words import COVERED, DIFFERENCES, INPUTS, SPLITS
@@ -68,14 +68,16 @@ def _families(facts: Facts) -> list[Term]:
     return [c.operands[2] for c in claims if c.operator is L.Independent and c.operands[2](W, _x).operator is not L.If]
 
 
-def count_in(facts: Facts, terms: Sequence[Term]) -> Term:
-    """How many inputs a bound is about."""
+def counts_in(facts: Facts, terms: Sequence[Term]) -> list[Term]:
+    """How many inputs a bound may be about, the likeliest first."""
     found = [part for term in terms for part in parts(term)]
     ranges = [c.operands[1] for c in facts.context.facts if c.operator is L.Independent]
     ranges += [part.operands[0] for part in found if part.operator is L.SUM]
     ends = [r.operands[1] for r in ranges if r.operator is L.Range and r.operands[1].free]
-    named = [part for name in COUNTS for part in found if is_symbol(part) and plain_name(head_of(part)) == name]  # type: ignore[arg-type]
-    return next((end for end in (*ends, *named) if not any(v.name.startswith(UNSTATED) for v in end.free)), Var("n"))
+    named = [part for name in COUNTS for part in found if is_symbol(part) and repr(head_of(part)) == name]
+    divisors = [u for part in found if part.operator is DIVIDE for u in unknowns(part.operands[1]) if is_symbol(u)]
+    counts = [c for c in (*ends, *named, *divisors) if not any(v.name.startswith(UNSTATED) for v in c.free)]
+    return [count for count in dict.fromkeys(counts) if count not in facts.case.levels][:3] or [Var("n")]
 
 
 def family_name(facts: Facts, preferred: Sequence[str]) -> str:
@@ -202,6 +204,19 @@ class Summed(Source):
         weights = [self.cover.claim.operands[3]] if self.cover else guesses.weights(terms, case)
         return [Option(w, ends) for w in (weights if self.is_dependent else [ONE]) for ends in dict.fromkeys(ranges)]
 
+    def around(self, option: Option, mean: Term, is_guessed: bool) -> Option:
+        """A guessed range is moved so as to hold the mean inside. At one end, the mean would fix every term."""
+        low, high = option.sizes
+        below, above = constant_value(mean - low), constant_value(high - mean)
+        if all(room is None or room > 0 for room in (below, above)):
+            return option
+        if self.low is None and self.high is None:
+            half = simplified((high - low) / 2)
+            return option._replace(sizes=(-half, half) if mean == ZERO else (mean - half, mean + half))
+        if is_guessed or self.low is None or self.high is None:
+            raise Unfit("the mean that it needs does not lie inside the range of the terms")
+        return option
+
     def spread(self, option: Option) -> Term:
         low, high = option.sizes
         total = L.Sum(self.index, self.domain, (self.scale * (high - low)) ** 2)
@@ -220,7 +235,8 @@ class Summed(Source):
         if self.low is None or self.high is None:
             chain = [low] * (self.low is None) + [self.core] + [high] * (self.high is None)
             chain = [L.Abs(self.core), high] if low == -high and len(chain) == 3 else chain
-            everywhere = self.inside.suppose(r" \le ".join(map(self.facts.printed, chain)), L.ForAll(W, claim))
+            text = r" \le ".join(map(self.facts.printed, chain)) + self.facts.for_all(claim)
+            everywhere = self.inside.suppose(text, L.ForAll(W, claim))
         elif known := self._holds(claim):
             everywhere = rules.generalize(W, known)
         else:
@@ -335,7 +351,9 @@ def _inputs(facts: Facts, quantity: Term, terms: Sequence[Term]) -> tuple[Term, 
             leaves = [p for p in parts(part.operands[1](_x)) if is_symbol(p) and p.operands == (_x, W)]
             if leaves:
                 return part.operands[0], L.lambdas([W, _x], reduce(L.pair, leaves))
-    domain = L.Range(1, count_in(facts, terms))
+    domain = L.Range(
+        1, _terms_of(core) if (core := affine(quantity).core).operator is L.SUM else counts_in(facts, terms)[0]
+    )
     if families := _families(facts):
         return domain, families[0]
     samples = [
@@ -343,3 +361,10 @@ def _inputs(facts: Facts, quantity: Term, terms: Sequence[Term]) -> tuple[Term, 
     ]
     name = family_name(facts, [name for name in samples if name != "S"])
     return domain, L.lambdas([W, _x], Var(name, L.lambdas([_x, W], _x).sort, 1)(_x, W))
+
+
+def _terms_of(total: Term) -> Term:
+    """How many terms a sum of sums has."""
+    inner = total.operands[1](_x)
+    is_nested = inner.operator is L.SUM and _x not in inner.operands[0].free
+    return count_of(total.operands[0]) * _terms_of(inner) if is_nested else count_of(total.operands[0])

@@ -7,10 +7,10 @@ from itertools import product
 from typing import NamedTuple
 
 from theory.checker.applying import guesses
-from theory.checker.applying.facts import Facts, Reread, Unfit
+from theory.checker.applying.facts import Facts, Reread, Unfit, is_test
 from theory.checker.applying.forms import W, affine, count_of, holds_operator, is_own_mean, is_symbol, parts, unknowns
 from theory.checker.applying.means import Normaliser, identity, meaning, then
-from theory.checker.applying.sources import Option, Source, Stable, Summed, count_in, family_name, subjects
+from theory.checker.applying.sources import Option, Source, Stable, Summed, counts_in, family_name, subjects
 from theory.checker.problem import boundedness
 from theory.kernel import rules
 from theory.kernel.rules import Theorem
@@ -24,9 +24,9 @@ from theory.proof.occurrences import closed_over
 from theory.reading.properties import ESTIMATES
 from theory.reading.shapes import LAW
 from theory.reading.symbols import letter_of
-from theory.search.polynomials import ONE, as_quotient, simplified
+from theory.search.polynomials import ONE, ZERO, as_quotient, simplified
 from theory.terms import language as L
-from theory.terms.core import EQ, Lambda, Term, Var, substitute
+from theory.terms.core import DIVIDE, EQ, MULTIPLY, Lambda, Term, Var, substitute
 from theory.terms.language import E
 
 HOEFFDING, MCDIARMID, THEOREM_2, JANSON, UNION = "hoeffding", "mcdiarmid", "thm2", "janson", "union"
@@ -54,11 +54,22 @@ def tail_bound(facts: Facts, event: Term, target: Term, theorems: Set[str]) -> T
         raise Unfit
     terms = [shift, _rough(facts, target, whole)]
     source = _source(facts, quantity, terms, theorems, whole)
+    if isinstance(source, Stable) and quantity not in whole:
+        # The function is named as the author wrote it, with its factor.
+        multiples = [
+            p for p in parts(meaning(sides)) if p.operator in (MULTIPLY, DIVIDE) and affine(p)[1:] == (quantity, ZERO)
+        ]
+        whole = [*whole, [quantity, *multiples][-1]]
+        scale, quantity, shift = affine(meaning(sides), W, whole)
+        source = _source(facts, quantity, terms, theorems, whole)
     threshold = -shift - scale * E(W, LAW, quantity)
     option, centre = _guessed(source, scale, threshold, terms, whole)
+    if isinstance(source, Summed):
+        option = source.around(option, _mean_of_terms(source, centre, whole), is_guessed=centre is not None)
     source.settle(option)
     if centre is not None:
-        (source.inside if centre.is_termwise else facts).suppose(facts.printed(centre.equation), centre.equation)
+        text = facts.printed(centre.equation) + facts.for_all(centre.equation)
+        (source.inside if centre.is_termwise else facts).suppose(text, centre.equation)
     for part, formula in boundedness(event):
         if _is_assumed(facts, part):
             continue  # An assumption asserts that its own expressions are defined.
@@ -101,8 +112,7 @@ def _is_assumed(facts: Facts, mean: Term) -> bool:
     claims += [(rule.conclusion, rule.variables) for rule in facts.context.rules]
     sides = ((side, variables) for claim, variables in claims if claim.operator is EQ for side in claim.operands)
     return any(
-        not any(v.sort.is_function for v in variables) and match(side, mean, variables) is not None
-        for side, variables in sides
+        not any(map(is_test, variables)) and match(side, mean, variables) is not None for side, variables in sides
     )
 
 
@@ -134,7 +144,8 @@ def _name_means(facts: Facts, gap: Term, whole: Collection[Term]) -> None:
             raise Reread(*_as_sums(facts, quantity, [gap, facts.case.problem.claim], is_estimate=True))
         elif not is_foreign:
             continue
-        raise Reread([facts.printed(E(W, LAW, quantity).eq(mean))])
+        equation = E(W, LAW, quantity).eq(mean)
+        raise Reread([facts.printed(equation) + facts.for_all(equation)])
 
 
 def _is_bare(term: Term) -> bool:
@@ -188,6 +199,12 @@ def _centres(
             yield from [Centre(E(W, LAW, source.quantity).eq(mean), False)] if source.index not in mean.free else []
 
 
+def _mean_of_terms(source: Summed, centre: Centre | None, whole: Collection[Term]) -> Term:
+    if centre is not None and (centre.is_termwise or centre.equation.operands[1] == ZERO):
+        return centre.equation.operands[1]
+    return _rough(source.inside, E(W, LAW, source.core), whole)
+
+
 def _centred(source: Source, threshold: Term, centre: Centre | None, whole: Collection[Term]) -> Term:
     givens = source.inside.own if centre and centre.is_termwise else ()
     return simplified(
@@ -210,7 +227,7 @@ def _source(
 ) -> Source:
     is_dependent = THEOREM_2 in theorems or JANSON in theorems
     if quantity.operator is L.SUM and quantity not in whole:
-        with suppress(*[Unfit] * (MCDIARMID in theorems)):
+        with suppress(*[Unfit] * (MCDIARMID in theorems or THEOREM_2 in theorems)):
             return Summed(facts, quantity, is_dependent)
     head, is_bare = head_of(quantity), _is_bare(quantity)
     is_estimate = is_bare and isinstance(head, Var) and head.name.startswith(ESTIMATES)
@@ -234,10 +251,9 @@ def _as_sums(facts: Facts, quantity: Term, terms: Sequence[Term], is_estimate: b
     used = {plain_name(variable) for variable in (*facts.case.problem.claim.free, *quantity.free)}
     index = next(name for name in ("i", "j", "s", "r", "l", "u") if name not in used)
     term = rf"\ell({', '.join(arguments)}, {family}_{index})" if arguments else f"{family}_{index}"
-    count = facts.printed(count_in(facts, terms))
-    total, subject = rf"\sum_{{{index}=1}}^{{{count}}} {term}", facts.printed(quantity)
-    forms = [rf"{subject} = \frac{{1}}{{{count}}} {total}", f"{subject} = {total}"]
-    return [
-        [form + facts.for_all(quantity), rf"{family} \text{{ random}}"]
-        for form in (forms if is_estimate else forms[::-1])
-    ]
+    definitions = []
+    for count in map(facts.printed, counts_in(facts, terms)):
+        total = rf"\sum_{{{index}=1}}^{{{count}}} {term}"
+        definitions += [rf"\frac{{1}}{{{count}}} {total}", total][:: 1 if is_estimate else -1]
+    subject, everywhere = facts.printed(quantity), facts.for_all(quantity)
+    return [[f"{subject} = {definition}{everywhere}", rf"{family} \text{{ random}}"] for definition in definitions]
