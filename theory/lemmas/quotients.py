@@ -100,7 +100,21 @@ def exp_bounded_below(proof: Proof) -> None:
     proof.note(BoundedAbove(A, Lambda(x, -exp(f(x)))), by=Number(0))
 
 
+def assumed_bound(context: Context, goal: Term) -> Theorem | None:
+    """A supremum is finite if an assumption bounds all its values by a constant."""
+    general = [rule for rule in context.rules if rule.variables and rule.conclusion.operator in (LE, LT)]
+    for rule in general if goal.operator is BoundedAbove else ():
+        small, large = rule.conclusion.operands
+        limit = large if rule.variables.isdisjoint(large.free) else -small
+        if small.operator is not Abs and rule.variables.isdisjoint(limit.free) and rule.conclusion.free & goal.free:
+            meaning = logic.unfolding(goal).claim.operands[1]
+            if bound := context.prove(meaning.operands[0](limit)):
+                return logic.folded(goal, logic.exists_introduction(meaning, limit, bound))
+    return None
+
+
 EVERYTHING = PRODUCTS + Library(
     facts=(range_nonempty, finite_bounded_above, exp_bounded_below, sum_nonnegative, expectation_nonnegative),
+    solvers=(assumed_bound,),
     bounds=(further_bounds,),
 )
