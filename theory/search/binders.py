@@ -9,10 +9,10 @@ from theory.proof.matching import head_of
 from theory.search.scope import Scope
 from theory.terms.core import Lambda, Term, Var, contract
 from theory.terms.language import EXPECTATION, PRODUCT, SUM, SUP, Range
-from theory.tex.names import UNSTATED
+from theory.tex.names import UNSTATED_DIMENSION
 
 OPERATORS = (SUM, PRODUCT, SUP, EXPECTATION)
-DIMENSION = Var(UNSTATED + "dimension")  # How many coordinates a vector has, where the step does not say.
+DIMENSION = Var(UNSTATED_DIMENSION)  # How many coordinates a vector has, where the step does not say.
 ALL_COORDINATES = Range(1, DIMENSION)
 
 
