@@ -228,7 +228,7 @@ def _fewest(unmet: Sequence[Obligation], known: Sequence[Term], problem: Problem
     kept = list(unmet)
     for obligation in unmet if 1 < len(unmet) + len(known) <= _MOST_PRUNED else ():
         others = [other for other in kept if other is not obligation]
-        prover = Prover(problem, hunt, [*known, *(other.formula for other in others)], defaults=False)
+        prover = Prover(problem, hunt, [*known, *(other.suggested for other in others)], defaults=False)
         prover.samples = []
         kept = others if prover.prove(obligation.formula, Budget(2)) else kept
     return kept

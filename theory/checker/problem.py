@@ -1,19 +1,20 @@
 """What must hold for a step to make sense, and what its notation takes for granted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from theory.kernel.arithmetic import rational
+from theory.proof.formulas import conjuncts
 from theory.proof.matching import bound_variable, head_of, plain_name
 from theory.proof.occurrences import OVER_OUTCOMES, OVER_SETS, closed_over, needed, occurrences
 from theory.reading.averages import CONDITIONED
 from theory.reading.printing import StepPrinter
-from theory.reading.shapes import LAW, NON_NEGATIVE, OMEGA, OPAQUE
+from theory.reading.shapes import COORDINATE, LAW, NON_NEGATIVE, OMEGA, OPAQUE
 from theory.reading.steps import Reading
 from theory.terms import language as L
-from theory.terms.core import AND, DIVIDE, MULTIPLY, NEGATE, POWER, Lambda, Term, Var, contract, subterms
+from theory.terms.core import AND, DIVIDE, EQ, LE, LT, MULTIPLY, NEGATE, POWER, Lambda, Term, Var, contract, subterms
 from theory.terms.sorts import OUTCOME, REAL, function
 from theory.tex.names import UNSTATED
 
@@ -28,6 +29,10 @@ class Obligation(NamedTuple):
     @property
     def formula(self) -> Term:
         return closed_over(self.givens, self.condition)
+
+    @property
+    def suggested(self) -> Term:
+        return closed_over(self.givens, self.suggestion)
 
     def latex(self, printer: StepPrinter) -> str:
         """The suggestion as an assumption that a user can paste."""
@@ -165,6 +170,8 @@ class Problem:
                 limit = Var(head.name + "§bound", function(*(place.sort for place in places[:-1]), REAL))
                 found[closed_over(places, L.Abs(head(*places)) <= limit(*places[:-1]))] = plain_name(head)
             own = needed(givens, part)
+            if head in own and not _lies_in_class_or_ball(head, own[own.index(head) + 1 :]):
+                continue
             variables = [given for given in own if isinstance(given, Var) and given.sort != OUTCOME]
             guards = [given for given in own if not isinstance(given, Var)]
             over_numbers = any(guard.operator not in (None, L.Range) for guard in guards)
@@ -215,6 +222,16 @@ def _towers(part: Term, givens: tuple[Term, ...]) -> Iterator[Term]:
         rule = L.E(OMEGA, LAW, L.EXPECTATION(given(OMEGA), f)).eq(L.EXPECTATION(LAW, f))
         if all(v.sort != OUTCOME for v in given.free):
             yield closed_over((*needed(givens, given), f), L.Bounded(f).implies(rule))
+
+
+def _lies_in_class_or_ball(member: Term, later: Sequence[Term]) -> bool:
+    """A class of functions may be taken as bounded, but not the set of all vectors."""
+    guard = conjuncts(later[0])[0] if later and not isinstance(later[0], Var) else L.TRUE
+    if guard.operator not in (LE, LT, EQ) or member in guard.operands[1].free:
+        return guard.operator is None
+    size = guard.operands[0].operands[0] if guard.operands[0].operator is L.sqrt else guard.operands[0]
+    own = member(COORDINATE) if member.sort == function(REAL, REAL) and size.operator in (L.SUM, L.SUP) else None
+    return own is not None and size.operands[1] in (Lambda(COORDINATE, own**2), Lambda(COORDINATE, L.Abs(own)))
 
 
 def _is_opaque(variable: Var, reading: Reading) -> bool:

@@ -13,7 +13,7 @@ from theory.reading.shapes import COORDINATE, OPAQUE
 from theory.reading.steps import Reading
 from theory.reading.symbols import letter_of
 from theory.terms.core import NOT, Term, Var, contract
-from theory.terms.language import FORALL, INF, SUP, Range
+from theory.terms.language import INF, SUP, Range
 from theory.terms.sorts import OUTCOME, REAL
 from theory.tex.names import UNSTATED
 from theory.tex.plain import plain
@@ -23,17 +23,15 @@ _POSITIVE, _LARGE, _SMALL = _USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 _MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
 _CUSTOMARY = dict.fromkeys([*"nmNTKdk"], _LARGE) | dict.fromkeys([r"\delta", "p", "q"], _SMALL)
 _NEVER_LARGE = (r"\delta", r"\epsilon", r"\varepsilon")
-_MOST_ATTEMPTS = 3
+_MOST_ATTEMPTS = 2
 
 
 def is_plain(reading: Reading) -> bool:
     """Whether both sides hold the same few plain numbers, so that context could hardly save a failure."""
     claim = reading.claim
     sides = _sides(claim)
-    are_numbers = (
-        all(v.sort == REAL and not v.name.startswith("§") for v in claim.free) and len(claim.free) <= _MOST_USUAL
-    )
-    return are_numbers and claim.operator is not FORALL and sides[0].free == sides[1].free
+    are_numbers = all(v.sort == REAL and "§" not in v.name for v in claim.free) and len(claim.free) <= _MOST_USUAL
+    return are_numbers and sides[0].free == sides[1].free
 
 
 def _sides(claim: Term) -> Sequence[Term]:

@@ -9,7 +9,7 @@ from flint import arb, fmpq
 from theory.checker.counterexamples import Hunt
 from theory.checker.trial import Trial
 from theory.proof.matching import plain_name
-from theory.reading.shapes import DIMENSION
+from theory.reading.shapes import COORDINATE, DIMENSION
 from theory.terms.core import NOT, Var
 from theory.tex.names import UNSTATED, spell
 
@@ -69,6 +69,6 @@ def shown(hunt: Hunt, trial: Trial) -> dict[str, Any]:
 def _name(head: Any) -> str:
     if not isinstance(head, Var):
         return str(head)
-    if head == DIMENSION:
-        return r"\text{the dimension}"
+    if head in (DIMENSION, COORDINATE):
+        return r"\text{the dimension}" if head == DIMENSION else r"\text{the coordinate}"
     return r"\text{the unstated range}" if head.name.startswith(UNSTATED) else spell(plain_name(head))

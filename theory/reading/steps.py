@@ -15,12 +15,12 @@ from theory.reading.assumptions import Assumed
 from theory.reading.printing import StepPrinter
 from theory.reading.randomness import Dependence, ways_to_be_constant
 from theory.reading.reader import Reader
-from theory.reading.shapes import OMEGA
+from theory.reading.shapes import COORDINATE, OMEGA
 from theory.reading.symbols import Choices, Symbols, is_capital, letter_of
 from theory.reading.syntax import Listing, chain_of, syntax
 from theory.reading.unfolding import unfolded
 from theory.terms.core import POWER, Term, Var
-from theory.terms.language import ForAll
+from theory.terms.language import FORALL, ForAll
 from theory.tex.names import UNSTATED
 from theory.tex.tokens import Unread
 
@@ -135,6 +135,9 @@ class Display:
         as_written = events.compared(
             reader, self._chain.sides[step], self._chain.signs[step], self._chain.sides[step + 1]
         )
+        if as_written.operator is FORALL:  # An equation of vectors is claimed of any one coordinate.
+            is_coordinate, as_written = as_written.operands[0](COORDINATE).operands
+            reader.facts[is_coordinate] = None
         outside, dummies = reader.unaveraged, reader.ever_bound.difference(*reader.averaged)
         for which, listing in self._assumptions:
             with _in_assumption(which):

@@ -333,6 +333,8 @@ class _Lexer:
     def decorated(self, decoration: str, inner: Sequence[Token], position: int) -> Sequence[Token]:
         """An accent or a font on one symbol is part of its name. On more, its meaning is unknown."""
         has_power = any(token.text == "^" for token in inner)
+        if inner[0].text.startswith(decoration + "{") and decoration[1:] in FONTS:
+            return inner
         if inner[0].kind == "NAME" and _outer_kinds(inner) <= {"SCRIPT", "MARK", "RBRACE"} and not has_power:
             return [Token("NAME", f"{decoration}{{{inner[0].text}}}", position), *inner[1:]]
         return [
