@@ -7,30 +7,32 @@ if TYPE_CHECKING:
     from numeric.covers.api import cover as cover
     from numeric.covers.api import verify_cover as verify_cover
     from numeric.covers.result import Cover as Cover
-    from numeric.evaluation import evaluate as evaluate
-    from numeric.holdout import AucBound as AucBound
-    from numeric.holdout import LossBound as LossBound
-    from numeric.holdout import auc_bound as auc_bound
-    from numeric.holdout import loss_bound as loss_bound
-    from numeric.margin import MarginBound as MarginBound
-    from numeric.margin import margin_bound as margin_bound
+    from numeric.evaluation.api import evaluate as evaluate
+    from numeric.holdout.api import auc_bound as auc_bound
+    from numeric.holdout.api import loss_bound as loss_bound
+    from numeric.holdout.results import AucBound as AucBound
+    from numeric.holdout.results import LossBound as LossBound
     from numeric.plots import plot as plot
-    from numeric.rademacher import Complexity as Complexity
-    from numeric.rademacher import complexity as complexity
+    from numeric.rademacher.api import Complexity as Complexity
+    from numeric.rademacher.api import complexity as complexity
     from numeric.simulation import Simulation as Simulation
     from numeric.simulation import simulate as simulate
-    from numeric.training import fit_ranker as fit_ranker
+    from numeric.training.margin import margin_bound as margin_bound
+    from numeric.training.ranker import fit_ranker as fit_ranker
+    from numeric.training.result import MarginBound as MarginBound
 
 _EXPORTS = {
     "covers.api": ["cover", "verify_cover"],
     "covers.result": ["Cover"],
-    "evaluation": ["evaluate"],
-    "holdout": ["AucBound", "LossBound", "auc_bound", "loss_bound"],
-    "margin": ["MarginBound", "margin_bound"],
+    "evaluation.api": ["evaluate"],
+    "holdout.api": ["auc_bound", "loss_bound"],
+    "holdout.results": ["AucBound", "LossBound"],
     "plots": ["plot"],
-    "rademacher": ["Complexity", "complexity"],
+    "rademacher.api": ["Complexity", "complexity"],
     "simulation": ["Simulation", "simulate"],
-    "training": ["fit_ranker"],
+    "training.margin": ["margin_bound"],
+    "training.ranker": ["fit_ranker"],
+    "training.result": ["MarginBound"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 if not TYPE_CHECKING:

@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from numeric.arrays import Floats
+from numeric.evaluation.rounding import rounded_up
 from numeric.holdout.methods import THEOREMS, risk_bound, side_by_side
-from numeric.holdout.results import AucBound, HoldoutBound, rounded_up
-from numeric.margin import MarginBound, terms_at
-from numeric.pairs import Floats
+from numeric.holdout.results import AucBound, HoldoutBound
 from numeric.simulation import Simulation
+from numeric.training.result import MarginBound, terms_at
 from theory.errors import InputError
 from theory.files import write_whole
 

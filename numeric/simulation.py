@@ -17,10 +17,10 @@ import numpy as np
 from joblib import Parallel, delayed
 
 import theory
+from numeric.arrays import Floats
 from numeric.holdout.dependence import has_even_cover, sized
 from numeric.holdout.methods import THEOREMS, checked_delta, normal_margin, risk_bound
 from numeric.holdout.placements import delong_variance
-from numeric.pairs import Floats
 from theory.errors import InputError
 from theory.results.values import exact
 from theory.structures.structure import Structure
@@ -193,7 +193,7 @@ def _outcome(method: str, guaranteed: bool, failures: int, trials: int, bounds: 
 
 def _trained(random: np.random.Generator, ones: int, others: int, risk: float, delta: float) -> tuple[float, float]:
     """The bound and the true risk of a ranker fitted to two normal classes, where the best ranker has this risk."""
-    from numeric.training import fit_ranker
+    from numeric.training.ranker import fit_ranker
 
     features, threshold = random.standard_normal((ones + others, _FEATURES)), NormalDist().inv_cdf(risk)
     features[:ones, 0] -= threshold * 2**0.5

@@ -14,9 +14,9 @@ from theory.cli.output import Json, say_json, say_wrapped
 from theory.errors import InputError
 
 if TYPE_CHECKING:
-    from numeric.holdout import AucBound, LossBound
-    from numeric.margin import MarginBound
+    from numeric.holdout.results import AucBound, LossBound
     from numeric.tables import Table
+    from numeric.training.result import MarginBound
 
 
 class Task(StrEnum):
@@ -105,15 +105,15 @@ def bound(
         if any(rows.position(name) == rows.position(wanted[0]) for name in (*wanted[1:], *inputs)):
             raise InputError(f"{label!r} is the label, so it cannot also be a score or a feature")
         if score is not None:
-            from numeric.holdout import auc_bound
+            from numeric.holdout.api import auc_bound
 
             result = auc_bound(labels, rows.numbers([score]), method=method or Method.tail_mean, delta=delta)
         elif weights is None:
-            from numeric.training import fit_ranker
+            from numeric.training.ranker import fit_ranker
 
             result = fit_ranker(rows.frame(inputs), labels, delta=delta, rescale=rescale)
         else:
-            from numeric.margin import margin_bound
+            from numeric.training.margin import margin_bound
 
             kind: Literal["ranking", "classification"] = "classification" if task == Task.classification else "ranking"
             result = margin_bound(
@@ -156,7 +156,8 @@ def _require_one_mode(given: set[str]) -> None:
 def _of_losses(
     rows: Table, loss: str, structure: str | None, keys: list[str], method: str, delta: float, timeout: float | None
 ) -> LossBound:
-    from numeric.holdout import bounds, dependence, methods
+    from numeric.holdout import api as bounds
+    from numeric.holdout import dependence, methods
 
     method, delta = methods.checked_method(method), methods.checked_delta(delta)
     losses = bounds.checked_losses(rows.numbers([loss])[:, 0], rows.place)

@@ -15,7 +15,7 @@ from theory.errors import InputError
 
 if TYPE_CHECKING:
     from numeric.covers.result import Cover
-    from numeric.rademacher import Complexity
+    from numeric.rademacher.api import Complexity
     from numeric.tables import Table
 
 
@@ -70,7 +70,7 @@ def complexity(
     from rich.console import Console
     from rich.progress import Progress
 
-    from numeric import rademacher
+    import numeric
     from numeric.tables import Table
 
     columns = names(features or values or "")
@@ -83,7 +83,7 @@ def complexity(
     on_kernel: dict[str, Any] = {"kernel": kernel, "gamma": gamma, "degree": degree, "coef0": coef0}
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
         task = bar.add_task("drawing signs", total=1)
-        result = rademacher.complexity(
+        result = numeric.complexity(
             numbers if values is None else None,
             None if label is None else rows.labels(label, positive),
             radius=radius,

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from theory.cli.output import say, say_wrapped
 
 if TYPE_CHECKING:
-    from numeric.holdout import AucBound, LossBound
-    from numeric.margin import MarginBound
+    from numeric.holdout.results import AucBound, LossBound
+    from numeric.training.result import MarginBound
 
 _COIN = "That does not show the scorer to be better than a coin toss."
 
 
 def describe(result: AucBound | LossBound | MarginBound, features: Sequence[str] = ()) -> None:
-    from numeric.holdout import AucBound, LossBound
+    from numeric.holdout.results import AucBound, LossBound
 
     if isinstance(result, AucBound):
         _held_out_auc(result)
@@ -26,8 +26,8 @@ def describe(result: AucBound | LossBound | MarginBound, features: Sequence[str]
 
 
 def _held_out_auc(result: AucBound) -> None:
+    from numeric.evaluation.rounding import rounded_up
     from numeric.holdout.methods import side_by_side
-    from numeric.holdout.results import rounded_up
 
     say(f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} negative examples")
     for method, bound in side_by_side(result).items():
@@ -42,8 +42,8 @@ def _held_out_auc(result: AucBound) -> None:
 
 
 def _held_out_loss(result: LossBound) -> None:
+    from numeric.evaluation.rounding import rounded_up
     from numeric.holdout.methods import side_by_side
-    from numeric.holdout.results import rounded_up
 
     worth = f"{result.effective_size:,.1f}".removesuffix(".0")
     cover = f"{'χ =' if result.optimal else 'a cover of weight'} {result.chi}"
@@ -86,7 +86,7 @@ def _training(result: MarginBound, features: Sequence[str]) -> None:
 
 def _conclude(result: AucBound | LossBound | MarginBound, risk: str | None, auc: float = 0.0) -> None:
     """About the named risk, or else about the AUC."""
-    from numeric.holdout.results import level, rounded_up
+    from numeric.evaluation.rounding import level, rounded_up
 
     chance = f"With probability at least {level(result.delta)}"
     if result.vacuous:

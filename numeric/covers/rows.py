@@ -10,14 +10,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from numeric.columns import identifiers
 from numeric.covers.graph import Integers
 from numeric.covers.multigraphs import two_sided
 from numeric.covers.problem import Problem, sharing
 from numeric.covers.result import Cover, answer
 from numeric.covers.solution import Search, Solution, by_colour
 from numeric.covers.supports import solve_columns
-from numeric.labels import row_number
+from numeric.inputs.columns import identifiers, row_number
 from numeric.tables import Table
 from theory.errors import InputError
 

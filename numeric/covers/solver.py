@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from numeric.covers.columns import generate_columns
+from numeric.covers.generation import generate_columns
 from numeric.covers.graph import Graph
 from numeric.covers.greedy import peeled, quick, recoloured
 from numeric.covers.shapes import recognised

@@ -5,8 +5,8 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import theory
-from numeric import columns
-from numeric.labels import row_number
+from numeric.inputs import columns
+from numeric.inputs.columns import row_number
 from theory.errors import InputError
 from theory.results.values import exact
 from theory.structures.structure import Structure

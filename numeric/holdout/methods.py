@@ -5,8 +5,8 @@ from statistics import NormalDist
 from typing import Any
 
 import theory
+from numeric.evaluation.suprema import upper_limit
 from numeric.holdout.results import AucBound, HoldoutBound
-from numeric.suprema import upper_limit
 from theory.errors import InputError
 from theory.results.values import exact
 

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.pairs import Floats
+from numeric.arrays import Floats
+from numeric.arrays.sorting import RUN, in_order
 
 _Keys = NDArray[np.int64]
 _BAND = 40_000
-_RUN = 256  # NumPy sorts this many in registers.
 _MEAN_BUCKET = 40
 _CELLS = 1 << 16  # A float's cell is its leading 16 bits.
 
@@ -105,7 +105,7 @@ def _keys(scores: Floats, negatives: int) -> _Keys:
 
 def _bucket_sorted(keys: _Keys, scores: Floats) -> _Keys:
     """On AMD's Zen 4, NumPy's sort is five times as slow as elsewhere, except on short runs."""
-    count, sample = len(keys) // _MEAN_BUCKET, scores[:: _RUN // 2]
+    count, sample = len(keys) // _MEAN_BUCKET, scores[:: RUN // 2]
     low, high = float(sample.min()), float(sample.max())
     if not (low < high and 0 < (scale := count / (high - low)) < math.inf):
         return np.sort(keys, kind="stable" if low == high else None)
@@ -113,22 +113,18 @@ def _bucket_sorted(keys: _Keys, scores: Floats) -> _Keys:
     scaled -= low
     scaled *= scale
     keys, edges = _dealt(keys, scaled.astype(np.int32), count + 1)
-    if _in_order(keys):  # Equal scores arrive in order, as their negatives come first.
+    if in_order(keys):  # Equal scores arrive in order, as their negatives come first.
         return keys
-    crowded = np.flatnonzero(edges[1:] - edges[:-1] > _RUN // 2)
+    crowded = np.flatnonzero(edges[1:] - edges[:-1] > RUN // 2)
     for start, end in zip(edges[crowded].tolist(), edges[crowded + 1].tolist(), strict=True):
-        if not _in_order(keys[start:end]):
+        if not in_order(keys[start:end]):
             keys[start:end].sort()
     # Any other bucket lies whole within a run of one of these two tilings.
-    for start in (0, _RUN // 2):
-        end = max(start, len(keys) - (len(keys) - start) % _RUN)
-        keys[start:end].reshape(-1, _RUN).sort()
+    for start in (0, RUN // 2):
+        end = max(start, len(keys) - (len(keys) - start) % RUN)
+        keys[start:end].reshape(-1, RUN).sort()
         keys[end:].sort()
     return keys
-
-
-def _in_order(keys: _Keys) -> bool:
-    return bool((keys[1:] >= keys[:-1]).all())
 
 
 def _placements(keys: _Keys) -> tuple[float, float, float]:

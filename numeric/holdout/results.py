@@ -1,19 +1,9 @@
 """What a held-out sample certifies."""
 
 from dataclasses import asdict, dataclass
-from decimal import ROUND_CEILING, Decimal
 from fractions import Fraction
 
-
-def rounded_up(risk: float) -> Decimal:
-    """To four places, or three digits of a small risk, so that a sentence is as true as the bound."""
-    exact = Decimal(risk)
-    return exact.quantize(Decimal(10) ** min(-4, exact.adjusted() - 2), ROUND_CEILING)
-
-
-def level(delta: float) -> str:
-    """1 − δ, never rounded to 1."""
-    return f"{1 - Decimal(repr(delta)):f}" if delta >= 1e-9 else f"1 - {delta}"
+from numeric.evaluation.rounding import level, rounded_up
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,15 +11,15 @@ import sympy
 from numpy.typing import NDArray
 
 import theory
-from numeric.evaluation import finite, unchecked
-from numeric.features import Features, require_same_length
-from numeric.kernels import Kernel, KernelName, checked_radius, kernel_named, require_affordable
-from numeric.labels import positives
-from numeric.linear import LinearKernel, survey
+from numeric.arrays.threads import one_thread
+from numeric.evaluation.api import finite, unchecked
+from numeric.inputs.features import Features, require_same_length
+from numeric.inputs.labels import positives
+from numeric.kernels.blocked import Kernel, KernelName, checked_radius, kernel_named, require_affordable
+from numeric.kernels.linear import LinearKernel, survey
 from numeric.rademacher.averaging import Progress, average
 from numeric.rademacher.classes import of_pairs, of_rows
 from numeric.rademacher.families import Family, Finite, KernelBall, LinearBall
-from numeric.threads import one_thread
 from theory.errors import InputError
 
 TIMEOUT = 10.0

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from numeric.kernels import pieces
-from numeric.pairs import Floats, Indices
+from numeric.arrays import Floats, Indices
+from numeric.kernels.blocked import pieces
 from numeric.rademacher.classes import Classes
 from numeric.rademacher.families import Family, Signs
 from theory.errors import InputError

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import theory
-from numeric.pairs import Floats, Indices
+from numeric.arrays import Floats, Indices
 from theory.errors import InputError
 from theory.structures.structure import Structure
 

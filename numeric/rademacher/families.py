@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.features import Features
-from numeric.kernels import Kernel, pieces
-from numeric.pairs import Floats
+from numeric.arrays import Floats
+from numeric.inputs.features import Features
+from numeric.kernels.blocked import Kernel, pieces
 from numeric.rademacher.classes import Members
 
 Signs: TypeAlias = NDArray[np.int8]

@@ -8,8 +8,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from numeric import columns
-from numeric.labels import MISSING, positives
+from numeric.inputs import columns
+from numeric.inputs.columns import MISSING
+from numeric.inputs.labels import positives
 from numeric.tables.files import read_grid
 from numeric.tables.header import folded, matches
 from numeric.tables.numerals import MARKS, evident_marks, parsed

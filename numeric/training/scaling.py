@@ -11,11 +11,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.features import Features
-from numeric.linear import survey
-from numeric.margin import MarginBound
-from numeric.pairs import Floats, Indices
-from numeric.scorers import Scorer, doubts
+from numeric.arrays import Floats, Indices
+from numeric.inputs.features import Features
+from numeric.kernels.linear import survey
+from numeric.training.result import MarginBound
+from numeric.training.scorers import Scorer, doubts
 from numeric.training.search import fitted
 
 EXPONENTS = range(-32, 32)

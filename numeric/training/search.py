@@ -4,12 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from numeric.certificates import GRID, Certificate, Radii, radius_at
-from numeric.features import Features
-from numeric.linear import LinearKernel, survey
-from numeric.margin import UNIFORM, MarginBound, certify
-from numeric.pairs import Floats, Indices, ascending, ramp_total
-from numeric.scorers import Scorer
+from numeric.arrays import Floats, Indices
+from numeric.arrays.pairs import ramp_total
+from numeric.arrays.sorting import ascending
+from numeric.inputs.features import Features
+from numeric.kernels.linear import LinearKernel, survey
+from numeric.training.certificates import GRID, Certificate, Radii, radius_at
+from numeric.training.margin import certify
+from numeric.training.result import UNIFORM, MarginBound
+from numeric.training.scorers import Scorer
 from numeric.training.svm import ranking_svm
 
 METHOD = UNIFORM["ranking"]

@@ -7,7 +7,7 @@ derivatives come from running sums, in O(n log n + n d²) time.
 import numpy as np
 from scipy.optimize import minimize
 
-from numeric.pairs import Floats, Indices
+from numeric.arrays import Floats, Indices
 
 _MOST_STEPS = 60
 _MOST_HALVINGS = 40

@@ -17,7 +17,7 @@ from scipy.optimize import linprog
 
 import numeric
 import theory
-from numeric.covers import checker, columns, rows, solution, solver, supports
+from numeric.covers import checker, generation, rows, solution, solver, supports
 from numeric.covers.graph import Graph
 from numeric.covers.master import Basis
 from numeric.covers.pricing import all_maximal
@@ -67,7 +67,7 @@ edges = st.lists(st.permutations(range(7)).map(lambda order: order[:2]), min_siz
 @given(graphs | hard)
 def test_drawn_graphs(graph):
     chi = assert_solves(graph).chi
-    with mock.patch.object(columns, "_SMALL", 0):  # Price the sets, although they are few enough to list.
+    with mock.patch.object(generation, "_SMALL", 0):  # Price the sets, although they are few enough to list.
         assert numeric.cover(graph, certificate=True).chi == chi
 
 
@@ -203,8 +203,8 @@ def test_exact_pivots_reach_the_optimum_from_a_basis_that_is_far_off(graph, feas
 
 
 def test_the_answer_is_exact_even_if_floating_point_sees_no_gain(monkeypatch):
-    monkeypatch.setattr(columns, "_TOLERANCE", 0.2)
-    monkeypatch.setattr(columns, "_SMALL", 0)
+    monkeypatch.setattr(generation, "_TOLERANCE", 0.2)
+    monkeypatch.setattr(generation, "_SMALL", 0)
     assert numeric.cover(nx.mycielski_graph(5), certificate=True).chi == Fraction(941, 290)
 
 

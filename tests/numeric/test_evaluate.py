@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 import numeric
 import theory
-from numeric.evaluation import evaluator
-from numeric.sums import Evaluator
+from numeric.evaluation.api import evaluator
+from numeric.evaluation.sums import Evaluator
 from theory.results.catalogue import STATEMENTS
 
 VALUES = {

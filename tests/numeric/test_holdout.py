@@ -14,9 +14,9 @@ from sklearn.metrics import roc_auc_score
 
 import numeric
 import theory
+from numeric.evaluation.suprema import tail_mean
 from numeric.holdout.methods import THEOREMS, risk_bound
 from numeric.holdout.placements import concordance
-from numeric.suprema import tail_mean
 from theory import InputError
 
 

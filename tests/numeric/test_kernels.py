@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import pairwise_kernels
 
-from numeric import kernels, margin_bound
+from numeric import margin_bound
+from numeric.kernels import blocked
 from theory import InputError
 
 X, y = np.array([(2, 0), (1, 1), (0, 0), (-1, 1), (1, 0)]), [1, 1, 0, 0, 0]
@@ -84,7 +85,7 @@ def test_the_matrix_is_never_formed():
 
 
 def test_a_negative_eigenvalue_is_found_beyond_the_blocks_that_are_factorised(monkeypatch):
-    monkeypatch.setattr(kernels, "FULLY_CHECKED", 50)
+    monkeypatch.setattr(blocked, "FULLY_CHECKED", 50)
     rows = np.random.default_rng(0).normal(size=(200, 3))
     gram, given = pairwise_kernels(rows, metric="rbf"), {"weights": np.zeros(200), "kernel": "precomputed"}
     assert "fixed before" in margin_bound(gram.astype(np.float32), rows[:, 0] > 0, **given).warnings[0]

@@ -12,8 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from numeric import margin_bound
-from numeric.margin import terms_at
-from numeric.pairs import ascending, auc, ramp_total
+from numeric.arrays.pairs import auc, ramp_total
+from numeric.arrays.sorting import ascending
+from numeric.training.result import terms_at
 from tests.support.variants import with_bound
 from theory import InputError
 from theory.paper.setting import delta

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.features import Features
-from numeric.pairs import Floats
+from numeric.arrays import Floats
+from numeric.inputs.features import Features
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,8 +11,8 @@ import numpy as np
 import sympy
 
 import theory
-from numeric.sums import Evaluator
-from numeric.suprema import upper_limit
+from numeric.evaluation.sums import Evaluator
+from numeric.evaluation.suprema import upper_limit
 from theory.errors import InputError
 from theory.results.catalogue import find
 from theory.results.presentation import Presentation

@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 from sympy.core.function import AppliedUndef
 
-from numeric.pairs import ramp_total
+from numeric.arrays.pairs import ramp_total
 from theory.bridge.nodes import SetSum
 from theory.errors import InputError
 

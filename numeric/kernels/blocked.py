@@ -8,8 +8,8 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.features import Features
-from numeric.pairs import Floats, Indices
+from numeric.arrays import Floats, Indices
+from numeric.inputs.features import Features
 from theory.errors import InputError
 from theory.results.values import exact
 

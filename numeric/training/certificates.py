@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import sympy
 
 import theory
-from numeric.evaluation import finite, unchecked
-from numeric.pairs import Floats, ramp_total
-from numeric.sums import Scaling
+from numeric.arrays import Floats
+from numeric.arrays.pairs import ramp_total
+from numeric.evaluation.api import finite, unchecked
+from numeric.evaluation.sums import Scaling
 
 # Fixed once and for all, since a grid fitted to the data would void the theorem. Starting this low suits features in
 # any usual unit, and costs little: the confidence term grows like the root of ln k.

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from numeric.features import Features
-from numeric.kernels import FULLY_CHECKED, WHY_FIXED, Gaussian, Kernel, Points, Polynomial, Precomputed, pieces
-from numeric.linear import Survey
-from numeric.pairs import Floats, Indices
+from numeric.arrays import Floats, Indices
+from numeric.inputs.features import Features
+from numeric.kernels.blocked import FULLY_CHECKED, WHY_FIXED, Gaussian, Kernel, Points, Polynomial, Precomputed, pieces
+from numeric.kernels.linear import Survey
 from theory.errors import InputError
 
 _COINCIDENCE = 1e-6  # A sample's mean and variance both come this close to 0 and 1 only by design.

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.columns import numbers
-from numeric.labels import row_number
-from numeric.pairs import Floats, Indices
+from numeric.arrays import Floats, Indices
+from numeric.inputs.columns import numbers, row_number
 from theory.errors import InputError
 
 _BLOCK_NUMBERS = 1 << 16  # Few enough for the processor's cache.

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.features import Features, require_same_length
-from numeric.kernels import WHY_FIXED, Precomputed, kernel_named
-from numeric.labels import as_array, positives
-from numeric.pairs import Floats
-from numeric.scorers import Scorer
+from numeric.arrays import Floats
+from numeric.inputs.columns import as_array
+from numeric.inputs.features import Features, require_same_length
+from numeric.inputs.labels import positives
+from numeric.kernels.blocked import WHY_FIXED, Precomputed, kernel_named
+from numeric.training.scorers import Scorer
 from theory.errors import InputError
 
 _KERNEL_PARAMETERS = {"kernel", "gamma", "degree", "coef0", "fit_intercept"}

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 import theory
-from numeric import columns
+from numeric.arrays import Floats
 from numeric.holdout.dependence import TIMEOUT, Dependence, dependence_of, named
 from numeric.holdout.methods import THEOREMS, checked_delta, checked_method, normal_margin, risk_bound
 from numeric.holdout.placements import concordance
 from numeric.holdout.results import AucBound, LossBound
-from numeric.labels import positives, row_number
-from numeric.pairs import Floats
+from numeric.inputs import columns
+from numeric.inputs.columns import row_number
+from numeric.inputs.labels import positives
 from theory.errors import InputError
 
 

@@ -2,34 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from numeric.inputs.columns import MISSING, Place, as_array, row_number
 from theory.errors import InputError
 
-MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "<na>", r"\n"})
 _POSITIVE_OF = ({"0": False, "1": True}, {"-1": False, "1": True}, {"false": False, "true": True})
 _MOST_SPELLINGS = 50
-
-
-def row_number(position: int) -> str:
-    return f"row {position} (counted from 0)"
-
-
-def as_array(name: str, values: Any) -> NDArray[Any]:
-    """A column, by position. A table of one column counts as one, and a masked entry becomes None."""
-    try:
-        column = np.where(np.ma.getmaskarray(values), np.array(None), values) if np.ma.is_masked(values) else values
-        column = np.asarray(column)
-    except ValueError:
-        raise InputError(f"{name} must be one column, with one value a row") from None
-    column = column[:, 0] if column.shape[1:] == (1,) else column
-    if column.ndim != 1 or not len(column):
-        raise InputError(f"{name} must be one non-empty column, not an array of shape {column.shape}")
-    return np.asarray(column)
 
 
 def _key(label: object) -> str:
@@ -61,7 +43,7 @@ def _spellings(labels: Any) -> list[tuple[str, NDArray[np.bool_]]]:
     return found
 
 
-def positives(labels: Any, positive: object = None, place: Callable[[int], str] = row_number) -> NDArray[np.bool_]:
+def positives(labels: Any, positive: object = None, place: Place = row_number) -> NDArray[np.bool_]:
     """True for each positive label. `place` words the position of a bad one."""
     rows: dict[str, NDArray[np.bool_]] = {}
     for key, where in _spellings(labels):

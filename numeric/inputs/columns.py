@@ -8,16 +8,35 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.labels import MISSING, as_array, row_number
 from theory.errors import InputError
 
 if TYPE_CHECKING:
     import polars as pl
 
+Place = Callable[[int], str]
+"""Words the position of a row, for a message."""
+MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "<na>", r"\n"})
 PADDING = ' \t\n"\u00a0\u200b\u202f\ufeff'
 
 
-def numbers(name: str, values: Any, place: Callable[[int], str] = row_number) -> NDArray[np.float64]:
+def row_number(position: int) -> str:
+    return f"row {position} (counted from 0)"
+
+
+def as_array(name: str, values: Any) -> NDArray[Any]:
+    """A column, by position. A table of one column counts as one, and a masked entry becomes None."""
+    try:
+        column = np.where(np.ma.getmaskarray(values), np.array(None), values) if np.ma.is_masked(values) else values
+        column = np.asarray(column)
+    except ValueError:
+        raise InputError(f"{name} must be one column, with one value a row") from None
+    column = column[:, 0] if column.shape[1:] == (1,) else column
+    if column.ndim != 1 or not len(column):
+        raise InputError(f"{name} must be one non-empty column, not an array of shape {column.shape}")
+    return np.asarray(column)
+
+
+def numbers(name: str, values: Any, place: Place = row_number) -> NDArray[np.float64]:
     """Finite numbers. `place` words the position of one that is not."""
     column = as_array(name, values)
     if column.dtype.kind in "OUS":
@@ -42,7 +61,7 @@ def _number(value: Any) -> float:
         return np.nan
 
 
-def identifiers(name: str, values: Any, place: Callable[[int], str] = row_number) -> pl.Series:
+def identifiers(name: str, values: Any, place: Place = row_number) -> pl.Series:
     """Integers if all are whole numbers, and else text in lower case, without stray spaces.
 
     Taking P1 for p1 can only join rows, which keeps every bound valid. 007 is a code, and differs from 7.

@@ -2,98 +2,29 @@
 
 import math
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.certificates import GRID, Certificate, Radii, Terms, radius_at
-from numeric.estimators import read_model
-from numeric.evaluation import finite, require_in_range
-from numeric.features import Features, require_same_length
-from numeric.kernels import KernelName, Precomputed, checked_radius, kernel_named, require_affordable
-from numeric.labels import positives
-from numeric.linear import LinearKernel, survey
-from numeric.pairs import Floats, ascending, auc
-from numeric.scorers import Scorer, doubts, weighted
-from numeric.threads import one_thread
+from numeric.arrays import Floats
+from numeric.arrays.pairs import auc
+from numeric.arrays.sorting import ascending
+from numeric.arrays.threads import one_thread
+from numeric.evaluation.api import finite, require_in_range
+from numeric.inputs.features import Features, require_same_length
+from numeric.inputs.labels import positives
+from numeric.kernels.blocked import KernelName, Precomputed, checked_radius, kernel_named, require_affordable
+from numeric.kernels.linear import LinearKernel, survey
+from numeric.training.certificates import GRID, Certificate, Radii, radius_at
+from numeric.training.estimators import read_model
+from numeric.training.result import PRINTED, UNIFORM, MarginBound, task_of
+from numeric.training.scorers import Scorer, doubts, weighted
 from theory.errors import InputError
 from theory.results.values import exact
 
-_PRINTED = {"ranking": "thm7b", "classification": "thm7a"}
-UNIFORM = {"ranking": "thm7b-uniform", "classification": "thm7a-uniform"}
 _ROUNDING = 1e-10  # Weights such as (0.6, 0.8) have norm 1 only nearly.
-_KEYS = ("method", "delta", "n_positive", "n_negative", "auc", "empirical", "complexity", "confidence", "risk_bound")
-
-
-@dataclass(frozen=True, kw_only=True)
-class MarginBound:
-    """An upper bound on risk that holds with probability at least ``1 - delta``. It is never clipped."""
-
-    method: str
-    """The id of the result that was evaluated."""
-    delta: float
-    n_positive: int
-    n_negative: int
-    auc: float
-    """Of the scores on this sample. A tie counts one half here, but is a full error in the risk."""
-    empirical: float
-    """The mean ramp loss."""
-    complexity: float
-    confidence: float
-    risk_bound: float
-    """On the chance of misranking a fresh pair, or of misclassifying a fresh example."""
-    radius: float
-    """The one given, or else the one chosen, to which the scorer was rescaled."""
-    weights: tuple[float, ...] | None
-    """Of the linear scorer whose loss is `empirical`, less any intercept. None with any other kernel."""
-    scales: tuple[float, ...] | None = None
-    """If the features were rescaled, what each was multiplied by. The radius is then the norm of weights / scales."""
-    warnings: tuple[str, ...]
-    """What the bound rests on that could not be checked, or that there is reason to doubt."""
-    _certificate: Certificate = field(repr=False, compare=False)
-
-    @property
-    def task(self) -> str:
-        return _task(self.method)
-
-    @property
-    def vacuous(self) -> bool:
-        """Whether a loss in [0, 1] would satisfy the bound anyway."""
-        return self.risk_bound >= 1
-
-    @property
-    def auc_lower_bound(self) -> float | None:
-        """On the population's AUC. None for classification."""
-        return 1 - self.risk_bound if self.task == "ranking" else None
-
-    @property
-    def beats_chance(self) -> bool | None:
-        """Whether the AUC is certified to exceed ½. None for classification."""
-        return None if self.auc_lower_bound is None else self.auc_lower_bound > 0.5
-
-    def as_dict(self) -> dict[str, object]:
-        """The keys that `fracbound bound --json` prints."""
-        chosen = ("radius", "weights", "scales") if self.method in UNIFORM.values() else ()
-        keys = (*_KEYS, "vacuous", "auc_lower_bound", "beats_chance", *chosen, "warnings")
-        return {key: value for key in keys if (value := getattr(self, key)) is not None and value != ()}
-
-    def _repr_latex_(self) -> str:
-        event = r"h(x_+) \le h(x_-)" if self.task == "ranking" else r"y\,h(x) \le 0"
-        terms = " + ".join(rf"\underbrace{{{getattr(self, name):.4f}}}_{{\text{{{name}}}}}" for name in Terms._fields)
-        total = rf"\approx {self.risk_bound:.4f} \quad \text{{with probability at least }} {1 - self.delta:.12g}"
-        doubt = r" \quad \text{(see warnings)}" if self.warnings else ""
-        return rf"$$\mathbb{{P}}\bigl({event}\bigr) \le {terms} {total}{doubt}$$"
-
-
-def _task(method: str) -> str:
-    return "ranking" if method in (_PRINTED["ranking"], UNIFORM["ranking"]) else "classification"
-
-
-def terms_at(result: MarginBound, factor: float) -> Terms:
-    """The bound's three terms, were the sample `factor` times as large, with the same means and radius."""
-    return result._certificate.enlarged(factor).terms  # noqa: SLF001
 
 
 def margin_bound(
@@ -117,9 +48,9 @@ def margin_bound(
     The rows must be i.i.d., and the features and the kernel fixed before they were seen. So must `radius`, a limit
     on the scorer's norm. Without one, the best is chosen, and the theorem's uniform version pays for that.
     """
-    if not isinstance(task, str) or task not in _PRINTED:
+    if not isinstance(task, str) or task not in PRINTED:
         raise InputError(f"task must be ranking or classification, not {task!r}")
-    method = (UNIFORM if radius is None else _PRINTED)[task]
+    method = (UNIFORM if radius is None else PRINTED)[task]
     numbers = {"delta": checked_delta(method, delta)} | (GRID if radius is None else {"B": checked_radius(radius)})
     if (weights is None) == (model is None):
         raise InputError("give either weights or a fitted model; fit_ranker trains one")
@@ -142,7 +73,7 @@ def checked_delta(method: str, delta: float) -> float:
 
 @np.errstate(all="ignore")
 def certify(method: str, numbers: dict[str, float], scorer: Scorer, is_positive: NDArray[np.bool_]) -> MarginBound:
-    ranks, count = _task(method) == "ranking", int(np.count_nonzero(is_positive))
+    ranks, count = task_of(method) == "ranking", int(np.count_nonzero(is_positive))
     intercept = None if ranks else scorer.intercept  # It cancels in a pair.
     if scorer.centres is not None:
         rows, centres = len(is_positive), len(scorer.centres)

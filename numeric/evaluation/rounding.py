@@ -1,0 +1,14 @@
+"""Numbers for display, rounded towards the safe side."""
+
+from decimal import ROUND_CEILING, Decimal
+
+
+def rounded_up(risk: float) -> Decimal:
+    """To four places, or three digits of a small risk, so that a sentence is as true as the bound."""
+    exact = Decimal(risk)
+    return exact.quantize(Decimal(10) ** min(-4, exact.adjusted() - 2), ROUND_CEILING)
+
+
+def level(delta: float) -> str:
+    """1 − δ, never rounded to 1."""
+    return f"{1 - Decimal(repr(delta)):f}" if delta >= 1e-9 else f"1 - {delta}"
