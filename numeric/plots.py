@@ -48,7 +48,7 @@ def require_drawable(path: Path) -> None:
 
 def _require_matplotlib() -> None:
     if find_spec("matplotlib") is None:
-        raise InputError("plots need matplotlib: install it, or fracbound with its extra, fracbound[plots]")
+        raise InputError("plots need the extra fracbound[plots]: run pip install matplotlib")
 
 
 def save(result: HoldoutBound | MarginBound | Simulation, path: Path, inputs: Iterable[Path] = ()) -> None:

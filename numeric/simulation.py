@@ -9,18 +9,19 @@ from dataclasses import asdict, dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import chain
-from numbers import Integral
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, cpu_count, delayed
 
 import theory
 from numeric.arrays import Floats
-from numeric.holdout.dependence import has_even_cover, sized
+from numeric.holdout.dependence import has_even_cover
 from numeric.holdout.methods import THEOREMS, checked_delta, normal_margin, risk_bound
 from numeric.holdout.placements import delong_variance
+from numeric.inputs.arguments import checked_seed, whole
+from numeric.inputs.structures import sized
 from theory.errors import InputError
 from theory.results.values import exact
 from theory.structures.structure import Structure
@@ -57,6 +58,8 @@ class Outcome:
 
 @dataclass(frozen=True, kw_only=True)
 class Simulation:
+    """How each method fared on samples of one structure. `result["kl"]` is the outcome of one method."""
+
     structure: str
     examples: int
     chi: Fraction
@@ -88,19 +91,19 @@ def simulate(
     fit: bool = False,
     seed: int = 0,
     jobs: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Callable[[float], object] | None = None,
 ) -> Simulation:
     """Draws `trials` samples of a structure, and sets each bound beside the true risk.
 
     `iid-kl` and `iid-hoeffding` wrongly take χ = 1. `delong`, for `bipartite`, is the one-sided normal limit.
     With `fit`, for `bipartite`, each trial also trains a ranker on five features, of which one matters, and sets its
     training-set bound beside that ranker's own risk. There are 10,000 trials by default, or 200 with `fit`.
-    It runs on `jobs` cores, by default all. `progress` is called with the trials finished and the trials in all.
+    It runs on `jobs` cores, by default all. `progress` is called with the share of the work that is done.
     """
     shape, delta, risk = sized(theory.structure(structure)), checked_delta(delta), float(exact("risk", risk))
     trials = (200 if fit else 10_000) if trials is None else trials
-    trials, seed = _whole("trials", trials, 1, MOST_TRIALS), _whole("seed", seed, 0, 2**128)
-    jobs = -1 if jobs is None else _whole("jobs", jobs, 1, 256)
+    trials, seed = whole("trials", trials, 1, MOST_TRIALS), checked_seed(seed)
+    jobs = cpu_count() if jobs is None else min(whole("jobs", jobs, 1, 10**4), cpu_count())
     if not 0 < risk < 1:
         raise InputError(f"risk must lie strictly between 0 and 1, not {risk}")
     draw, work = (_ranking if shape.name == "bipartite" else _any_structure)(shape, NormalDist().inv_cdf(risk))
@@ -147,7 +150,7 @@ def simulate(
     ):
         totals = {name: totals.get(name, 0) + sums[name] for name in sums}
         if progress is not None:
-            progress(done := done + size, trials)
+            progress((done := done + size) / trials)
     outcomes = (
         _outcome(name, name in (*certificates, _TRAINED), int(failures), trials, float(bounds), float(slacks))
         for name, (failures, bounds, slacks) in totals.items()
@@ -162,12 +165,6 @@ def simulate(
         seed=seed,
         methods=tuple(outcomes),
     )
-
-
-def _whole(name: str, value: object, least: int, most: int) -> int:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
-    return int(value)
 
 
 def _sizes(trials: int, work: int, most: int) -> Iterator[int]:

@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from numeric.cli.options import Decimal, Delta, Plot, Positive, Sheet, names
+from numeric.cli.options import (
+    Decimal,
+    Delta,
+    DependentBy,
+    Features,
+    Plot,
+    Positive,
+    Sheet,
+    Structure,
+    TableFile,
+    Timeout,
+    joined,
+    names,
+)
 from numeric.cli.verdicts import describe
 from theory.cli.output import Json, say_json, say_wrapped
 from theory.errors import InputError
 
 if TYPE_CHECKING:
     from numeric.holdout.results import AucBound, LossBound
-    from numeric.tables import Table
     from numeric.training.result import MarginBound
 
 
@@ -32,7 +43,7 @@ class Method(StrEnum):
 
 # For each way to call the command: the options that it needs, and those that it also takes.
 _MODES = {
-    "score": (("label",), ("positive", "method")),
+    "score": (("label",), ("positive", "method", "dependent_by")),
     "loss": ((), ("method", "structure", "dependent_by", "timeout")),
     "fit": (("label", "features"), ("positive", "rescale")),
     "weights": (("label", "features"), ("positive", "radius", "task")),
@@ -41,24 +52,18 @@ _MODES = {
 
 def bound(
     context: typer.Context,
-    table: Annotated[Path, typer.Argument(help="A CSV, TSV, xlsx or Parquet file with one example a row.")],
+    table: TableFile,
     label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of labels.")] = None,
     positive: Positive = None,
     score: Annotated[str | None, typer.Option(metavar="COLUMN", help="Held-out scores: bound their AUC.")] = None,
     loss: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="Held-out losses in [0, 1]: bound their mean.")
     ] = None,
-    method: Annotated[Method | None, typer.Option(help="By default tail-mean for --score, and kl for --loss.")] = None,
-    structure: Annotated[
-        str | None, typer.Option(metavar="NAME:SIZES", help="How the losses depend on each other, as windows:500,10.")
-    ] = None,
-    dependent_by: Annotated[
-        str | None, typer.Option(metavar="A,B", help="Losses are dependent if they share a value in such a column.")
-    ] = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="For the cover of three columns or more; 10 by default.")
-    ] = None,
-    features: Annotated[str | None, typer.Option(metavar="A,B", help="The columns of features.")] = None,
+    method: Annotated[Method | None, typer.Option(help="By default kl, or tail-mean for independent scores.")] = None,
+    structure: Structure = None,
+    dependent_by: DependentBy = None,
+    timeout: Timeout = None,
+    features: Features = None,
     fit: Annotated[bool, typer.Option("--fit", help="Train a linear ranker on these rows, and certify it.")] = False,
     rescale: Annotated[
         bool, typer.Option("--rescale", help="With --fit: also choose and scale the features, and pay for that.")
@@ -79,52 +84,58 @@ def bound(
     \b
     Rows that the model has not seen:
       fracbound bound test.csv --label y --score s
+      fracbound bound test.csv --label y --positive ill --score s --dependent-by patient
       fracbound bound test.csv --loss error --dependent-by user,item
     Rows that it is trained on:
       fracbound bound train.csv --label y --features a,b --fit
       fracbound bound train.csv --label y --features a,b --weights 0.5,0 --radius 0.5
     """
-    given = {name for name, value in context.params.items() if value is not None and value is not False}
+    given = {name for name, value in context.params.items() if value is not None and value is not False and value != ()}
     _require_one_mode(given - {"task"} if task == Task.ranking and loss is None else given)
-    from numeric.tables import Table
+    import numeric
+    from numeric.inputs.arguments import TIMEOUT
+    from numeric.tables.sharing import names_in
+    from numeric.tables.table import Table
 
     if plot is not None:
         from numeric import plots
 
         plots.require_drawable(plot)
-    inputs, keys = ([] if listed is None else names(listed) for listed in (features, dependent_by))
-    wanted = [name for name in (label, score, loss) if name is not None]
-    rows = Table(
-        table, [*wanted, *inputs, *(n.strip() for key in keys for n in key.split("="))], sheet=sheet, decimal=decimal
-    )
+    inputs, keys = [] if features is None else names(features), joined(dependent_by)
+    wanted = [*(name for name in (label, score, loss) if name is not None), *inputs]
+    rows = Table(table, [*wanted, *names_in(keys)], sheet=sheet, decimal=decimal)
+    if label is not None and rows.position(label) in map(rows.position, wanted[1:]):
+        raise InputError(f"{label!r} is the label, so it cannot also be a score or a feature")
     result: AucBound | LossBound | MarginBound
     if loss is not None:
-        result = _of_losses(rows, loss, structure, keys, method or Method.kl, delta, timeout)
+        result = numeric.loss_bound(
+            loss,
+            structure=structure,
+            dependent_by=keys,
+            table=rows,
+            delta=delta,
+            method=method or Method.kl,
+            timeout=TIMEOUT if timeout is None else timeout,
+        )
+    elif score is not None:
+        result = numeric.auc_bound(
+            label, score, dependent_by=keys, table=rows, delta=delta, method=method, positive=positive
+        )
     else:
-        labels = rows.labels(wanted[0], positive)
-        if any(rows.position(name) == rows.position(wanted[0]) for name in (*wanted[1:], *inputs)):
-            raise InputError(f"{label!r} is the label, so it cannot also be a score or a feature")
-        if score is not None:
-            from numeric.holdout.api import auc_bound
-
-            result = auc_bound(labels, rows.numbers([score]), method=method or Method.tail_mean, delta=delta)
-        elif weights is None:
-            from numeric.training.ranker import fit_ranker
-
-            result = fit_ranker(rows.frame(inputs), labels, delta=delta, rescale=rescale)
+        y, X = rows.labels(wanted[0], positive), rows.frame(inputs)
+        if weights is None:
+            result = numeric.fit_ranker(X, y, delta=delta, rescale=rescale)
         else:
-            from numeric.training.margin import margin_bound
-
             kind: Literal["ranking", "classification"] = "classification" if task == Task.classification else "ranking"
-            result = margin_bound(
-                rows.frame(inputs), labels, weights=_numbers(weights), radius=radius, task=kind, delta=delta
-            )
+            result = numeric.margin_bound(X, y, weights=_numbers(weights), radius=radius, task=kind, delta=delta)
     if plot is not None:
         plots.save(result, plot, [table])
     if as_json:
         say_json(result.as_dict())
     else:
         describe(result, inputs)
+        if not inputs and keys is None and structure is None:
+            say_wrapped("If several rows come from one patient or user, name that column with --dependent-by.")
         if fit and len(inputs) > 1 and not rescale:
             say_wrapped("Features in unlike units loosen this bound; --rescale chooses their scales, and pays for it.")
 
@@ -146,28 +157,11 @@ def _require_one_mode(given: set[str]) -> None:
         raise InputError(f"--{modes[0]} needs {flags(missing, 'and')}")
     special = {option for groups in _MODES.values() for group in groups for option in group}
     if unused := sorted(given & special - {*needed, *taken}):
-        reason = ": its bound is for independent rows, and only --loss takes dependent ones"
+        reason = ": only --loss takes a structure, and only --loss and --score take dependent rows"
         dependent = {"structure", "dependent_by"}.intersection(unused)
         raise InputError(f"--{modes[0]} does not take {flags(unused, 'or')}{reason if dependent else ''}")
     if {"structure", "dependent_by"} <= given:
         raise InputError("--structure and --dependent-by cannot be used together")
-
-
-def _of_losses(
-    rows: Table, loss: str, structure: str | None, keys: list[str], method: str, delta: float, timeout: float | None
-) -> LossBound:
-    from numeric.holdout import api as bounds
-    from numeric.holdout import dependence, methods
-
-    method, delta = methods.checked_method(method), methods.checked_delta(delta)
-    losses = bounds.checked_losses(rows.numbers([loss])[:, 0], rows.place)
-    if keys:
-        cover = dependence.of_columns(
-            rows.identifiers, keys, dependence.TIMEOUT if timeout is None else timeout, rows.place
-        )
-    else:
-        cover = dependence.of_structure(len(rows), "iid" if structure is None else structure)
-    return bounds.certified_loss(losses, cover, method, delta)
 
 
 def _numbers(text: str) -> list[float]:

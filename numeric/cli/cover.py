@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from numeric.cli.options import Sheet
+from numeric.cli.options import DependentBy, Sheet, Structure, joined
+from numeric.cli.progress import progress_bar
 from theory.cli.output import Json, say, say_json, say_wrapped
 from theory.errors import InputError
 
@@ -24,15 +23,8 @@ def cover(
     file: Annotated[
         Path | None, typer.Argument(help="A DIMACS .col file, a list of edges, or with --dependent-by a table.")
     ] = None,
-    structure: Annotated[str | None, typer.Option(metavar="S", help="In place of a file, such as pairs:10.")] = None,
-    dependent_by: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="A,B",
-            help="Rows are dependent if they share a value in one of these columns. "
-            "Write home=away for two columns that name the same kind of thing.",
-        ),
-    ] = None,
+    structure: Structure = None,
+    dependent_by: DependentBy = None,
     sheet: Sheet = None,
     certificate: Annotated[
         bool, typer.Option("--certificate", help="Add an exact cover and a dual solution, both checked.")
@@ -45,13 +37,19 @@ def cover(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Compute the fractional chromatic number of your dependencies, exactly."""
+    """Compute the fractional chromatic number of your dependencies, exactly.
+
+    \b
+      fracbound cover visits.xlsx --dependent-by patient
+      fracbound cover graph.col --certificate
+      fracbound cover --structure pairs:10
+    """
     from numeric.covers import api
 
     if verify is not None and certificate:
         raise InputError("--certificate makes a certificate and --verify checks one; give one of them")
-    columns = ",".join(dependent_by) if dependent_by else None
-    with _progress() as progress:
+    columns = joined(dependent_by)
+    with progress_bar("Covering") as show:
         if verify is None:
             result = api.cover(
                 file,
@@ -60,7 +58,7 @@ def cover(
                 sheet=sheet,
                 certificate=certificate,
                 timeout=timeout,
-                progress=progress,
+                progress=lambda lower, upper: show(description=f"χ is between {lower:.6g} and {upper:.6g}"),
             )
         else:
             result = api.verify_cover(
@@ -73,6 +71,9 @@ def cover(
         shared = " or ".join(entry.strip().replace("=", "/") for entry in columns.split(","))
         say_wrapped(f"Rows are dependent if they have the same {shared}.")
     _describe(result)
+    if columns:
+        worth = f"{float(result.examples / result.chi):,.1f}".removesuffix(".0")
+        say(f"In a bound, these rows are worth N/χ = {worth} independent ones.")
     if result.cover is not None and result.dual is not None:
         say("Cover (weight: members)")
         for weight, members in result.cover:
@@ -98,17 +99,3 @@ def _decimal(value: object, rounded: Callable[[Fraction], int] = round) -> str:
         return ""
     whole, part = divmod(rounded(value * 10**6), 10**6)
     return f" {'≈' if 10**6 % value.denominator else '='} {whole}.{part:06}".rstrip("0").rstrip(".")
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[float, float], object] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
-
-    columns = SpinnerColumn("line"), "{task.description}", TimeElapsedColumn()
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("working", total=None)
-        yield lambda lower, upper: bar.update(task, description=f"χ is between {lower:.6g} and {upper:.6g}")

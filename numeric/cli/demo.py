@@ -12,7 +12,7 @@ _RADIUS = 0.08  # Fixed before the flights were drawn.
 def demo(as_json: Json = False) -> None:
     """Re-prove the paper, print Theorem 7 as LaTeX, and evaluate it on 20,000 real flights."""
     from numeric.holdout.api import auc_bound
-    from numeric.tables import Table
+    from numeric.tables.table import Table
     from numeric.training.margin import margin_bound
     from theory.results.catalogue import STATEMENTS
 

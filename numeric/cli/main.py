@@ -59,6 +59,9 @@ def main() -> None:
     except FracboundError as error:
         say(f"fracbound: {error}", err=True)
         sys.exit(2)
+    except MemoryError:
+        say("fracbound: the input is too large for the memory available", err=True)
+        sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except SystemExit as stop:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from numeric.cli.options import Delta, Plot, Seed
+from numeric.cli.progress import progress_bar
 from theory.cli.output import Json, say, say_json, say_wrapped
 
 if TYPE_CHECKING:
@@ -28,24 +28,15 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Measure how often each bound fails, and how loose it is."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    from numeric import plots, simulation
+    from numeric import simulation
 
     if plot is not None:
+        from numeric import plots
+
         plots.require_drawable(plot)
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task("Drawing samples", total=None)
+    with progress_bar("Drawing samples") as progress:
         result = simulation.simulate(
-            structure,
-            risk=risk,
-            delta=delta,
-            trials=trials,
-            fit=fit,
-            seed=seed,
-            jobs=jobs,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
+            structure, risk=risk, delta=delta, trials=trials, fit=fit, seed=seed, jobs=jobs, progress=progress
         )
     if plot is not None:
         plots.save(result, plot)

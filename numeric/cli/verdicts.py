@@ -29,7 +29,8 @@ def _held_out_auc(result: AucBound) -> None:
     from numeric.evaluation.rounding import rounded_up
     from numeric.holdout.methods import side_by_side
 
-    say(f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} negative examples")
+    groups = "" if result.groups is None else f", in {result.groups:,} groups"
+    say(f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} negative examples{groups}")
     for method, bound in side_by_side(result).items():
         say(f"  {method:11}AUC ≥ {1 - rounded_up(bound):f}{'  (used below)' * (method == result.method)}")
     if result.delong_interval:
@@ -37,8 +38,11 @@ def _held_out_auc(result: AucBound) -> None:
         say(f"  {'DeLong':11}{low:.4f} to {high:.4f}  (two-sided; approximate, and no guarantee)")
     _conclude(result, None, result.auc)
     if result.auc < 0.5:
-        say_wrapped("Positives score lower than negatives here. If that is by design, negate the scores.")
-    say_wrapped("This assumes independent rows that played no part in training or choosing the scorer.")
+        say_wrapped("Positives score lower than negatives here. Check --positive, or else negate the scores.")
+    units = "rows" if result.groups is None else "groups"
+    say_wrapped(f"This assumes independent {units} that played no part in training or choosing the scorer.")
+    if result.groups is not None:
+        say_wrapped("It also assumes that a group's size, and its other rows' labels, say nothing about a row's score.")
 
 
 def _held_out_loss(result: LossBound) -> None:

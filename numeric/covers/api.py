@@ -1,11 +1,9 @@
 """`numeric.cover` and `numeric.verify_cover`."""
 
 import json
-import math
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +12,14 @@ from scipy.sparse import issparse
 
 import theory
 from numeric.covers.checker import Rejected, check
-from numeric.covers.files import read_bytes, read_graph
+from numeric.covers.files import read_graph
 from numeric.covers.problem import Problem, from_matrix, from_networkx, from_structure
 from numeric.covers.result import Cover, answer, names
 from numeric.covers.solution import OutOfTime, Search
+from numeric.inputs.arguments import checked_timeout
+from numeric.inputs.files import read_bytes
+from numeric.tables.sharing import names_in, shared
+from numeric.tables.sources import opened
 from theory.errors import InputError
 from theory.structures import kinds
 from theory.structures.structure import Structure
@@ -27,7 +29,7 @@ def cover(
     source: Any = None,
     *,
     structure: Any = None,
-    dependent_by: Sequence[str] | str | None = None,
+    dependent_by: Any = None,
     sheet: str | None = None,
     certificate: bool = False,
     timeout: float | None = None,
@@ -36,7 +38,8 @@ def cover(
     """The fractional chromatic number χ of a dependency graph, exactly.
 
     `source` is a file, an adjacency matrix or a networkx graph. With `dependent_by` it is a table: a file, a data
-    frame or a mapping of columns. `structure` takes its place, as anything that `theory.structure` takes.
+    frame or a mapping of columns. `dependent_by` names its columns, or needs no table if it holds the columns
+    themselves. `structure` takes the place of a source, as anything that `theory.structure` takes.
 
     After `timeout` seconds the best cover so far is returned, with a lower bound. `progress` is called with both.
     """
@@ -52,7 +55,7 @@ def verify_cover(
     source: Any = None,
     *,
     structure: Any = None,
-    dependent_by: Sequence[str] | str | None = None,
+    dependent_by: Any = None,
     sheet: str | None = None,
     timeout: float | None = None,
 ) -> Cover:
@@ -89,16 +92,14 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _seconds(timeout: float | None) -> float | None:
-    if timeout is not None and not (isinstance(timeout, Real) and 0 < timeout < math.inf):
-        raise InputError(f"--timeout must be a positive number of seconds, not {timeout!r}")
-    return timeout
+    return None if timeout is None else checked_timeout(timeout)
 
 
-def _understood(
-    source: Any, structure: Any, dependent_by: Sequence[str] | str | None, sheet: str | None
-) -> Problem | Structure:
-    if (source is None) == (structure is None):
+def _understood(source: Any, structure: Any, dependent_by: Any, sheet: str | None) -> Problem | Structure:
+    if (source is None) == (structure is None) and (source is not None or dependent_by is None):
         raise InputError("give either a graph or table, or --structure")
+    if source is None and structure is None and isinstance(dependent_by, str):
+        raise InputError("--dependent-by names columns of a table, so give the table too")
     if sheet is not None and (dependent_by is None or not isinstance(source, str | os.PathLike)):
         raise InputError("--sheet goes with a workbook and --dependent-by")
     if structure is not None or isinstance(source, Structure):
@@ -106,9 +107,9 @@ def _understood(
             raise InputError("--dependent-by names columns of a table, and does not go with --structure")
         return theory.structure(source if structure is None else structure)
     if dependent_by is not None:
-        from numeric.covers.rows import from_table  # Only tables need polars.
+        from numeric.covers.rows import from_columns  # Only tables need polars.
 
-        return from_table(source, dependent_by, sheet)
+        return from_columns(shared(dependent_by, opened(source, names_in(dependent_by, source is not None), sheet)))
     if isinstance(source, str | os.PathLike):
         return read_graph(Path(source))
     if issparse(source) or isinstance(source, np.ndarray):

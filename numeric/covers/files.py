@@ -11,6 +11,7 @@ from pathlib import Path
 
 from numeric.covers.graph import MOST_EDGES, MOST_VERTICES
 from numeric.covers.problem import Problem, from_edges, require_size
+from numeric.inputs.files import read_bytes
 from theory.errors import InputError
 
 MOST_LINES = 2 * MOST_EDGES
@@ -21,13 +22,6 @@ _HEADER = re.compile(
 )
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
 
 
 def read_graph(path: Path) -> Problem:

@@ -1,11 +1,7 @@
 """The rows of a table, which are dependent if they share a value in one of the named columns."""
 
-import os
-from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -16,56 +12,19 @@ from numeric.covers.problem import Problem, sharing
 from numeric.covers.result import Cover, answer
 from numeric.covers.solution import Search, Solution, by_colour
 from numeric.covers.supports import solve_columns
-from numeric.inputs.columns import identifiers, row_number
-from numeric.tables import Table
+from numeric.tables.sharing import Shared
 from theory.errors import InputError
 
-Place = Callable[[int], str]
 _HASH_BITS = 16
 
 
-def cover_rows(
-    column: Callable[[str], Any],
-    dependent_by: Sequence[str],
-    *,
-    place: Place = row_number,
-    timeout: float | None = None,
-) -> Cover:
-    """N and the weight of a valid cover, for the columns that `column` gives by name."""
-    kinds = [[identifiers(name, column(name), place) for name in kind] for kind in kinds_of(dependent_by)]
-    return answer(from_columns(kinds, place), Search(timeout))
+def cover_rows(columns: Shared, timeout: float, certificate: bool = False) -> Cover:
+    """N and the best cover that is found in time. Its members are counted from 0."""
+    return answer(from_columns(columns._replace(first_row=0)), Search(timeout, certificate))
 
 
-def from_table(source: Any, dependent_by: Sequence[str] | str, sheet: str | None) -> Problem:
-    """A file's rows are numbered from 1, and those of a data frame or a mapping from 0."""
-    kinds = kinds_of(dependent_by)
-    if isinstance(source, str | os.PathLike):
-        table = Table(Path(source), [name for kind in kinds for name in kind], sheet=sheet)
-        return from_columns([list(map(table.identifiers, kind)) for kind in kinds], table.place, first=1)
-    if not isinstance(source, Mapping) and not hasattr(source, "columns"):
-        raise InputError(f"dependent_by needs a file, a data frame or a mapping, not a {type(source).__name__}")
-    known = list(source if isinstance(source, Mapping) else source.columns)
-    for name in (name for kind in kinds for name in kind if name not in known):
-        raise InputError(f"the table has no column {name!r}: its columns are {known[:20]}")
-    return from_columns([[identifiers(name, source[name]) for name in kind] for kind in kinds], row_number)
-
-
-def kinds_of(dependent_by: Sequence[str] | str) -> list[list[str]]:
-    """The columns for each kind of thing: `home=away` says that both name teams."""
-    entries = dependent_by.split(",") if isinstance(dependent_by, str) else dependent_by
-    if not isinstance(entries, Sequence) or not all(isinstance(entry, str) for entry in entries):
-        raise InputError(f"dependent_by must list names of columns, not {dependent_by!r:.60}")
-    kinds = [[name.strip() for name in entry.split("=")] for entry in entries]
-    names = [name for kind in kinds for name in kind]
-    if not names or not all(names) or len(set(names)) < len(names):
-        raise InputError(
-            f"--dependent-by {','.join(entries)!r} must name each column once, as in user,item or home=away"
-        )
-    return kinds
-
-
-def from_columns(kinds: list[list[pl.Series]], place: Place, first: int = 0) -> Problem:
-    """The columns hold identifiers. The rows are numbered from `first`."""
+def from_columns(shared: Shared) -> Problem:
+    kinds, place, first = shared
     kinds = [kind if len({c.dtype for c in kind}) == 1 else [c.cast(pl.String) for c in kind] for kind in kinds]
     columns = [column for kind in kinds for column in kind]
     if len(lengths := {len(column) for column in columns}) > 1 or 0 in lengths:

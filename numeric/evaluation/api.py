@@ -28,6 +28,8 @@ def evaluate(id: str, /, **values: Any) -> float:
     >>> round(evaluate("thm6.2", M=2, chi=9, N=100), 6)
     0.6
     """
+    if not isinstance(id, str):
+        raise InputError(f"evaluate takes the id of a result, such as 'thm2', not a {type(id).__name__}")
     value, result = evaluator(id, values), theory.theorem(id)
     is_held_out = "r_hat" in result.symbols
     return finite(id, float(upper_limit(result.bound, value.values)) if is_held_out else value(result.bound))

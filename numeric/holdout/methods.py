@@ -44,9 +44,8 @@ def normal_margin(variance: Any, tail: float) -> Any:
 
 def side_by_side(result: HoldoutBound) -> dict[str, float]:
     """The bound of each method that is known to apply. They are nested, so looking at all costs nothing."""
-    methods = [
-        name for name in THEOREMS if name != "tail-mean" or name == result.method or isinstance(result, AucBound)
-    ]
+    is_even = result.method == "tail-mean" or (isinstance(result, AucBound) and result.groups is None)
+    methods = [name for name in THEOREMS if is_even or name != "tail-mean"]
     return {
         name: float(risk_bound(name, result.empirical, result.examples, result.chi, result.delta)) for name in methods
     }

@@ -1,6 +1,6 @@
 """What a held-out sample certifies."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from fractions import Fraction
 
 from numeric.evaluation.rounding import level, rounded_up
@@ -58,15 +58,20 @@ class AucBound(HoldoutBound):
 
     n_positive: int
     n_negative: int
+    groups: int | None
+    """How many independent groups the rows are in. None if the rows themselves are independent."""
     auc: float
-    """On this sample."""
+    """On this sample, less any pairs within a group."""
     delong_interval: tuple[float, float] | None
-    """Two-sided, at the nominal level 1 − δ. It is approximate, and no guarantee. None if a class has one example."""
+    """Two-sided, at the nominal level 1 − δ. It is approximate, and no guarantee.
 
-    @property
-    def auc_lower_bound(self) -> float:
-        """On the population's AUC."""
-        return 1 - self.risk_bound
+    None for groups, or if a class has one example.
+    """
+    auc_lower_bound: float = field(init=False)
+    """On the population's AUC."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "auc_lower_bound", 1 - self.risk_bound)  # A field, so that printing shows it.
 
     @property
     def beats_chance(self) -> bool:
@@ -74,7 +79,7 @@ class AucBound(HoldoutBound):
         return self.auc_lower_bound > 0.5
 
     def as_dict(self) -> dict[str, object]:
-        return super().as_dict() | {"auc_lower_bound": self.auc_lower_bound, "beats_chance": self.beats_chance}
+        return super().as_dict() | {"beats_chance": self.beats_chance}
 
     def _repr_latex_(self) -> str:
         return self._with_confidence(rf"\mathrm{{AUC}} \ge {1 - rounded_up(self.risk_bound):f}")

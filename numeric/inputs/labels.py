@@ -24,19 +24,19 @@ def _key(label: object) -> str:
         return text
 
 
-def _spellings(labels: Any) -> list[tuple[str, NDArray[np.bool_]]]:
+def _spellings(labels: Any) -> list[tuple[object, NDArray[np.bool_]]]:
     """The first distinct labels, each with its rows. A comparison for each is far quicker than sorting."""
     if hasattr(labels, "eq_missing") and len(labels):  # polars compares text without making Python strings.
         column = labels.cast(str).fill_null("")
     else:
         column = as_array("the labels", labels)
         column = np.array(["" if x is None else str(x) for x in column]) if column.dtype == object else column
-    found: list[tuple[str, NDArray[np.bool_]]] = []
+    found: list[tuple[object, NDArray[np.bool_]]] = []
     seen = np.zeros(len(column), dtype=bool)
     while not seen[position := int(seen.argmin())] and len(found) < _MOST_SPELLINGS:
         rows = np.array(column == column[position])
         rows[position] = True  # NaN is not equal to itself.
-        found.append((_key(column[position]), rows))
+        found.append((column[position], rows))
         seen |= rows
     if not seen.all():
         found.append(("...", ~seen))
@@ -46,14 +46,17 @@ def _spellings(labels: Any) -> list[tuple[str, NDArray[np.bool_]]]:
 def positives(labels: Any, positive: object = None, place: Place = row_number) -> NDArray[np.bool_]:
     """True for each positive label. `place` words the position of a bad one."""
     rows: dict[str, NDArray[np.bool_]] = {}
-    for key, where in _spellings(labels):
+    written: dict[str, str] = {}
+    for label, where in _spellings(labels):
+        key = _key(label)
+        written.setdefault(key, label.strip() if isinstance(label, str) else key)
         rows[key] = rows[key] | where if key in rows else where
     for key in rows:
         # A minus sign is a label where the other one is a plus.
         if key in MISSING | {"inf", "-inf"} and rows.keys() != {"+", "-"}:
             raise InputError(f"the label is missing in {place(int(rows[key].argmax()))}")
     classes = sorted(rows)
-    listed = ", ".join(repr(key[:40]) for key in classes[:6]) + (", ..." if classes[6:] else "")
+    listed = ", ".join(repr(written[key][:40]) for key in classes[:6]) + (", ..." if classes[6:] else "")
     if len(classes) == 1:
         raise InputError(f"there is one class only: every label is {listed}")
     if len(classes) > 2:

@@ -3,7 +3,6 @@
 import math
 from dataclasses import asdict, dataclass
 from fractions import Fraction
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 import theory
 from numeric.arrays.threads import one_thread
 from numeric.evaluation.api import finite, unchecked
+from numeric.inputs.arguments import TIMEOUT, checked_seed, checked_timeout, whole
 from numeric.inputs.features import Features, require_same_length
 from numeric.inputs.labels import positives
 from numeric.kernels.blocked import Kernel, KernelName, checked_radius, kernel_named, require_affordable
@@ -22,7 +22,6 @@ from numeric.rademacher.classes import of_pairs, of_rows
 from numeric.rademacher.families import Family, Finite, KernelBall, LinearBall
 from theory.errors import InputError
 
-TIMEOUT = 10.0
 _FEWEST_DRAWS, _MOST_DRAWS = 10, 10**7
 
 
@@ -36,7 +35,7 @@ class Complexity:
     standard_error: float
     bound: float
     """Theorem 6's bound on the complexity, which is never an estimate."""
-    method: str
+    theorem: str
     """The id of the part of Theorem 6 that gave `bound`."""
     examples: int
     chi: Fraction
@@ -57,7 +56,7 @@ class Complexity:
             for x, digits in ((self.complexity, 6), (self.standard_error, 2), (self.bound, 6))
         )
         found = f"= {value}" if self.exact else rf"\approx {value} \pm {error}"
-        return rf"$$\hat R^* {found}, \qquad \hat R^* \le {bound} \quad \text{{(Theorem {self.method[3:]})}}$$"
+        return rf"$$\hat R^* {found}, \qquad \hat R^* \le {bound} \quad \text{{(Theorem {self.theorem[3:]})}}$$"
 
 
 @one_thread()
@@ -94,8 +93,9 @@ def complexity(
         raise InputError("ramp goes with a finite class, not a ball" if ramp else "a kernel's ball needs a radius")
     if X is None and any(given is not None for given in (radius, kernel, gamma, degree, coef0)):
         raise InputError("a finite class takes no radius or kernel")
-    draws = None if draws is None else _whole("draws", draws, _FEWEST_DRAWS, _MOST_DRAWS)
-    seed, scale = _whole("seed", seed, 0, 2**128), 1.0 if radius is None else checked_radius(radius)
+    draws = None if draws is None else whole("draws", draws, _FEWEST_DRAWS, _MOST_DRAWS)
+    seed, scale = checked_seed(seed), 1.0 if radius is None else checked_radius(radius)
+    timeout = checked_timeout(timeout)
     table = Features(values, "function") if X is None else Features(X)
     table.require_finite()
     if y is None:
@@ -109,18 +109,18 @@ def complexity(
         classes = of_pairs(is_positive, structure)
     family: Family
     if X is None:
-        family, method = Finite(table, y is not None, ramp), "thm6.2"
+        family, id = Finite(table, y is not None, ramp), "thm6.2"
     else:
-        blocked, method = kernel_named(table, kernel, gamma, degree, coef0), "thm6.3"
+        blocked, id = kernel_named(table, kernel, gamma, degree, coef0), "thm6.3"
         family = LinearBall(table, y is not None) if blocked is None else KernelBall(blocked, y is not None)
         require_affordable(0 if blocked is None else classes.examples)
     found = average(family, classes, draws, seed, progress or (lambda share: None))
-    sizes, statement = {"N": float(classes.examples), "chi": float(classes.chi)}, theory.theorem(method)
+    sizes, statement = {"N": float(classes.examples), "chi": float(classes.chi)}, theory.theorem(id)
     if isinstance(family, Finite):
-        bound = unchecked(method, sizes | {"M": family.massart(is_positive)})(statement.bound)
+        bound = unchecked(id, sizes | {"M": family.massart(is_positive)})(statement.bound)
     else:
         (trace,) = statement.bound.atoms(sympy.Sum)
-        bound = unchecked(method, sizes | {"B": scale}, {trace: _trace(table, blocked, is_positive)})(statement.bound)
+        bound = unchecked(id, sizes | {"B": scale}, {trace: _trace(table, blocked, is_positive)})(statement.bound)
     unit = 2 * scale / classes.examples
     if not math.isfinite(unit * (found.value + found.standard_error)):
         raise InputError("the complexity is not a finite number at these values: one is too large")
@@ -128,20 +128,14 @@ def complexity(
         complexity=float(unit * found.value),
         exact=found.draws is None,
         standard_error=float(unit * found.standard_error),
-        bound=finite(method, bound),
-        method=method,
+        bound=finite(id, bound),
+        theorem=id,
         examples=classes.examples,
         chi=classes.chi,
         classes=len(classes.sizes),
         classes_drawn=found.classes_drawn,
         draws=found.draws,
     )
-
-
-def _whole(name: str, value: Any, least: int, most: int) -> int:
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:.3g}, not {value!r}")
-    return int(value)
 
 
 def _trace(table: Features, kernel: Kernel | None, is_positive: NDArray[np.bool_] | None) -> float:

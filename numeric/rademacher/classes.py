@@ -1,6 +1,6 @@
 """The classes of a cover, as row numbers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 import theory
 from numeric.arrays import Floats, Indices
+from numeric.inputs.structures import require_one_dependence, structure_of_rows
+from numeric.tables.sharing import shared
 from theory.errors import InputError
 from theory.structures.structure import Structure
 
@@ -56,20 +58,18 @@ def of_pairs(is_positive: NDArray[np.bool_], structure: Any) -> Classes:
 
 
 def of_rows(rows: int, structure: Any, dependent_by: Any, timeout: float) -> Classes:
-    if structure is not None and dependent_by is not None:
-        raise InputError("give a structure or the columns that make rows dependent, not both")
+    require_one_dependence(structure, dependent_by)
     if dependent_by is not None:
-        structure = _cover_of_columns(dependent_by, timeout)
+        from numeric.covers.rows import cover_rows
+
+        structure = cover_rows(shared(dependent_by).require_rows(rows, "rows"), timeout, certificate=True)
     if _is_cover(structure):
         if structure.cover is None:
             raise InputError("the cover must list its classes: call numeric.cover with certificate=True")
-        _require_rows("the dependence", structure.examples, rows)
+        if structure.examples != rows:
+            raise InputError(f"the cover has {structure.examples:,} examples, but there are {rows:,} rows")
         return _listed(rows, structure.cover)
-    given = theory.structure("iid" if structure is None else structure)
-    if not (given.name == "iid" and given.symbolic):
-        if given.symbolic:
-            raise InputError(f"structure {str(given)!r} needs numbers for its sizes, as in {given.kind.usage}")
-        _require_rows(f"structure {str(given)!r}", given.examples, rows)
+    given = structure_of_rows(structure, rows, "rows")
     if given.name == "iid":
         return Classes(rows, Fraction(1), np.ones(1), np.array([rows]), lambda _: (np.arange(rows)[:, None],))
     return _listed(rows, _cover_of_structure(given, timeout))
@@ -79,28 +79,12 @@ def _is_cover(structure: Any) -> bool:
     return hasattr(structure, "lower_bound")
 
 
-def _require_rows(what: str, examples: int, rows: int) -> None:
-    if examples != rows:
-        raise InputError(f"{what} has {examples:,} examples, but there are {rows:,} rows")
-
-
 def _cover_of_structure(structure: Structure, timeout: float) -> Iterable[Any]:
     if structure.own_cover or structure.kind.cover is not None:
         return structure.cover()
     from numeric.covers.api import cover
 
     return cover(structure=structure, certificate=True, timeout=timeout).cover or ()
-
-
-def _cover_of_columns(columns: Any, timeout: float) -> Any:
-    from numeric.covers.api import cover
-
-    is_table = isinstance(columns, Mapping) or hasattr(columns, "columns")
-    given = [columns[name] for name in getattr(columns, "columns", columns)] if is_table else [columns]
-    if isinstance(columns, str) or not given:
-        raise InputError(f"dependent_by must hold the columns themselves, as table[['user']] does, not {columns!r}")
-    named = {f"dependent_by[{at}]": column for at, column in enumerate(given)}
-    return cover(named, dependent_by=list(named), certificate=True, timeout=timeout)
 
 
 def _listed(examples: int, cover: Iterable[tuple[Fraction, Sequence[Any]]]) -> Classes:

@@ -1,5 +1,1 @@
 """Tables as people save them. Nothing is guessed or dropped: a cell that cannot be used is named by its row."""
-
-from numeric.tables.table import Table
-
-__all__ = ["Table"]

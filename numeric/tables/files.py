@@ -12,7 +12,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from numeric.inputs.files import read_bytes
 from numeric.tables.header import SEARCHED_ROWS, find_header, folded
+from numeric.tables.limits import require_shape, require_small_sheets
 from theory.errors import InputError
 
 _SEPARATORS = ",;\t|"
@@ -30,10 +32,7 @@ class Grid:
 
 
 def read_grid(path: Path, wanted: Sequence[str], sheet: str | None) -> Grid:
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    content = read_bytes(path)
     if content.startswith(_WORKBOOKS):
         return _workbook(path, content, wanted, sheet)
     if sheet is not None:
@@ -45,7 +44,9 @@ def read_grid(path: Path, wanted: Sequence[str], sheet: str | None) -> Grid:
 
 def _parquet(path: Path, content: bytes) -> Grid:
     try:
-        cells = pl.read_parquet(content)
+        scan = pl.scan_parquet(content)
+        require_shape(str(path), scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
+        cells = scan.collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise InputError(f"{path} is a damaged Parquet file: {str(error).splitlines()[0]}") from None
     return Grid([name.strip() for name in cells.columns], cells, 0)
@@ -54,6 +55,8 @@ def _parquet(path: Path, content: bytes) -> Grid:
 def _workbook(path: Path, content: bytes, wanted: Sequence[str], sheet: str | None) -> Grid:
     import fastexcel
 
+    if content.startswith(b"PK"):
+        require_small_sheets(path, content)
     try:
         book = fastexcel.read_excel(content)
         names = [name for name in book.sheet_names if sheet is None or folded(name) == folded(sheet)]
@@ -110,8 +113,10 @@ def _delimited(path: Path, content: bytes, wanted: Sequence[str]) -> Grid:
     if len(names) == 1 and header + 1 < len(lines):
         # One column has no separator, so its commas belong to its numbers.
         separator = "\t"
+    count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n"))) + (not content.endswith(b"\n"))
+    require_shape(str(path), count - header_lines, len(names))
     cells = _quick_cells(content, header_lines, separator, len(names))
-    if cells is None:
+    if cells is None or len(cells) != count - header_lines:  # A stray quotation mark makes polars join rows.
         body = list(_careful_rows(path, content, header_lines, separator, len(names)))
         cells = pl.DataFrame(body, schema=_schema(len(names)), orient="row")
     return Grid([name.strip() for name in names], cells, header + 1, separator)
@@ -122,16 +127,13 @@ def _schema(width: int) -> dict[str, type[pl.String]]:
 
 
 def _quick_cells(content: bytes, skipped: int, separator: str, width: int) -> pl.DataFrame | None:
-    """The cells, if each line is plainly one row. A stray quotation mark would make polars join rows."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            cells = pl.read_csv(
+            return pl.read_csv(
                 content, has_header=False, skip_lines=skipped, separator=separator, schema=_schema(width)
             )
     except pl.exceptions.PolarsError:
         return None
-    lines = np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n")) + (not content.endswith(b"\n"))
-    return cells if len(cells) == lines - skipped else None
 
 
 def _careful_rows(path: Path, content: bytes, skipped: int, separator: str, width: int) -> Iterator[list[str]]:

@@ -23,6 +23,8 @@ _SAMPLED_ROWS = 1000
 class Table:
     """`wanted` names the columns that will be used, which tells the header from a title above it."""
 
+    first_row = 1
+
     def __init__(
         self, path: Path, wanted: Sequence[str] = (), *, sheet: str | None = None, decimal: str | None = None
     ) -> None:
@@ -49,7 +51,7 @@ class Table:
         below = position if self._kept is None else int(self._kept[position])
         return f"row {self._grid.header_row + 1 + below} of {self.path}"
 
-    def text(self, name: str) -> pl.Series:
+    def _text(self, name: str) -> pl.Series:
         return _stripped(self._column(name).cast(pl.String))
 
     def identifiers(self, name: str) -> pl.Series:
@@ -60,15 +62,31 @@ class Table:
         """True for each positive label."""
         return positives(self._column(name), positive, self.place)
 
+    def values(self, name: str) -> NDArray[np.float64]:
+        """The numbers of one column."""
+        column = self._column(name)
+        if column.dtype.is_numeric() or column.dtype == pl.Boolean:
+            return columns.numbers(repr(name), column.cast(pl.Float64), self.place)
+        values = self._written_numbers(name, column.cast(pl.String))
+        if not (usable := np.isfinite(numbers := values.to_numpy())).all():
+            position = int(usable.argmin())
+            cell = self._text(name)[position]
+            absent = cell.lower() in MISSING
+            found = "is missing" if absent else f"is {cell[:40]!r}, not a finite number,"
+            if not absent and evident_marks(pl.Series([cell])):
+                found = f"is {cell[:40]!r}, with another decimal mark than expected,"
+            raise InputError(f"{name!r} {found} in {self.place(position)}")
+        return numbers
+
     def numbers(self, names: Sequence[str]) -> NDArray[np.float64]:
         """A row for each row, and a column for each name."""
-        return np.column_stack([self._numbers(name) for name in names])
+        return np.column_stack([self.values(name) for name in names])
 
     def frame(self, names: Sequence[str]) -> pl.DataFrame:
         """The same numbers under their names, for messages that name a column."""
         if len({self.position(name) for name in names}) < len(names):
             raise InputError(f"a column is named twice in {','.join(names)!r}")
-        return pl.DataFrame({name: self._numbers(name) for name in names})
+        return pl.DataFrame({name: self.values(name) for name in names})
 
     def position(self, name: str) -> int:
         """Of the column that a name means."""
@@ -110,21 +128,6 @@ class Table:
         for column, word in zip(self._cells, last, strict=True):
             if word in _SUMMARIES and (column == column[-1]).sum() == 1:
                 raise InputError(f"{self.place(len(self) - 1)} looks like a summary ({column[-1]!r}); delete it")
-
-    def _numbers(self, name: str) -> NDArray[np.float64]:
-        column = self._column(name)
-        if column.dtype.is_numeric() or column.dtype == pl.Boolean:
-            return columns.numbers(repr(name), column.cast(pl.Float64), self.place)
-        values = self._written_numbers(name, column.cast(pl.String))
-        if not (usable := np.isfinite(numbers := values.to_numpy())).all():
-            position = int(usable.argmin())
-            cell = self.text(name)[position]
-            absent = cell.lower() in MISSING
-            found = "is missing" if absent else f"is {cell[:40]!r}, not a finite number,"
-            if not absent and evident_marks(pl.Series([cell])):
-                found = f"is {cell[:40]!r}, with another decimal mark than expected,"
-            raise InputError(f"{name!r} {found} in {self.place(position)}")
-        return numbers
 
     def _written_numbers(self, name: str, text: pl.Series) -> pl.Series:
         plain = text.cast(pl.Float64, strict=False)

@@ -7,7 +7,7 @@ from numeric.training.certificates import Certificate, Terms
 
 PRINTED = {"ranking": "thm7b", "classification": "thm7a"}
 UNIFORM = {"ranking": "thm7b-uniform", "classification": "thm7a-uniform"}
-_KEYS = ("method", "delta", "n_positive", "n_negative", "auc", "empirical", "complexity", "confidence", "risk_bound")
+_KEYS = ("delta", "n_positive", "n_negative", "auc", "empirical", "complexity", "confidence", "risk_bound")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,7 +15,7 @@ class MarginBound:
     """An upper bound on risk that holds with probability at least ``1 - delta``. It is never clipped."""
 
     method: str
-    """The id of the result that was evaluated."""
+    """On training rows, a method goes by the id of its theorem."""
     delta: float
     n_positive: int
     n_negative: int
@@ -36,6 +36,11 @@ class MarginBound:
     warnings: tuple[str, ...]
     """What the bound rests on that could not be checked, or that there is reason to doubt."""
     _certificate: Certificate = field(repr=False, compare=False)
+
+    @property
+    def theorem(self) -> str:
+        """The id of the result that was evaluated, under the name that every bound gives it."""
+        return self.method
 
     @property
     def task(self) -> str:
@@ -59,7 +64,7 @@ class MarginBound:
     def as_dict(self) -> dict[str, object]:
         """The keys that `fracbound bound --json` prints."""
         chosen = ("radius", "weights", "scales") if self.method in UNIFORM.values() else ()
-        keys = (*_KEYS, "vacuous", "auc_lower_bound", "beats_chance", *chosen, "warnings")
+        keys = ("method", "theorem", *_KEYS, "vacuous", "auc_lower_bound", "beats_chance", *chosen, "warnings")
         return {key: value for key in keys if (value := getattr(self, key)) is not None and value != ()}
 
     def _repr_latex_(self) -> str:

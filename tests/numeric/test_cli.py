@@ -61,7 +61,7 @@ def test_latex():
 def test_bound(bound):
     assert set(bound(TABLE, "--json").json) == {
         "method", "delta", "n_positive", "n_negative", "auc", "empirical", "risk_bound", "vacuous", "complexity",
-        "confidence", "auc_lower_bound", "beats_chance",
+        "confidence", "auc_lower_bound", "beats_chance", "theorem",
     }  # fmt: skip
     assert bound(TABLE, "--task", "classification", "--json").json["risk_bound"] == pytest.approx(3.022084386)
     text = bound().out
@@ -128,7 +128,8 @@ def test_a_warning_is_printed(bound):
         ([], "say what to bound"),
         (["--score", "s"], "--score needs --label"),
         ([*SCORES, "--fit"], "--score and --fit cannot"),
-        ([*SCORES, "--dependent-by", "user"], "only --loss takes dependent"),
+        ([*FIT, "--dependent-by", "user"], "only --loss and --score take dependent"),
+        ([*SCORES, "--dependent-by", "user,loss"], "one column only"),
         ([*FIT, "--radius", "1"], "--fit does not take --radius"),
         ([*FIT, "--task", "classification"], "--fit does not take --task"),
         (["--label", "y", "--score", "Y"], "is the label"),

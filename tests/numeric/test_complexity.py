@@ -188,7 +188,7 @@ def test_columns_make_rows_dependent(frame):
         ({"structure": "iid", "dependent_by": y}, "not both"),
         ({"structure": numeric.cover(structure="iid:5")}, "certificate=True"),
         ({"dependent_by": "user"}, "the columns themselves"),
-        ({"dependent_by": [1, 2]}, "2 examples, but there are 5 rows"),
+        ({"dependent_by": [1, 2]}, "5 rows but 2 values"),
         ({"y": y, "structure": "bipartite:3,2"}, "the structure is bipartite:2,3"),
         ({"y": y, "structure": theory.structure("iid:6", cover=[(1, range(6))])}, "share an input"),
         ({"y": y, "dependent_by": y}, "rows must be independent"),

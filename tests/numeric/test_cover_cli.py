@@ -108,6 +108,7 @@ def test_a_table(cover):
     assert (content["examples"], content["chi"], content["dual"]) == (4, "3", dict.fromkeys("134", "1"))
     assert cover(table, "--dependent-by", "item", "--dependent-by", "user", name="t.csv").out == (
         "Rows are dependent if they have the same item or user.\nN = 4\nχ = 3  (user-item)\n"
+        "In a bound, these rows are worth N/χ = 1.3 independent ones.\n"
     )
     assert "'item' is missing in row 6" in cover(table + "di;;5\n", "--dependent-by", "item", name="t.csv").err
 
@@ -129,7 +130,7 @@ def test_structures():
         (["--structure", "bipartite:40000,25000", "--certificate"], "too large to list"),
         (["--structure", "pairs", "--certificate"], "give numbers"),
         (["--structure", "iid", "--dependent-by", "a"], "does not go with --structure"),
-        (["g.col", "--timeout", "0"], "--timeout must be a positive"),
+        (["g.col", "--timeout", "0"], "timeout must be a positive"),
         (["t.csv", "--dependent-by", "a,,b"], "must name each column once"),
     ],
 )

@@ -123,10 +123,10 @@ def test_a_trained_ranker_stays_below_its_bound():
 
 def test_the_seed_alone_decides_a_simulation():
     seen = []
-    one = numeric.simulate("pairs:6", trials=1200, jobs=1, progress=lambda *counts: seen.append(counts))
+    one = numeric.simulate("pairs:6", trials=1200, jobs=1, progress=seen.append)
     assert one == numeric.simulate("pairs:6", trials=1200, jobs=3)
     assert one.methods != numeric.simulate("pairs:6", trials=1200, seed=1).methods
-    assert seen == [(500, 1200), (1000, 1200), (1200, 1200)]
+    assert seen == [500 / 1200, 1000 / 1200, 1]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,6 @@ from numeric.covers import checker, generation, rows, solution, solver, supports
 from numeric.covers.graph import Graph
 from numeric.covers.master import Basis
 from numeric.covers.pricing import all_maximal
-from numeric.covers.rows import cover_rows
 from theory import InputError
 
 
@@ -254,7 +253,7 @@ def test_users_and_items_need_no_graph(monkeypatch):
     for names in (["user", "item"], list(table)):
         result = numeric.cover(table, dependent_by=names, certificate=True)
         assert (result.chi, result.optimal, result.method) == (np.bincount(item).max(), True, "user-item")
-    assert cover_rows(table.__getitem__, ["visit", "user"]).chi == np.bincount(user).max()
+    assert numeric.cover(table, dependent_by=["visit", "user"]).chi == np.bincount(user).max()
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.sampled_from("abcdefg")), min_size=1, max_size=40))

@@ -217,7 +217,7 @@ def test_tail_mean_on_even_covers(rows):
         (dict(structure="pairs:4"), "6 examples, but there are 3"),
         (dict(structure="pairs"), "needs numbers"),
         (dict(structure="iid", dependent_by=[1, 2, 3]), "not both"),
-        (dict(dependent_by=["user", "item"]), "table="),
+        (dict(dependent_by="user,item"), "table="),
         (dict(dependent_by=dict(user=[1, 2])), "3 losses but 2 values"),
         (dict(dependent_by=["a", None, "b"]), "missing in row 1"),
         (dict(dependent_by=[1, math.nan, 2]), "missing in row 1"),

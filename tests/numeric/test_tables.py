@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from numeric.tables import Table
+from numeric.tables.table import Table
 from theory import InputError
 
 NAMES = ["site", "größe", "late"]
