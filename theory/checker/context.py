@@ -6,6 +6,7 @@ from functools import cache
 
 from theory.checker.applying import applied
 from theory.checker.deciding import Haste, Step
+from theory.checker.glossary import parsed
 from theory.checker.jobs import Job
 from theory.checker.prose import in_prose, is_plain
 from theory.checker.verdict import FINDINGS, Verdict
@@ -28,6 +29,14 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
     if defined is not step:
         defined.haste = step.haste and Haste()
     cited, premises, lacks_premise = _with_readable(defined, job.premises)
+    # A symbol that its definition makes random is so even where the definition is not used.
+    if (
+        (known := step.readings[0][0].random)
+        and step.readings[0][0].is_declared
+        and (hidden := (cited.readings[0][0].random - known) & parsed(job.text).names)
+    ):
+        declaration = [rf"{', '.join(sorted(hidden))} \text{{ random}}"]
+        step, defined = step.assuming(declaration), defined.assuming(declaration) if premises else defined
     named = applied(defined, premises, job.is_closed)
     if named is not None and named.verdict != "open":
         return _noting(replace(named, claim=step.blank.claim), "under the display's own", remarks)
@@ -47,6 +56,8 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
     )
     if remarks and verdict.verdict == "vacuous" and not job.is_closed:
         doubt = "the conditions beside it may not all be meant for it"
+    if job.hazard and verdict.verdict in ("proved", "conditional"):
+        return replace(step.blank, reason=job.hazard)
     if doubt and verdict.verdict in FINDINGS:
         return replace(
             verdict, verdict="open", counterexample=None, reason=f"it does not hold for all values, but {doubt}"

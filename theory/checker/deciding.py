@@ -76,8 +76,10 @@ class Step:
     def closed(self) -> Verdict:
         """The verdict when the assumptions are all the context that there is."""
         verdicts = [self._with_constants(variants) for variants in self.readings]
-        if len({verdict.verdict for verdict in verdicts}) == 1:
-            first, *rest = (_reading(variants[0], self.readings[0][0]) for variants in self.readings)
+        # No author means a reading under which the step is nowhere defined.
+        meant = [at for at, verdict in enumerate(verdicts) if not at or verdict.verdict != "vacuous"]
+        if len({verdicts[at].verdict for at in meant}) == 1:
+            first, *rest = (_reading(self.readings[at][0], self.readings[0][0]) for at in meant)
             others = [f"also if read as {text}" for text in dict.fromkeys(rest) if text != first]
             return replace(verdicts[0], reason="; ".join(filter(None, [verdicts[0].reason, *others])))
         each = [
@@ -134,7 +136,9 @@ class Step:
         problem = Problem(reading)
         hunt, base = (
             Hunt(problem),
-            replace(_blank(reading), reason="a short search found no proof; a % assume: line gets a long one"),
+            replace(
+                _blank(reading), reason="a short search found no proof; a comment on the display brings a long one"
+            ),
         )
         if haste.work <= 0 or hunt.fails(is_hasty=True):
             return base

@@ -70,6 +70,17 @@ class Definition(NamedTuple):
     is_outright: bool
     ingredients: frozenset[str]
     free: frozenset[str]
+    hidden: frozenset[str]  # Those of its free symbols that are more than a subscript that stands for any.
+    proof: int  # The proof that it was made in, or 0.
+
+
+class Bearing(NamedTuple):
+    """The definitions that a step may use."""
+
+    outright: list[str]
+    plain: list[str]  # These may be claims, or out of date.
+    are_all: bool  # Whether no other bears on it.
+    captured: list[str]  # Variables that the step binds, and on which a symbol in it depends unseen.
 
 
 @dataclass
@@ -78,6 +89,12 @@ class Glossary:
     # By stem, and then by the arguments that tell err(h, S) from err(h, D).
     defined: dict[str, dict[tuple[str, ...], Definition]] = field(default_factory=dict)
     users: dict[str, set[str]] = field(default_factory=dict)  # The defined stems that rest on each stem.
+    proof: int = 0
+
+    def doubt(self, subject: Subject) -> None:
+        """The prose has given the symbol a value, which may be a new one."""
+        known = self.defined.get(subject.stem, {})
+        known |= {labels: old._replace(is_outright=False) for labels, old in known.items()}
 
     def is_recursive(self, subject: Subject, meaning: Listing) -> bool:
         return subject.stem in self._reached(
@@ -94,8 +111,11 @@ class Glossary:
         has_parameters = bool(subject.arguments)
         text = f"{left} {':=' if has_parameters else '='} {right}" if is_usable and meaning.entries else None
         free = frozenset(meaning.names - bound_in(meaning) - set(subject.arguments))
+        hidden = free - {name for item in meaning.items() if item.below for name in item.below.names}
         ingredients = frozenset(stems(meaning) - set(subject.arguments) - bound_in(meaning))
-        self.defined.setdefault(subject.stem, {})[labels] = Definition(text, is_outright, ingredients, free)
+        self.defined.setdefault(subject.stem, {})[labels] = Definition(
+            text, is_outright, ingredients, free, hidden, self.proof
+        )
         for stem in ingredients:
             self.users.setdefault(stem, set()).add(subject.stem)
 
@@ -106,8 +126,7 @@ class Glossary:
             found += sorted(more - set(found)) if len(found) < 100 else []
         return found
 
-    def bearing_on(self, step: Listing, assumptions: Sequence[Listing]) -> tuple[list[Definition], bool]:
-        """The definitions that a step may use, and whether those are all that bear on it."""
+    def bearing_on(self, step: Listing, assumptions: Sequence[Listing]) -> Bearing:
         bound = bound_in(step)
         restated = {subject.stem for listing in assumptions for subject in _subjects(listing)}
         wanted = stems(step).union(*map(stems, assumptions)) - bound
@@ -121,7 +140,14 @@ class Glossary:
         usable = [known for known in found if known.text is not None and known.free.isdisjoint(bound)][
             :MOST_DEFINITIONS
         ]
-        return usable, len(usable) == len(found)
+        # What one proof defines, another may use for something else.
+        outright = [known for known in usable if known.is_outright and known.proof in (0, self.proof)]
+        return Bearing(
+            [known.text for known in outright if known.text],
+            [known.text for known in usable if known.text and known not in outright],
+            len(usable) == len(found),
+            sorted({name for known in found if known.is_outright for name in known.hidden & bound}),
+        )
 
 
 def _subjects(listing: Listing) -> list[Subject]:

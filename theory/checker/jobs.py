@@ -15,6 +15,7 @@ class Job(NamedTuple):
     premises: Sequence[str] = ()  # What it may rely on, at the price of being conditional on it.
     nearby: Sequence[str] = ()  # Relations in the prose around it.
     doubt: str = ""  # Why a counterexample would be no finding.
+    hazard: str = ""  # Why a proof of it, as it is written, would be none of what is meant.
     by: Sequence[str] = ()  # The theorems that its author names.
     beside: Sequence[str] = ()
     numbers: Sequence[str] = ()

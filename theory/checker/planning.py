@@ -12,6 +12,7 @@ from theory.documents.layout import UNKNOWN_RELATION, is_relation
 from theory.documents.pieces import tokens_of
 from theory.documents.scanning import Comment, Document, Formula
 from theory.documents.sources import Place, Token, at_place, spelled, text_of
+from theory.tex.plain import plain
 from theory.tex.tokens import Unread
 from theory.tex.vocabulary import STEP_SIGNS
 
@@ -22,6 +23,9 @@ _SUPPOSING = re.compile(
     r"\b(if|iff|when(ever)?|suppos\w+|assum(e|ing)|provided|such that|so that|satisf\w+|solv\w+|condition|requir\w+"
     r"|choos\w+|set(ting)?|equivalent\w*|as long as|unless|need|want|suffices|ensure|constraint|root|solution|let)\b",
     re.IGNORECASE,
+)
+_SETTING = re.compile(
+    r"\b(choos\w+|set(ting)?|let(ting)?|tak(e|ing)|put(ting)?|pick\w*|define)( \w+)?\s*$", re.IGNORECASE
 )
 _CLAUSE_END = re.compile(
     r".*(\.\s|\b(then|have|get|obtain|gives|yields|holds|follows|hence|thus|therefore)\b)", re.I | re.S
@@ -62,6 +66,7 @@ def plan(document: Document) -> Plan:
     sides = (side for formula in displays for chain in formula.chains for side in _sides(chain))
     planner = _Planner(*usage(map(parsed, sides)))
     for formula in document.formulas:
+        planner.glossary.proof = formula.proof
         planner.note_inline(formula) if formula.is_inline else planner.add(formula)
     return planner.plan
 
@@ -75,9 +80,17 @@ class _Planner:
         self.plan, self.glossary, self.numbers, self.functions = Plan(), Glossary(), numbers, functions
 
     def note_inline(self, formula: Formula) -> None:
-        for chain in formula.chains:
-            if chain.signs and chain.signs[0].text in (":=", "=:"):
-                self.defines(chain, 0, may_be_plain=False)
+        """The prose may mean less than it says, so what it defines is only ever a condition."""
+        for chain in (chain for chain in formula.chains if chain.signs):
+            sign, (left, right) = chain.signs[0].text, _sides(chain)[:2]
+            left, right = (right, left) if sign == "=:" else (left, right)
+            if sign not in ("=", ":=", "=:") or (subject := Subject.of(parsed(left))) is None:
+                continue
+            is_set = sign != "=" or (_SETTING.search(formula.lead) is not None and subject.is_general)
+            if is_set and "dots" not in right and not self.glossary.is_recursive(subject, parsed(right)):
+                self.glossary.define(subject, left, right, is_outright=False)
+            else:
+                self.glossary.doubt(subject)
 
     def add(self, formula: Formula) -> None:
         if formula.fault is not None:
@@ -90,6 +103,7 @@ class _Planner:
             self.plan.steps += self.steps(formula, chain, sides)
             self.plan.labelled |= dict.fromkeys(chain.labels, range(first, len(self.plan.steps)))
             self.glossary.seen.update(*(stems(parsed(side)) for side in sides))
+            self.restate(chain, sides)
             self.warn_of_turns(chain)
 
     def warn_of_turns(self, chain: Chain) -> None:
@@ -138,20 +152,28 @@ class _Planner:
         is_given = any(comment.kind in ("given", "by", "with probability") for comment in formula.comments)
         if self.defines(chain, at, may_be_plain=not is_closed and not is_given):
             return Job(text, is_definition=True, numbers=sorted(self.numbers & step.names))
-        job = Job(text, [comment.text for comment in assumptions], is_closed, is_given, doubt=chain.doubt)
+        job = Job(
+            text,
+            [comment.text for comment in assumptions],
+            is_closed,
+            is_given or any(listing.names & step.names for listing in stated),
+            doubt=chain.doubt,
+        )
         if len({condition.after for condition in chain.conditions if condition.after}) > 1:
             job = job._replace(doubt="its chain states conditions at several places")
         if chain.signs[at].text in (":=", "=:"):
             job = job._replace(doubt="it defines nothing: a definition gives a symbol a meaning that does not use it")
         if any(comment.kind == "assume" and comment.text == "nothing" for comment in assumptions):
             return job
-        definitions, are_all = self.glossary.bearing_on(step, stated)
-        doubt = "" if are_all else "it leans on a definition that could not be used"
+        bearing = self.glossary.bearing_on(step, stated)
+        doubt = "" if bearing.are_all else "it leans on a definition that could not be used"
         if not is_closed and (chain.leans or _SUPPOSING.search(_CLAUSE_END.sub("", formula.lead))):
             doubt = "the text around it suggests that it is not meant for all values"
         return job._replace(
-            definitions=[known.text for known in definitions if known.text and known.is_outright],
-            premises=[known.text for known in definitions if known.text and not known.is_outright],
+            definitions=bearing.outright,
+            premises=bearing.plain,
+            hazard=f"a symbol in it was defined through {plain(', '.join(bearing.captured))}, which it binds"
+            * bool(bearing.captured),
             nearby=[]
             if is_closed
             else [text for text in dict.fromkeys(formula.nearby) if parsed(text).names & step.names],
@@ -169,18 +191,27 @@ class _Planner:
         subject = Subject.of(parsed(left))
         if subject is None or not (is_outright or (sign == "=" and at == 0 and may_be_plain and subject.is_general)):
             return False
-        is_new, is_recursive = (
-            subject.stem not in self.glossary.seen,
-            self.glossary.is_recursive(subject, parsed(right)),
+        if not is_outright and subject.stem in self.glossary.seen | self.glossary.defined.keys():
+            return False
+        is_recursive = self.glossary.is_recursive(subject, parsed(right))
+        is_usable = (
+            not is_recursive and not chain.doubt and all(condition.is_universal for condition in chain.conditions)
         )
-        is_restated = any(not known.is_outright for known in self.glossary.defined.get(subject.stem, {}).values())
-        if is_outright or (not is_recursive and (is_new or is_restated)):
-            is_usable = (
-                not is_recursive and not chain.doubt and all(condition.is_universal for condition in chain.conditions)
-            )
+        if is_outright or not is_recursive:
             self.glossary.define(subject, left, right, is_outright, is_usable)
-        self.glossary.seen.add(subject.stem)
-        return not is_recursive and (is_outright or is_new or is_restated)
+        return not is_recursive
+
+    def restate(self, chain: Chain, sides: Sequence[str]) -> None:
+        """A second plain equation for a symbol is checked as a claim, and then stands in place of the first."""
+        subject = Subject.of(parsed(sides[0])) if [sign.text for sign in chain.signs[:1]] == ["="] else None
+        known = self.glossary.defined.get(subject.stem, {}).values() if subject and subject.is_general else ()
+        if (
+            subject
+            and known
+            and not any(old.is_outright for old in known)
+            and not self.glossary.is_recursive(subject, parsed(sides[1]))
+        ):
+            self.glossary.define(subject, sides[0], sides[1], False, not chain.doubt and not chain.conditions)
 
 
 def _why_unread(formula: Formula, chain: Chain, at: int) -> str:

@@ -21,8 +21,9 @@ from theory.tex.tokens import Unread
 
 _POSITIVE, _LARGE, _SMALL = _USUAL = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 _MOST_USUAL = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
-_CUSTOMARY = dict.fromkeys([*"nmNTKdk"], _LARGE) | dict.fromkeys([r"\delta", "p", "q"], _SMALL)
-_NEVER_LARGE = (r"\delta", r"\epsilon", r"\varepsilon")
+_COUNTS = (*"nmNTKdk",)
+_CUSTOMARY = dict.fromkeys(_COUNTS, _LARGE) | dict.fromkeys([r"\delta", "p", "q"], _SMALL)
+_NEVER_LARGE = (r"\delta", r"\epsilon", r"\varepsilon", r"\gamma")
 _MOST_ATTEMPTS = 2
 
 
@@ -43,6 +44,8 @@ def in_prose(step: Step, nearby: Sequence[str]) -> Verdict:
     if verdict.verdict not in ("refuted", "open"):
         return verdict
     reading = step.readings[0][-1]
+    if step.haste is None and not is_plain(reading):
+        step = replace(step, haste=Haste())
     symbols, counts = _symbols(reading), [rf"{name} \in \mathbb{{N}}" for name in _limits(reading)]
     attempts, survives = _MOST_ATTEMPTS if step.fails else 1, False
     for conditions, is_fair in _rescues(
@@ -66,9 +69,16 @@ def in_prose(step: Step, nearby: Sequence[str]) -> Verdict:
     if verdict.verdict == "refuted" and is_plain(reading) and not survives and _fails_in_spite_of(step, nearby):
         return step.assuming([_POSITIVE.format(name) for name in symbols]).closed
     if reading.opaque:
-        return replace(verdict, reason="it depends on notation that is not modelled, or on its context")
-    names = sorted({plain(reading.printer.name(v)) for v in reading.claim.free if plain_name(v)})
-    reason = f"it does not hold for all values, so it needs context on {', '.join(names)}: add a % assume: line"
+        return replace(verdict, verdict="open", reason="it depends on notation that is not modelled, or on its context")
+    indices = _indices(list(occurrences(reading.claim)))
+    names = sorted(
+        {
+            plain(reading.printer.name(v))
+            for v in reading.claim.free
+            if plain_name(v) and (v not in indices or not symbols)
+        }
+    )
+    reason = f"it does not hold for all values, so it needs context on {', '.join(names)}"
     return replace(verdict, verdict="open", counterexample=None, reason=reason)
 
 
@@ -142,8 +152,10 @@ def _rescues(
     for mixture in dict.fromkeys(map(tuple, [[_POSITIVE] * len(symbols), customary, *others])) if symbols else ():
         usual = dict(zip(symbols.values(), mixture, strict=True))
         conditions = [form.format(name) for form, name in zip(mixture, symbols, strict=True)]
-        is_odd = any(_LARGE.format(name) in conditions for name in _NEVER_LARGE)
-        yield [*members, *conditions], not is_odd and not _compares_through_one(usual, sides[0], sides[-1])
+        large = [name for name in symbols if _LARGE.format(name) in conditions and name not in _COUNTS]
+        is_odd = any(name in _NEVER_LARGE or _SMALL in mixture for name in large)
+        if not any(_SMALL.format(name) in conditions for name in _COUNTS):
+            yield [*members, *conditions], not is_odd and not _compares_through_one(usual, sides[0], sides[-1])
     if stated:
         yield [*members, *stated], True
 

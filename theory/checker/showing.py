@@ -1,7 +1,9 @@
 """A counterexample as a reader can check it by hand."""
 
 import math
+import re
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from flint import arb, fmpq
@@ -9,7 +11,7 @@ from flint import arb, fmpq
 from theory.checker.counterexamples import Hunt
 from theory.checker.trial import Trial
 from theory.proof.matching import plain_name
-from theory.reading.shapes import COORDINATE, DIMENSION
+from theory.reading.shapes import COORDINATE, DIMENSION, template_of
 from theory.terms.core import NOT, Var
 from theory.tex.names import UNSTATED, spell
 
@@ -54,6 +56,12 @@ def shown(hunt: Hunt, trial: Trial) -> dict[str, Any]:
     values = {}
     for (head, arguments), value in sorted(seen.items(), key=lambda entry: (bool(entry[0][1]), str(entry[0][0]))):
         texts = [names[argument] if isinstance(argument, tuple) else number(argument) for argument in arguments]
+        if isinstance(head, Var) and (template := template_of(head)) is not None:
+            holes = re.findall(r"#\{(\d+)\}", template)
+            rest = [text for at, text in enumerate(texts) if str(at) not in holes]
+            name = reduce(lambda text, at: text.replace(f"#{{{at}}}", texts[int(at)]), holes, template)
+            values[name + f"({', '.join(rest)})" * bool(rest)] = number(value)
+            continue
         count = head.subscripts if isinstance(head, Var) else 0
         name = _name(head) + (f"_{{{','.join(texts[:count])}}}" if count else "")
         values[name + (f"({', '.join(texts[count:])})" if texts[count:] else "")] = number(value)

@@ -18,6 +18,12 @@ if TYPE_CHECKING:
     from theory.checker.checking import Checked
     from theory.checker.verdict import Verdict
 
+_ON_CONTEXT = r"""To give a display its context, put a comment before it:
+    % given: n \in \mathbb{N}; X_i independent     some of it
+    % assume: \eta = 1/\sqrt{T}; T \ge 1            all of it, so that a counterexample refutes
+    % assume throughout: 0 < \delta < 1            for the rest of the document
+    % by: hoeffding, \eqref{label}                 a known theorem, or another display"""
+
 
 def check(
     files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="LaTeX files, as they are.")] = None,
@@ -83,6 +89,8 @@ def _progress_bar() -> Iterator[Callable[[int, int], object]]:
 def _show(checked: Checked, with_totals: bool) -> None:
     for step in checked.findings_first:
         say("\n".join(_lines(step)))
+    if with_totals and checked.summary["open"]:
+        say(_ON_CONTEXT)
     if with_totals:
         say(checked.totals)
 

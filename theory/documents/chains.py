@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from theory.documents.layout import Node
 from theory.documents.pieces import SOLID, Kind, Piece, pieces, tokens_of
@@ -27,6 +28,7 @@ _NUMERAL = re.compile(r"[-+\d./{}]*(\\d?frac)?[-+\d./{}]*|[-+]?\\infty")
 _TAG = re.compile(
     r"[(\[](\d+|[ivx]+|[IVX]+|[a-z]|\*+|(\\(star|ast|dagger) ?)+)[)\]]|\\(black)?square|\\Box|\\checkmark"
 )
+_IMPLYING = ("implies", "iff", "is implied by")
 _PAIRED_COLUMNS = ("align", "alignat", "flalign", "aligned", "alignedat", "")
 
 
@@ -220,7 +222,7 @@ class _Parting:
 
 
 def _is_aside(clause: Chain) -> bool:
-    return clause.words not in ("implies", "iff") and not _FRESH_START.fullmatch(clause.words)
+    return clause.words not in _IMPLYING and not _FRESH_START.fullmatch(clause.words)
 
 
 def _with_remarks_attached(clauses: Sequence[Chain]) -> list[Chain]:
@@ -255,6 +257,13 @@ def _with_remarks_attached(clauses: Sequence[Chain]) -> list[Chain]:
             _add_claim(claims, clause, leading)
         else:
             _note_stray(owner, clause, claims)
+    # Statements are equivalent if each gives the next, and the last the first.
+    starts = [at for at, claim in enumerate(claims) if not at or claim.words != "iff"]
+    for first, end in pairwise([*starts, len(claims)]):
+        if end - first > 1 and claims[first].words not in _IMPLYING:
+            claims[first].conditions.append(Condition(claims[end - 1].tokens, 0))
+        elif end - first > 1:
+            claims[first].faults[0] = "it stands between two kinds of implication"
     return claims
 
 
@@ -281,10 +290,10 @@ def _add_condition(owner: Chain, clause: Chain, words: str) -> None:
 def _add_claim(claims: list[Chain], clause: Chain, leading: Chain) -> None:
     clause.conditions[:0] = leading.conditions
     clause.doubt, clause.labels = clause.doubt or leading.doubt, [*clause.labels, *([] if claims else leading.labels)]
-    if clause.words in ("implies", "iff"):
+    if clause.words in _IMPLYING:
         for part in (*claims[-1:], clause):
             part.doubt = "it is one side of an implication"
-        if claims and clause.words == "implies":
+        if claims and clause.words != "is implied by":
             clause.conditions.append(Condition(claims[-1].tokens, 0))
     elif _is_aside(clause):
         for part in (*claims[-1:], clause):

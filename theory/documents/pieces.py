@@ -23,8 +23,9 @@ from theory.tex import vocabulary as known
 
 CONNECTIVES = (
     dict.fromkeys([r"\implies", r"\Rightarrow", r"\Longrightarrow"], "implies")
-    | dict.fromkeys([r"\iff", r"\Leftrightarrow", r"\Longleftrightarrow", r"\impliedby", r"\Leftarrow"], "iff")
-    | {r"\Longleftarrow": "iff", r"\forall": "for all", r"\exists": "for some", r"\because": "since"}
+    | dict.fromkeys([r"\iff", r"\Leftrightarrow", r"\Longleftrightarrow"], "iff")
+    | dict.fromkeys([r"\impliedby", r"\Leftarrow", r"\Longleftarrow"], "is implied by")
+    | {r"\forall": "for all", r"\exists": "for some", r"\because": "since"}
     | {r"\therefore": "so", r"\land": "and", r"\lor": "or"}
 )
 _KEYWORD = re.compile(

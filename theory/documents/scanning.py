@@ -1,5 +1,6 @@
 """Finds the displays of a document, with the comments and the prose that give their context."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from theory.documents.chains import Chain, chains
 from theory.documents.expansion import Expander, Notice
 from theory.documents.layout import ARRANGING, Fault, environment, tidied, written
 from theory.documents.sources import DIRECTIVE, PARAGRAPH, Place, Token, text_of, tokenize
+from theory.tex.words import words
 
 LONGEST_DISPLAY = 50_000
 _DISPLAYS = [
@@ -28,6 +30,7 @@ _DISPLAYS = [
 _CLOSERS = {r"\[": r"\]", "$$": "$$", "$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
 _INLINE = ("$", r"\(", r"\begin{math}")
 _SECTIONS = (r"\chapter", r"\section", r"\subsection")
+_WORDS = re.compile(r"(?<=\s)(i\.i\.d\.|[a-z][-a-z]+)( (i\.i\.d\.|a(?= [a-z]{3})|[a-z][-a-z]+))*(?=[\s,;]|$)")
 _NEARBY = 10  # How many inline relations before a display may be its conditions.
 
 
@@ -48,6 +51,7 @@ class Formula:
     fault: Fault | None = None
     is_inline: bool = False
     comments: list[Comment] = field(default_factory=list)
+    proof: int = 0  # The number of the proof that it stands in, or 0.
     lead: str = ""  # The words just before it.
     nearby: list[str] = field(default_factory=list)  # Inline relations just before and after it.
 
@@ -96,10 +100,23 @@ def _comment(expander: Expander, kind: str, text: str, place: Place) -> Comment:
     if kind == "by":
         return Comment(kind, text.strip(), place)
     try:
-        tokens = (Token(token.text, place) for token in tokenize(text) if token.text != "$")
+        tokens = (Token(token.text, place) for token in tokenize(_with_words_as_text(text)) if token.text != "$")
         return Comment(kind, written(tidied(expander.expand(tokens))), place)
     except Fault as fault:
         return Comment(kind, text.strip(), place, str(fault))
+
+
+def _with_words_as_text(comment: str) -> str:
+    """In a comment, `X_i are independent` needs no \\text."""
+    return (
+        comment
+        if r"\text" in comment or comment.strip() == "nothing"
+        else _WORDS.sub(lambda run: rf"\text{{ {run[0]} }}" if _is_prose(run[0]) else run[0], comment)
+    )
+
+
+def _is_prose(run: str) -> bool:
+    return words(run) is not None or any(re.fullmatch(r"(?=.*[aeou])[a-z]{5,}", word) for word in run.split())
 
 
 def _formula(tokens: list[Token], place: Place, opening: str) -> Formula:
@@ -123,6 +140,7 @@ class _Scanner:
     def __init__(self, expander: Expander, assume: Iterable[str]) -> None:
         self.expander, self.document = expander, Document()
         self.assume, self.throughout, self.pending = list(assume), list[Comment](), list[Comment]()
+        self.proofs, self.is_in_proof = 0, False
         self.words: deque[str] = deque(maxlen=200)
         self.nearby: deque[str] = deque(maxlen=_NEARBY)
         self.latest: Formula | None = None  # The display that the present paragraph goes on from.
@@ -135,6 +153,8 @@ class _Scanner:
                 self.read(token)
             elif token.text == PARAGRAPH:
                 self.latest = None
+            elif environment(token)[1] == "proof":
+                self.proofs, self.is_in_proof = self.proofs + 1, environment(token)[0] == "begin"
             elif token.text in _SECTIONS:
                 self.nearby.clear()
             elif not token.is_command:
@@ -167,6 +187,7 @@ class _Scanner:
     def read(self, opening: Token) -> None:
         tokens, is_closed = self.body(opening)
         formula = _formula(tokens, opening.place, opening.text)
+        formula.lead, formula.proof = "".join(self.words), self.proofs * self.is_in_proof
         if formula.is_inline:
             relations = [text_of(chain.tokens) for chain in formula.chains if chain.signs]
             self.nearby += relations
@@ -181,7 +202,7 @@ class _Scanner:
                 for at, text in enumerate(self.assume, 1)
             ]
             formula.comments, self.pending = [*everywhere, *self.throughout, *self.pending], []
-            formula.lead, formula.nearby, self.latest = "".join(self.words), list(self.nearby), formula
+            formula.nearby, self.latest = list(self.nearby), formula
             self.words.clear()
         self.document.formulas.append(formula)
 

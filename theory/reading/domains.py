@@ -225,14 +225,21 @@ def _with_pairs(reader: Reader, clause: _Clause, body: Listing) -> _Clause:
     if names[0] in bound and names[1] not in bound and names[1] in body.names:
         return clause._replace(subjects=[item for item in items[1:] if item])
     indexed = {name for item in body.items() if item.below is not None for name in item.below.names}
-    if (
-        names[1] not in bound
-        and set(names) <= indexed
-        and names[1] in ("j", "k", "l")
-        and not reader.choices.other_way(f"whether {names[1]} is summed over too")
-    ):
+    is_pair = names[1] in ("j", "k", "l") and (set(names) <= indexed or names == ["i", "j"])
+    if names[1] not in bound and is_pair and not _is_used_apart(reader, str(names[1])):
         return clause._replace(subjects=[item for item in items if item])
     return clause
+
+
+def _is_used_apart(reader: Reader, name: str) -> bool:
+    """Whether some summand of the step holds the symbol, though nothing in it has that under an operator."""
+    relations = [entry for entry in reader.listings[0].entries if isinstance(entry, Relation)]
+    summands = [alone(*summand.items) for relation in relations for side in relation.sides for summand in side]
+    return any(
+        name in summand.names
+        and not any(item.text in BINDERS and item.below and name in item.below.names for item in summand.items())
+        for summand in summands
+    )
 
 
 def _ranges(reader: Reader, operator: Item, clause: _Clause, body: Listing) -> Iterator[tuple[Var, Term, list[str]]]:
@@ -378,11 +385,11 @@ def _domain(
 
 def _unstated(reader: Reader, variable: Var, is_discrete: bool) -> Term:
     """An index with no range has some finite one, and the argument of a function lies in some class."""
-    own = (
-        variable.name
-        if reader.ever_bound - {variable.name} and reader.choices.other_way("whether all unstated ranges are the same")
-        else ""
+    reader.unranged.append(variable.name)
+    is_own = variable.name != reader.unranged[0] and reader.choices.other_way(
+        "whether all unstated ranges are the same"
     )
+    own = variable.name if is_own else ""
     if variable.sort == REAL and (is_discrete or variable.name in reader.indices):
         return L.Range(1, Var(UNSTATED + own))
     return Var(UNSTATED + own, set_of(variable.sort))

@@ -43,7 +43,7 @@ class Product:
             operation = self.items.popleft()
             negated = self.items[0].kind == "SIGN" and self.items.popleft().text == "-"
             if operation.text == "/":
-                below = self._run(None, in_denominator=True)
+                below = self.factor() if self._is_coefficient(result) else self._run(None, in_denominator=True)
                 result = result / (-below if negated else below)
                 result = self._run(result) if self._has_factor() else result
             elif operation.text != r"\cdot":
@@ -51,6 +51,16 @@ class Product:
             else:
                 result = result * -self._run(None) if negated else self._run(result)
         return result
+
+    def _is_coefficient(self, above: Term) -> bool:
+        """1/2n is 1/(2n), but 1/2 n and 1/2(n + 1) may start with a half."""
+        if not isinstance(above, Number) or len(self.items) < 2 or not _is_numeral(self.items[0]):
+            return False
+        below, following = self.items[0], self.items[1]
+        is_apart = following.is_bracket() or (
+            following.kind == "NAME" and following.position > below.position + len(below.text)
+        )
+        return is_apart and self.reader.choices.other_way("how far the denominator reaches")
 
     def _has_factor(self) -> bool:
         return bool(self.items) and self.items[0].kind != "TIMES"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from theory.reading.reader import Reader
 
 EULER = L.exp(1)
+_CUSTOMARY_FUNCTIONS = ("E", "P", "H", r"\Gamma", r"\zeta", r"\Phi", r"\sigma")
 _PARTINGS = (",", ";", ":", r"\mid", r"\|")
 
 
@@ -79,7 +81,12 @@ def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort 
         reader.may_be_random(name)
     if (name in symbols.random and name not in scope.within and (scripts or name not in scope.bound)) or gives == BOOL:
         arguments.append(scope.conditioned.get(name, OMEGA) if item.below is None else OMEGA)
-    _note_meaning(reader, item, bracket is not None, is_plain)
+    _note_meaning(
+        reader,
+        item,
+        bracket is not None,
+        is_plain or (bracket is None and len(arguments) - (OMEGA in arguments) == count and _is_indexed(item)),
+    )
     if not is_plain:
         return shaped(name, template, arguments, gives, scripts)
     variable = Var(name, function(*(argument.sort for argument in arguments), gives), count)
@@ -101,6 +108,14 @@ def member_of_family(reader: Reader, item: Item) -> Term:
     inputs = [Var(f"§input{at}") for at in range(reader.symbols.arity[item.name])]
     given = [*arguments, *inputs, *([OMEGA] if item.name in reader.symbols.random else [])]
     return L.lambdas(inputs, Var(item.name, function(*(term.sort for term in given), REAL), len(arguments))(*given))
+
+
+def _is_indexed(item: Item) -> bool:
+    """x⁽ᵗ⁾ and μ₁:ₙ are members of families like any other."""
+    scripts = [written(script) for script in (item.below, item.above) if script is not None]
+    return "dots" not in "".join(scripts) and (
+        item.above is None or re.fullmatch(r"\(\\?\w+\)", scripts[-1]) is not None
+    )
 
 
 def _braced(text: str, sign: str) -> str:
@@ -158,7 +173,7 @@ def _note_meaning(reader: Reader, item: Item, is_called: bool, is_plain: bool) -
         return
     if (is_standard and is_called) or is_inverse or name.startswith(r"\nabla"):
         reader.opaque[name + "^{-1}" * is_inverse] = None
-    elif not is_plain or (is_called and (is_word(name) or name in ("E", "P", r"\Gamma", r"\zeta"))):
+    elif not is_plain or (is_called and (is_word(name) or name in _CUSTOMARY_FUNCTIONS)):
         reader.unverifiable[name] = None
 
 

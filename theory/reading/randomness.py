@@ -22,12 +22,24 @@ class Dependence:
         return {*random, *(name for name in self.ingredients if self.sources({name}) & random)}
 
 
-def ways_to_be_constant(averaged: Sequence[Set[str]], outside: Set[str]) -> Iterator[set[str]]:
+def is_estimate(name: str) -> bool:
+    return name.startswith((r"\hat", r"\bar"))
+
+
+def ways_to_be_constant(averaged: Sequence[Set[str]], outside: Set[str], declared: Set[str]) -> Iterator[set[str]]:
     """Sets of symbols to take as constant, from none to many. Each leaves something random under every E."""
-    candidates = set[str]().union(*averaged)
+    candidates = set[str]().union(*averaged) - declared
     outside, small = candidates & outside, {name for name in candidates if not is_capital(name)}
     exact = {name for name in candidates if rf"\hat{{{name}}}" in candidates}
-    options = (set[str](), outside & small, outside, small, outside | small, exact | (outside & small))
+    options = (
+        set[str](),
+        outside & small,
+        outside,
+        small,
+        outside | small,
+        exact | (outside & small),
+        candidates if declared else set(),
+    )
     for constants in dict.fromkeys(map(frozenset, options)):
         if all(names - constants or not names for names in averaged):
             yield set(constants)

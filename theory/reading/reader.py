@@ -43,6 +43,7 @@ class Reader:
         self.ever_bound: set[str] = set()
         self.ranges: dict[str, Term] = {}  # The latest of each bound variable.
         self.all_ranges: list[Term] = []
+        self.unranged: list[str] = []  # The variables whose range is left out.
         self.pinned: set[str] = set()  # Symbols in opaque text, which cannot stand for other values.
         self.variables: dict[str, set[Var]] = {}
         self._occurrences = 0
@@ -106,7 +107,7 @@ class Reader:
         if name is not None and item is not None and name not in self.scope.within:
             if name in self.scope.bound and not symbols.is_vector(item):
                 return self.scope.bound[name]
-            if name in symbols.matrices and name not in symbols.random:
+            if name in symbols.matrices and name not in symbols.random and name not in self.scope.bound:
                 self.may_be_random(name)
                 return Var(name)
             if symbols.is_set(item):

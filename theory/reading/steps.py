@@ -13,14 +13,15 @@ from theory.proof.occurrences import occurrences
 from theory.reading import assumptions, events, indices
 from theory.reading.assumptions import Assumed
 from theory.reading.printing import StepPrinter
-from theory.reading.randomness import Dependence, ways_to_be_constant
+from theory.reading.randomness import Dependence, is_estimate, ways_to_be_constant
 from theory.reading.reader import Reader
-from theory.reading.shapes import COORDINATE, OMEGA
+from theory.reading.shapes import COORDINATE, DIMENSION, OMEGA
 from theory.reading.symbols import Choices, Symbols, is_capital, letter_of
 from theory.reading.syntax import Listing, chain_of, syntax
 from theory.reading.unfolding import unfolded
 from theory.terms.core import POWER, Term, Var
 from theory.terms.language import FORALL, ForAll
+from theory.terms.sorts import REAL
 from theory.tex.names import UNSTATED
 from theory.tex.tokens import Unread
 
@@ -44,6 +45,8 @@ class Reading:
     assumed: Assumed
     opaque: Sequence[str]
     unverifiable: Sequence[str] = ()  # Read more generally than it is meant, so that a failure may be none.
+    random: frozenset[str] = frozenset()
+    is_declared: bool = False  # Whether the step says which symbols are random.
     constants: Sequence[str] = ()  # Symbols under E that this reading takes to be constant, unasked.
     scripts: str = ""  # Those that every E and P has.
 
@@ -108,21 +111,22 @@ class Display:
         reading, reader, dependence = self._read(step, choices, self._symbols.random)
         constant = self._symbols.constant
         averaged = [dependence.sources(names) - constant for names in reader.averaged]
-        if self._symbols.random or reader.laws.declared or not any(averaged):
-            estimates = {
-                name for names in averaged for name in names if name.startswith(r"\hat") and not self._symbols.random
-            }
-            random = dependence.affected(self._symbols.random | reader.laws.declared | estimates) - constant
-            return [reading if random == self._symbols.random else self._read(step, choices, random)[0]]
-        return [
-            self._read(
-                step,
-                choices,
-                dependence.affected(set[str]().union(*averaged) - constants) - constant,
-                sorted(constants),
-            )[0]
-            for constants in ways_to_be_constant(averaged, reader.unaveraged)
-        ]
+        declared = self._symbols.random | reader.laws.declared
+        if declared:
+            # An estimate is hardly meant to be constant, nor is all that stands under an E.
+            averaged = [
+                names & declared | {n for n in names if is_estimate(n) or (is_capital(n) and not names & declared)}
+                for names in averaged
+            ]
+        readings = []
+        for constants in ways_to_be_constant(averaged, reader.unaveraged, declared):
+            random = dependence.affected(declared.union(*averaged) - constants) - constant
+            readings.append(
+                reading
+                if random == reading.random and not constants
+                else self._read(step, choices, random, sorted(constants))[0]
+            )
+        return readings
 
     def _read(
         self, step: int, choices: Choices, random: set[str], constants: Sequence[str] = ()
@@ -162,7 +166,9 @@ class Display:
             ],
             assumed=assumed,
             opaque=list(dict.fromkeys([*reader.opaque, *_related_symbols(claim, formulas), *general])),
-            unverifiable=[*reader.unverifiable, *_unstated_beside_stated(reader.all_ranges)],
+            unverifiable=[*reader.unverifiable, *_unstated_beside_stated(reader.all_ranges, claim)],
+            random=frozenset(random),
+            is_declared=bool(self._symbols.random or reader.laws.declared),
             constants=constants,
             scripts=reader.laws.only or "",
         )
@@ -220,10 +226,13 @@ def _in_assumption(which: int) -> Iterator[None]:
         raise Unread(str(error), error.position, which) from None
 
 
-def _unstated_beside_stated(ranges: Sequence[Term]) -> list[str]:
-    """A range that is left out may be meant to be one that is given elsewhere."""
-    are_unstated = {any(v.name.startswith(UNSTATED) for v in domain.free) for domain in ranges}
-    return [r"\text{a range that is left out}"] if are_unstated == {False, True} else []
+def _unstated_beside_stated(ranges: Sequence[Term], claim: Term) -> list[str]:
+    """A range or a dimension that is left out may be meant to be one that the step names."""
+    stated = [domain for domain in ranges if not any(v.name.startswith(UNSTATED) for v in domain.free)]
+    counts = {v.name for v in claim.free.difference(*(domain.free for domain in stated)) if v.sort == REAL}
+    if len(stated) < len(ranges) and (stated or counts & set("nmNMTKd")):
+        return [r"\text{a range that is left out}"]
+    return [r"\text{the dimension}"] if DIMENSION in claim.free and counts & set("dnp") else []
 
 
 def _related_symbols(claim: Term, formulas: Sequence[Term]) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from theory.proof.matching import bound_variable, head_of
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 NORM, INNER = r"\|\|", r"\langle\rangle"
 _CUSTOMARY = {*"xwuvgz", r"\theta", r"\phi", r"\varphi", r"\psi"}
+_OF_MATRICES = ("tr", "Tr", "trace", "rank", r"\det")
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 
 
@@ -50,7 +51,13 @@ def untransposed(item: Item, following: Item | None) -> Item | None:
 
 def survey(symbols: Symbols, listings: Sequence[Listing]) -> list[str]:
     """Notes which symbols are vectors and matrices. Returns those that could only be guessed."""
-    places = [place for listing in listings for run in listing.products() for place in _vector_places(run, symbols)]
+    dotted = _always_dotted(listings)
+    for item, following in (pair for listing in listings for run in listing.products() for pair in pairwise(run)):
+        if letter_of(item.text) in _OF_MATRICES:
+            symbols.matrices |= set(filter(is_capital, alone(following).names))
+    places = [
+        place for listing in listings for run in listing.products() for place in _vector_places(run, symbols, dotted)
+    ]
     guessed: list[str] = []
     for may_guess in (False, True):
         for place in places:
@@ -74,7 +81,7 @@ def _equations(listing: Listing) -> Iterator[list[Listing]]:
             yield [expression(side) for side in entry.sides]
 
 
-def _vector_places(run: Sequence[Item], symbols: Symbols) -> Iterator[Listing]:
+def _vector_places(run: Sequence[Item], symbols: Symbols, dotted: set[str]) -> Iterator[Listing]:
     for at, item in enumerate(map(as_norm, run)):
         rest = run[at + 1 :]
         if item.text in (NORM, INNER):
@@ -85,13 +92,24 @@ def _vector_places(run: Sequence[Item], symbols: Symbols) -> Iterator[Listing]:
             capitals = {side[0].name for side in sides if side[0].kind == "NAME" and is_capital(side[0].name)}
             symbols.matrices |= capitals - symbols.functions
             yield from (alone(*side) for side in sides if side[0].name not in symbols.matrices)
-        elif (
-            item.text == r"\cdot"
-            and at
-            and rest
-            and all(other.name.startswith(_BOLD) for other in (run[at - 1], rest[0]))
-        ):
-            yield from (alone(run[at - 1]), alone(rest[0]))
+        elif item.text == r"\cdot" and at and rest:
+            left = run[at - 2 : at] if at > 1 and _length(run[at - 2 :], symbols) == 2 else run[at - 1 : at]
+            pair = [left, rest[: _length(rest, symbols)]]
+            names = [side[0].name for side in pair]
+            if all(map(_is_customary, names)) and any(
+                name.startswith((*_BOLD, r"\nabla")) or name in dotted for name in names
+            ):
+                yield from (alone(*side) for side in pair)
+
+
+def _always_dotted(listings: Sequence[Listing]) -> set[str]:
+    """w and θ are vectors if they never stand but beside a dot."""
+    found = {"w", r"\theta"}
+    for run in (run for listing in listings[:1] for run in listing.products()):
+        for at, item in enumerate(run):
+            is_dotted = any(other.text == r"\cdot" for other in run[max(0, at - 1) : at + 2])
+            found -= set() if is_dotted and not (item.below and item.below.names & set("ijk")) else {item.name}
+    return found
 
 
 def _length(items: Sequence[Item], symbols: Symbols) -> int:
