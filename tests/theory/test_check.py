@@ -43,7 +43,7 @@ def test_true_steps_are_proved_and_their_false_twins_refuted(name, proved, refut
     assert counts[False, "refuted"] >= refuted
 
 
-@pytest.mark.parametrize("name", ["traps", "pitfalls"])
+@pytest.mark.parametrize("name", ["traps", "pitfalls", "notation"])
 def test_no_trap_is_fallen_into(name):
     found = cases(name)
     pairs = zip(found, verdicts(found), strict=True)

@@ -45,7 +45,7 @@ def test_a_plain_equation_may_be_a_claim_so_it_is_a_condition(tmp_path):
 
 
 def citing(own, premise, assumed, step):
-    return f"{own}\n\\begin{{equation}} {premise} \\label{{p}} \\end{{equation}}\n{assumed}\n% by: \\eqref{{p}}\n\\[ {step} \\]"
+    return "\n".join([own, rf"\[ {premise} \label{{p}} \]", assumed, r"% by: \eqref{p}", rf"\[ {step} \]"])
 
 
 @pytest.mark.parametrize(

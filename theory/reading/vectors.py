@@ -93,8 +93,8 @@ def _vector_places(run: Sequence[Item], symbols: Symbols, dotted: set[str]) -> I
             symbols.matrices |= capitals - symbols.functions
             yield from (alone(*side) for side in sides if side[0].name not in symbols.matrices)
         elif item.text == r"\cdot" and at and rest:
-            left = run[at - 2 : at] if at > 1 and _length(run[at - 2 :], symbols) == 2 else run[at - 1 : at]
-            pair = [left, rest[: _length(rest, symbols)]]
+            before = run[at - 2 : at] if at > 1 and _length(run[at - 2 :], symbols) == 2 else run[at - 1 : at]
+            pair = [before, rest[: _length(rest, symbols)]]
             names = [side[0].name for side in pair]
             if all(map(_is_customary, names)) and any(
                 name.startswith((*_BOLD, r"\nabla")) or name in dotted for name in names
