@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from theory.errors import FracboundError, InputError
 
 if TYPE_CHECKING:
-    from collections.abc import Hashable, Iterable
+    from collections.abc import Hashable, Iterable, Mapping
 
     from theory.checker.verdict import Verdict
     from theory.results.result import Result
@@ -17,23 +17,33 @@ __all__ = ["FracboundError", "InputError", "check", "structure", "theorem"]
 DEFAULT_TIMEOUT = 30.0
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def theorem(
-    id: str, *, structure: str | Structure | Iterable[Iterable[Hashable]] | None = None, solve_for: str | None = None
+    id: str,
+    *,
+    structure: str | Structure | Iterable[Iterable[Hashable]] | None = None,
+    solve_for: str | None = None,
+    set: Mapping[str, object] | None = None,
+    rename: Mapping[str, str] | None = None,
 ) -> Result:
-    """The result with this id, such as `thm7b`.
+    r"""The result with this id, such as `thm7b`. `fracbound latex --list` shows the ids and the structures.
 
     A `structure` specialises it, and `solve_for` is `"epsilon"`, `"delta"` or a sample size such as `"n"`.
+    `set` puts numbers for symbols, as in `{"delta": 0.05}`, and `rename` respells them, as in `{"delta": r"\eta"}`.
     """
     # Imported here so that `fracbound --help` does not wait for SymPy.
     from theory.results.catalogue import find
     from theory.results.request import Request
-    from theory.results.result import Result, general
+    from theory.results.result import general, requested
     from theory.structures.structure import as_structure
 
-    if structure is None and solve_for is None:
+    if all(change is None for change in (structure, solve_for, set, rename)):
         return general(find(id))
     described = None if structure is None else as_structure(structure)
-    return Result(find(id), Request(structure=described, solve_for=solve_for))
+    return requested(find(id), Request(structure=described, solve_for=solve_for, set=set, rename=rename))
 
 
 def structure(

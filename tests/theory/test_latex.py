@@ -7,6 +7,7 @@ from theory.results.catalogue import STATEMENTS
 from theory.terms.core import Number, Var
 from theory.terms.language import Range, Sum, ln
 from theory.terms.sorts import REAL, sequence_of
+from theory.tex.page import document
 from theory.tex.plain import plain
 from theory.tex.printer import Printer
 
@@ -22,9 +23,9 @@ def compile_log(program, folder, source):
     return run.stdout
 
 
-@pytest.mark.parametrize("id", STATEMENTS)
-def test_each_proof_compiles_with_no_overfull_line(id, program, tmp_path):
-    assert "Overfull" not in compile_log(program, tmp_path, theory.theorem(id).latex(proof=True, document=True))
+def test_each_proof_compiles_with_no_overfull_line(program, tmp_path):
+    source = document("\n".join(theory.theorem(id).latex(proof=True) for id in STATEMENTS))
+    assert "Overfull" not in compile_log(program, tmp_path, source)
 
 
 def test_values_and_names_compile(program, tmp_path):
@@ -66,6 +67,44 @@ def test_rename_carries_over_to_related_symbols():
     assert r"\min(m_+, m_-)" in theory.theorem("thm7b").latex(rename={"n": "m"})
 
 
+def test_the_complexity_and_the_ramp_can_be_renamed():
+    text = theory.theorem("eq8").latex(rename={"R": r"\mathfrak{R}", r"\phi": r"\ell", r"\tilde{S}": "T"})
+    assert r"\ell(y_i h(x_i)) + \hat{\mathfrak{R}}^*(\mathcal{H}, x)" in text
+    assert r"\varphi_i(T)" in text and r"\phi" not in text and r"\hat{R}" not in text
+
+
+def test_a_statement_says_what_it_averages_over():
+    text = theory.theorem("thm4b", rename={"sigma": r"\xi"}).latex()
+    assert r"$\tilde{S}$ is an independent copy of $S$; $\xi$ is a sequence of independent uniform signs" in text
+
+
+def test_later_values_add_to_earlier_ones():
+    stepwise = theory.theorem("thm7a", set={"n": 5, r"\delta": 0.1}).latex(set={"delta": 0.2})
+    assert stepwise == theory.theorem("thm7a").latex(set={"n": 5, "delta": 0.2})
+
+
+def test_a_numbered_theorem_compiles(program, tmp_path):
+    source = theory.theorem("thm4c", structure="equal-clusters").latex(numbered=True, proof=True, document=True)
+    assert r"\begin{theorem}" in source and r"\textbf" not in source
+    assert "Overfull" not in compile_log(program, tmp_path, source)
+
+
+def test_a_notebook_shows_the_whole_statement():
+    values = {"delta": 0.05, "epsilon": 0.05, "m_max": 5}
+    result = theory.theorem("holdout-hoeffding", structure="clusters", solve_for="n", set=values, rename={"r": "L"})
+    shown = result._repr_markdown_()
+    for part in (
+        r"- $0 \le \ell(z) \le 1$",
+        "at least $0.95$",
+        r"$$L \le \hat{L} + 0.05$$",
+        r"$N \ge 2996$",
+        "Assumed",
+    ):
+        assert part in shown
+    assert "L ≤ L̂ + 0.05" in str(result) and "δ = 0.05" in str(result) and "N ≥ 2996" in str(result)
+    assert result.steps[-1]._repr_latex_() == r"$$L \le \hat{L} + 0.05$$"
+
+
 def test_two_symbols_can_trade_names():
     assert r"\frac{2n}{B}" in theory.theorem("thm7a").latex(rename={"B": "n", "n": "B"})
 
@@ -81,8 +120,14 @@ def test_two_symbols_can_trade_names():
         ({"rename": {"zeta": "z"}}, "cannot rename 'zeta'"),
         ({"rename": {"delta": "n"}}, "already stands for n"),
         ({"rename": {"delta": "i"}}, "already stands for i"),
-        ({"rename": {"delta": r"\phi"}}, "already stands for ramp"),
+        ({"rename": {"delta": r"\phi"}}, "already stands for phi"),
         ({"rename": {"delta": r"\input{secrets}"}}, "not a symbol"),
+        ({"rename": {"phi": "K"}}, "already stands for K"),
+        ({"rename": {"R": "L"}}, "cannot rename 'R'"),
+        ({"rename": {"delta": "a", r"\delta": "b"}}, "cannot rename 'delta' twice"),
+        ({"set": {"delta": 0.1, "δ": 0.2}}, "cannot set 'delta' twice"),
+        ({"set": "delta=0.1"}, "set must be a dict"),
+        ({"rename": {"delta": 3}}, "cannot rename 'delta'.*not a symbol"),
         ({"rename": {"delta": "a+b"}}, "not a symbol"),
         ({"rename": {"delta": "x$"}}, "not a symbol"),
     ],
@@ -90,6 +135,8 @@ def test_two_symbols_can_trade_names():
 def test_bad_values_and_names_are_refused(options, message):
     with pytest.raises(theory.InputError, match=message):
         theory.theorem("thm7a").latex(**options)
+    with pytest.raises(theory.InputError, match=message):
+        theory.theorem("thm7a", **options)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from theory.structures import colourings, kinds, solving
 from theory.structures.specialising import has_cover, specialised
 from theory.tex.page import document
 
-DERIVED = ["iid", "bipartite", "pairs", "multiclass", "windows"]
+DERIVED = ["iid", "bipartite", "pairs", "multiclass", "windows", "equal-clusters"]
 NAMES = list(dict.fromkeys(kind.name for kind in kinds.KINDS))
 WITH_SIZES = [
     *("bipartite:40000,25000", "pairs:101", "multiclass:m,10", "windows:n,m,s", "windows:100,10,3"),
@@ -111,6 +111,7 @@ def test_the_bound_has_the_structures_numbers(source):
         ("bipartite:2,3", [(a, b) for a in (1, 2) for b in (1, 2, 3)]),
         ("pairs:4", [(a, b) for a in range(1, 5) for b in range(a + 1, 5)]),
         ("multiclass:2,3", [(a, b) for a in (1, 2) for b in (1, 2)]),
+        ("equal-clusters:2,3", [(a, b) for a in (1, 2) for b in (1, 2, 3)]),
         ("windows:5,2", []),
         ("windows:5,3,2", []),
     ],
@@ -172,6 +173,7 @@ VALUES = dict(delta=0.05, epsilon=0.2, chi=3, N=900, n=900, n_plus=300, n_minus=
         ("holdout-hoeffding", "pairs", "n", 2 * math.ceil(math.log(20) / 0.08)),
         ("holdout-hoeffding", "windows", "n", 7 * math.log(20) / 0.08 + 6),
         ("holdout-hoeffding", "clusters", "n", 6 * math.log(20) / 0.08),
+        ("holdout-hoeffding", "equal-clusters", "n", math.log(20) / 0.08),
         ("thm2-janson", "u-statistic", "n", 2 * math.ceil(4 * math.log(20) / 0.08)),
         ("thm2", None, "N", 3 * 4 * math.log(20) / 0.08),
         ("thm2-mcdiarmid", None, "n", 4 * math.log(20) / 0.08),
@@ -183,7 +185,7 @@ def test_solutions(id, structure, unknown, expected):
     result = theory.theorem(id, structure=structure, solve_for=unknown)
     assert result.verdict == "proved"
     assert number(result.solution.rhs, **VALUES) == pytest.approx(expected)
-    assert "provided that" in result.latex() and "⟹" in result.text()
+    assert "provided that" in result.latex() and "provided that" in result.text()
 
 
 def test_tail_bounds_are_solved_for_epsilon(program, tmp_path):

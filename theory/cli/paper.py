@@ -12,15 +12,19 @@ from theory.errors import InputError
 
 def prove(
     ids: Annotated[
-        list[str] | None, typer.Argument(help="Results such as thm2 or thm7b. All, if none is named.")
+        list[str] | None,
+        typer.Argument(metavar="[ID]...", help="Results such as thm2 or thm7b. All, if none is named."),
     ] = None,
     steps: Annotated[bool, typer.Option("--steps", help="Show each derivation, with one reason a line.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Re-prove results of the paper, and show their hypotheses and axioms."""
+    """Re-prove results of the paper, and show their hypotheses and axioms.
+
+    `fracbound latex --list` shows the ids.
+    """
     from theory.results.catalogue import STATEMENTS
 
-    results = [theory.theorem(id) for id in ids or STATEMENTS]
+    results = [theory.theorem(id) for id in dict.fromkeys(ids or STATEMENTS)]
     if as_json:
         say_json({"results": [result.as_dict(steps=steps) for result in results]})
     for result in () if as_json else results:
@@ -50,34 +54,76 @@ def errata(as_json: Json = False) -> None:
 
 
 def latex(
-    id: Annotated[str, typer.Argument(help="A result such as thm7b.")],
+    id: Annotated[str | None, typer.Argument(metavar="ID", help="A result such as thm7b.")] = None,
+    listing: Annotated[
+        bool, typer.Option("--list", help="Show the results and the structures to choose from.")
+    ] = False,
     structure: Annotated[
-        str | None, typer.Option(metavar="NAME[:SIZES]", help="Specialise it, as to pairs or bipartite:40,25.")
+        str | None, typer.Option(metavar="NAME[:SIZES]", help="Specialise it, as to clusters or bipartite:40,25.")
     ] = None,
     solve_for: Annotated[
         str | None, typer.Option(metavar="SYMBOL", help="Solve for epsilon, delta or the sample size n.")
     ] = None,
-    values: Annotated[list[str] | None, typer.Option("--set", metavar="SYMBOL=NUMBER", help="Such as n=1000.")] = None,
+    values: Annotated[
+        list[str] | None, typer.Option("--set", metavar="SYMBOL=NUMBER", help="Put in a number, as n=1000. Repeatable.")
+    ] = None,
     names: Annotated[
-        list[str] | None, typer.Option("--rename", metavar="SYMBOL=TEX", help=r"Such as 'delta=\eta'.")
+        list[str] | None,
+        typer.Option("--rename", metavar="SYMBOL=TEX", help=r"Use your own symbol, as 'delta=\eta'. Repeatable."),
     ] = None,
     proof: Annotated[bool, typer.Option("--proof", help="Add the derivation.")] = False,
+    numbered: Annotated[bool, typer.Option("--numbered", help="Use the theorem environment of your paper.")] = False,
     document: Annotated[bool, typer.Option("--document", help="A whole file, ready for pdflatex.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Print a result as LaTeX."""
+    """Print a result as LaTeX, for your structure and in your notation.
+
+    For example, how many patients with m visits each a held-out estimate needs:
+
+    \b
+    fracbound latex holdout-hoeffding --structure equal-clusters --solve-for n
+    """
+    if listing:
+        _list_choices(as_json)
+        return
+    if id is None:
+        raise InputError("latex needs the id of a result, such as thm4b; `fracbound latex --list` shows them")
     described = None if structure is None else theory.structure(structure)  # A bad one is refused before SymPy loads.
     from theory.results.catalogue import find
     from theory.results.request import Request
     from theory.results.result import Result
 
-    settings = {"values": _pairs("--set", values), "names": _pairs("--rename", names)}
+    settings = {"set": _pairs("--set", values), "rename": _pairs("--rename", names)}
     result = Result(find(id), Request(structure=described, solve_for=solve_for, **settings))
-    text = result.latex(proof=proof, document=document)
+    text = result.latex(proof=proof, numbered=numbered, document=document)
     if as_json:
         say_json({"latex": text} | ({"assumed": result.assumed} if result.assumed else {}))
     else:
         say(text.rstrip("\n"))
+
+
+def _list_choices(as_json: bool) -> None:
+    from theory.results.catalogue import SUMMARIES
+    from theory.structures.kinds import KINDS
+    from theory.structures.wording import WORDING
+
+    results = {statement.id: summary for statement, summary in SUMMARIES.items()}
+    structures = {kind.usage: WORDING[kind].summary for kind in KINDS}
+    if as_json:
+        say_json(
+            {
+                "results": [{"id": id, "summary": summary} for id, summary in results.items()],
+                "structures": [{"structure": usage, "summary": summary} for usage, summary in structures.items()],
+            }
+        )
+        return
+    for heading, rows in (
+        ("Results:", results),
+        ("\nStructures (the name alone leaves the sizes as symbols):", structures),
+    ):
+        say(heading)
+        for name, summary in rows.items():
+            say_wrapped(summary, f"  {name:{max(map(len, rows))}}  ")
 
 
 def _pairs(flag: str, settings: list[str] | None) -> dict[str, str]:
@@ -85,6 +131,6 @@ def _pairs(flag: str, settings: list[str] | None) -> dict[str, str]:
     for setting in settings or ():
         name, sign, value = setting.partition("=")
         if not sign or name.strip() in pairs:
-            raise InputError(f"{flag} {setting!r}: give each symbol once, as SYMBOL=VALUE")
+            raise InputError(f"{flag} {setting!r:.60}: give each symbol once, as SYMBOL=VALUE")
         pairs[name.strip()] = value
     return pairs

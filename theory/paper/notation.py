@@ -20,3 +20,12 @@ NOTATION = {
         Binding.RELATION,
     ),
 }
+
+# The letter in a template that a user may rename.
+LETTERS = {
+    ramp: "phi",
+    complexity.Rademacher: "R",
+    complexity.MeanRademacher: "R",
+    complexity.FractionalRademacher: "R",
+    complexity.MeanFractionalRademacher: "R",
+}

@@ -1,7 +1,6 @@
 """Theorem 2: McDiarmid's inequality for a function that splits along a cover."""
 
 from theory.axioms.probability import disjoint_blocks, expectation_of_sum, mcdiarmid_moment
-from theory.bridge.calculus import stationary_point
 from theory.kernel.rules import Theorem
 from theory.lemmas.bounded import note_size_bound
 from theory.lemmas.differences import oscillation
@@ -211,6 +210,8 @@ def upper_tail(proof: Proof) -> Theorem:
             .qed()
         )
     for_any_rate = proof.last
+    from theory.bridge.calculus import stationary_point  # It needs SymPy, which stating a result does not.
+
     best = stationary_point(exponent, lam)
     return (
         proof.calc(exceeds)

@@ -1,36 +1,27 @@
 """A statement and its proof as a reader meets them: abbreviated, with the user's values and names."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from theory.errors import InputError
 from theory.kernel.arithmetic import rational
-from theory.paper import notation
+from theory.paper import complexity, setting
 from theory.proof import logic
 from theory.proof.abbreviation import Abbreviation, Gloss, fold, own_variable
 from theory.proof.context import Context
-from theory.proof.matching import plain_name
 from theory.proof.statement import Statement
 from theory.proof.transcript import Block, Definition, Entry, Line, Remark, terms_of
 from theory.results.catalogue import RANGES
+from theory.results.naming import NOTATION, Naming, by_symbol, open_subterms, printed_variables, require_among
 from theory.results.values import exact, settled, tidied, with_values
-from theory.structures import colourings
 from theory.structures.corollary import Corollary, restated
 from theory.structures.simplifying import TIDYING, simplification
-from theory.structures.solving import rounded_up
 from theory.terms.core import EQ, MULTIPLY, Const, Lambda, Number, Term, Var, subterms
 from theory.terms.language import FORALL
 from theory.terms.sorts import BOOL, REAL
-from theory.tex.names import checked_symbol
 from theory.tex.outline import Outline
 from theory.tex.page import WIDEST_ROOT
 from theory.tex.printer import Printer
-
-NOTATION = notation.NOTATION | colourings.NOTATION
-_SPELLINGS = {"H": "H_cal", "Q": "Q_cal", "phi": "varphi", "δ": "delta", "χ": "chi"} | dict.fromkeys(
-    ("eps", "varepsilon", "ε", "ϵ"), "epsilon"
-)
 
 
 class Presentation:
@@ -42,12 +33,13 @@ class Presentation:
         self.values: dict[Var, Term] = {}
         stated = [self.shown(term) for term in (*statement.hypotheses, statement.claim)]
         numbers = {v.name: v for term in stated for v in term.free if v.sort == REAL}
-        self.values = {
-            _pick(numbers, name, "set"): Number(exact(name, value)) for name, value in (values or {}).items()
-        }
+        given = by_symbol(values, "set")
+        for name in given:
+            require_among(numbers, name, "set")
+        self.values = {numbers[name]: Number(exact(name, value)) for name, value in given.items()}
         settled(RANGES, self.values)
         self.met = settled(statement.hypotheses, self.values)
-        self.names = {symbol_name(name): checked_symbol(tex) for name, tex in (names or {}).items()}
+        self.naming = Naming(names)
 
     def shown(self, term: Term, abbreviations: Sequence[Abbreviation] = ()) -> Term:
         return tidied(with_values(fold(term, [*self.statement.abbreviations, *abbreviations]), self.values))
@@ -55,7 +47,8 @@ class Presentation:
     def printer(self, inline: bool = False) -> Printer:
         drawn = [self.statement.confidence.law] if self.statement.confidence else []
         laws = [part for part in self.statement.setting if isinstance(part, Term) and part.sort.name == "law"]
-        return Printer(NOTATION, self.names, [self.shown(law) for law in (*drawn, *laws)], inline, WIDEST_ROOT, True)
+        understood = [self.shown(law) for law in (*drawn, *laws)]
+        return Printer(self.naming.notation, self.naming.names, understood, inline, WIDEST_ROOT, typeset=True)
 
     @cached_property
     def outline(self) -> Outline:
@@ -69,6 +62,7 @@ class Presentation:
         named: list[Term] = [a.symbol for a in statement.abbreviations]
         named += [part.operands[0] for part in statement.setting if isinstance(part, Term) and part.operator is EQ]
         solution = None if statement.solution is None else self.shown(statement.solution)
+        definitions = self._definitions([*hypotheses, *conclusions, *([] if solution is None else [solution])])
         return Outline(
             title=statement.title,
             setting=self._gloss(statement.setting),
@@ -78,12 +72,23 @@ class Presentation:
             provided=counts + [condition for condition in provided if condition.free],
             for_all=None if for_all is None else for_all[1](for_all[0]),
             conclusions=conclusions,
-            glosses=[a.gloss for a in statement.abbreviations if a.gloss],
-            definitions=self._definitions([*hypotheses, *conclusions, *([] if solution is None else [solution])]),
+            glosses=[
+                *self._averaged_over([*conclusions, *terms_of(definitions)]),
+                *(a.gloss for a in statement.abbreviations if a.gloss),
+            ],
+            definitions=definitions,
             assumed=self._gloss(statement.assumed),
             solution=solution,
             rounded=None if solution is None else _rounded(solution),
         )
+
+    def _averaged_over(self, terms: Sequence[Term]) -> Iterator[Gloss]:
+        """The laws that the subscripts of E and P leave out."""
+        variables, drawn = printed_variables(terms), self.statement.confidence
+        if (ghost := variables.get(setting.ghost.name)) is not None and drawn is not None:
+            yield (ghost, " is an independent copy of ", drawn.sample)
+        if (signs := variables.get(complexity.sigma.name)) is not None:
+            yield (signs, " is a sequence of independent uniform signs")
 
     def _definitions(self, terms: Sequence[Term]) -> list[Definition]:
         """Of the abbreviations and the notions that the terms use, and of those that these use in turn."""
@@ -110,7 +115,7 @@ class Presentation:
 
     def _recalled(self, terms: Sequence[Term], seen: set[Const]) -> Iterator[Definition]:
         """The definition of each of the paper's notions that the terms use, at its first use."""
-        parts = [part for term in terms for part in _open_subterms(term)]
+        parts = [part for term in terms for part in open_subterms(term)]
         for part in parts:
             constant = part.operator
             if constant in NOTATION and NOTATION[constant].explained and constant not in seen:
@@ -162,22 +167,7 @@ class Presentation:
         return entries
 
     def check_names(self, with_proof: bool) -> None:
-        """Every renamed symbol must occur, and no two symbols may end up looking alike."""
-        terms = [*self.outline.terms(), *(terms_of(self.proof) if with_proof else ())]
-        variables = {plain_name(v): v for term in terms for v in _variables(term)}
-        for name in self.names:
-            if all(other.partition("_")[0] != name or other.endswith("_cal") for other in variables):
-                _pick(variables, name, "rename")
-        printer = self.printer()
-        used = {part.declared for term in terms for part in subterms(term) if isinstance(part, Const)}
-        taken = {NOTATION[c].template.partition("⟨")[0]: c.name for c in used if c in NOTATION}
-        renamed = {name for name, variable in variables.items() if printer.name(variable) != Printer().name(variable)}
-        for name, variable in sorted(variables.items(), key=lambda entry: entry[0] in renamed):
-            spelling = printer.name(variable).replace("{", "").replace("}", "").replace(" ", "")
-            if taken.setdefault(spelling, name) != name and name in renamed:
-                raise InputError(
-                    f"cannot rename {name} to {printer.name(variable)}: that already stands for {taken[spelling]}"
-                )
+        self.naming.check([*self.outline.terms(), *(terms_of(self.proof) if with_proof else ())])
 
 
 def _said(term: Term) -> Term:
@@ -189,28 +179,8 @@ def _said(term: Term) -> Term:
 def _rounded(solution: Term) -> Term | None:
     if not solution.operands[0].free:
         raise InputError("cannot both set a symbol and solve for it")
+    if solution.operands[1].free:
+        return None
+    from theory.structures.rounding import rounded_up  # It needs SymPy, which printing does not.
+
     return rounded_up(solution)
-
-
-def symbol_name(name: str) -> str:
-    """The name of a symbol, also when it is typed as TeX."""
-    name = re.sub(r"\\mathcal\{?(.)\}?", r"\1_cal", name.strip())
-    name = re.sub(r"\\mathrm|[\\{}]", "", name)
-    name = re.sub(r"_?([-+])$", lambda sign: "_plus" if sign[1] == "+" else "_minus", name)
-    return _SPELLINGS.get(name, name)
-
-
-def _pick(variables: Mapping[str, Var], name: str, verb: str) -> Var:
-    if symbol_name(name) not in variables:
-        raise InputError(f"cannot {verb} {name!r}: the symbols to {verb} are {', '.join(sorted(variables)) or 'none'}")
-    return variables[symbol_name(name)]
-
-
-def _open_subterms(term: Term) -> Iterator[Term]:
-    yield term
-    for part in [term(own_variable(term))] if isinstance(term, Lambda) else term.operands:
-        yield from _open_subterms(part)
-
-
-def _variables(term: Term) -> set[Var]:
-    return {variable for part in _open_subterms(term) for variable in part.free}

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from theory.errors import InputError
 from theory.proof.statement import Statement
-from theory.results.presentation import Presentation, symbol_name
+from theory.results.naming import by_symbol, symbol_name
+from theory.results.presentation import Presentation
 from theory.results.values import exact
 from theory.structures.corollary import Corollary
-from theory.structures.solving import prepared, solved
 from theory.structures.specialising import fixed_sizes, has_cover, specialised
 from theory.structures.structure import Structure, as_structure
 from theory.terms.core import Var
@@ -23,20 +23,24 @@ from theory.tex.names import spell
 class Request:
     structure: Any = None
     solve_for: str | None = None
-    values: Mapping[str, object] = field(default_factory=dict)
-    names: Mapping[str, str] = field(default_factory=dict)
+    set: Mapping[str, object] | None = None
+    rename: Mapping[str, str] | None = None
 
-    def changed(self, **changes: Any) -> Request:
-        """With the changes that are not None."""
-        changes = {key: value for key, value in changes.items() if value is not None}
-        return replace(self, **changes) if changes else self
+    def refined(self, later: Request) -> Request:
+        """With whatever the later request gives."""
+        return Request(
+            structure=self.structure if later.structure is None else later.structure,
+            solve_for=self.solve_for if later.solve_for is None else later.solve_for,
+            set=by_symbol(self.set, "set") | by_symbol(later.set, "set"),
+            rename=by_symbol(self.rename, "rename") | by_symbol(later.rename, "rename"),
+        )
 
     def presentation(self, general: Statement) -> Presentation:
         structure = None if self.structure is None else as_structure(self.structure)
-        values, names = dict(self.values), dict(self.names)
+        values, names = by_symbol(self.set, "set"), by_symbol(self.rename, "rename")
         if structure is not None and not has_cover(general):
             for name, size in fixed_sizes(general, structure).items():
-                if name in map(symbol_name, values):
+                if name in values:
                     raise InputError(f"cannot set {name}: the structure {structure} gives it already")
                 if isinstance(size, Var):
                     names.setdefault(name, spell(size.name))
@@ -55,11 +59,11 @@ def _with_sizes_set(structure: Structure, values: dict[str, object]) -> tuple[St
     """A value for one of the structure's symbols is a size, and is simplified as one. Returns the other values too."""
     sizes = structure.sizes or structure.kind.symbols
     symbols = {size.name for size in sizes if isinstance(size, Var) and not size.subscripts}
-    given = {symbol_name(name): exact(name, value) for name, value in values.items() if symbol_name(name) in symbols}
+    given = {name: exact(name, value) for name, value in values.items() if name in symbols}
     if not given:
         return structure, values
     typed = [given.get(size.name, size) if isinstance(size, Var) else size for size in sizes]
-    others = {name: value for name, value in values.items() if symbol_name(name) not in given}
+    others = {name: value for name, value in values.items() if name not in given}
     return as_structure(f"{structure.name}:{','.join(map(str, typed))}"), others
 
 
@@ -67,6 +71,8 @@ def _with_sizes_set(structure: Structure, values: dict[str, object]) -> tuple[St
 def _derived(statement: Statement, structure: Structure | None, unknown: str | None) -> Statement:
     """The corollary that was asked for. It is proved here, so that nothing else can be printed."""
     if unknown is not None:
+        from theory.structures.solving import prepared, solved  # They need SymPy, which printing does not.
+
         statement = prepared(statement, unknown)
     if structure is not None:
         statement = specialised(statement, structure)

@@ -1,11 +1,10 @@
 """A result as Python users see it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from theory.bridge.to_sympy import symbol, to_sympy
 from theory.errors import ProofError
 from theory.proof.matching import head_of
 from theory.proof.statement import Statement
@@ -13,7 +12,15 @@ from theory.proof.transcript import Block, Entry, Line
 from theory.results.request import Request
 from theory.terms.core import ADD, Lambda, Term, Var
 from theory.tex import page
+from theory.tex.notebook import markdown
 from theory.tex.terminal import Terminal
+
+
+def to_sympy(term: Term) -> Any:
+    """SymPy is imported here, because proving and printing do without it."""
+    from theory.bridge import to_sympy as bridge
+
+    return bridge.symbol(term) if isinstance(term, Var) else bridge.to_sympy(term)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +34,9 @@ class Step:
     reason: str
     assuming: tuple[str, ...]
     """The local assumptions that it stands under, in LaTeX."""
+
+    def _repr_latex_(self) -> str:
+        return f"$${self.claim}$$"
 
 
 class Result:
@@ -121,7 +131,7 @@ class Result:
             elif isinstance(term, Lambda):
                 visit(term.body)
             elif isinstance(head, Var):
-                found[head.name] = symbol(head)
+                found[head.name] = to_sympy(head)
             for operand in term.operands if term not in parts else ():
                 visit(operand)
 
@@ -154,25 +164,27 @@ class Result:
         set: Mapping[str, object] | None = None,
         rename: Mapping[str, str] | None = None,
         proof: bool = False,
+        numbered: bool = False,
         document: bool = False,
     ) -> str:
-        """The statement, with numbers `set` for symbols and others renamed, as in `{"delta": r"\\eta"}`."""
-        request = self._request.changed(structure=structure, solve_for=solve_for, values=set, names=rename)
-        if request is not self._request:
-            return Result(self._general, request).latex(proof=proof, document=document)
+        """The statement, as `fracbound latex` prints it. The first four arguments add to those of `theory.theorem`.
+
+        `proof` adds the derivation, `numbered` uses the `theorem` environment, and `document` makes a whole file.
+        """
+        if any(change is not None for change in (structure, solve_for, set, rename)):
+            request = self._request.refined(Request(structure=structure, solve_for=solve_for, set=set, rename=rename))
+            return Result(self._general, request).latex(proof=proof, numbered=numbered, document=document)
         shown, layout = self._shown, self._page()
         shown.check_names(proof)
-        text = layout.statement(shown.outline) + ("\n" + layout.proof(shown.proof) if proof else "")
-        return page.document(text) if document else text
+        text = layout.statement(shown.outline, numbered) + ("\n" + layout.proof(shown.proof) if proof else "")
+        return page.document(text, numbered) if document else text
 
     def text(self, *, proof: bool = False) -> str:
         """The statement in plain Unicode."""
+        self._shown.check_names(proof)
         layout = Terminal(self._shown.printer(inline=True))
         derivation = ["Proof:", *("  " + line for line in layout.proof(self._shown.proof))] if proof else []
-        outline = self._shown.outline
-        if outline.solution is not None:
-            outline = replace(outline, conclusions=[outline.solution.implies(c) for c in outline.conclusions])
-        return "\n".join([*layout.statement(outline), *derivation])
+        return "\n".join([*layout.statement(self._shown.outline), *derivation])
 
     def as_dict(self, *, steps: bool = False) -> dict[str, object]:
         """The keys that `fracbound prove --json` prints."""
@@ -186,8 +198,21 @@ class Result:
         condition = "" if outline.solution is None else rf" \quad \text{{if }} {printer(outline.solution)}"
         return f"$${printer(outline.conclusions[0])}{condition}$$"
 
+    def _repr_markdown_(self) -> str:
+        return markdown(self._shown.outline, self._page())
+
+    def __str__(self) -> str:
+        return f"{self.title}\n{self.text()}"
+
     def __repr__(self) -> str:
         return f"<{self.id}: {self.title}>"
+
+
+def requested(statement: Statement, request: Request) -> Result:
+    """A result whose new names are checked at once, so that showing it cannot fail."""
+    result = Result(statement, request)
+    result.text()
+    return result
 
 
 @cache

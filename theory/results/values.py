@@ -38,7 +38,7 @@ def exact(name: str, value: object) -> Fraction:
         return Fraction(repr(float(value)))
     if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
         return Fraction(value.strip())
-    raise InputError(f"{name} must be a finite number, such as 1000, 0.05 or 1/20, not {value!r}")
+    raise InputError(f"{name} must be a finite number, such as 1000, 0.05 or 1/20, not {value!r:.60}")
 
 
 def settled(conditions: Iterable[Term], values: Mapping[Var, Term]) -> list[Term]:

@@ -147,6 +147,9 @@ COLOURINGS: dict[Kind, Colouring] = {
     kinds.MULTICLASS: Colouring(
         listed=Range(1, n, a(i)) & Range(1, K - 1, b(i)), uses=p.eq(a(i)), label=b(i), cyclic=False
     ),
+    kinds.EQUAL_CLUSTERS: Colouring(
+        listed=Range(1, kinds.G, a(i)) & Range(1, m, b(i)), uses=p.eq(a(i)), label=b(i), cyclic=False
+    ),
     kinds.WINDOWS: Colouring(uses=Range(i, i + m - 1, p), label=i),
     kinds.STRIDED_WINDOWS: Colouring(
         uses=Range((i - 1) * s + 1, (i - 1) * s + m, p), label=i, helps=(_overlap, {"x": i, "y": other, "m": m, "s": s})

@@ -156,6 +156,16 @@ CLUSTERS = Kind(
     supports=_clustered,
     cover=_by_position,
 )
+EQUAL_CLUSTERS = Kind(
+    usage="equal-clusters:G,m",
+    symbols=(G, m),
+    examples=G * m,
+    chi=m,
+    width=ONE,
+    effective=G,
+    supports=lambda G, m: _clustered([m] * G),
+    cover=lambda G, m: _by_position([m] * G),
+)
 FIXED_QUERIES = Kind(
     usage="fixed-queries:a1xb1,a2xb2,...",
     symbols=(positives, negatives),
@@ -182,5 +192,6 @@ LISTED = Kind(usage="supports", symbols=(), examples=N, chi=Var("chi"), supports
 
 KINDS = (
     *(IID, BIPARTITE, PAIRS, ORDERED_PAIRS, U_STATISTIC, ORDERED_TUPLES, MULTIPARTITE, MULTICLASS, ONE_AGAINST_ALL),
-    *(WINDOWS, STRIDED_WINDOWS, CYCLIC_WINDOWS, CLUSTERS, FIXED_QUERIES, RANDOM_QUERIES, USER_ITEM, MULTIGRAPH),
+    *(WINDOWS, STRIDED_WINDOWS, CYCLIC_WINDOWS, CLUSTERS, EQUAL_CLUSTERS),
+    *(FIXED_QUERIES, RANDOM_QUERIES, USER_ITEM, MULTIGRAPH),
 )

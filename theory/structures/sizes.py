@@ -25,7 +25,7 @@ def read_size(text: str) -> Size:
         letter, mark = symbol.groups()
         return Var(letter if mark is None else f"{letter}_{ {'+': 'plus', '-': 'minus'}.get(mark, mark) }")
     if not (whole := _WHOLE.fullmatch(text)):
-        raise InputError(f"the size {text!r} is neither a whole number nor a symbol such as n or m1")
+        raise InputError(f"the size {text!r:.60} is neither a whole number nor a symbol such as n or m1")
     digits, zeros = whole[1], int(whole[2] or 0)
     if len(digits.replace("_", "")) + zeros > MOST_DIGITS:
         raise InputError(f"a size may have at most {MOST_DIGITS} digits")

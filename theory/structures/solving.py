@@ -8,8 +8,7 @@ from typing import Any
 
 import sympy
 
-from theory.bridge.to_sympy import to_sympy
-from theory.errors import InputError, ProofError
+from theory.errors import InputError
 from theory.kernel import rules
 from theory.kernel.rules import Theorem
 from theory.lemmas.bounded import STANDARD
@@ -188,7 +187,7 @@ class _Problem:
         if self.size is None or not sizes or name not in (*_SIZE_NAMES, *(symbol.name for symbol in sizes)):
             choices = ", ".join(["epsilon", "delta", *(symbol.name for symbol in sizes)])
             why = " The sample size is fixed here, or is not a factor of the bound." if name in _SIZE_NAMES else ""
-            raise InputError(f"cannot solve {self.statement.id} for {name!r}: the choices are {choices}.{why}")
+            raise InputError(f"cannot solve {self.statement.id} for {name!r:.60}: the choices are {choices}.{why}")
         # The weight for windows is min(N, width), which is the width as soon as the bound says anything.
         capped = [(f, f.operands[1]) for f in self.factors if f.operator is Min and f.operands[0] == self.size]
         least = self.threshold(self.size, capped)
@@ -311,25 +310,3 @@ def _innermost(proof: Proof, statement: Statement, general: Theorem) -> Theorem:
             rules.specialize(theorem, given) if isinstance(given, Var) else logic.detach(theorem, proof.note(given))
         )
     return theorem
-
-
-def rounded_up(solution: Term) -> Term | None:
-    """A round number that is enough, if the solution holds only numbers: whole for a size, else of 4 digits."""
-    unknown, least = solution.operands
-    if least.free or isinstance(least, Number):
-        return None
-    value = to_sympy(least).evalf(60)
-    if unknown == delta and value >= 1:
-        raise InputError("at these values no delta below 1 is enough: raise epsilon or the sample size")
-    if not 1e-300 < value < 1e50:
-        return None
-    places = 3 - int(sympy.floor(sympy.log(value, 10))) if unknown in (epsilon, delta) else 0
-    digits = int(sympy.ceiling(value * sympy.Integer(10) ** places))
-    number: Term = Number(digits / Fraction(10) ** places)
-    if places > 8:
-        number = Number(Fraction(digits, 1000)) * Number(10) ** (3 - places)
-    try:
-        rules.intervals(least <= number)
-    except ProofError:
-        return None
-    return unknown >= number

@@ -28,6 +28,7 @@ class Structure:
     """Which inputs each example uses. `theory.structure` makes one.
 
     Inputs are numbered from 0, and so is each example, by its place in `supports()`.
+    Users rely on `name`, `symbolic`, `examples`, `chi`, `supports`, `cover` and `dual`; the rest serves this package.
     """
 
     kind: Kind
@@ -154,7 +155,7 @@ def parse(text: str) -> Structure:
     named = [kind for kind in KINDS if kind.name == name.lower().replace("_", "-")]
     if not named:
         names = list(dict.fromkeys(kind.name for kind in KINDS))
-        nearest = [known for known in names if name and name in known] or get_close_matches(name, names, 1, 0.0)
+        nearest = [known for known in names if name and name in known] or get_close_matches(_short(name), names, 1, 0.0)
         raise InputError(
             f"there is no structure {_short(name)!r}; did you mean {' or '.join(nearest)}? "
             f"The structures are {', '.join(names)}"
@@ -175,6 +176,7 @@ def parse(text: str) -> Structure:
         structure.forms  # noqa: B018  (Sizes that are out of reach are refused here.)
     except InputError as error:
         usage = " or ".join(kind.usage for kind in named)
+        usage += "".join(f"; see also {other.usage}" for other in KINDS if other.name.endswith(f"-{kind.name}"))
         raise InputError(f"structure {_short(text)!r}: {error} (the form is {usage})") from None
     return structure
 
@@ -218,7 +220,7 @@ def _numbered(supports: Iterable[Iterable[Hashable]]) -> tuple[Support, ...]:
         if not inputs:
             raise InputError(
                 f"supports[{example}] must be a non-empty collection of inputs, such as (0, 3) or ['ann', 'bob'], "
-                f"not {_short(repr(support))}"
+                f"not {_short(repr(support))}; for a column of cluster ids, pass [[id] for id in ids]"
             )
         numbered.append(inputs)
     return tuple(numbered)

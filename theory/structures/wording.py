@@ -19,6 +19,7 @@ from theory.terms.sorts import REAL, function, set_of
 @dataclass(frozen=True, kw_only=True)
 class Wording:
     title: str
+    summary: str  # For a list of the structures.
     examples: Gloss  # Sentences that say what the examples are.
     inputs: Term = n
     sample: Gloss = ()  # What the coordinates of the sample are, if that needs saying.
@@ -44,17 +45,17 @@ def _listed(what: Gloss) -> Gloss:
     return ("Let ", pair(a(i), b(i)), ", for ", _numbered, ", list the ", *what, ".")
 
 
-def _queries(title: str, inputs: Term, sample: Gloss, uses: Gloss, cover: Gloss, named: Mapping[Var, Var]) -> Wording:
-    sentence = ("Consider ", G, " queries, of which query ", g, " has ", positives(g), " relevant and ", negatives(g))
-    each = _each(("pair of a relevant and an irrelevant document of one query",))
-    examples = (*sentence, " irrelevant documents. ", *each)
-    return Wording(title=title, examples=examples, inputs=inputs, sample=sample, uses=uses, cover=cover, named=named)
+_QUERIES = (
+    *("Consider ", G, " queries, of which query ", g, " has ", positives(g), " relevant and ", negatives(g)),
+    *(" irrelevant documents. ", *_each(("pair of a relevant and an irrelevant document of one query",))),
+)
 
 
 WORDING: dict[Kind, Wording] = {
-    kinds.IID: Wording(title="i.i.d. data", examples=(), uses=()),
+    kinds.IID: Wording(title="i.i.d. data", summary="Independent examples", examples=(), uses=()),
     kinds.BIPARTITE: Wording(
         title="bipartite ranking",
+        summary="Pairs of a positive and a negative input, as in the AUC",
         examples=_listed(
             ("pairs of a positive input ", Range(1, n_plus, a(i)), " and a negative one ", Range(1, n_minus, b(i)))
         ),
@@ -64,23 +65,27 @@ WORDING: dict[Kind, Wording] = {
     ),
     kinds.PAIRS: Wording(
         title="unordered pairs",
+        summary="Unordered pairs of inputs",
         examples=_listed(("pairs in ", Range(1, n), " with ", a(i) < b(i))),
         uses=(S(a(i)), " and ", S(b(i))),
     ),
     kinds.ORDERED_PAIRS: Wording(
         title="ordered pairs",
+        summary="Ordered pairs of inputs",
         examples=_each(("ordered pair of distinct inputs out of ", n)),
         uses=("its two inputs",),
         cover=("a round-robin tournament, played once in each order,",),
     ),
     kinds.U_STATISTIC: Wording(
         title="a U-statistic",
+        summary="Sets of k inputs",
         examples=_each(("set of ", k, " inputs out of ", n)),
         uses=("its ", k, " inputs"),
         cover=_by_families,
     ),
     kinds.ORDERED_TUPLES: Wording(
         title="ordered tuples",
+        summary="Tuples of k distinct inputs",
         examples=_each(("ordered tuple of ", k, " distinct inputs out of ", n)),
         uses=("its ", k, " inputs"),
         cover=(*_by_families[:-1], " disjoint tuples"),
@@ -88,6 +93,7 @@ WORDING: dict[Kind, Wording] = {
     ),
     kinds.MULTIPARTITE: Wording(
         title="multipartite ranking",
+        summary="Pairs from different classes of these sizes",
         examples=(
             *("Consider ", G, " classes, of which class ", g, " has ", sizes(g), " inputs. "),
             *_each(("pair of inputs from different classes",)),
@@ -99,6 +105,7 @@ WORDING: dict[Kind, Wording] = {
     ),
     kinds.MULTICLASS: Wording(
         title="multiclass classification",
+        summary="An input and a rival of its true class",
         examples=(
             *("Consider ", K, " classes. "),
             *_listed(
@@ -109,29 +116,34 @@ WORDING: dict[Kind, Wording] = {
     ),
     kinds.ONE_AGAINST_ALL: Wording(
         title="one class against all",
+        summary="An input and a class",
         examples=_each(("pair of one of ", n, " inputs and one of ", K, " classes")),
         uses=("its input",),
         cover=("grouping the examples by class",),
     ),
     kinds.WINDOWS: Wording(
         title="sliding windows",
+        summary="Sliding windows on independent inputs",
         examples=_each(("window of width ", m, " on a sequence of ", n, " inputs")),
         uses=("the inputs ", Range(i, i + m - 1)),
     ),
     kinds.STRIDED_WINDOWS: Wording(
         title="sliding windows",
+        summary="Sliding windows with a stride",
         examples=_each(("window of width ", m, " and stride ", s, " on a sequence of ", n, " inputs")),
         uses=("the inputs ", Range((i - 1) * s + 1, (i - 1) * s + m)),
         named={N: N},
     ),
     kinds.CYCLIC_WINDOWS: Wording(
         title="cyclic windows",
+        summary="Windows on a cycle",
         examples=_each(("window of width ", m, " on a cycle of ", n, " inputs")),
         uses=("the inputs in its window",),
         cover=("rotating ", floor(n / m), " adjacent windows around the cycle"),
     ),
     kinds.CLUSTERS: Wording(
         title="clustered data",
+        summary="Members of clusters, with one size for each cluster",
         examples=("Let the examples form ", G, " clusters, of which cluster ", g, " has ", sizes(g), " members."),
         inputs=G,
         sample=("with one coordinate for each cluster",),
@@ -139,24 +151,37 @@ WORDING: dict[Kind, Wording] = {
         cover=("grouping the examples by their place within a cluster",),
         named=_in_groups,
     ),
-    kinds.FIXED_QUERIES: _queries(
-        "ranking for fixed queries",
-        Sum(g, groups, positives(g) + negatives(g)),
-        ("with one coordinate for each document",),
-        ("its two documents",),
-        ("colouring the pairs of each query along diagonals",),
-        {n: n} | _in_groups,
+    kinds.EQUAL_CLUSTERS: Wording(
+        title="clusters of equal size",
+        summary="G clusters of m members, such as patients and their visits",
+        examples=_listed(("pairs of a cluster ", Range(1, G, a(i)), " and a place ", Range(1, m, b(i)), " within it")),
+        inputs=G,
+        sample=("with one coordinate for each cluster",),
+        uses=(S(a(i)),),
     ),
-    kinds.RANDOM_QUERIES: _queries(
-        "ranking for random queries",
-        G,
-        ("with one coordinate for each query and all its documents",),
-        ("the coordinate of its query",),
-        ("grouping the pairs by their place within a query",),
-        _in_groups,
+    kinds.FIXED_QUERIES: Wording(
+        title="ranking for fixed queries",
+        summary="Pairs of documents, for new documents of the same queries",
+        examples=_QUERIES,
+        inputs=Sum(g, groups, positives(g) + negatives(g)),
+        sample=("with one coordinate for each document",),
+        uses=("its two documents",),
+        cover=("colouring the pairs of each query along diagonals",),
+        named={n: n} | _in_groups,
+    ),
+    kinds.RANDOM_QUERIES: Wording(
+        title="ranking for random queries",
+        summary="Pairs of documents, for new queries",
+        examples=_QUERIES,
+        inputs=G,
+        sample=("with one coordinate for each query and all its documents",),
+        uses=("the coordinate of its query",),
+        cover=("grouping the pairs by their place within a query",),
+        named=_in_groups,
     ),
     kinds.USER_ITEM: Wording(
         title="users and items",
+        summary="The listed pairs of a user and an item",
         examples=(
             *("Let the examples be ", N, " fixed pairs of a user and an item, among ", n, " users and items in all, "),
             *("and let the largest number of examples that share a user or an item be ", chi, "."),
@@ -167,6 +192,7 @@ WORDING: dict[Kind, Wording] = {
     ),
     kinds.MULTIGRAPH: Wording(
         title="the edges of a multigraph",
+        summary="The listed edges",
         examples=(
             *("Let the examples be the ", N, " edges of a fixed multigraph on ", n, " vertices, without loops. Let "),
             *("the maximum of the degrees and of ", _density, ", where ", _U, " is an odd set of three or more "),
@@ -179,6 +205,7 @@ WORDING: dict[Kind, Wording] = {
     ),
     kinds.LISTED: Wording(
         title="given supports",
+        summary="Any listed sets of inputs",
         examples=("Let each example ", _numbered, " use a fixed set ", support(i), " of the ", n, " inputs."),
         uses=("the inputs in ", support(i)),
     ),

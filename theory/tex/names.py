@@ -74,7 +74,7 @@ def checked_symbol(text: str) -> str:
         return "\\" + symbol
     if len(symbol) > 60 or not _SYMBOL.fullmatch(symbol):
         raise InputError(
-            f"{text!r} is not a symbol: use a Latin or Greek letter with accents, a font or scripts, "
+            f"{text!r:.70} is not a symbol: use a Latin or Greek letter with accents, a font or scripts, "
             r"such as \eta, m_1 or \hat{\mathcal{F}}"
         )
     return symbol

@@ -36,6 +36,11 @@ class Outline:
             words += [", for all ", self.for_all]
         return words if len(words) == 1 else [*words, ","]
 
+    @property
+    def rounding(self) -> Gloss:
+        """What is said just after the solution."""
+        return () if self.rounded is None else ("for which ", self.rounded, " is enough.")
+
     def terms(self) -> Iterator[Term]:
         for gloss in (self.setting, self.lead_in, *self.glosses):
             yield from (part for part in gloss if isinstance(part, Term))

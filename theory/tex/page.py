@@ -20,8 +20,11 @@ _END_SCOPE = r"\end{list}"
 PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amssymb}
 \allowdisplaybreaks
-\begin{document}
 """
+_THEOREMS = r"""\usepackage{amsthm}
+\newtheorem{theorem}{Theorem}
+"""
+_NEEDS = "% Needs amsmath and amssymb. Numbers of results are those of Usunier, Amini and Gallinari (NIPS 2005)."
 
 
 def in_text(latex: str) -> str:
@@ -54,11 +57,26 @@ class Page:
         rows = [("  &" if at == 0 else r"  &\quad ") + row for rows in broken for at, row in enumerate(rows)]
         return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
 
-    def statement(self, outline: Outline) -> str:
-        opening = [self.gloss(outline.setting)] if outline.setting else []
+    def opening(self, outline: Outline) -> Iterator[str]:
+        if outline.setting:
+            yield self.gloss(outline.setting)
         if outline.values:
-            opening.append("Let " + ", ".join(in_text(self.inline(value)) for value in outline.values) + ".")
-        text = [r"\begin{sloppypar}\noindent\textbf{" + prose(outline.title) + ".}", *opening]
+            yield "Let " + ", ".join(in_text(self.inline(value)) for value in outline.values) + "."
+
+    def legend(self, outline: Outline) -> str:
+        """What explains the symbols of the conclusion, up to where the definitions are displayed."""
+        words = "; ".join(map(self.gloss, outline.glosses))
+        if outline.definitions:
+            return f"Here {words}; and" if words else "Here"
+        return words and f"Here {words}."
+
+    def statement(self, outline: Outline, numbered: bool = False) -> str:
+        """Under its own title, or `numbered` by the `theorem` environment of the paper that it goes into."""
+        if numbered:
+            text = [f"% {outline.title}", r"\begin{theorem}\sloppy"]
+        else:
+            text = [r"\begin{sloppypar}\medskip\noindent\textbf{" + prose(outline.title) + ".}"]
+        text += self.opening(outline)
         if outline.hypotheses:
             text += ["Suppose that", r"\begin{itemize}\setlength{\itemsep}{0pt}\setlength{\parskip}{0pt}"]
             items = list(self._hypotheses(outline.hypotheses))
@@ -71,15 +89,13 @@ class Page:
             end = "." if outline.rounded is None else ","
             text += ["provided that", self.displayed([self.display.text(outline.solution)], end)]
         if outline.rounded is not None:
-            text.append(self.gloss(["for which ", outline.rounded, " is enough."]))
-        words = "; ".join(map(self.gloss, outline.glosses))
+            text.append(self.gloss(outline.rounding))
+        if legend := self.legend(outline):
+            text.append(legend)
         if outline.definitions:
-            text.append(f"Here {words}; and" if words else "Here")
             text.append(self.displayed([self.display.definition(*d) for d in outline.definitions], "."))
-        elif words:
-            text.append(f"Here {words}.")
         note = [f"% Assumed, not derived by the kernel: {self.gloss(outline.assumed)}"] if outline.assumed else []
-        return "\n".join([*note, *text, r"\end{sloppypar}"])
+        return "\n".join([*note, _NEEDS, *text, r"\end{theorem}" if numbered else r"\end{sloppypar}"])
 
     def _hypotheses(self, hypotheses: Sequence[Term]) -> Iterator[str]:
         """One item each, but short neighbours share one."""
@@ -146,5 +162,5 @@ def _indented(rows: Sequence[str], indent: str) -> list[str]:
     return [indent + (r"\qquad " if at else "") + row for at, row in enumerate(rows)]
 
 
-def document(body: str) -> str:
-    return f"{PREAMBLE}{body}\n\\end{{document}}\n"
+def document(body: str, numbered: bool = False) -> str:
+    return f"{PREAMBLE}{_THEOREMS if numbered else ''}\\begin{{document}}\n{body}\n\\end{{document}}\n"

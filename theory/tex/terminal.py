@@ -23,12 +23,21 @@ class Terminal:
     def statement(self, outline: Outline) -> Iterator[str]:
         if outline.setting:
             yield self.gloss(outline.setting)
-        yield "Hypotheses:"
+        if outline.values:
+            yield f"Let {', '.join(plain(self.printer(value)) for value in outline.values)}."
+        if outline.hypotheses:
+            yield "Hypotheses:"
         yield from ("  " + plain(self.printer.sentence(hypothesis)) for hypothesis in outline.hypotheses)
         yield self.gloss(outline.lead_in)
         yield from ("  " + plain(self.printer(claim)) for claim in outline.conclusions)
+        if outline.solution is not None:
+            yield from ("provided that", "  " + plain(self.printer(outline.solution)))
+        if outline.rounded is not None:
+            yield self.gloss(outline.rounding)
         notes = [*map(self.gloss, outline.glosses), *map(self.definition, outline.definitions)]
         yield from (["where", *("  " + note for note in notes)] if notes else ())
+        if outline.assumed:
+            yield f"Assumed, not derived by the kernel: {self.gloss(outline.assumed)}"
 
     def proof(self, entries: Sequence[Entry]) -> Iterator[str]:
         for entry in entries:
