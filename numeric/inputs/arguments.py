@@ -10,7 +10,7 @@ TIMEOUT = 10.0  # For a cover that a bound needs. Any cover gives a valid bound.
 
 def whole(name: str, value: object, least: int, most: int) -> int:
     if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:.3g}, not {value!r}")
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
     return int(value)
 
 

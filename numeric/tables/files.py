@@ -15,6 +15,7 @@ import polars as pl
 from numeric.inputs.files import read_bytes
 from numeric.tables.header import SEARCHED_ROWS, find_header, folded
 from numeric.tables.limits import require_shape, require_small_sheets
+from numeric.tables.parquet import read_parquet
 from theory.errors import InputError
 
 _SEPARATORS = ",;\t|"
@@ -38,18 +39,9 @@ def read_grid(path: Path, wanted: Sequence[str], sheet: str | None) -> Grid:
     if sheet is not None:
         raise InputError(f"{path} is not a workbook, so it has no sheet {sheet!r}")
     if content.startswith(b"PAR1") and b"\0" in content:
-        return _parquet(path, content)
+        cells = read_parquet(path, content)
+        return Grid([name.strip() for name in cells.columns], cells, 0)
     return _delimited(path, _utf8(path, content), wanted)
-
-
-def _parquet(path: Path, content: bytes) -> Grid:
-    try:
-        scan = pl.scan_parquet(content)
-        require_shape(str(path), scan.select(pl.len()).collect().item(), len(scan.collect_schema()))
-        cells = scan.collect()
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
-        raise InputError(f"{path} is a damaged Parquet file: {str(error).splitlines()[0]}") from None
-    return Grid([name.strip() for name in cells.columns], cells, 0)
 
 
 def _workbook(path: Path, content: bytes, wanted: Sequence[str], sheet: str | None) -> Grid:

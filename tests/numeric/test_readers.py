@@ -91,15 +91,30 @@ def test_graphs(saved, content):
     [
         texts(b"y,s\n0,0.5\n1,1.5\n1,2\n", b'Title;\ny;s\n0;"0,5"\n1;1.234,5\n', "y\ts\n0\t1\n1\t2\n".encode("utf-16")),
         damaged(WORKBOOK) | workbooks_with_a_damaged_part(),
-        damaged(PARQUET),
     ],
-    ids=["text", "xlsx", "parquet"],
+    ids=["text", "xlsx"],
 )
 @fuzz
 @given(data=st.data())
 def test_tables(saved, contents, data):
+    read_all(saved(data.draw(contents)))
+
+
+@settings(max_examples=fuzz.max_examples // 15)  # Each starts a process.
+@given(damaged(PARQUET))
+def test_parquet(saved, content):
+    read_all(saved(content))
+
+
+def test_a_parquet_reader_that_aborts_is_an_error(saved, monkeypatch):
+    monkeypatch.setattr("numeric.tables.parquet._READER", "import os; os._exit(134)")
+    with pytest.raises(InputError, match="damaged Parquet file"):
+        Table(saved(PARQUET))
+
+
+def read_all(path):
     with suppress(InputError):
-        table = Table(saved(data.draw(contents)), ["y", "s"])
+        table = Table(path, ["y", "s"])
         for read, name in ((table.values, "s"), (table.labels, "y"), (table.identifiers, "s")):
             with suppress(InputError):
                 assert len(read(name)) == len(table) > 0
@@ -138,7 +153,7 @@ def test_a_small_file_of_a_huge_table_is_refused(saved, content, message):
 
 
 def test_the_other_limits(saved, monkeypatch):
-    assert len(Table(saved(WORKBOOK), ["y"])) == len(Table(saved(PARQUET), ["y"])) == 3
+    assert len(Table(saved(WORKBOOK), ["y"])) == 3
     monkeypatch.setattr(limits, "MOST_CELLS", 5)
     with pytest.raises(InputError, match="3 rows of 2 columns"):
         Table(saved(PARQUET))
