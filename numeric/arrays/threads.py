@@ -3,13 +3,22 @@
 More threads gain little on those, and on a busy machine they wait for each other, which takes ten times as long.
 """
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    with threadpool_limits(1, "blas"):
+    with _libraries(len(sys.modules)).limit(limits=1, user_api="blas"):
         yield
+
+
+@lru_cache(maxsize=1)
+def _libraries(imported_modules: int) -> Any:
+    """Finding them takes milliseconds, so it is done again only after an import, which may have loaded another."""
+    return ThreadpoolController()

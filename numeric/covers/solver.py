@@ -4,7 +4,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from numeric.covers.generation import generate_columns
 from numeric.covers.graph import Graph
 from numeric.covers.greedy import peeled, quick, recoloured
 from numeric.covers.shapes import recognised
@@ -82,6 +81,8 @@ def _improve(components: list[_Component], enough: Exact, search: Search) -> Non
     waiting = sorted((one for one in components if len(one.graph) <= MOST_SOLVED), key=lambda one: one.best.weight)
     while waiting and search.remaining:
         if (one := waiting.pop()).best.weight > enough:
+            from numeric.covers.generation import generate_columns  # Only this needs HiGHS and FLINT.
+
             rivals = sum(other.best.weight > enough for other in waiting[-3:])
             one.best = generate_columns(one.graph, one.best, enough, search.portion(1 / (1 + rivals)))
             enough = max(enough, one.best.dual.value)

@@ -124,7 +124,7 @@ def _quick_cells(content: bytes, skipped: int, separator: str, width: int) -> pl
             return pl.read_csv(
                 content, has_header=False, skip_lines=skipped, separator=separator, schema=_schema(width)
             )
-    except pl.exceptions.PolarsError:
+    except (pl.exceptions.PolarsError, OSError):  # It takes a file that begins with x^ to be compressed.
         return None
 
 

@@ -112,6 +112,10 @@ def test_a_parquet_reader_that_aborts_is_an_error(saved, monkeypatch):
         Table(saved(PARQUET))
 
 
+def test_text_that_begins_like_a_compressed_file(saved):
+    assert Table(saved(b"x^2,y\n4,0\n9,1\n"), ["y"]).values("x^2").tolist() == [4, 9]
+
+
 def read_all(path):
     with suppress(InputError):
         table = Table(path, ["y", "s"])
