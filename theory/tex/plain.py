@@ -16,7 +16,8 @@ _SYMBOLS = LETTERS | {
     "equiv": "≡", "circ": "∘", "approx": "≈", "to": "→", "cup": "∪", "cap": "∩", "otimes": "⊗", "odot": "⊙", "top": "ᵀ",
     "int": "∫", "partial": "∂", "nabla": "∇", "notin": "∉", "subset": "⊂", "setminus": "∖",
     "bigcup": "⋃", "bigcap": "⋂", "|": "‖", "leq": "≤", "geq": "≥", "neq": "≠",
-    "leqslant": "≤", "geqslant": "≥", "times": "×", "ldots": "…", "cdots": "…", ";": " ", "quad": " ", "left": "", "right": "",
+    "leqslant": "≤", "geqslant": "≥", "times": "×", "ldots": "…", "cdots": "…",
+    ";": " ", "quad": " ", "left": "", "right": "",
 }  # fmt: skip
 _SETS = {"N": "ℕ", "Z": "ℤ", "R": "ℝ"}
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
