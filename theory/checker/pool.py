@@ -3,6 +3,7 @@
 import atexit
 import json
 import os
+import secrets
 import subprocess
 import sys
 import threading
@@ -34,10 +35,11 @@ class _Worker:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             encoding="utf-8",
+            errors="replace",
             env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "PYTHONHASHSEED": "0"},
         )
         self.messages: Queue[dict[str, Any]] = Queue()
-        self.is_ready = False
+        self.is_ready, self.ticket = False, ""
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
@@ -45,7 +47,9 @@ class _Worker:
         with self.process.stdout as lines:
             for line in lines:
                 with suppress(ValueError):
-                    self.messages.put(json.loads(line))
+                    # Only an answer to the present job counts, whatever else a library may print.
+                    if isinstance(message := json.loads(line), dict) and message.get("ticket") == self.ticket:
+                        self.messages.put(message)
         self.messages.put({"died": True})
 
     def _next(self, deadline: float) -> dict[str, Any]:
@@ -59,8 +63,9 @@ class _Worker:
         self.is_ready = self.is_ready or "ready" in self._next(time.monotonic() + _STARTUP_SECONDS)
         if not self.is_ready:
             raise FracboundError("a worker did not start; `python -m theory.checker.worker` shows why")
+        self.ticket = secrets.token_hex(8)
         with suppress(OSError, ValueError):
-            self.process.stdin.write(json.dumps(job) + "\n")
+            self.process.stdin.write(json.dumps([self.ticket, job]) + "\n")
             self.process.stdin.flush()
         deadline, read = time.monotonic() + seconds, Verdict(verdict="open")
         while "read" in (message := self._next(deadline)):

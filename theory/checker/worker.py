@@ -14,27 +14,27 @@ from theory.checker.verdict import Verdict
 from theory.tex.tokens import Unread
 
 
-def send(**message: object) -> None:
-    sys.stdout.write(json.dumps(message) + "\n")
+def send(ticket: str, **message: object) -> None:
+    sys.stdout.write("\n" + json.dumps({"ticket": ticket, **message}) + "\n")
     sys.stdout.flush()
 
 
-def answer(job: Job) -> None:
+def answer(ticket: str, job: Job) -> None:
     read = [Verdict(verdict="open")]
 
     def on_read(blank: Verdict) -> None:
         read.append(blank)
-        send(read=blank.as_dict())
+        send(ticket, read=blank.as_dict())
 
     try:
         verdict = decide(job, on_read)
     except Unread as error:
-        send(unread=str(error), position=error.position, assumption=error.assumption)
+        send(ticket, unread=str(error), position=error.position, assumption=error.assumption)
         return
     except Exception as error:  # One step's fault must not cost the user the others.
         reason = f"fracbound failed on it ({type(error).__name__}); please report this step"
         verdict = replace(read[-1], verdict="open" if read[1:] else "unread", reason=reason)
-    send(verdict=verdict.as_dict())
+    send(ticket, verdict=verdict.as_dict())
 
 
 def main() -> None:
@@ -48,9 +48,10 @@ def main() -> None:
         os._exit(0)  # The parent is gone, and a search must not outlive it.
 
     threading.Thread(target=listen, daemon=True).start()
-    send(ready=True)
+    send("", ready=True)
     while True:
-        answer(Job(*json.loads(jobs.get())))
+        ticket, fields = json.loads(jobs.get())
+        answer(ticket, Job(*fields))
 
 
 if __name__ == "__main__":

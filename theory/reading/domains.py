@@ -207,6 +207,10 @@ def over(
                     if (step := next(found, None)) is None:
                         break
                 variable, domain, parts = step
+                if domain.sort != set_of(variable.sort):
+                    raise Unmodelled(
+                        f"{variable.name} is used both as an index and as something else", operator.position
+                    )
                 ranges.append((variable, domain))
                 reader.ranges[variable.name] = domain
                 reader.all_ranges.append(domain)

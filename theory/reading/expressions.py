@@ -113,7 +113,9 @@ class Product:
         after = self.items[len(left)] if len(self.items) > len(left) else None
         if (plain := vectors.untransposed(left[-1], after)) is not None:
             left[-1], start = plain, len(left)
-        elif after is not None and after.text == r"\cdot" and reader.symbols.is_vector(left[0]):
+        elif (
+            after is not None and (after.kind, after.text) == ("TIMES", r"\cdot") and reader.symbols.is_vector(left[0])
+        ):
             start = len(left) + 1
             if not reader.symbols.is_vector(self.items[start]):
                 return None

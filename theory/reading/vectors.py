@@ -126,7 +126,7 @@ def _carriers(items: Sequence[Item], symbols: Symbols) -> list[Item | Listing]:
         item, at = items[at], at + _length(items[at:], symbols)
         is_dotted = (
             bool(items[at:])
-            and items[at].text == r"\cdot"
+            and items[at].kind == "TIMES"
             and symbols.is_vector(item)
             and symbols.is_vector(items[at + 1])
         )
