@@ -91,7 +91,7 @@ def test_a_main_file_gives_only_its_definitions(tmp_path):
 def test_a_runaway_macro_costs_only_its_display(tmp_path, definition):
     found = document(tmp_path, definition + "\n\\[ \\a = 1 \\]\n\\[ 1 < 2 \\]")
     first, second = plan(found).steps
-    assert "expands without end" in str(first.task)
+    assert r"\a expands without end" in str(first.task)
     assert second.text == "1 < 2"
     assert found.notices[0].place.line == 2
 
@@ -160,6 +160,7 @@ def test_conditions_in_a_display(claim, remarks, is_doubted):
         (r"\[ a \approx b \]", r"\approx does not"),
         (r"\[ X \overset{d}{=} Y \]", "marked d"),
         (r"\[ \le b \]", "no left side"),
+        pytest.param(r"\[" + r"\rm " * 5000 + r"x = 1 \]", "nested too deeply", id="fonts"),
     ],
 )
 def test_what_is_unclear_is_one_unread_step_and_reading_goes_on(tmp_path, display, cause):

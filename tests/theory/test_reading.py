@@ -96,6 +96,7 @@ def test_two_plausible_readings_are_both_kept(text, meanings):
         ("a + log(x)", "log"),
         ("(" * 50 + "x" + ")" * 50, "(" * 10 + "x"),
         ("1" * 101, "1"),
+        pytest.param(r"\nabla " * 1200 + "x", r"\nabla", id="gradients"),
         ("x+" * 200 + "x", "x"),
     ],
 )

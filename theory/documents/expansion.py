@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib import resources
@@ -16,7 +15,7 @@ from theory.documents.stream import Stream, Unclosed
 from theory.errors import InputError
 
 LONGEST_EXPANSION = 50_000  # Tokens from one macro call, with all that it calls.
-MOST_EXPANDED, MOST_EXPANDED_PER_BYTE = 500_000, 20
+MOST_EXPANDED, MOST_EXPANDED_PER_BYTE = 1_000_000, 4
 MOST_INCLUDED, MOST_BYTES = 2000, 20_000_000
 FAULT = "\\fault "  # Starts a token that stands for what could not be expanded. No file can spell it.
 _NOT_CONDITIONALS = re.compile(
@@ -42,7 +41,8 @@ class Expander:
         self._scopes: list[dict[str, Macro | None] | None] = []
         self._branches: list[bool] = []  # For each open conditional, whether its other branch is skipped.
         self._runaways: set[str] = set()
-        self._work: Counter[Place] = Counter()  # All that a call leads to stands at its place, and is charged to it.
+        # All that a call leads to stands at its place, and is charged to the macro that the author wrote there.
+        self._work: dict[Place, tuple[str, int]] = {}
         self._is_global, self._previous, self._expanded, self._bytes = False, "", 0, 0
         self._primitives: dict[str, Callable[[Token], object]] = {
             r"\let": self._let,
@@ -82,6 +82,10 @@ class Expander:
         if len(self.files) > MOST_INCLUDED or self._bytes > MOST_BYTES:
             raise InputError(f"{path}: a document may include {MOST_INCLUDED:,} files, of {MOST_BYTES:,} bytes in all")
         self.stream.enter(tokenize(text, str(path), path.suffix in (".sty", ".cls")), path.resolve())
+
+    def forget(self, place: Place) -> None:
+        """A new call may stand at this place, as those of one comment all do."""
+        self._work.pop(place, None)
 
     def restart(self) -> None:
         """Keep the definitions so far, and nothing else."""
@@ -137,16 +141,17 @@ class Expander:
         )
 
     def _call(self, macro: Macro, token: Token) -> None:
-        endless = f"{token.text} expands without end, or to over {LONGEST_EXPANSION:,} tokens"
-        if token.text in self._runaways:
+        name, work = self._work.get(token.place, (token.text, 0))
+        endless = f"{name} expands without end, or to over {LONGEST_EXPANSION:,} tokens"
+        if name in self._runaways:
             self.stream.push([Token(FAULT + endless, token.place)])
             return
         body = macro.expand(self.stream, token.place)
         self.stream.push(body)
         self._spend(len(body) + 1, token)
-        self._work[token.place] += 1 + len(macro.body) + len(body) // 4
-        if self._work[token.place] > LONGEST_EXPANSION:
-            self._runaways.add(token.text)
+        self._work[token.place] = name, (work := work + 1 + len(macro.body) + len(body) // 4)
+        if work > LONGEST_EXPANSION:
+            self._runaways.add(name)
             self.stream.push([t for t in dict.fromkeys(self.stream.abandon()) if t.place != token.place])
             self._give_up(token, endless)
 

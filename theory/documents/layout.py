@@ -88,7 +88,10 @@ def tidied(tokens: Iterable[Token]) -> list[Node]:
             groups[-1].nodes.append(token)
     if groups[1:]:
         raise Fault("this { is never closed", groups[-1].place)
-    return _Row(groups[0].nodes).tidied()
+    try:
+        return _Row(groups[0].nodes).tidied()
+    except RecursionError:
+        raise Fault("its commands are nested too deeply", groups[0].nodes[0].place) from None
 
 
 class _Row:

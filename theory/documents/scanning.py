@@ -11,6 +11,7 @@ from theory.documents.chains import Chain, chains
 from theory.documents.expansion import Expander, Notice
 from theory.documents.layout import ARRANGING, Fault, environment, tidied, written
 from theory.documents.sources import DIRECTIVE, PARAGRAPH, Place, Token, text_of, tokenize
+from theory.tex.tokens import LONGEST_FORMULA
 from theory.tex.words import words
 
 LONGEST_DISPLAY = 50_000
@@ -100,6 +101,9 @@ def _comment(expander: Expander, kind: str, text: str, place: Place) -> Comment:
     if kind == "by":
         return Comment(kind, text.strip(), place)
     try:
+        if len(text) > LONGEST_FORMULA:
+            raise Fault(f"a formula may have {LONGEST_FORMULA:,} characters", place)
+        expander.forget(place)
         tokens = (Token(token.text, place) for token in tokenize(_with_words_as_text(text)) if token.text != "$")
         return Comment(kind, written(tidied(expander.expand(tokens))), place)
     except Fault as fault:

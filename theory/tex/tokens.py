@@ -68,7 +68,10 @@ def tokens(source: str) -> list[Token]:
     if forgotten := _FORGOTTEN_BACKSLASH.search(source):
         raise Unread(f"{forgotten[1]} would be a product of letters; write \\{forgotten[1]}", forgotten.start(1))
     raw = (_Raw(found[0], found.start()) for found in _RAW.finditer(source) if not found[0].startswith("%"))
-    return _with_placeholders(list(_Lexer(_grouped(raw, None, 0)).tokens()))
+    try:
+        return _with_placeholders(list(_Lexer(_grouped(raw, None, 0)).tokens()))
+    except RecursionError:
+        raise Unread("its commands are nested too deeply", 0) from None
 
 
 def _with_placeholders(row: list[Token]) -> list[Token]:
