@@ -18,7 +18,7 @@ from theory.tex.tokens import Unread
 a, b, c, n, x, i = (Var(name) for name in "abcnxi")
 family, f = Var("w", function(REAL, REAL), 1), Var("f", function(REAL, REAL))
 X = Var("X", function(OUTCOME, REAL))(OMEGA)
-DECLARED = [r"X \text{ random}", r"f \text{ function}"]
+DECLARED = [r"X \text{ random}", r"f \text{ function}", r"\hat{L} \text{ constant}"]
 
 
 def readings(text, assume=DECLARED):
