@@ -29,6 +29,7 @@ RUNS = {
     "bound --score": f"bound {CLINIC} --score risk",
     "bound --loss": "bound numeric/data/flights.csv --loss late",
     "bound --weights": f"bound {FLIGHTS} --weights 0.08 --radius 0.08",
+    "bound --fit": f"bound {CLINIC} --features risk --fit",
     "complexity": "complexity docs/examples/clinic.csv --features risk --radius 1",
     "simulate": "simulate --structure pairs:6 --risk 0.2",
 }
@@ -36,7 +37,7 @@ RUNS = {
 
 def keys(value, path=""):
     if isinstance(value, list):
-        return {key for entry in value for key in keys(entry, path)}
+        return {key for entry in value for key in keys(entry, path)} or {path}
     if not isinstance(value, dict) or path.endswith((".values", ".dual")):  # Those are keyed by the user's names.
         return {path}
     return {key for name, inner in value.items() for key in keys(inner, f"{path}.{name}")} or {path}
@@ -59,7 +60,9 @@ def interface():
     for name, command in typer.main.get_command(app).commands.items():
         yield from (f"fracbound {name} {flag}" for option in command.params for flag in option.opts if flag[0] == "-")
     for name, command in RUNS.items():
-        yield from (f"fracbound {name} gives {key}" for key in sorted(keys(fracbound(*shlex.split(command), "--json").json)))
+        yield from (
+            f"fracbound {name} gives {key}" for key in sorted(keys(fracbound(*shlex.split(command), "--json").json))
+        )
 
 
 def test_the_interface_is_the_pinned_one(monkeypatch):
