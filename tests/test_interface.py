@@ -1,4 +1,4 @@
-"""The public names, flags and JSON keys. Programs rely on each, so `interface.txt` may gain lines but never lose one."""
+"""The public names, flags and JSON keys. Programs rely on each: `interface.txt` may only ever gain lines."""
 
 import inspect
 import shlex

@@ -99,7 +99,7 @@ def test_held_out_scores(rows):
                     "auc_lower_bound", "beats_chance"):  # fmt: skip
             assert found[key] == getattr(expected, key)
     assert "approximate, and no guarantee" in fracbound("bound", rows, *SCORES).out
-    assert "negate the scores" in fracbound("bound", rows, *SCORES, "--positive", "0").out
+    assert "negate the scores" in " ".join(fracbound("bound", rows, *SCORES, "--positive", "0").out.split())
 
 
 def test_held_out_losses(rows):

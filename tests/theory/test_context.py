@@ -10,6 +10,7 @@ from tests.support.documents import checked, verdicts
     [
         (r"\[ \eta := 1/n \] \[ \eta n = 1 \]", "definition proved"),
         (r"Put $\eta \triangleq 2$. \[ \eta > 1 \]", "conditional"),
+        (r"Let $p = 2q$. \[ p = 2 q \]", "definition"),
         (r"Choose $\lambda = 2t$. \[ \lambda - t = t \]", "conditional"),
         (r"\[ c := 2 \] Now $c = 3$. \[ c^2 = 4 \]", "definition conditional"),
         (r"\begin{proof} \[ c := 2 \] \[ c > 1 \] \end{proof} \[ c > 1 \]", "definition proved conditional"),

@@ -8,12 +8,14 @@ from flint import ctx
 
 from theory.checker.constraints import Constraint
 from theory.checker.counterexamples import Hunt
+from theory.checker.glossary import parsed
 from theory.checker.problem import Obligation, Problem
 from theory.checker.proving import Prover
 from theory.checker.showing import shown
 from theory.checker.trial import Trial
 from theory.checker.verdict import Verdict
 from theory.proof.formulas import RELATIONS, oriented
+from theory.proof.matching import plain_name
 from theory.reading.steps import Display, Reading, Usage
 from theory.search.polynomials import constant_value, gap
 from theory.search.scope import Budget
@@ -96,7 +98,11 @@ class Step:
     def fewest(self, conditions: Sequence[str]) -> list[str]:
         """The conditions, without those that no quick counterexample calls for."""
         kept = list(conditions)
-        for condition in reversed(conditions) if self.fails else ():
+        if not self.fails:  # Then it needs no more than to be defined.
+            obligations = Problem(self.readings[0][-1]).obligations
+            delicate = {plain_name(v) for obligation in obligations for v in obligation.condition.free}
+            return [condition for condition in kept if parsed(condition).names & delicate]
+        for condition in reversed(conditions):
             fewer = [other for other in kept if other != condition]
             kept = kept if self.assuming(fewer).fails else fewer
         return kept

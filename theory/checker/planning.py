@@ -12,6 +12,7 @@ from theory.documents.layout import UNKNOWN_RELATION, is_relation
 from theory.documents.pieces import tokens_of
 from theory.documents.scanning import Comment, Document, Formula
 from theory.documents.sources import Place, Token, at_place, spelled, text_of
+from theory.reading.syntax import written
 from theory.tex.plain import plain
 from theory.tex.tokens import Unread
 from theory.tex.vocabulary import STEP_SIGNS
@@ -166,6 +167,12 @@ class _Planner:
         if any(comment.kind == "assume" and comment.text == "nothing" for comment in assumptions):
             return job
         bearing = self.glossary.bearing_on(step, stated)
+        if (
+            not is_closed
+            and step.entries
+            and written(step) in (written(parsed(known)).replace(":=", "=") for known in bearing.plain)
+        ):
+            return Job(text, is_definition=True)  # It repeats what the prose has said.
         doubt = "" if bearing.are_all else "it leans on a definition that could not be used"
         if not is_closed and (chain.leans or _SUPPOSING.search(_CLAUSE_END.sub("", formula.lead))):
             doubt = "the text around it suggests that it is not meant for all values"
