@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
+
 from numeric.covers.graph import MOST_EDGES, MOST_VERTICES
 from numeric.covers.problem import Problem, from_edges, require_size
 from numeric.inputs.files import read_bytes
@@ -20,6 +22,7 @@ _PROBLEM = re.compile(r"^[ \t]*p[ \t]+(edges?|col)[ \t]+\S+[ \t]+\S", re.MULTILI
 _HEADER = re.compile(
     r"source target|destination source|de?st src|from to|u v|i j|head tail|(node|vertex|id)_?[1a] \1_?[2b]"
 )
+_PLAIN_EDGES = re.compile(r"(?:e [0-9]{1,9} [0-9]{1,9}\n++)++")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
@@ -43,7 +46,7 @@ def _dimacs(path: Path, text: str) -> Problem:
     def fault(what: str) -> InputError:
         return InputError(f"line {number} of {path} {what}: {line.strip()[:60]!r}")
 
-    for number, line in enumerate(io.StringIO(text), 1):
+    for number, line in enumerate(lines := io.StringIO(text), 1):
         match line.lower().split():
             case ["e", one, other] if header:
                 u, v = _whole(one), _whole(other)
@@ -61,6 +64,9 @@ def _dimacs(path: Path, text: str) -> Problem:
                     raise fault("must give the numbers of vertices and edges")
                 order, declared, header = u, v, number
                 require_size(f"line {number} of {path}", order, declared)
+                if (ends := _plain_edges(text[lines.tell() :], order)) is not None:
+                    tails, heads = ends
+                    break
             case [word, *_] if word[0] not in "c#%":
                 raise fault("is not of the form " + ("'e VERTEX VERTEX'" if header else "'p edge VERTICES EDGES'"))
     if not header:
@@ -70,6 +76,16 @@ def _dimacs(path: Path, text: str) -> Problem:
         raise InputError(f"line {header} of {path} declares {declared:,} edges, but the file ends after {len(tails):,}")
     require_size(str(path), edges=len(tails))
     return from_edges(range(1, order + 1), tails, heads)
+
+
+def _plain_edges(text: str, order: int) -> "tuple[array[int], array[int]] | None":
+    """All at once, if the text is nothing but valid edges. Otherwise each line is read, so that a fault has its place."""
+    if not _PLAIN_EDGES.fullmatch(text + "\n"):
+        return None
+    ends = np.fromstring(text.replace("e", ""), np.intc, sep=" ").reshape(-1, 2) - np.intc(1)
+    if ends.min() < 0 or ends.max() >= order or (ends[:, 0] == ends[:, 1]).any():
+        return None
+    return array("i", ends[:, 0].tobytes()), array("i", ends[:, 1].tobytes())
 
 
 def _whole(word: str) -> int | None:

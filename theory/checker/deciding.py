@@ -101,7 +101,11 @@ class Step:
         if not self.fails:  # Then it needs no more than to be defined.
             obligations = Problem(self.readings[0][-1]).obligations
             delicate = {plain_name(v) for obligation in obligations for v in obligation.condition.free}
-            return [condition for condition in kept if parsed(condition).names & delicate]
+            return [
+                condition
+                for condition in kept
+                if next((i.name for i in parsed(condition).items() if i.kind == "NAME"), "") in delicate
+            ]
         for condition in reversed(conditions):
             fewer = [other for other in kept if other != condition]
             kept = kept if self.assuming(fewer).fails else fewer
