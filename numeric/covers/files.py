@@ -79,7 +79,7 @@ def _dimacs(path: Path, text: str) -> Problem:
 
 
 def _plain_edges(text: str, order: int) -> "tuple[array[int], array[int]] | None":
-    """All at once, if the text is nothing but valid edges. Otherwise each line is read, so that a fault has its place."""
+    """All at once, if the text is nothing but valid edges. A fault is left to be found with its line."""
     if not _PLAIN_EDGES.fullmatch(text + "\n"):
         return None
     ends = np.fromstring(text.replace("e", ""), np.intc, sep=" ").reshape(-1, 2) - np.intc(1)
