@@ -27,7 +27,9 @@ def cite(plan: Plan) -> dict[int, dict[str, int]]:
             if not others:
                 plan.notices.append(Notice(step.place, f"no other display has the label {label}"))
             doubt = "" if others and len(found) == len(others) else f"its premise {label} could not be used"
-            step.task = step.task._replace(premises=[*step.task.premises, *found], doubt=step.task.doubt or doubt)
+            step.task = step.task._replace(
+                premises=[*step.task.premises, *found], cites=True, doubt=step.task.doubt or doubt
+            )
             cited.setdefault(at, {}).update(found)
     return cited
 

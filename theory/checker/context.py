@@ -48,6 +48,9 @@ def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> V
     verdict = step.closed if definitions or premises else judged(step)
     if verdict.verdict not in ("proved", "vacuous") and (definitions or premises):
         verdict = _with_context([step, defined, cited], definitions, premises, judged)
+        # A closed display has all its context, so what the prose may have defined does not excuse a second failure.
+        if verdict.verdict == "open" and job.is_closed and not job.cites and cited.fails:
+            verdict = defined.closed if defined.closed.verdict == "refuted" else verdict
     verdict = replace(verdict, claim=step.blank.claim)
     if named is not None and named.reason and verdict.verdict in ("open", "refuted"):
         verdict = replace(verdict, reason=named.reason)

@@ -13,6 +13,7 @@ class Job(NamedTuple):
     remarks: Sequence[str] = ()  # Conditions that the display itself states.
     definitions: Sequence[str] = ()
     premises: Sequence[str] = ()  # What it may rely on, at the price of being conditional on it.
+    cites: bool = False  # Whether the author has named some of those.
     nearby: Sequence[str] = ()  # Relations in the prose around it.
     doubt: str = ""  # Why a counterexample would be no finding.
     hazard: str = ""  # Why a proof of it, as it is written, would be none of what is meant.

@@ -81,12 +81,9 @@ def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort 
         reader.may_be_random(name)
     if (name in symbols.random and name not in scope.within and (scripts or name not in scope.bound)) or gives == BOOL:
         arguments.append(scope.conditioned.get(name, OMEGA) if item.below is None else OMEGA)
-    _note_meaning(
-        reader,
-        item,
-        bracket is not None,
-        is_plain or (bracket is None and len(arguments) - (OMEGA in arguments) == count and _is_indexed(item)),
-    )
+    is_part = name in scope.within and scope.within[name].name == name  # As aᵢ is of a bound a.
+    is_member = bracket is None and len(arguments) - (OMEGA in arguments) - is_part == count and _is_indexed(item)
+    _note_meaning(reader, item, bracket is not None, is_plain or is_member)
     if not is_plain:
         return shaped(name, template, arguments, gives, scripts)
     variable = Var(name, function(*(argument.sort for argument in arguments), gives), count)
