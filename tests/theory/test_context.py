@@ -11,6 +11,7 @@ from tests.support.documents import checked, verdicts
         (r"\[ \eta := 1/n \] \[ \eta n = 1 \]", "definition proved"),
         (r"Put $\eta \triangleq 2$. \[ \eta > 1 \]", "conditional"),
         (r"Let $p = 2q$. \[ p = 2 q \]", "definition"),
+        (r"\[ k := 2 \] \[ \forall k > 0: \quad k^2 < k^3 + 2 k - 7 \]", "definition open"),
         (r"Choose $\lambda = 2t$. \[ \lambda - t = t \]", "conditional"),
         (r"\[ c := 2 \] Now $c = 3$. \[ c^2 = 4 \]", "definition conditional"),
         (r"\begin{proof} \[ c := 2 \] \[ c > 1 \] \end{proof} \[ c > 1 \]", "definition proved conditional"),
@@ -80,6 +81,25 @@ def test_steps_that_cite_each_other_prove_nothing(tmp_path):
     found = checked(tmp_path, text)
     assert [step.verdict for step in found.steps] == ["conditional", "conditional"]
     assert [notice.message for notice in found.notices] == ["no other display has the label c"]
+
+
+def test_a_premise_does_not_outlive_its_definitions(tmp_path):
+    text = "\\[ u := a \\] \\[ u \\le |a| \\label{p} \\] \\[ u := 2a \\]\n% by: \\eqref{p}\n\\[ u \\le |a| \\]"
+    assert verdicts(tmp_path, text) == ["definition", "proved", "definition", "open"]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        r"\text{ simultaneously for all } t",
+        r", \quad t = 1, \dots, T",
+        r"\text{ for } 1 \le t \le T",
+        r"\text{ on every round}",
+    ],
+)
+def test_a_bound_for_each_index_is_none_for_all_at_once(tmp_path, remark):
+    context = "% with probability: 1 - \\delta\n% given: X_t random; \\Pr(X_t > a) \\le \\delta\n"
+    assert verdicts(tmp_path, context + rf"\[ X_t \le a {remark} \]") == ["open"]
 
 
 @pytest.mark.parametrize(("level", "verdict"), [(r"1 - \delta", "proved"), (r"1 - \delta/2", "refuted")])

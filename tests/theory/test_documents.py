@@ -122,6 +122,9 @@ def test_a_binary_file_is_refused(tmp_path, content):
         (r"\begin{alignat}{2} a &= b &&\text{(by $x > 0$)} \\ &< c && \text{Jensen} \end{alignat}", "a=b b<c"),
         (r"\[ a = b, \qquad c = d \quad \text{and} \quad e = f \]", "a=b c=d e=f"),
         (r"\[ a \overset{(i)}{\le} b \stackrel{\text{def}}{=} c \underset{(*)}{<} d \qquad (1) \]", r"a\leb b:=c c<d"),
+        (r"\begin{align} a &= b - \\ & - c = \\ &= d \end{align}", "a=b-c b-c=d"),
+        (r"\begin{align} a &< 0 \\ -b & \\ &< c \end{align}", "a<0 -b<c"),
+        (r"\[ a < b, \quad \text{with equality iff } a = 0 \]", "a<b"),
         (r"\[ \boxed{a \le b} \]", r"a\leb"),
         (r"\[ \left\{ \begin{array}{l} a = b \\ c = d \end{array} \right. \]", "a=b c=d"),
         (r"\[ \text{err} \le P(\text{bad event}) + 1_{x > 0} \]", r"\text{err}\leP(\text{badevent})+1_{x>0}"),
@@ -142,6 +145,9 @@ def test_rows_and_remarks(tmp_path, display, steps):
         (r"a < x \qquad (x > 0)", ["x > 0"], False),
         (r"a < x \quad \text{for large } x", [], True),
         (r"a < x \quad \text{with probability } 1 - \delta", [], True),
+        (r"a < x, \quad \text{with equality when } x = 0", [], False),
+        (r"a < x \text{ for almost every } x > 0", [], True),
+        (r"a < x \impliedby 0 < x < 1", ["0 < x < 1"], False),
         (r"\exists x > 0 : a < x", [], True),
     ],
 )
@@ -166,6 +172,11 @@ def test_conditions_in_a_display(claim, remarks, is_doubted):
 def test_what_is_unclear_is_one_unread_step_and_reading_goes_on(tmp_path, display, cause):
     first, second = plan(document(tmp_path, display + r"\[ 1 < 2 \]")).steps
     assert (cause in str(first.task), first.place.line, second.text) == (True, 1, "1 < 2")
+
+
+def test_a_row_that_may_be_a_factor_or_a_new_left_side_is_unclear():
+    steps = plan(read_claim(r"\begin{aligned} &a \le 2b \\ &(c - d)^2 \\ &\le e \end{aligned}")).steps
+    assert ["not clear" in str(step.task) for step in steps] == [True, True]
 
 
 def test_a_chain_that_turns_gets_a_warning(tmp_path):

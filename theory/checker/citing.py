@@ -101,6 +101,12 @@ def _carries_over(premise: Job, step: object) -> bool:
     return not kinds[0] or not is_narrow or (declared[1] <= declared[0] and kinds[1] <= kinds[0])
 
 
+def _is_outdated(premise: Job, step: object) -> bool:
+    assert isinstance(step, Job)
+    now = {text.partition("=")[0]: text for text in step.definitions}
+    return any(now.get(text.partition("=")[0], text) != text for text in premise.definitions)
+
+
 def _top_runs(listing: Listing) -> Iterator[Sequence[Item]]:
     relations = [entry for entry in listing.entries if isinstance(entry, Relation)]
     for items in (summand.items for relation in relations for side in relation.sides for summand in side):
@@ -121,6 +127,9 @@ def _settled(plan: Plan, at: int, premises: dict[str, int], verdicts: Sequence[V
                 verdict, verdict="open", conditions=[], uses=[], reason=f"it rests on {where}, which is {other.verdict}"
             )
         task = plan.steps[premise].task
+        if isinstance(task, Job) and _is_outdated(task, plan.steps[at].task):
+            reason = f"it rests on {where}, since which a symbol has been defined anew"
+            return replace(verdict, verdict="open", conditions=[], uses=[], reason=reason)
         is_outright = other.verdict == "definition" and ":=" in condition
         uses.append(where)
         if (

@@ -126,9 +126,9 @@ class Glossary:
             found += sorted(more - set(found)) if len(found) < 100 else []
         return found
 
-    def bearing_on(self, step: Listing, assumptions: Sequence[Listing]) -> Bearing:
+    def bearing_on(self, step: Listing, assumptions: Sequence[Listing], shadowed: set[str]) -> Bearing:
         bound = bound_in(step)
-        restated = {subject.stem for listing in assumptions for subject in _subjects(listing)}
+        restated = shadowed | {subject.stem for listing in assumptions for subject in _subjects(listing)}
         wanted = stems(step).union(*map(stems, assumptions)) - bound
         found = [
             known
@@ -145,7 +145,7 @@ class Glossary:
         return Bearing(
             [known.text for known in outright if known.text],
             [known.text for known in usable if known.text and known not in outright],
-            len(usable) == len(found),
+            len(usable) == len(found) and shadowed.isdisjoint(self.defined),
             sorted({name for known in found if known.is_outright for name in known.hidden & bound}),
         )
 

@@ -128,13 +128,20 @@ class _Planner:
             if why := _why_unread(formula, chain, at):
                 yield Planned(sign.nodes[0].place, tokens, Unread(why, 0), culprit=sign.nodes[0].place)
                 continue
-            for level in [comment for comment in formula.comments if comment.kind == "with probability"][-1:]:
-                tokens, conditions = (
-                    _with_probability(tokens, conditions, level)
-                    if sign.text not in (":=", "=:")
-                    else (tokens, conditions)
-                )
-            job = self.job(formula, chain, at, text_of(tokens), assumptions)
+            levels = [
+                comment
+                for comment in formula.comments
+                if comment.kind == "with probability" and sign.text not in (":=", "=:")
+            ]
+            # A quantifier makes a symbol its own, whatever that was defined as.
+            shadowed = {
+                stem for c in conditions if c.is_universal or c.after for stem in stems(parsed(text_of(c.tokens)))
+            }
+            if levels:
+                tokens, conditions = _with_probability(tokens, conditions, levels[-1])
+            job = self.job(formula, chain, at, text_of(tokens), assumptions, shadowed)
+            if levels and chain.doubt:
+                job = job._replace(hazard=f"{chain.doubt}, which may belong inside the probability")
             job = job._replace(
                 remarks=[text_of(condition.tokens) for condition in conditions],
                 beside=[side for k, side in enumerate(sides) if 0 < min(abs(k - at), abs(k - at - 1)) < 4],
@@ -147,7 +154,9 @@ class _Planner:
             )
             yield Planned(sign.nodes[0].place, tokens, job, assumptions, references)
 
-    def job(self, formula: Formula, chain: Chain, at: int, text: str, assumptions: Sequence[Comment]) -> Job:
+    def job(
+        self, formula: Formula, chain: Chain, at: int, text: str, assumptions: Sequence[Comment], shadowed: set[str]
+    ) -> Job:
         is_closed = any(comment.kind == "assume" for comment in assumptions)
         stated, step = [parsed(comment.text) for comment in assumptions], parsed(text)
         is_given = any(comment.kind in ("given", "by", "with probability") for comment in formula.comments)
@@ -166,7 +175,7 @@ class _Planner:
             job = job._replace(doubt="it defines nothing: a definition gives a symbol a meaning that does not use it")
         if any(comment.kind == "assume" and comment.text == "nothing" for comment in assumptions):
             return job
-        bearing = self.glossary.bearing_on(step, stated)
+        bearing = self.glossary.bearing_on(step, stated, shadowed)
         if (
             not is_closed
             and step.entries
@@ -242,10 +251,13 @@ def _with_probability(
     tokens: list[Token], conditions: Sequence[Condition], level: Comment
 ) -> tuple[list[Token], list[Condition]]:
     """The claim is P(step) ≥ level, and a “for all h” of the display belongs inside it."""
-    inside = [c for c in conditions if c.is_universal]
+    items = list(parsed(text_of(tokens)).items())
+    places = [part for item in items for part in (item.below, *(item.parts if item.is_bracket("()") else ())) if part]
+    indices = {entry.item.name for part in places for entry in part.split(",") if entry.item}
+    inside = [c for c in conditions if c.is_universal or (c.after and indices & parsed(text_of(c.tokens)).names)]
     quantifiers = [
         t for c in inside for t in (*at_place(r"\forall ", level.place), *c.tokens, *at_place(":", level.place))
     ]
     least = re.sub(r"^(at least|\\geq?|\\text\{\s*at least\s*\})\s*", "", level.text)
     wrapped = [*at_place(r"\mathbb{P}(", level.place), *quantifiers, *tokens, *at_place(rf") \ge {least}", level.place)]
-    return wrapped, [c for c in conditions if not c.is_universal]
+    return wrapped, [c for c in conditions if c not in inside]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from theory.documents.layout import Node
 from theory.documents.pieces import SOLID, Kind, Piece, pieces, tokens_of
@@ -11,7 +11,9 @@ from theory.documents.sources import Token, text_of
 from theory.tex import vocabulary as known
 
 _CONDITION = re.compile(
-    r"\W*(for(?! some)|if|when\w*|provided|as long as|assuming|given|where|with(?! prob| high))\b", re.I
+    r"\W*((simultaneously|uniformly) +)?"
+    r"(for(?! some)|if|when\w*|provided( that)?|as long as|assuming|given|where|with(?! prob| high))\b",
+    re.I,
 )
 _REASON = re.compile(r"\W*(since|because|as|by|using|from|due|via)\b", re.I)
 _FRESH_START = re.compile(
@@ -144,6 +146,8 @@ class _Parting:
         if piece.kind is Kind.WORDS:
             self.start(piece.words)
             return
+        if Kind.ROW in kinds and self.repeats(piece):
+            return
         is_new_cell = Kind.ROW in kinds or (
             Kind.TAB in kinds and self.column != self.current.column and bool(self.current.signs)
         )
@@ -161,6 +165,25 @@ class _Parting:
         else:
             self.current.sides[-1].append(piece)
 
+    def repeats(self, piece: Piece) -> bool:
+        """Some authors end a row with a sign, and start the next with it again."""
+        last = [*self.current.signs[-1:], *self.current.sides[-1][-1:]][-1:]
+        return piece.kind is not Kind.OPERAND and [other.text for other in last] == [piece.text]
+
+    def is_left_side(self, at: int) -> bool:
+        """Whether the row has no relation, and the next starts with one."""
+        rest = self.ahead(at, Kind.ROW, Kind.WORDS, Kind.RELATION)
+        later = (
+            piece for piece in self.pieces[at + len(rest) : at + len(rest) + 12] if piece.kind in (*SOLID, Kind.ROW)
+        )
+        return [piece.kind for piece in islice(later, 2)] == [Kind.ROW, Kind.RELATION]
+
+    def part_unclearly(self) -> None:
+        unclear = "it is not clear whether a row goes on from the one before, or starts anew"
+        self.claim().faults[len(self.claim().signs)] = unclear
+        self.start()
+        self.current.faults[0] = unclear
+
     def ahead(self, at: int, *ends: Kind) -> Sequence[Piece]:
         end = next((k for k in range(at, min(at + 2000, len(self.pieces))) if self.pieces[k].kind in ends), at + 2000)
         return self.pieces[at:end]
@@ -168,15 +191,13 @@ class _Parting:
     def adds_on(self, at: int, between: Sequence[Piece]) -> bool:
         """Whether a row that starts with an operation belongs to the side before it. Only a minus may not."""
         has_relation = any(p.kind is Kind.RELATION for p in self.ahead(at, Kind.ROW, Kind.WORDS))
-        if self.pieces[at].text != "-" or not has_relation or not self.claim().signs:
+        is_leftmost = not self.tabs and any(p.kind is Kind.TAB for p in self.ahead(at, Kind.ROW))
+        if self.pieces[at].text != "-" or not (has_relation or is_leftmost) or not self.claim().signs:
             return True
         if self.environment == "multline" or between[-1].kind is Kind.GAP or between[-2:][0].kind is Kind.GAP:
             return True
         if self.tabs and all(p.kind is not Kind.STOP for p in between):
-            unclear = "it is not clear whether the row that starts with − goes on from the one before"
-            self.claim().faults[len(self.claim().signs)] = unclear
-            self.start()
-            self.current.faults[0] = unclear
+            self.part_unclearly()
         return False
 
     def goes_on(self, at: int, between: Sequence[Piece]) -> bool:
@@ -193,6 +214,9 @@ class _Parting:
         has_relation = any(p.kind is Kind.RELATION for p in self.ahead(at, Kind.ROW, Kind.WORDS))
         if Kind.ROW in kinds:
             is_indented = self.tabs and not (has_relation and clause.signs)
+            if is_indented and clause.signs and not _is_aside(clause) and self.is_left_side(at):
+                self.part_unclearly()
+                return True
             return (
                 piece.kind is Kind.OPERAND
                 and not _is_aside(clause)
@@ -234,8 +258,12 @@ def _with_remarks_attached(clauses: Sequence[Chain]) -> list[Chain]:
         continues = words and clause.words.strip(" ,") in ("", "and") and clause.is_range
         words = words if continues else clause.words
         has_claim = bool(claims) or any(later.signs and not _is_aside(later) for later in clauses[at + 1 : at + 9])
+        if "equality" in words:  # When the bound is attained is no condition for it.
+            continue
         if clause.is_empty:
             _note(owner, words)
+        elif words == "is implied by" and claims:
+            owner.conditions.append(Condition(clause.tokens, 0))
         elif has_claim and (
             _CONDITION.match(words) or (clause.is_range and not words and not _is_first(clause, claims))
         ):
@@ -278,10 +306,10 @@ def _note(owner: Chain, words: str) -> None:
 
 
 def _add_condition(owner: Chain, clause: Chain, words: str) -> None:
-    is_universal = re.match(r"\W*for (all|every|each|any)\W*$", words) is not None
+    is_universal = re.search(r"for (all|every|each|any)\b", words) is not None
     if re.sub(r"\b(all|every|each|any|that)\b", "", _CONDITION.sub("", words, 1)).strip(" ,()"):
         owner.doubt = f"it is stated with “{' '.join(words.split())}”"
-    if clause.signs or is_universal:
+    elif clause.signs or is_universal:
         owner.conditions.append(Condition(clause.tokens, len(owner.signs), is_universal))
     else:
         _note(owner, words)
@@ -293,7 +321,7 @@ def _add_claim(claims: list[Chain], clause: Chain, leading: Chain) -> None:
     if clause.words in _IMPLYING:
         for part in (*claims[-1:], clause):
             part.doubt = "it is one side of an implication"
-        if claims and clause.words != "is implied by":
+        if claims:
             clause.conditions.append(Condition(claims[-1].tokens, 0))
     elif _is_aside(clause):
         for part in (*claims[-1:], clause):

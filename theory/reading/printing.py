@@ -8,7 +8,7 @@ from theory.proof.formulas import conjuncts
 from theory.proof.matching import head_of, plain_name
 from theory.reading.shapes import COORDINATE, OMEGA, SET, template_of
 from theory.terms import language as L
-from theory.terms.core import MULTIPLY, POWER, Const, Lambda, Term, Var, contract, substitute
+from theory.terms.core import AND, MULTIPLY, POWER, Const, Lambda, Term, Var, contract, substitute
 from theory.terms.sorts import BOOL, OUTCOME
 from theory.tex.breaks import unbroken
 from theory.tex.names import UNSTATED
@@ -35,6 +35,8 @@ class StepPrinter(Printer):
             and body.operator is POWER
         ):
             return Piece(self._norm(body.operands[0]))
+        if term.operator is AND and _is_unstated(term.operands[0]):
+            return self.piece(term.operands[1])
         if term.operator in _MOMENTS:
             return self._by_law(_MOMENTS[term.operator], term.operands[0], term.operands[1:])
         if (body := _by_coordinates(term)) is not None:
