@@ -18,7 +18,6 @@ from pathlib import Path
 
 from tests.benchmarks.timing import sympy_import
 from theory.checker.checking import check_all
-from theory.checker.jobs import Job
 from theory.checker.planning import plan
 from theory.checker.pool import decide_all
 from theory.documents.scanning import read_file
@@ -117,7 +116,7 @@ def slips(root):
     print("  as they stand:", dict(Counter(one for one, _ in pairs)))
     print("  with % assume:", dict(Counter(other for _, other in pairs)))
     for job, one, other in zip(closed_jobs, as_it_is, assumed, strict=True):
-        if isinstance(job, Job) and (other != "refuted" or one not in ("refuted", "open")):
+        if other != "refuted" or one not in ("refuted", "open"):
             print(f"  {one}, {other}: {job.text}   given {'; '.join(job.assume)}")
 
 

@@ -190,6 +190,11 @@ class Step:
             verdict, conditions = _attempt(
                 base, Prover(problem, hunt), hunt, Budget(_WORK, _WORK - _WORK_BEFORE_HUNT, hunt_at_length)
             )
+            if verdict.verdict == "open" and reading.assumed.structural and not conditions:
+                # What independence says of each mean can crowd out a proof that does not need it.
+                plainer = Problem(replace(reading, assumed=replace(reading.assumed, structural=[])))
+                second = _attempt(base, Prover(plainer, hunt), hunt, Budget(_WORK_WITH_EVIDENCE))[0]
+                verdict = second if second.verdict == "proved" else verdict
             if conditional := self._mended(reading, conditions):
                 return conditional
             if verdict.verdict != "proved":
