@@ -69,9 +69,7 @@ def scaling():
             peak = int(subprocess.run([sys.executable, "-c", PEAK, *PROGRAM, path], capture_output=True).stdout)
             measured.append((time.perf_counter() - start, peak))
     (seconds, memory), (more_seconds, more_memory) = measured
-    print(
-        f"ten times as long: {more_seconds / seconds:.1f} times the time, {more_memory / memory:.1f} the memory (at most 12)"
-    )
+    print(f"ten times as long: time × {more_seconds / seconds:.1f}, memory × {more_memory / memory:.1f} (at most 12)")
 
 
 def mutants(left, sign, right):

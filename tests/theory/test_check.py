@@ -225,8 +225,8 @@ $$ \eps \ge 0 $$
 \end{document}
 """
 EXPECTED = [
-    (7, "proved"), (8, "proved"), (12, "refuted"), (13, "conditional"), (14, "open"), (15, "definition"), (17, "proved"),
-    (18, "unread"), (19, "open"), (20, "open"), (22, "unread"), (24, "vacuous"),
+    (7, "proved"), (8, "proved"), (12, "refuted"), (13, "conditional"), (14, "open"), (15, "definition"),
+    (17, "proved"), (18, "unread"), (19, "open"), (20, "open"), (22, "unread"), (24, "vacuous"),
 ]  # fmt: skip
 
 
@@ -259,7 +259,8 @@ def test_the_terminal_report_puts_findings_first_and_keeps_text_inert(tmp_path):
     run = fracbound("check", path)
     assert run.out.startswith(f"{path}:3: refuted: 2 < 1")
     assert run.out.endswith(
-        "1 proved, 0 conditional, 1 refuted, 0 vacuous, 0 open, 0 definition, 1 unread; 0 inline relations not checked\n"
+        "1 proved, 0 conditional, 1 refuted, 0 vacuous, 0 open, 0 definition, 1 unread; "
+        "0 inline relations not checked\n"
     )
     assert "\x1b" not in run.out
     assert f"{path}:4: warning: the file more was not found" in run.err

@@ -58,10 +58,12 @@ def test_a_browser_typesets_the_page(report, tmp_path):
         """<iframe src="page.html" width="1200" onload="
         const page = this.contentDocument, box = name => page.querySelector(name).getBoundingClientRect();
         const [above, below] = [...page.querySelector('mfrac').children].map(part => part.getBoundingClientRect());
-        document.title = [page.title.includes('fracbound'), above.bottom <= below.top, box('.claim').right <= box('.notes').left];
+        const isBeside = box('.claim').right <= box('.notes').left;
+        document.title = [page.title.includes('fracbound'), above.bottom <= below.top, isBeside];
         "></iframe>"""
     )
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
+    flags += " disable-component-update disable-sync"
     flags += " allow-file-access-from-files dump-dom" + " no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     command = [browser, *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={tmp_path}"]
     run = subprocess.run(

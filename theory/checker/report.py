@@ -45,7 +45,7 @@ def page(checked: Checked) -> str:
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>fracbound: {_text(names)}</title><style>{style}</style></head><body>",
         f'<h1>fracbound check</h1><p>{_text(names)}</p><ul class="counts">{counts}</ul>',
-        f"<p>Each step is shown as it was read. Inline relations, which are not checked: {checked.inline_relations}.</p>",
+        f"<p>Each step is shown as it was read. Inline relations, not checked: {checked.inline_relations}.</p>",
         *(f"<h2>{title}</h2>{body}" for title, body in sections if body),
         "</body></html>\n",
     ])  # fmt: skip
