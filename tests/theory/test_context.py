@@ -76,6 +76,18 @@ def test_what_was_constant_in_a_premise_is_not_made_random(tmp_path):
     assert verdicts(tmp_path, text) in (["proved", "conditional"], ["proved", "open"])
 
 
+@pytest.mark.parametrize(
+    ("assumed", "step"),
+    [
+        (r"% assume: A, B, C \in \mathbb{R}^{n \times n}", "ABC = ACB"),
+        ("% assume: nothing", r"\mathrm{tr}(ABC) = \mathrm{tr}(ACB)"),
+    ],
+)
+def test_what_was_proved_of_numbers_is_not_cited_of_matrices(tmp_path, assumed, step):
+    premise, cited = verdicts(tmp_path, citing("% assume: nothing", "ABC = ACB", assumed, step))
+    assert (premise, cited in ("conditional", "open")) == ("proved", True)
+
+
 def test_steps_that_cite_each_other_prove_nothing(tmp_path):
     text = "% by: \\eqref{b}\n\\[ x < y \\label{a} \\]\n% by: \\eqref{a}, \\eqref{c}\n\\[ 2x < 2y \\label{b} \\]"
     found = checked(tmp_path, text)

@@ -136,6 +136,8 @@ def _settled(plan: Plan, at: int, premises: dict[str, int], verdicts: Sequence[V
             isinstance(task, Job)
             and (other.verdict == "proved" or is_outright)
             and _carries_over(task, plan.steps[at].task)
+            # A part that is opaque only here, as a product of matrices is, was proved of something else.
+            and not any(part in written(parsed(task.text)) for part in {*verdict.opaque} - {*other.opaque})
         ):
             conditions += [debt for debt in _debts(plan, at, premise) if debt not in paid]
         else:
