@@ -51,7 +51,9 @@ def _require_matplotlib() -> None:
         raise InputError("plots need the extra fracbound[plots]: run pip install matplotlib")
 
 
-def save(result: HoldoutBound | MarginBound | Simulation, path: Path, inputs: Iterable[Path] = ()) -> None:
+def save(
+    result: HoldoutBound | MarginBound | Simulation, path: Path, inputs: Iterable[Path] = ()
+) -> None:
     picture = io.BytesIO()
     plot(result).savefig(picture, format=path.suffix.lower()[1:], dpi=150)
     write_whole(path, picture.getvalue(), inputs)
@@ -65,9 +67,13 @@ def plot(result: HoldoutBound | MarginBound | Simulation) -> Figure:
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(11, 4.2), layout="constrained")
-    left, right = figure.subplots(1, 2, width_ratios=(1, 1) if isinstance(result, Simulation) else (4, 3))
+    left, right = figure.subplots(
+        1, 2, width_ratios=(1, 1) if isinstance(result, Simulation) else (4, 3)
+    )
     if isinstance(result, Simulation):
-        figure.suptitle(f"{result.trials:,} samples of {result.structure}, χ = {result.chi}", parse_math=False)
+        figure.suptitle(
+            f"{result.trials:,} samples of {result.structure}, χ = {result.chi}", parse_math=False
+        )
         _simulation(left, right, result)
     elif isinstance(result, MarginBound):
         _training(left, right, result)
@@ -84,14 +90,20 @@ def _factors(effective_size: float) -> Floats:
 
 
 def _rows(result: HoldoutBound | MarginBound) -> int:
-    return result.n_positive + result.n_negative if isinstance(result, AucBound | MarginBound) else result.examples
+    return (
+        result.n_positive + result.n_negative
+        if isinstance(result, AucBound | MarginBound)
+        else result.examples
+    )
 
 
 def _held_out(left: Axes, right: Axes, result: HoldoutBound) -> None:
     bounds, size = side_by_side(result), result.effective_size
     sizes = np.unique(np.round(size * _factors(size)))
     rows = sizes / size * _rows(result)
-    left.fill_between(rows, result.empirical, color=_TERM_COLOURS["empirical"], alpha=0.5, lw=0, label="empirical")
+    left.fill_between(
+        rows, result.empirical, color=_TERM_COLOURS["empirical"], alpha=0.5, lw=0, label="empirical"
+    )
     for method in bounds:
         curve = [risk_bound(method, result.empirical, int(m), 1, result.delta) for m in sizes]
         left.plot(rows, curve, color=_COLOURS[method], label=method)
@@ -107,11 +119,27 @@ def _training(left: Axes, right: Axes, result: MarginBound) -> None:
     smaller, larger = sorted((result.n_positive, result.n_negative))
     factors = _factors(smaller)
     terms = np.array([terms_at(result, factor) for factor in factors])
-    left.stackplot(factors * _rows(result), terms.T, labels=list(_TERM_COLOURS), colors=list(_TERM_COLOURS.values()))
-    _against_size(left, result, factors * _rows(result), f"The terms of {result.method}, for the same means and radius")
+    left.stackplot(
+        factors * _rows(result),
+        terms.T,
+        labels=list(_TERM_COLOURS),
+        colors=list(_TERM_COLOURS.values()),
+    )
+    _against_size(
+        left,
+        result,
+        factors * _rows(result),
+        f"The terms of {result.method}, for the same means and radius",
+    )
     if result.task == "ranking":
-        held_out = {m: float(risk_bound(m, 1 - result.auc, smaller * larger, larger, result.delta)) for m in THEOREMS}
-        bars = [_Bar(f"{method}, had these\nrows been held out", bound, None) for method, bound in held_out.items()]
+        held_out = {
+            m: float(risk_bound(m, 1 - result.auc, smaller * larger, larger, result.delta))
+            for m in THEOREMS
+        }
+        bars = [
+            _Bar(f"{method}, had these\nrows been held out", bound, None)
+            for method, bound in held_out.items()
+        ]
         bars.insert(0, _Bar(result.method, result.risk_bound, _TERM_COLOURS["complexity"]))
         _bars(right, bars, _safe, {f"1 − AUC, {1 - result.auc:.4f}": 1 - result.auc})
         right.set(title="The methods on this sample", xlabel=_risk_label(result))
@@ -138,7 +166,13 @@ def _against_size(axes: Axes, result: HoldoutBound | MarginBound, rows: Floats, 
     top = min(axes.get_ylim()[1], max(1.1, 1.3 * result.risk_bound))
     if top > 1:
         axes.axhline(1, color=_GREY, linestyle=":", label="vacuous above")
-    axes.set(xscale="log", xlim=(rows[0], rows[-1]), ylim=(0, top), xlabel="rows, n", ylabel=_risk_label(result))
+    axes.set(
+        xscale="log",
+        xlim=(rows[0], rows[-1]),
+        ylim=(0, top),
+        xlabel="rows, n",
+        ylabel=_risk_label(result),
+    )
     axes.set_title(title)
     axes.legend(loc="best", framealpha=1, edgecolor="none")
 
@@ -146,7 +180,11 @@ def _against_size(axes: Axes, result: HoldoutBound | MarginBound, rows: Floats, 
 def _simulation(left: Axes, right: Axes, result: Simulation) -> None:
     def bars(values: Iterable[float]) -> list[_Bar]:
         return [
-            _Bar(o.method if o.guaranteed else f"{o.method}\n(no guarantee)", value, _COLOURS.get(o.method))
+            _Bar(
+                o.method if o.guaranteed else f"{o.method}\n(no guarantee)",
+                value,
+                _COLOURS.get(o.method),
+            )
             for o, value in zip(result.methods, values, strict=True)
         ]
 
@@ -162,14 +200,26 @@ def _simulation(left: Axes, right: Axes, result: Simulation) -> None:
     right.set(title="How loose it is", xlabel="mean bound")
 
 
-def _bars(axes: Axes, bars: Sequence[_Bar], form: Callable[[float], str], marks: Mapping[str, float]) -> None:
+def _bars(
+    axes: Axes, bars: Sequence[_Bar], form: Callable[[float], str], marks: Mapping[str, float]
+) -> None:
     for bar in bars:
         hatch, edge = (None, bar.colour) if bar.colour else ("//", _GREY)
-        drawn = axes.barh(bar.label, bar.value, 0.6, color=bar.colour or "white", hatch=hatch, edgecolor=edge)
+        drawn = axes.barh(
+            bar.label, bar.value, 0.6, color=bar.colour or "white", hatch=hatch, edgecolor=edge
+        )
         axes.bar_label(drawn, [form(bar.value)], padding=5, bbox={"color": "white", "pad": 1})
     end = 1.25 * max(*(bar.value for bar in bars), *marks.values(), 1e-6)
     for label, value in marks.items():
         axes.axvline(value, color="black", linestyle="--", linewidth=1)
         side, offset = ("left", 4) if value < end / 2 else ("right", -4)
-        axes.annotate(label, (value, 1), (offset, -2), ("data", "axes fraction"), "offset points", ha=side, va="top")
+        axes.annotate(
+            label,
+            (value, 1),
+            (offset, -2),
+            ("data", "axes fraction"),
+            "offset points",
+            ha=side,
+            va="top",
+        )
     axes.set(xlim=(0, end), ylim=(len(bars) - 0.5, -0.85))

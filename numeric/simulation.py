@@ -22,15 +22,17 @@ from numeric.holdout.methods import THEOREMS, checked_delta, normal_margin, risk
 from numeric.holdout.placements import delong_variance
 from numeric.inputs.arguments import checked_seed, whole
 from numeric.inputs.structures import sized
+from theory.bounds.results.values import exact
+from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
-from theory.results.values import exact
-from theory.structures.structure import Structure
 
 MOST_TRIALS = 10**7
 MOST_INPUTS = 10**7
 MOST_WORK = 10**10  # Numbers drawn or added, over all trials.
 _AT_ONCE = 1 << 19  # Numbers in memory.
-_BATCH = 1 << 24  # Numbers in a task. Batches do not depend on the cores, so neither do the results.
+_BATCH = (
+    1 << 24
+)  # Numbers in a task. Batches do not depend on the cores, so neither do the results.
 _MOST_IN_BATCH = 500
 _TRAINED, _FEATURES = "thm7b-uniform", 5
 _FIT_WORK, _FIT_BATCH = 200_000, 2_000_000  # Training a ranker, counted in numbers drawn.
@@ -78,7 +80,10 @@ class Simulation:
 
     def _repr_latex_(self) -> str:
         head = r"\text{method} & \mathbb{P}(\text{risk} > \text{bound}) & \mathbb{E}[\text{bound}] \\ \hline "
-        rows = (rf"\text{{{o.method}}} & {o.failure_rate:.4f} & {o.mean_bound:.4f}" for o in self.methods)
+        rows = (
+            rf"\text{{{o.method}}} & {o.failure_rate:.4f} & {o.mean_bound:.4f}"
+            for o in self.methods
+        )
         return r"$$\begin{array}{lrr}" + head + r" \\ ".join(rows) + r"\end{array}$$"
 
 
@@ -100,13 +105,19 @@ def simulate(
     training-set bound beside that ranker's own risk. There are 10,000 trials by default, or 200 with `fit`.
     It runs on `jobs` cores, by default all. `progress` is called with the share of the work that is done.
     """
-    shape, delta, risk = sized(theory.structure(structure)), checked_delta(delta), float(exact("risk", risk))
+    shape, delta, risk = (
+        sized(theory.structure(structure)),
+        checked_delta(delta),
+        float(exact("risk", risk)),
+    )
     trials = (200 if fit else 10_000) if trials is None else trials
     trials, seed = whole("trials", trials, 1, MOST_TRIALS), checked_seed(seed)
     jobs = cpu_count() if jobs is None else min(whole("jobs", jobs, 1, 10**4), cpu_count())
     if not 0 < risk < 1:
         raise InputError(f"risk must lie strictly between 0 and 1, not {risk}")
-    draw, work = (_ranking if shape.name == "bipartite" else _any_structure)(shape, NormalDist().inv_cdf(risk))
+    draw, work = (_ranking if shape.name == "bipartite" else _any_structure)(
+        shape, NormalDist().inv_cdf(risk)
+    )
     if fit:
         if shape.name != "bipartite":
             raise InputError(
@@ -114,10 +125,13 @@ def simulate(
             )
         work = _FIT_WORK + 100 * work
     if work * trials > MOST_WORK:
-        raise InputError(f"structure {str(shape)!r} is too large for {trials:,} trials: at most {MOST_WORK // work:,}")
+        raise InputError(
+            f"structure {str(shape)!r} is too large for {trials:,} trials: at most {MOST_WORK // work:,}"
+        )
     certificates = [method for method in THEOREMS if method != "tail-mean" or has_even_cover(shape)]
     limits = {
-        name: partial(risk_bound, name, examples=shape.examples, chi=shape.chi, delta=delta) for name in certificates
+        name: partial(risk_bound, name, examples=shape.examples, chi=shape.chi, delta=delta)
+        for name in certificates
     }
     if shape.chi > 1:
         limits |= {f"iid-{name}": partial(limits[name], chi=1) for name in ("kl", "hoeffding")}
@@ -129,30 +143,45 @@ def simulate(
 
     def batch(number: int, size: int) -> tuple[int, dict[str, Floats]]:
         random = np.random.default_rng([number, seed])
-        empirical, *variance = np.hstack([draw(random, part) for part in _sizes(size, work, _AT_ONCE)])
+        empirical, *variance = np.hstack(
+            [draw(random, part) for part in _sizes(size, work, _AT_ONCE)]
+        )
         distinct, counts = np.unique(empirical, return_counts=True)
         bounds = {name: limit(distinct).repeat(counts) for name, limit in limits.items()}
         if variance:
             bounds["delong"] = empirical + normal_margin(variance[0], delta)
         risks: dict[str, Any] = dict.fromkeys(bounds, risk)
         if fit:
-            trained = [_trained(random, shape.sizes[0], shape.sizes[1], risk, delta) for _ in range(size)]
+            trained = [
+                _trained(random, shape.sizes[0], shape.sizes[1], risk, delta) for _ in range(size)
+            ]
             bounds[_TRAINED], risks[_TRAINED] = np.array(trained).T
         slacks = {name: bound - risks[name] for name, bound in bounds.items()}
-        return size, {name: np.array([(gap < 0).sum(), bounds[name].sum(), gap.sum()]) for name, gap in slacks.items()}
+        return size, {
+            name: np.array([(gap < 0).sum(), bounds[name].sum(), gap.sum()])
+            for name, gap in slacks.items()
+        }
 
     totals: dict[str, Floats] = {}
     done = 0
     # Threads suffice, as NumPy works outside the interpreter's lock, and they cannot outlive the program.
     run = Parallel(n_jobs=jobs, backend="threading", return_as="generator")
     for size, sums in run(
-        delayed(batch)(*numbered) for numbered in enumerate(_sizes(trials, work, _FIT_BATCH if fit else _BATCH))
+        delayed(batch)(*numbered)
+        for numbered in enumerate(_sizes(trials, work, _FIT_BATCH if fit else _BATCH))
     ):
         totals = {name: totals.get(name, 0) + sums[name] for name in sums}
         if progress is not None:
             progress((done := done + size) / trials)
     outcomes = (
-        _outcome(name, name in (*certificates, _TRAINED), int(failures), trials, float(bounds), float(slacks))
+        _outcome(
+            name,
+            name in (*certificates, _TRAINED),
+            int(failures),
+            trials,
+            float(bounds),
+            float(slacks),
+        )
         for name, (failures, bounds, slacks) in totals.items()
     )
     return Simulation(
@@ -172,7 +201,9 @@ def _sizes(trials: int, work: int, most: int) -> Iterator[int]:
     return (min(size, trials - start) for start in range(0, trials, size))
 
 
-def _outcome(method: str, guaranteed: bool, failures: int, trials: int, bounds: float, slacks: float) -> Outcome:
+def _outcome(
+    method: str, guaranteed: bool, failures: int, trials: int, bounds: float, slacks: float
+) -> Outcome:
     from scipy.special import betaincinv
 
     low = float(betaincinv(failures, trials - failures + 1, 0.025)) if failures else 0.0
@@ -188,11 +219,16 @@ def _outcome(method: str, guaranteed: bool, failures: int, trials: int, bounds: 
     )
 
 
-def _trained(random: np.random.Generator, ones: int, others: int, risk: float, delta: float) -> tuple[float, float]:
+def _trained(
+    random: np.random.Generator, ones: int, others: int, risk: float, delta: float
+) -> tuple[float, float]:
     """The bound and the true risk of a ranker fitted to two normal classes, where the best ranker has this risk."""
     from numeric.training.ranker import fit_ranker
 
-    features, threshold = random.standard_normal((ones + others, _FEATURES)), NormalDist().inv_cdf(risk)
+    features, threshold = (
+        random.standard_normal((ones + others, _FEATURES)),
+        NormalDist().inv_cdf(risk),
+    )
     features[:ones, 0] -= threshold * 2**0.5
     result = fit_ranker(features, np.arange(ones + others) < ones, delta=delta)
     weights = np.array(result.weights)
@@ -206,7 +242,9 @@ def _any_structure(shape: Structure, threshold: float) -> tuple[_Draw, int]:
     supports = shape.supports()
     widths = np.array([len(support) for support in supports])
     _, inputs = np.unique(np.fromiter(chain.from_iterable(supports), int), return_inverse=True)
-    sums = csr_array(((widths**-0.5).repeat(widths), inputs, np.concatenate(([0], widths.cumsum()))))
+    sums = csr_array(
+        ((widths**-0.5).repeat(widths), inputs, np.concatenate(([0], widths.cumsum())))
+    )
 
     def draw(random: np.random.Generator, trials: int) -> list[Floats]:
         return [(sums @ random.standard_normal((sums.shape[1], trials)) < threshold).mean(axis=0)]
@@ -218,15 +256,28 @@ def _ranking(shape: Structure, threshold: float) -> tuple[_Draw, int]:
     """The pairs are never formed."""
     ones, others = shape.sizes
     if ones + others > MOST_INPUTS:
-        raise InputError(f"structure {str(shape)!r} is too large to simulate: at most {MOST_INPUTS:,} inputs")
+        raise InputError(
+            f"structure {str(shape)!r} is too large to simulate: at most {MOST_INPUTS:,} inputs"
+        )
 
     def draw(random: np.random.Generator, trials: int) -> list[Floats]:
         scores = random.standard_normal((trials, ones + others))
         scores[:, :ones] -= threshold * 2**0.5
         is_positive = scores.argsort(axis=1) < ones
         below = is_positive.nonzero()[1].reshape(trials, ones) - np.arange(ones, dtype=float)
-        above = ones - (~is_positive).nonzero()[1].reshape(trials, others) + np.arange(others, dtype=float)
-        auc, squares = below.sum(axis=1) / (ones * others), [(side**2).sum(axis=1) for side in (below, above)]
-        return [1 - auc, delong_variance(auc, ones, others, *squares)] if min(ones, others) > 1 else [1 - auc]
+        above = (
+            ones
+            - (~is_positive).nonzero()[1].reshape(trials, others)
+            + np.arange(others, dtype=float)
+        )
+        auc, squares = (
+            below.sum(axis=1) / (ones * others),
+            [(side**2).sum(axis=1) for side in (below, above)],
+        )
+        return (
+            [1 - auc, delong_variance(auc, ones, others, *squares)]
+            if min(ones, others) > 1
+            else [1 - auc]
+        )
 
     return draw, 5 * (ones + others)  # Sorting takes about four times as long as drawing.

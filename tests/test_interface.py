@@ -38,7 +38,9 @@ RUNS = {
 def keys(value, path=""):
     if isinstance(value, list):
         return {key for entry in value for key in keys(entry, path)} or {path}
-    if not isinstance(value, dict) or path.endswith((".values", ".dual")):  # Those are keyed by the user's names.
+    if not isinstance(value, dict) or path.endswith(
+        (".values", ".dual")
+    ):  # Those are keyed by the user's names.
         return {path}
     return {key for name, inner in value.items() for key in keys(inner, f"{path}.{name}")} or {path}
 
@@ -47,8 +49,14 @@ def described(name, thing):
     if not inspect.isclass(thing):
         parameters = inspect.signature(thing).parameters.values()
         return [f"{name} takes {'*' * (p.kind is p.KEYWORD_ONLY)}{p.name}" for p in parameters]
-    own = {*getattr(thing, "__dataclass_fields__", ()), *([] if issubclass(thing, Exception) else dir(thing))}
-    return [name, *(f"{name}.{attribute}" for attribute in sorted(own) if not attribute.startswith("_"))]
+    own = {
+        *getattr(thing, "__dataclass_fields__", ()),
+        *([] if issubclass(thing, Exception) else dir(thing)),
+    }
+    return [
+        name,
+        *(f"{name}.{attribute}" for attribute in sorted(own) if not attribute.startswith("_")),
+    ]
 
 
 def interface():
@@ -58,10 +66,16 @@ def interface():
     yield from described("theory.check()", type(theory.check("0 < 1", timeout=300)))
     yield from described("theory.theorem()", type(theory.theorem("eq2")))
     for name, command in typer.main.get_command(app).commands.items():
-        yield from (f"fracbound {name} {flag}" for option in command.params for flag in option.opts if flag[0] == "-")
+        yield from (
+            f"fracbound {name} {flag}"
+            for option in command.params
+            for flag in option.opts
+            if flag[0] == "-"
+        )
     for name, command in RUNS.items():
         yield from (
-            f"fracbound {name} gives {key}" for key in sorted(keys(fracbound(*shlex.split(command), "--json").json))
+            f"fracbound {name} gives {key}"
+            for key in sorted(keys(fracbound(*shlex.split(command), "--json").json))
         )
 
 
@@ -75,9 +89,20 @@ def test_the_packages_are_typed(package):
     assert resources.files(package).joinpath("py.typed").is_file()
 
 
-@pytest.mark.parametrize(("arguments", "needed"), [(["--help"], []), (["check", "--claim", "0 < 1"], ["lark"])])
+@pytest.mark.parametrize(
+    ("arguments", "needed"), [(["--help"], []), (["check", "--claim", "0 < 1"], ["lark"])]
+)
 def test_a_command_imports_only_what_it_needs(arguments, needed):
-    command = [sys.executable, "-X", "importtime", "-c", "from numeric.cli.main import main; main()", *arguments]
-    run = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=True, cwd=ROOT)
+    command = [
+        sys.executable,
+        "-X",
+        "importtime",
+        "-c",
+        "from numeric.cli.main import main; main()",
+        *arguments,
+    ]
+    run = subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", check=True, cwd=ROOT
+    )
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert sorted(imported & {"flint", "lark", "numpy", "polars", "scipy", "sympy", "z3"}) == needed

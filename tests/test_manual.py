@@ -11,7 +11,10 @@ import pytest
 from tests.support.cli import fracbound
 
 ROOT = Path(__file__).parents[1]
-PAGES = {page: page.read_text("utf-8") for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
+PAGES = {
+    page: page.read_text("utf-8")
+    for page in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))
+}
 
 
 def blocks(text, language):
@@ -21,12 +24,18 @@ def blocks(text, language):
 def commands(text):
     """Each command with the output that is shown, if any, in the order of the page."""
     for found in re.finditer(
-        r"```(sh|console)\n(.*?)```|^\| `(fracbound [^`]*)` \|", text.replace(" \\\n", " "), re.S | re.M
+        r"```(sh|console)\n(.*?)```|^\| `(fracbound [^`]*)` \|",
+        text.replace(" \\\n", " "),
+        re.S | re.M,
     ):
         if found[1] == "console":
             yield from re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", found[2], re.M)
         else:
-            yield from ((line, None) for line in (found[3] or found[2]).splitlines() if line.startswith("fracbound "))
+            yield from (
+                (line, None)
+                for line in (found[3] or found[2]).splitlines()
+                if line.startswith("fracbound ")
+            )
 
 
 @pytest.fixture
@@ -39,7 +48,9 @@ def checkout(tmp_path, monkeypatch):
 
 
 def pages(has_examples):
-    return pytest.mark.parametrize("page", [p for p in PAGES if has_examples(PAGES[p])], ids=lambda page: page.name)
+    return pytest.mark.parametrize(
+        "page", [p for p in PAGES if has_examples(PAGES[p])], ids=lambda page: page.name
+    )
 
 
 @pages(lambda text: ">>>" in text)
@@ -59,7 +70,9 @@ def test_the_commands_run_as_shown(page, checkout):
         )
         run = fracbound(*shlex.split(command, comments=True)[1:])
         assert run.status == ("refuted:" in run.out), (command, run.err)
-        assert shown is None or doctest.OutputChecker().check_output(shown, run.out, doctest.ELLIPSIS), run.out
+        assert shown is None or doctest.OutputChecker().check_output(
+            shown, run.out, doctest.ELLIPSIS
+        ), run.out
         if target:
             Path(target.strip()).write_text(run.out, encoding="utf-8")
 

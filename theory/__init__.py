@@ -9,9 +9,9 @@ from theory.errors import FracboundError, InputError
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterable, Mapping
 
-    from theory.checker.verdict import Verdict
-    from theory.results.result import Result
-    from theory.structures.structure import Structure
+    from theory.bounds.results.result import Result
+    from theory.bounds.structures.structure import Structure
+    from theory.drafts.deciding.verdict import Verdict
 
 __all__ = ["FracboundError", "InputError", "check", "structure", "theorem"]
 DEFAULT_TIMEOUT = 30.0
@@ -35,15 +35,17 @@ def theorem(
     `set` puts numbers for symbols, as in `{"delta": 0.05}`, and `rename` respells them, as in `{"delta": r"\eta"}`.
     """
     # Imported here so that `fracbound --help` does not wait for SymPy.
-    from theory.results.catalogue import find
-    from theory.results.request import Request
-    from theory.results.result import general, requested
-    from theory.structures.structure import as_structure
+    from theory.bounds.results.catalogue import find
+    from theory.bounds.results.request import Request
+    from theory.bounds.results.result import general, requested
+    from theory.bounds.structures.structure import as_structure
 
     if all(change is None for change in (structure, solve_for, set, rename)):
         return general(find(id))
     described = None if structure is None else as_structure(structure)
-    return requested(find(id), Request(structure=described, solve_for=solve_for, set=set, rename=rename))
+    return requested(
+        find(id), Request(structure=described, solve_for=solve_for, set=set, rename=rename)
+    )
 
 
 def structure(
@@ -53,13 +55,15 @@ def structure(
 
     With supports, `cover` may give pairs of a weight and its examples, to use in place of an optimal cover.
     """
-    from theory.structures.structure import as_structure
+    from theory.bounds.structures.structure import as_structure
 
     return as_structure(source, cover)
 
 
-def check(claim: object, assume: Iterable[object] | str = (), *, timeout: float = DEFAULT_TIMEOUT) -> Verdict:
+def check(
+    claim: object, assume: Iterable[object] | str = (), *, timeout: float = DEFAULT_TIMEOUT
+) -> Verdict:
     """Prove one step, or refute it. The claim and each assumption are LaTeX or a SymPy relation."""
-    from theory.checker.checking import check_claim
+    from theory.drafts.deciding.checking import check_claim
 
     return check_claim(claim, assume, timeout)

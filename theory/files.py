@@ -14,7 +14,9 @@ def write_whole(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -
         if path.exists() and any(source.exists() and path.samefile(source) for source in inputs):
             raise InputError(f"{path} is an input, and is never overwritten; choose another name")
         try:
-            draft.write_bytes(content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content)
+            draft.write_bytes(
+                content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+            )
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

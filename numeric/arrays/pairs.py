@@ -18,8 +18,12 @@ def ramp_total(positives: Floats, negatives: Floats) -> float:
         start = np.minimum(ranks(b, a - 1, "right"), end)
         # Between them b shares a's integer part, or from `start` to `middle` has the one before.
         whole = np.floor(a)
-        middle = np.maximum(ranks(b, whole, "left") if whole[0] < whole[-1] else b.searchsorted(whole[0]), start)
-        sloped = (fractions.take(end) - fractions.take(start)).sum() - np.einsum("i,i", end - start, a - whole)
+        middle = np.maximum(
+            ranks(b, whole, "left") if whole[0] < whole[-1] else b.searchsorted(whole[0]), start
+        )
+        sloped = (fractions.take(end) - fractions.take(start)).sum() - np.einsum(
+            "i,i", end - start, a - whole
+        )
         total += len(a) * len(b) - int(middle.sum()) + float(sloped)
     return total
 

@@ -26,7 +26,9 @@ def ascending(scores: Floats) -> Floats:
     low, high = np.sort(scores[:: len(scores) // 1000])[[1, -2]]
     with np.errstate(all="ignore"):
         per_unit = (_BUCKETS - 1) / (high - low)
-        buckets = [((block.clip(low, high) - low) * per_unit).astype(np.uint16) for block in blocks(scores)]
+        buckets = [
+            ((block.clip(low, high) - low) * per_unit).astype(np.uint16) for block in blocks(scores)
+        ]
     dealt = scores.take(np.concatenate(buckets).argsort(kind="stable"))
     for start in (0, RUN // 2):
         dealt[start : len(dealt) - (len(dealt) - start) % RUN].reshape(-1, RUN).sort()

@@ -53,26 +53,45 @@ _MODES = {
 def bound(
     context: typer.Context,
     table: TableFile,
-    label: Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of labels.")] = None,
-    positive: Positive = None,
-    score: Annotated[str | None, typer.Option(metavar="COLUMN", help="Held-out scores: bound their AUC.")] = None,
-    loss: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="Held-out losses in [0, 1]: bound their mean.")
+    label: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="The column of labels.")
     ] = None,
-    method: Annotated[Method | None, typer.Option(help="By default kl, or tail-mean for independent scores.")] = None,
+    positive: Positive = None,
+    score: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Held-out scores: bound their AUC.")
+    ] = None,
+    loss: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Held-out losses in [0, 1]: bound their mean."),
+    ] = None,
+    method: Annotated[
+        Method | None, typer.Option(help="By default kl, or tail-mean for independent scores.")
+    ] = None,
     structure: Structure = None,
     dependent_by: DependentBy = None,
     timeout: Timeout = None,
     features: Features = None,
-    fit: Annotated[bool, typer.Option("--fit", help="Train a linear ranker on these rows, and certify it.")] = False,
-    rescale: Annotated[
-        bool, typer.Option("--rescale", help="With --fit: also choose and scale the features, and pay for that.")
+    fit: Annotated[
+        bool, typer.Option("--fit", help="Train a linear ranker on these rows, and certify it.")
     ] = False,
-    weights: Annotated[str | None, typer.Option(metavar="0.5,0", help="A linear scorer: one weight a feature.")] = None,
-    radius: Annotated[
-        float | None, typer.Option(metavar="B", help="A limit on their norm, if one was fixed before seeing the data.")
+    rescale: Annotated[
+        bool,
+        typer.Option(
+            "--rescale", help="With --fit: also choose and scale the features, and pay for that."
+        ),
+    ] = False,
+    weights: Annotated[
+        str | None, typer.Option(metavar="0.5,0", help="A linear scorer: one weight a feature.")
     ] = None,
-    task: Annotated[Task | None, typer.Option(help="Which half of Theorem 7; ranking by default.")] = None,
+    radius: Annotated[
+        float | None,
+        typer.Option(
+            metavar="B", help="A limit on their norm, if one was fixed before seeing the data."
+        ),
+    ] = None,
+    task: Annotated[
+        Task | None, typer.Option(help="Which half of Theorem 7; ranking by default.")
+    ] = None,
     delta: Delta = 0.05,
     sheet: Sheet = None,
     decimal: Decimal = None,
@@ -90,7 +109,11 @@ def bound(
       fracbound bound train.csv --label y --features a,b --fit
       fracbound bound train.csv --label y --features a,b --weights 0.5,0 --radius 0.5
     """
-    given = {name for name, value in context.params.items() if value is not None and value is not False and value != ()}
+    given = {
+        name
+        for name, value in context.params.items()
+        if value is not None and value is not False and value != ()
+    }
     _require_one_mode(given - {"task"} if task == Task.ranking and loss is None else given)
     import numeric
     from numeric.inputs.arguments import TIMEOUT
@@ -119,15 +142,25 @@ def bound(
         )
     elif score is not None:
         result = numeric.auc_bound(
-            label, score, dependent_by=keys, table=rows, delta=delta, method=method, positive=positive
+            label,
+            score,
+            dependent_by=keys,
+            table=rows,
+            delta=delta,
+            method=method,
+            positive=positive,
         )
     else:
         y, X = rows.labels(wanted[0], positive), rows.frame(inputs)
         if weights is None:
             result = numeric.fit_ranker(X, y, delta=delta, rescale=rescale)
         else:
-            kind: Literal["ranking", "classification"] = "classification" if task == Task.classification else "ranking"
-            result = numeric.margin_bound(X, y, weights=_numbers(weights), radius=radius, task=kind, delta=delta)
+            kind: Literal["ranking", "classification"] = (
+                "classification" if task == Task.classification else "ranking"
+            )
+            result = numeric.margin_bound(
+                X, y, weights=_numbers(weights), radius=radius, task=kind, delta=delta
+            )
     if plot is not None:
         plots.save(result, plot, [table])
     if as_json:
@@ -135,9 +168,13 @@ def bound(
     else:
         describe(result, inputs)
         if not inputs and keys is None and structure is None:
-            say_wrapped("If several rows come from one patient or user, name that column with --dependent-by.")
+            say_wrapped(
+                "If several rows come from one patient or user, name that column with --dependent-by."
+            )
         if fit and len(inputs) > 1 and not rescale:
-            say_wrapped("Features in unlike units loosen this bound; --rescale chooses their scales, and pays for it.")
+            say_wrapped(
+                "Features in unlike units loosen this bound; --rescale chooses their scales, and pays for it."
+            )
 
 
 def _require_one_mode(given: set[str]) -> None:
@@ -159,7 +196,9 @@ def _require_one_mode(given: set[str]) -> None:
     if unused := sorted(given & special - {*needed, *taken}):
         reason = ": only --loss takes a structure, and only --loss and --score take dependent rows"
         dependent = {"structure", "dependent_by"}.intersection(unused)
-        raise InputError(f"--{modes[0]} does not take {flags(unused, 'or')}{reason if dependent else ''}")
+        raise InputError(
+            f"--{modes[0]} does not take {flags(unused, 'or')}{reason if dependent else ''}"
+        )
     if {"structure", "dependent_by"} <= given:
         raise InputError("--structure and --dependent-by cannot be used together")
 
@@ -168,4 +207,6 @@ def _numbers(text: str) -> list[float]:
     try:
         return [float(part) for part in text.split(",")]
     except ValueError:
-        raise InputError(f"--weights must be numbers between commas, such as 0.5,0, not {text!r}") from None
+        raise InputError(
+            f"--weights must be numbers between commas, such as 0.5,0, not {text!r}"
+        ) from None

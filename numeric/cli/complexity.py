@@ -38,21 +38,36 @@ class Kernel(StrEnum):
 def complexity(
     table: TableFile,
     features: Features = None,
-    radius: Annotated[float | None, typer.Option(metavar="B", help="The radius of the kernel's ball.")] = None,
+    radius: Annotated[
+        float | None, typer.Option(metavar="B", help="The radius of the kernel's ball.")
+    ] = None,
     kernel: Annotated[Kernel | None, typer.Option(help="Linear by default.")] = None,
-    gamma: Annotated[str | None, typer.Option(metavar="NUMBER", help="Gaussian: exp(-gamma |x - x'|^2).")] = None,
-    degree: Annotated[int | None, typer.Option(help="Polynomial: (gamma <x, x'> + coef0)^degree.")] = None,
-    coef0: Annotated[float | None, typer.Option(help="For a polynomial; it and gamma are 1 by default.")] = None,
-    values: Annotated[str | None, typer.Option(metavar="A,B", help="A finite class: a column a function.")] = None,
-    ramp: Annotated[bool, typer.Option("--ramp", help="Take the ramp losses of those functions.")] = False,
+    gamma: Annotated[
+        str | None, typer.Option(metavar="NUMBER", help="Gaussian: exp(-gamma |x - x'|^2).")
+    ] = None,
+    degree: Annotated[
+        int | None, typer.Option(help="Polynomial: (gamma <x, x'> + coef0)^degree.")
+    ] = None,
+    coef0: Annotated[
+        float | None, typer.Option(help="For a polynomial; it and gamma are 1 by default.")
+    ] = None,
+    values: Annotated[
+        str | None, typer.Option(metavar="A,B", help="A finite class: a column a function.")
+    ] = None,
+    ramp: Annotated[
+        bool, typer.Option("--ramp", help="Take the ramp losses of those functions.")
+    ] = False,
     label: Annotated[
-        str | None, typer.Option(metavar="COLUMN", help="The examples are then the positive-negative pairs.")
+        str | None,
+        typer.Option(metavar="COLUMN", help="The examples are then the positive-negative pairs."),
     ] = None,
     positive: Positive = None,
     structure: Structure = None,
     dependent_by: DependentBy = None,
     timeout: Timeout = None,
-    draws: Annotated[int | None, typer.Option(help="Draws of signs a class; by default 200 to 10,000.")] = None,
+    draws: Annotated[
+        int | None, typer.Option(help="Draws of signs a class; by default 200 to 10,000.")
+    ] = None,
     seed: Seed = 0,
     sheet: Sheet = None,
     decimal: Decimal = None,
@@ -65,7 +80,9 @@ def complexity(
       fracbound complexity losses.csv --values model1,model2 --dependent-by user
     """
     if (features is None) == (values is None):
-        raise InputError("give either --features and --radius, for a kernel's ball, or --values, for a finite class")
+        raise InputError(
+            "give either --features and --radius, for a kernel's ball, or --values, for a finite class"
+        )
     if label is None and positive is not None:
         raise InputError("--positive goes with --label")
     if dependent_by and (label is not None or structure is not None):
@@ -76,7 +93,12 @@ def complexity(
     from numeric.tables.table import Table
 
     columns, keys = names(features or values or ""), joined(dependent_by)
-    rows = Table(table, [*columns, *names_in(keys), *([] if label is None else [label])], sheet=sheet, decimal=decimal)
+    rows = Table(
+        table,
+        [*columns, *names_in(keys), *([] if label is None else [label])],
+        sheet=sheet,
+        decimal=decimal,
+    )
     numbers = rows.numbers(columns)
     on_kernel: dict[str, Any] = {"kernel": kernel, "gamma": gamma, "degree": degree, "coef0": coef0}
     with progress_bar("Drawing signs") as progress:
@@ -107,7 +129,13 @@ def _describe(result: Complexity, examples: str) -> None:
     say(f"  fractional Rademacher complexity  {result.complexity:.7g}  ({error})")
     say(f"  Theorem {result.theorem.removeprefix('thm')}'s bound               {result.bound:.7g}")
     if not result.exact:
-        visited = "each class" if result.classes_drawn is None else f"each of {result.classes_drawn:,} random classes"
-        say_wrapped(f"The estimate is from {result.draws:,} draws of signs for {visited}, and is no guarantee.")
+        visited = (
+            "each class"
+            if result.classes_drawn is None
+            else f"each of {result.classes_drawn:,} random classes"
+        )
+        say_wrapped(
+            f"The estimate is from {result.draws:,} draws of signs for {visited}, and is no guarantee."
+        )
     if result.theorem == "thm6.2":
         say_wrapped("The theorem's M comes from Massart's lemma, which is not machine-checked.")

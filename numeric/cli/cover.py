@@ -21,19 +21,27 @@ if TYPE_CHECKING:
 
 def cover(
     file: Annotated[
-        Path | None, typer.Argument(help="A DIMACS .col file, a list of edges, or with --dependent-by a table.")
+        Path | None,
+        typer.Argument(help="A DIMACS .col file, a list of edges, or with --dependent-by a table."),
     ] = None,
     structure: Structure = None,
     dependent_by: DependentBy = None,
     sheet: Sheet = None,
     certificate: Annotated[
-        bool, typer.Option("--certificate", help="Add an exact cover and a dual solution, both checked.")
+        bool,
+        typer.Option("--certificate", help="Add an exact cover and a dual solution, both checked."),
     ] = False,
     verify: Annotated[
-        Path | None, typer.Option(metavar="FILE.json", help="Check a certificate saved from --certificate --json.")
+        Path | None,
+        typer.Option(
+            metavar="FILE.json", help="Check a certificate saved from --certificate --json."
+        ),
     ] = None,
     timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Then settle for the best cover found, and a lower bound.")
+        float | None,
+        typer.Option(
+            metavar="SECONDS", help="Then settle for the best cover found, and a lower bound."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -47,7 +55,9 @@ def cover(
     from numeric.covers import api
 
     if verify is not None and certificate:
-        raise InputError("--certificate makes a certificate and --verify checks one; give one of them")
+        raise InputError(
+            "--certificate makes a certificate and --verify checks one; give one of them"
+        )
     columns = joined(dependent_by)
     with progress_bar("Covering") as show:
         if verify is None:
@@ -58,11 +68,18 @@ def cover(
                 sheet=sheet,
                 certificate=certificate,
                 timeout=timeout,
-                progress=lambda lower, upper: show(description=f"χ is between {lower:.6g} and {upper:.6g}"),
+                progress=lambda lower, upper: show(
+                    description=f"χ is between {lower:.6g} and {upper:.6g}"
+                ),
             )
         else:
             result = api.verify_cover(
-                verify, file, structure=structure, dependent_by=columns, sheet=sheet, timeout=timeout
+                verify,
+                file,
+                structure=structure,
+                dependent_by=columns,
+                sheet=sheet,
+                timeout=timeout,
             )
     if as_json:
         say_json(result.as_dict() | ({"verified": True} if verify else {}))
@@ -85,13 +102,17 @@ def cover(
 
 
 def _describe(result: Cover) -> None:
-    say(f"N = {result.examples:,}" if isinstance(result.examples, int) else f"N = {result.examples}")
+    say(
+        f"N = {result.examples:,}" if isinstance(result.examples, int) else f"N = {result.examples}"
+    )
     if result.optimal:
         say(f"χ = {result.chi}{_decimal(result.chi)}  ({result.method})")
         return
     say(f"χ ≤ {result.chi}{_decimal(result.chi, math.ceil)}  ({result.method})")
     say(f"χ ≥ {result.lower_bound}{_decimal(result.lower_bound, math.floor)}")
-    say_wrapped("This cover is not known to be optimal. Every theorem holds with its weight in place of χ.")
+    say_wrapped(
+        "This cover is not known to be optimal. Every theorem holds with its weight in place of χ."
+    )
 
 
 def _decimal(value: object, rounded: Callable[[Fraction], int] = round) -> str:

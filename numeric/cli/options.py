@@ -8,11 +8,15 @@ import typer
 from theory.errors import InputError
 
 TableFile = Annotated[
-    Path, typer.Argument(metavar="TABLE", help="A CSV, TSV, xlsx or Parquet file, one example a row.")
+    Path,
+    typer.Argument(metavar="TABLE", help="A CSV, TSV, xlsx or Parquet file, one example a row."),
 ]
 Features = Annotated[str | None, typer.Option(metavar="A,B", help="The columns of features.")]
 Structure = Annotated[
-    str | None, typer.Option(metavar="NAME:SIZES", help="How the examples depend on each other, as windows:500,10.")
+    str | None,
+    typer.Option(
+        metavar="NAME:SIZES", help="How the examples depend on each other, as windows:500,10."
+    ),
 ]
 DependentBy = Annotated[
     list[str] | None,
@@ -23,14 +27,23 @@ DependentBy = Annotated[
     ),
 ]
 Timeout = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="Then settle for the best cover found; 10 by default.")
+    float | None,
+    typer.Option(metavar="SECONDS", help="Then settle for the best cover found; 10 by default."),
 ]
-Sheet = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of a workbook, if several would do.")]
-Decimal = Annotated[str | None, typer.Option(metavar=".|,", help="The decimal mark, where 1,234 leaves it open.")]
-Positive = Annotated[str | None, typer.Option(metavar="VALUE", help="The positive label, unless 1 or true.")]
+Sheet = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The sheet of a workbook, if several would do.")
+]
+Decimal = Annotated[
+    str | None, typer.Option(metavar=".|,", help="The decimal mark, where 1,234 leaves it open.")
+]
+Positive = Annotated[
+    str | None, typer.Option(metavar="VALUE", help="The positive label, unless 1 or true.")
+]
 Delta = Annotated[float, typer.Option(help="The chance that the bound may fail.")]
 Seed = Annotated[int, typer.Option(min=0, help="Fixes the random draws.")]
-Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result, as .png, .svg or .pdf.")]
+Plot = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Draw the result, as .png, .svg or .pdf.")
+]
 
 
 def names(listed: str) -> list[str]:

@@ -15,12 +15,19 @@ if TYPE_CHECKING:
 
 
 def simulate(
-    structure: Annotated[str, typer.Option(metavar="NAME:SIZES", help="Such as bipartite:100,100 or windows:500,10.")],
+    structure: Annotated[
+        str, typer.Option(metavar="NAME:SIZES", help="Such as bipartite:100,100 or windows:500,10.")
+    ],
     risk: Annotated[float, typer.Option(help="The true risk; for bipartite, 1 − AUC.")] = 0.2,
     delta: Delta = 0.05,
-    trials: Annotated[int | None, typer.Option(help="How many samples: 10,000 by default, or 200 with --fit.")] = None,
+    trials: Annotated[
+        int | None, typer.Option(help="How many samples: 10,000 by default, or 200 with --fit.")
+    ] = None,
     fit: Annotated[
-        bool, typer.Option("--fit", help="For bipartite: also train a ranker on each sample, and bound it.")
+        bool,
+        typer.Option(
+            "--fit", help="For bipartite: also train a ranker on each sample, and bound it."
+        ),
     ] = False,
     seed: Seed = 0,
     jobs: Annotated[int | None, typer.Option(help="How many cores to use; by default all.")] = None,
@@ -36,7 +43,14 @@ def simulate(
         plots.require_drawable(plot)
     with progress_bar("Drawing samples") as progress:
         result = simulation.simulate(
-            structure, risk=risk, delta=delta, trials=trials, fit=fit, seed=seed, jobs=jobs, progress=progress
+            structure,
+            risk=risk,
+            delta=delta,
+            trials=trials,
+            fit=fit,
+            seed=seed,
+            jobs=jobs,
+            progress=progress,
         )
     if plot is not None:
         plots.save(result, plot)
@@ -47,8 +61,12 @@ def simulate(
 
 
 def _describe(result: Simulation) -> None:
-    say(f"{result.trials:,} samples of {result.structure}: N = {result.examples:,}, χ = {result.chi}")
-    say(f"The true risk is {result.risk:.12g}, and a bound may fail in {100 * result.delta:.12g}% of samples.\n")
+    say(
+        f"{result.trials:,} samples of {result.structure}: N = {result.examples:,}, χ = {result.chi}"
+    )
+    say(
+        f"The true risk is {result.risk:.12g}, and a bound may fail in {100 * result.delta:.12g}% of samples.\n"
+    )
     say(f"  {'method':15}{'failed':>8}  {'95% interval':>17}{'mean bound':>12}{'slack':>9}")
     for outcome in result.methods:
         low, high = outcome.failure_interval
@@ -58,6 +76,8 @@ def _describe(result: Simulation) -> None:
         say(f"  {outcome.method:15}{numbers}{outcome.mean_slack:9.4f}  {verdict}")
     if result.chi > 1:
         say()
-        say_wrapped("iid-kl and iid-hoeffding wrongly take the examples to be independent, with 1 in place of χ.")
+        say_wrapped(
+            "iid-kl and iid-hoeffding wrongly take the examples to be independent, with 1 in place of χ."
+        )
     if all(outcome.method != "tail-mean" for outcome in result.methods):
         say_wrapped("tail-mean does not apply: it needs a cover whose classes all have one size.")

@@ -30,19 +30,29 @@ def _held_out_auc(result: AucBound) -> None:
     from numeric.holdout.methods import side_by_side
 
     groups = "" if result.groups is None else f", in {result.groups:,} groups"
-    say(f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} negative examples{groups}")
+    say(
+        f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} negative examples{groups}"
+    )
     for method, bound in side_by_side(result).items():
-        say(f"  {method:11}AUC ≥ {1 - rounded_up(bound):f}{'  (used below)' * (method == result.method)}")
+        say(
+            f"  {method:11}AUC ≥ {1 - rounded_up(bound):f}{'  (used below)' * (method == result.method)}"
+        )
     if result.delong_interval:
         low, high = result.delong_interval
         say(f"  {'DeLong':11}{low:.4f} to {high:.4f}  (two-sided; approximate, and no guarantee)")
     _conclude(result, None, result.auc)
     if result.auc < 0.5:
-        say_wrapped("Positives score lower than negatives here. Check --positive, or else negate the scores.")
+        say_wrapped(
+            "Positives score lower than negatives here. Check --positive, or else negate the scores."
+        )
     units = "rows" if result.groups is None else "groups"
-    say_wrapped(f"This assumes independent {units} that played no part in training or choosing the scorer.")
+    say_wrapped(
+        f"This assumes independent {units} that played no part in training or choosing the scorer."
+    )
     if result.groups is not None:
-        say_wrapped("It also assumes that a group's size, and its other rows' labels, say nothing about a row's score.")
+        say_wrapped(
+            "It also assumes that a group's size, and its other rows' labels, say nothing about a row's score."
+        )
 
 
 def _held_out_loss(result: LossBound) -> None:
@@ -54,14 +64,20 @@ def _held_out_loss(result: LossBound) -> None:
     say(f"Held-out bounds, on {result.examples:,} losses with {cover}: worth {worth} independent")
     say(f"  {'mean loss':11}{result.empirical:.7f}")
     for method, bound in side_by_side(result).items():
-        say(f"  {method:11}risk ≤ {rounded_up(bound):f}{'  (used below)' * (method == result.method)}")
+        say(
+            f"  {method:11}risk ≤ {rounded_up(bound):f}{'  (used below)' * (method == result.method)}"
+        )
     _conclude(result, "the expected loss")
-    rows = "independent rows" if result.chi == 1 else "no other dependence than that given, and rows"
+    rows = (
+        "independent rows" if result.chi == 1 else "no other dependence than that given, and rows"
+    )
     say_wrapped(f"This assumes {rows} that played no part in training or choosing the model.")
     if result.method == "tail-mean":
         say_wrapped("tail-mean also assumes that every row has the same expected loss.")
     if not result.optimal:
-        say_wrapped("The bound holds for this cover. A longer --timeout may find a lighter one, and a tighter bound.")
+        say_wrapped(
+            "The bound holds for this cover. A longer --timeout may find a lighter one, and a tighter bound."
+        )
 
 
 def _training(result: MarginBound, features: Sequence[str]) -> None:
@@ -88,7 +104,9 @@ def _training(result: MarginBound, features: Sequence[str]) -> None:
         say_wrapped(warning, "Warning: ")
 
 
-def _conclude(result: AucBound | LossBound | MarginBound, risk: str | None, auc: float = 0.0) -> None:
+def _conclude(
+    result: AucBound | LossBound | MarginBound, risk: str | None, auc: float = 0.0
+) -> None:
     """About the named risk, or else about the AUC."""
     from numeric.evaluation.rounding import level, rounded_up
 

@@ -20,9 +20,9 @@ from numeric.inputs.arguments import checked_timeout
 from numeric.inputs.files import read_bytes
 from numeric.tables.sharing import names_in, shared
 from numeric.tables.sources import opened
+from theory.bounds.structures import kinds
+from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
-from theory.structures import kinds
-from theory.structures.structure import Structure
 
 
 def cover(
@@ -46,7 +46,9 @@ def cover(
     search = Search(_seconds(timeout), certificate, progress)
     found = _understood(source, structure, dependent_by, sheet)
     if isinstance(found, Structure) and found.kind is not kinds.LISTED and not certificate:
-        return Cover(examples=found.examples, chi=found.chi, lower_bound=found.chi, method=found.name)
+        return Cover(
+            examples=found.examples, chi=found.chi, lower_bound=found.chi, method=found.name
+        )
     return answer(from_structure(found) if isinstance(found, Structure) else found, search)
 
 
@@ -80,7 +82,9 @@ def verify_cover(
     except Rejected as error:
         raise InputError(f"{what} is rejected: {error}") from None
     except OutOfTime:
-        raise InputError(f"{what} could not be checked within the timeout of {timeout:g} seconds") from None
+        raise InputError(
+            f"{what} could not be checked within the timeout of {timeout:g} seconds"
+        ) from None
     chi, lower = Fraction(content["chi"]), Fraction(content["lower_bound"])
     return Cover(examples=len(problem.members), chi=chi, lower_bound=lower, method="certificate")
 
@@ -95,7 +99,9 @@ def _seconds(timeout: float | None) -> float | None:
     return None if timeout is None else checked_timeout(timeout)
 
 
-def _understood(source: Any, structure: Any, dependent_by: Any, sheet: str | None) -> Problem | Structure:
+def _understood(
+    source: Any, structure: Any, dependent_by: Any, sheet: str | None
+) -> Problem | Structure:
     if (source is None) == (structure is None) and (source is not None or dependent_by is None):
         raise InputError("give either a graph or table, or --structure")
     if source is None and structure is None and isinstance(dependent_by, str):
@@ -104,12 +110,16 @@ def _understood(source: Any, structure: Any, dependent_by: Any, sheet: str | Non
         raise InputError("--sheet goes with a workbook and --dependent-by")
     if structure is not None or isinstance(source, Structure):
         if dependent_by is not None:
-            raise InputError("--dependent-by names columns of a table, and does not go with --structure")
+            raise InputError(
+                "--dependent-by names columns of a table, and does not go with --structure"
+            )
         return theory.structure(source if structure is None else structure)
     if dependent_by is not None:
         from numeric.covers.rows import from_columns  # Only tables need polars.
 
-        return from_columns(shared(dependent_by, opened(source, names_in(dependent_by, source is not None), sheet)))
+        return from_columns(
+            shared(dependent_by, opened(source, names_in(dependent_by, source is not None), sheet))
+        )
     if isinstance(source, str | os.PathLike):
         return read_graph(Path(source))
     if issparse(source) or isinstance(source, np.ndarray):

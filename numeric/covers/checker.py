@@ -25,12 +25,24 @@ class Rejected(InputError):
     """The certificate does not prove what it claims."""
 
 
-def check(certificate: Any, names: Sequence[str], groups: Groups, tick: Callable[[], object] = lambda: None) -> None:
+def check(
+    certificate: Any,
+    names: Sequence[str],
+    groups: Groups,
+    tick: Callable[[], object] = lambda: None,
+) -> None:
     """Raise `Rejected` unless every claim holds. `groups` numbers the examples by their place in `names`."""
-    if not isinstance(certificate, Mapping) or not {"format", "cover", "dual"} <= certificate.keys():
-        raise Rejected("it needs the keys format, cover and dual, which --certificate --json writes")
+    if (
+        not isinstance(certificate, Mapping)
+        or not {"format", "cover", "dual"} <= certificate.keys()
+    ):
+        raise Rejected(
+            "it needs the keys format, cover and dual, which --certificate --json writes"
+        )
     if certificate["format"] != FORMAT:
-        raise Rejected(f"it has format {certificate['format']!r:.20}, and this version reads format {FORMAT}")
+        raise Rejected(
+            f"it has format {certificate['format']!r:.20}, and this version reads format {FORMAT}"
+        )
     if certificate.get("examples") != len(names):
         raise Rejected(f"it is for {certificate.get('examples')!r:.20} examples, not {len(names)}")
     places = {name: place for place, name in enumerate(names)}
@@ -46,24 +58,41 @@ def check(certificate: Any, names: Sequence[str], groups: Groups, tick: Callable
     cover = []
     for j, entry in enumerate(_typed(certificate["cover"], list, "cover")):
         weight, members = map(_typed(entry, dict, f"cover[{j}]").get, ("weight", "members"))
-        cover.append((_exact(weight, f"the weight of cover[{j}]"), examples(members, f"cover[{j}]")))
+        cover.append(
+            (_exact(weight, f"the weight of cover[{j}]"), examples(members, f"cover[{j}]"))
+        )
     listed = _typed(certificate["dual"], dict, "dual")
-    dual = dict(zip(examples(list(listed), "dual"), (_exact(y, "a dual weight") for y in listed.values()), strict=True))
-    cliques = [examples(clique, "cliques") for clique in _typed(certificate.get("cliques", []), list, "cliques")]
+    dual = dict(
+        zip(
+            examples(list(listed), "dual"),
+            (_exact(y, "a dual weight") for y in listed.values()),
+            strict=True,
+        )
+    )
+    cliques = [
+        examples(clique, "cliques")
+        for clique in _typed(certificate.get("cliques", []), list, "cliques")
+    ]
 
     upper, lower = sum(weight for weight, _ in cover), sum(dual.values())
     _check_cover(cover, names, groups)
     for key, total, part in (("chi", upper, "cover"), ("lower_bound", lower, "dual")):
         if _exact(certificate.get(key), key) != total:
-            raise Rejected(f"{key} is {certificate[key]}, but the weights of the {part} add up to {total}")
+            raise Rejected(
+                f"{key} is {certificate[key]}, but the weights of the {part} add up to {total}"
+            )
     if certificate.get("optimal") is not (upper == lower):
-        raise Rejected(f"optimal must be {str(upper == lower).lower()}: it bounds χ between {lower} and {upper}")
+        raise Rejected(
+            f"optimal must be {str(upper == lower).lower()}: it bounds χ between {lower} and {upper}"
+        )
     _check_dual({example: y for example, y in dual.items() if y}, names, groups, cliques, tick)
 
 
 def _typed(value: Any, kind: type, where: str) -> Any:
     if not isinstance(value, kind):
-        raise Rejected(f"{where} must be {'a list' if kind is list else 'an object'}, not {value!r:.40}")
+        raise Rejected(
+            f"{where} must be {'a list' if kind is list else 'an object'}, not {value!r:.40}"
+        )
     return value
 
 
@@ -79,7 +108,9 @@ def _whole(values: Collection[Fraction]) -> tuple[list[int], int]:
     return [value.numerator * (one // value.denominator) for value in values], one
 
 
-def _check_cover(cover: list[tuple[Fraction, list[int]]], names: Sequence[str], groups: Groups) -> None:
+def _check_cover(
+    cover: list[tuple[Fraction, list[int]]], names: Sequence[str], groups: Groups
+) -> None:
     weights, one = _whole([weight for weight, _ in cover])
     classes: list[list[int]] = [[] for _ in names]
     for j, (_, members) in enumerate(cover):
@@ -87,7 +118,9 @@ def _check_cover(cover: list[tuple[Fraction, list[int]]], names: Sequence[str], 
             classes[member].append(j)
     for name, own in zip(names, classes, strict=True):
         if (total := sum(map(weights.__getitem__, own))) != one:
-            raise Rejected(f"the cover gives example {name} the weight {Fraction(total, one)}, not 1")
+            raise Rejected(
+                f"the cover gives example {name} the weight {Fraction(total, one)}, not 1"
+            )
     for group in groups():
         used = [j for member in group for j in classes[member]]
         if len(set(used)) < len(used):
@@ -117,11 +150,17 @@ def _check_dual(
         if _packing(parts, len(dual)) <= most:
             return
     if len(dual) > MOST_SEARCHED:
-        raise Rejected(f"the checker searches at most {MOST_SEARCHED:,} examples, and the dual weighs {len(dual):,}")
+        raise Rejected(
+            f"the checker searches at most {MOST_SEARCHED:,} examples, and the dual weighs {len(dual):,}"
+        )
     for heavy in heavier_sets(weights, inside, one, tick):
         examples, total = list(dual), Fraction(sum(weights[place] for place in heavy), one)
-        members = ", ".join(names[example] for example in sorted(examples[place] for place in heavy))
-        raise Rejected(f"the dual gives the independent set {{{members}}} the weight {total}, which is above 1")
+        members = ", ".join(
+            names[example] for example in sorted(examples[place] for place in heavy)
+        )
+        raise Rejected(
+            f"the dual gives the independent set {{{members}}} the weight {total}, which is above 1"
+        )
 
 
 def _packing(cliques: list[list[int]], count: int) -> int:
@@ -169,13 +208,18 @@ def heavier_sets(
             stack.append((candidates & ~adjacent[v], room - weight[v], (*chosen, v)))
 
 
-def _ordered(weights: Sequence[int], groups: Iterable[Sequence[int]]) -> tuple[list[int], list[int]]:
+def _ordered(
+    weights: Sequence[int], groups: Iterable[Sequence[int]]
+) -> tuple[list[int], list[int]]:
     """The vertices with the heaviest neighbourhoods last, which only saves time, and each one's neighbours as bits."""
     around = [{v} for v in range(len(weights))]
     for group in groups:
         for v in group:
             around[v].update(group)
-    load, order = {v: sum(map(weights.__getitem__, near)) for v, near in enumerate(around)}, list[int]()
+    load, order = (
+        {v: sum(map(weights.__getitem__, near)) for v, near in enumerate(around)},
+        list[int](),
+    )
     while load:
         order.append(v := max(load, key=load.__getitem__))
         del load[v]

@@ -34,7 +34,9 @@ def read_graph(path: Path) -> Problem:
         raise InputError(f"{path} is not a text file; {_TABLE}")
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if text.count("\n") > MOST_LINES:
-        raise InputError(f"{path} has more than {MOST_LINES:,} lines; a graph may have at most {MOST_EDGES:,} edges")
+        raise InputError(
+            f"{path} has more than {MOST_LINES:,} lines; a graph may have at most {MOST_EDGES:,} edges"
+        )
     is_dimacs = path.suffix.lower() == ".col" or _PROBLEM.search(text, 0, 100_000)
     return _dimacs(path, text) if is_dimacs else _edge_list(path, text)
 
@@ -68,12 +70,17 @@ def _dimacs(path: Path, text: str) -> Problem:
                     tails, heads = ends
                     break
             case [word, *_] if word[0] not in "c#%":
-                raise fault("is not of the form " + ("'e VERTEX VERTEX'" if header else "'p edge VERTICES EDGES'"))
+                raise fault(
+                    "is not of the form "
+                    + ("'e VERTEX VERTEX'" if header else "'p edge VERTICES EDGES'")
+                )
     if not header:
         raise InputError(f"{path} has no line 'p edge VERTICES EDGES'")
     if len(tails) < declared:
         # A missing edge could make χ too small, and with it every bound.
-        raise InputError(f"line {header} of {path} declares {declared:,} edges, but the file ends after {len(tails):,}")
+        raise InputError(
+            f"line {header} of {path} declares {declared:,} edges, but the file ends after {len(tails):,}"
+        )
     require_size(str(path), edges=len(tails))
     return from_edges(range(1, order + 1), tails, heads)
 
@@ -149,9 +156,15 @@ def _rows(path: Path, text: str) -> Iterator[tuple[int, list[str]]]:
             line = re.split(r"\s#\s|[\s,;|]\{.*\}$", line, maxsplit=1)[0]
         if '"' in line:
             try:
-                cells = next(csv.reader([line], delimiter=separator or " ", skipinitialspace=True, strict=True))
+                cells = next(
+                    csv.reader(
+                        [line], delimiter=separator or " ", skipinitialspace=True, strict=True
+                    )
+                )
             except csv.Error:
-                raise InputError(f"a quotation mark is out of place in line {number} of {path}") from None
+                raise InputError(
+                    f"a quotation mark is out of place in line {number} of {path}"
+                ) from None
         else:
             cells = line.split(separator)
         if separator:
@@ -159,9 +172,13 @@ def _rows(path: Path, text: str) -> Iterator[tuple[int, list[str]]]:
             while cells and not cells[-1]:
                 cells.pop()
             if len(cells) == 1 and '"' not in line and re.search(r"[\s,;|]", cells[0]):
-                raise InputError(f"line {number} of {path} lacks the separator {separator!r}: {line[:60]!r}")
+                raise InputError(
+                    f"line {number} of {path} lacks the separator {separator!r}: {line[:60]!r}"
+                )
         elif len(cells) == 1 and re.search("[,;|]", cells[0]):
-            raise InputError(f"line {number} of {path} lacks the space between two vertices: {line[:60]!r}")
+            raise InputError(
+                f"line {number} of {path} lacks the space between two vertices: {line[:60]!r}"
+            )
         if cells:
             yield number, cells
 

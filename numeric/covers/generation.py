@@ -11,10 +11,22 @@ from numeric.covers.checker import heavier_sets
 from numeric.covers.graph import Flags, Graph
 from numeric.covers.master import Master, Vertex
 from numeric.covers.pricing import Floats, all_maximal, completed, tabu_search
-from numeric.covers.solution import Dual, Exact, OutOfTime, Search, Solution, classes, laid_out, stronger
+from numeric.covers.solution import (
+    Dual,
+    Exact,
+    OutOfTime,
+    Search,
+    Solution,
+    classes,
+    laid_out,
+    stronger,
+)
 
 _TOLERANCE = 1e-8
-_SMALL, _FEW = 400, 16  # Up to so many vertices, and sets for each, listing all sets is quicker than pricing.
+_SMALL, _FEW = (
+    400,
+    16,
+)  # Up to so many vertices, and sets for each, listing all sets is quicker than pricing.
 _WALKERS = 64
 _STEPS = (12, 24)  # Of each tabu search, tried in turn before the exact search.
 _SMOOTHING = 0.7  # Prices swing from round to round, and their running mean finds sets that last.
@@ -35,7 +47,11 @@ def generate_columns(graph: Graph, start: Solution, enough: Exact, search: Searc
 
 class _Run:
     def __init__(self, graph: Graph, start: Solution, enough: Exact) -> None:
-        self.graph, self.adjacent, self.random = graph, graph.matrix.toarray(), np.random.default_rng(0)
+        self.graph, self.adjacent, self.random = (
+            graph,
+            graph.matrix.toarray(),
+            np.random.default_rng(0),
+        )
         self.best = replace(start, dual=stronger(start.dual, self._clique()))
         self.enough = max(enough, self.best.dual.value)
         self.centre = np.zeros(len(graph))
@@ -46,12 +62,20 @@ class _Run:
         if self.best.weight <= self.enough:
             return
         master, previous = Master(len(self.graph)), np.inf
-        everything = all_maximal(self.adjacent, _FEW * len(self.graph)) if len(self.graph) <= _SMALL else None
+        everything = (
+            all_maximal(self.adjacent, _FEW * len(self.graph))
+            if len(self.graph) <= _SMALL
+            else None
+        )
         master.add(self._first_sets() if everything is None else everything)
         while True:
             weights, prices = master.solve(search)
             self.latest, value = (master.sets, weights), weights.sum()
-            self.centre = _SMOOTHING * self.centre + (1 - _SMOOTHING) * prices if self.centre.any() else prices
+            self.centre = (
+                _SMOOTHING * self.centre + (1 - _SMOOTHING) * prices
+                if self.centre.any()
+                else prices
+            )
             search.report(float(self.enough), value)
             settled = everything is not None or value < self.enough + _TOLERANCE
             found = () if settled else self._heuristic(master.sets, prices, search)
@@ -64,7 +88,9 @@ class _Run:
 
     def _first_sets(self) -> Flags:
         colouring = self._rows([members for _, members in classes(self.best.layout())])
-        singles = np.eye(len(self.graph), dtype=bool)[self.random.permutation(len(self.graph))[:256]]
+        singles = np.eye(len(self.graph), dtype=bool)[
+            self.random.permutation(len(self.graph))[:256]
+        ]
         return self._maximal(np.vstack([colouring, singles]))
 
     def _heuristic(self, sets: Flags, prices: Floats, search: Search) -> Flags:
@@ -72,9 +98,13 @@ class _Run:
         longer = [40] * min(30, self.effort // 1000)
         for attempt, steps in enumerate([*_STEPS, *longer]):
             search.tick()
-            starts = sets[np.argsort(1e-6 * self.random.random(len(sets)) - sets @ prices)[:_WALKERS]]
+            starts = sets[
+                np.argsort(1e-6 * self.random.random(len(sets)) - sets @ prices)[:_WALKERS]
+            ]
             kicks = self.random.integers(len(prices), size=(attempt % 4, len(starts)))
-            found = tabu_search(self.adjacent, prices if attempt else self.centre, starts, steps, kicks)
+            found = tabu_search(
+                self.adjacent, prices if attempt else self.centre, starts, steps, kicks
+            )
             if len(found := found[found @ prices > 1 + _TOLERANCE]):
                 break
         return found
@@ -107,7 +137,9 @@ class _Run:
 
         edges = np.argwhere(np.triu(self.adjacent[np.ix_(priced, priced)])).tolist()
         with suppress(_Enough):
-            for heavy in islice(heavier_sets(list(dual.numerators.values()), edges, dual.denominator, tick), 200):
+            for heavy in islice(
+                heavier_sets(list(dual.numerators.values()), edges, dual.denominator, tick), 200
+            ):
                 found.append([priced[place] for place in heavy])
                 patience = min(patience, 2 * branches + 2000)
         self.effort = max(self.effort, branches)
@@ -116,7 +148,10 @@ class _Run:
     def _keep(self, vertex: Vertex) -> None:
         if vertex.dual.value <= self.best.weight:
             self.best = Solution(
-                vertex.dual.value, self.best.dual, "column generation", lambda: laid_out(vertex.classes)
+                vertex.dual.value,
+                self.best.dual,
+                "column generation",
+                lambda: laid_out(vertex.classes),
             )
 
     def round_cover(self) -> None:
@@ -127,13 +162,22 @@ class _Run:
         units = np.ceil(weights * _GRID - 1e-3).astype(np.int64)
         for v in np.flatnonzero(units @ sets < _GRID):
             units[(sets[:, v] * (units + 1)).argmax()] += max(0, _GRID - units @ sets[:, v])
-        cover = [(Fraction(int(units[j]), _GRID), np.flatnonzero(sets[j]).tolist()) for j in np.flatnonzero(units)]
+        cover = [
+            (Fraction(int(units[j]), _GRID), np.flatnonzero(sets[j]).tolist())
+            for j in np.flatnonzero(units)
+        ]
         if (weight := Fraction(int(units.sum()), _GRID)) < self.best.weight:
-            self.best = Solution(weight, self.best.dual, "column generation", lambda: laid_out(cover))
+            self.best = Solution(
+                weight, self.best.dual, "column generation", lambda: laid_out(cover)
+            )
 
     def prove_what_time_allows(self, search: Search) -> None:
         """Scaled down far enough, any prices are a dual solution, and the further the quicker that is to prove."""
-        numerators = {v: units for v, price in enumerate(self.centre.tolist()) if (units := int(price * _GRID))}
+        numerators = {
+            v: units
+            for v, price in enumerate(self.centre.tolist())
+            if (units := int(price * _GRID))
+        }
         total, low, high = sum(numerators.values()), float(self.enough), float(self.best.weight)
         while numerators and high - low > 1e-3 * high:
             aim = low + (high - low) / 3
@@ -147,7 +191,9 @@ class _Run:
     def _clique(self) -> Dual:
         order, degrees = len(self.graph), self.graph.degrees
         apart = ~self.adjacent & ~np.eye(order, dtype=bool)
-        starts = np.eye(order, dtype=bool)[np.argsort(-degrees, kind="stable")[np.arange(128) % order]]
+        starts = np.eye(order, dtype=bool)[
+            np.argsort(-degrees, kind="stable")[np.arange(128) % order]
+        ]
         cliques = completed(apart, starts, degrees * self.random.uniform(0.8, 1, starts.shape))
         return Dual.uniform(np.flatnonzero(cliques[cliques.sum(axis=1).argmax()]).tolist())
 

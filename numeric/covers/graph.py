@@ -56,7 +56,9 @@ class Graph:
 
     @cached_property
     def matrix(self) -> Any:
-        return csr_array((np.ones(len(self.targets), bool), self.targets, self.starts), shape=(len(self),) * 2)
+        return csr_array(
+            (np.ones(len(self.targets), bool), self.targets, self.starts), shape=(len(self),) * 2
+        )
 
     def edges(self) -> Iterator[tuple[int, int]]:
         return ((v, u) for v in range(len(self)) for u in self.neighbours(v) if v < u)

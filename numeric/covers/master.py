@@ -30,14 +30,23 @@ class Master:
         self._highs = highspy.Highs()
         for option, value in _OPTIONS.items():
             self._highs.setOptionValue(option, value)
-        self._highs.addRows(order, np.ones(order), np.full(order, np.inf), 0, np.zeros(order, np.int32), [], [])
+        self._highs.addRows(
+            order, np.ones(order), np.full(order, np.inf), 0, np.zeros(order, np.int32), [], []
+        )
 
     def add(self, sets: Flags) -> None:
         sets = np.array(list({members.tobytes(): members for members in sets}.values()))
         count, (owners, members) = len(sets), sets.nonzero()
         costs, starts = np.ones(count), np.searchsorted(owners, np.arange(count))
         self._highs.addCols(
-            count, costs, 0 * costs, np.inf * costs, len(members), starts, members, np.ones(len(members))
+            count,
+            costs,
+            0 * costs,
+            np.inf * costs,
+            len(members),
+            starts,
+            members,
+            np.ones(len(members)),
         )
         self.sets = np.vstack([self.sets, sets])
 
@@ -55,7 +64,10 @@ class Master:
         search.tick()
         self._highs.setOptionValue("time_limit", self._highs.getRunTime() + search.remaining)
         self._highs.run()
-        if self._highs.getModelStatus() not in (highspy.HighsModelStatus.kOptimal, highspy.HighsModelStatus.kTimeLimit):
+        if self._highs.getModelStatus() not in (
+            highspy.HighsModelStatus.kOptimal,
+            highspy.HighsModelStatus.kTimeLimit,
+        ):
             self._highs.clearSolver()  # A basis that has gone bad numerically.
             self._highs.run()
         if self._highs.getModelStatus() == highspy.HighsModelStatus.kTimeLimit:
@@ -96,18 +108,36 @@ class Basis:
             prices, one = _solved(rows, [int(j >= self._order) for j in self._basic])
             totals = self._products(prices)
             negative = [j for j, weight in zip(self._basic, weights, strict=True) if weight < 0]
-            gainful = [j for j, total in enumerate(totals) if total > (one if j >= self._order else 0)]
+            gainful = [
+                j for j, total in enumerate(totals) if total > (one if j >= self._order else 0)
+            ]
             if not negative and not gainful:
-                used = [(j, weight) for j, weight in zip(self._basic, weights, strict=True) if j >= self._order]
-                classes = [(Fraction(w, scale), np.flatnonzero(self._columns[j]).tolist()) for j, w in used if w]
-                return Vertex(classes, Dual({v: price for v, price in enumerate(prices) if price}, one))
+                used = [
+                    (j, weight)
+                    for j, weight in zip(self._basic, weights, strict=True)
+                    if j >= self._order
+                ]
+                classes = [
+                    (Fraction(w, scale), np.flatnonzero(self._columns[j]).tolist())
+                    for j, w in used
+                    if w
+                ]
+                return Vertex(
+                    classes, Dual({v: price for v, price in enumerate(prices) if price}, one)
+                )
             search.tick()
             if (first := min(negative + gainful)) in negative:
                 row, _ = _solved(rows, [int(j == first) for j in self._basic])
-                leaving, entering = first, next(j for j, entry in enumerate(self._products(row)) if entry < 0)
+                leaving, entering = (
+                    first,
+                    next(j for j, entry in enumerate(self._products(row)) if entry < 0),
+                )
             else:
                 column, _ = _solved(rows.transpose(), self._columns[first].tolist())
-                leaving, entering = min(j for j, entry in zip(self._basic, column, strict=True) if entry > 0), first
+                leaving, entering = (
+                    min(j for j, entry in zip(self._basic, column, strict=True) if entry > 0),
+                    first,
+                )
             self._basic[self._basic.index(leaving)] = entering
 
     def _products(self, vector: list[int]) -> list[int]:

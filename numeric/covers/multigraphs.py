@@ -9,7 +9,7 @@ from scipy.sparse.csgraph import connected_components
 import theory
 from numeric.covers.graph import Graph, Integers
 from numeric.covers.solution import Dual, Layout, Search, Solution, laid_out
-from theory.structures import covers
+from theory.bounds.structures import covers
 
 _MOST_FLOW_WORK = 5_000_000  # Vertices times edges, for the search for an odd set.
 
@@ -17,7 +17,9 @@ _MOST_FLOW_WORK = 5_000_000  # Vertices times edges, for the search for an odd s
 def two_sided(busiest: Integers, ends: Callable[[], Integers]) -> Solution:
     """König: the edges of a bipartite multigraph need only as many colours as meet at its busiest vertex."""
     star = Dual.uniform(busiest.tolist())
-    return Solution(len(busiest), star, "user-item", lambda: laid_out(covers.konig(ends().tolist())))
+    return Solution(
+        len(busiest), star, "user-item", lambda: laid_out(covers.konig(ends().tolist()))
+    )
 
 
 def matchings(ends: Integers, search: Search) -> Solution | Dual:
@@ -33,7 +35,7 @@ def matchings(ends: Integers, search: Search) -> Solution | Dual:
     pairs, copies = np.unique(codes, return_counts=True)
     if len(pairs) == order * (order - 1) // 2 and copies.min() == copies.max():
         return _all_pairs(order, int(copies[0])).renamed(np.argsort(codes, kind="stable").tolist())
-    from theory.structures import packing
+    from theory.bounds.structures import packing
 
     if order > packing.MOST_VERTICES or order * len(ends) > _MOST_FLOW_WORK or not search.remaining:
         return Dual.uniform(busiest.tolist())

@@ -38,17 +38,25 @@ def all_maximal(adjacent: Flags, most: int) -> Flags | None:
         if len(parents) > most:
             return None
         tried = branches[parents] & (np.arange(order) < added[:, None])
-        sets, free, allowed = sets[parents], free[parents] & ~closed[added], allowed[parents] & ~closed[added] & ~tried
+        sets, free, allowed = (
+            sets[parents],
+            free[parents] & ~closed[added],
+            allowed[parents] & ~closed[added] & ~tried,
+        )
         sets[np.arange(len(sets)), added] = True
     return np.vstack(found)
 
 
-def tabu_search(adjacent: Flags, prices: Floats, sets: Flags, steps: int, kicks: NDArray[np.int64]) -> Flags:
+def tabu_search(
+    adjacent: Flags, prices: Floats, sets: Flags, steps: int, kicks: NDArray[np.int64]
+) -> Flags:
     """The heaviest set on a walk from each start. A step adds a vertex and drops its neighbours, which then wait.
 
     The first steps add the vertices in `kicks`, a row a step, and the others add the best.
     """
-    prices = prices + 1e-11  # A vertex without a price is still worth adding, for the rounds to come.
+    prices = (
+        prices + 1e-11
+    )  # A vertex without a price is still worth adding, for the rounds to come.
     losses = adjacent * prices[:, None]
     np.fill_diagonal(losses, _NEVER)
     sets, rows = sets.copy(), np.arange(len(sets))

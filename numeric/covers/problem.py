@@ -13,9 +13,9 @@ from numeric.covers.graph import MOST_EDGES, MOST_VERTICES, Graph
 from numeric.covers.solution import Dual, Search, Solution, laid_out
 from numeric.covers.solver import solve
 from numeric.covers.supports import solve_supports
+from theory.bounds.structures import covers, kinds
+from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
-from theory.structures import covers, kinds
-from theory.structures.structure import Structure
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,17 @@ def from_matrix(matrix: Any) -> Problem:
         raise InputError(f"an adjacency matrix must hold real numbers, not {matrix.dtype}")
     require_size("the matrix", matrix.shape[0])
     entries = coo_array(matrix if matrix.dtype != np.float16 else matrix.astype(float))
-    rows, columns, values = (part[entries.data != 0] for part in (entries.row, entries.col, entries.data))
+    rows, columns, values = (
+        part[entries.data != 0] for part in (entries.row, entries.col, entries.data)
+    )
     if len(unknown := np.flatnonzero(np.isnan(values))):
-        raise InputError(f"entry ({rows[unknown[0]]}, {columns[unknown[0]]}) of the matrix is not a number")
+        raise InputError(
+            f"entry ({rows[unknown[0]]}, {columns[unknown[0]]}) of the matrix is not a number"
+        )
     if len(loops := rows[rows == columns]):
-        raise InputError(f"entry ({loops[0]}, {loops[0]}) of the matrix is a self-loop; the diagonal must be 0")
+        raise InputError(
+            f"entry ({loops[0]}, {loops[0]}) of the matrix is a self-loop; the diagonal must be 0"
+        )
     require_size("the matrix", edges=max(int((rows < columns).sum()), int((rows > columns).sum())))
     return from_edges(range(matrix.shape[0]), rows, columns)
 

@@ -54,7 +54,9 @@ class Cover:
         if self.cover is None or self.dual is None:
             return content
         content["format"] = FORMAT
-        content["cover"] = [{"weight": str(weight), "members": _plain(members)} for weight, members in self.cover]
+        content["cover"] = [
+            {"weight": str(weight), "members": _plain(members)} for weight, members in self.cover
+        ]
         content["dual"] = {str(member): str(weight) for member, weight in self.dual.items()}
         return content | ({"cliques": list(map(_plain, self.cliques))} if self.cliques else {})
 
@@ -62,7 +64,9 @@ class Cover:
         from sympy import Rational, latex
 
         values = (self.examples, self.chi, self.lower_bound)
-        examples, chi, lower = (latex(Rational(x) if isinstance(x, Fraction) else x) for x in values)
+        examples, chi, lower = (
+            latex(Rational(x) if isinstance(x, Fraction) else x) for x in values
+        )
         return rf"$$N = {examples}, \qquad " + (
             rf"\chi = {chi}$$" if self.optimal else rf"{lower} \le \chi \le {chi}$$"
         )
@@ -85,15 +89,26 @@ def answer(problem: Problem, search: Search) -> Cover:
     members, spelled = problem.members, names(problem) if search.listing else []
     solution = problem.solve(search)
     dual = solution.dual
-    result = Cover(examples=len(members), chi=Fraction(solution.weight), lower_bound=dual.value, method=solution.method)
+    result = Cover(
+        examples=len(members),
+        chi=Fraction(solution.weight),
+        lower_bound=dual.value,
+        method=solution.method,
+    )
     if not search.listing:
         return result
-    cover = tuple(Class(w, tuple(map(members.__getitem__, part))) for w, part in classes(solution.layout()))
+    cover = tuple(
+        Class(w, tuple(map(members.__getitem__, part))) for w, part in classes(solution.layout())
+    )
     result = replace(
         result,
-        chi=sum(weight for weight, _ in cover),  # A cover that is not optimal may come out lighter than promised.
+        chi=sum(
+            weight for weight, _ in cover
+        ),  # A cover that is not optimal may come out lighter than promised.
         cover=cover,
-        dual=MappingProxyType({members[v]: Fraction(y, dual.denominator) for v, y in sorted(dual.numerators.items())}),
+        dual=MappingProxyType(
+            {members[v]: Fraction(y, dual.denominator) for v, y in sorted(dual.numerators.items())}
+        ),
         cliques=tuple(tuple(map(members.__getitem__, clique)) for clique in dual.cliques),
     )
     try:

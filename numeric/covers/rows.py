@@ -25,7 +25,10 @@ def cover_rows(columns: Shared, timeout: float, certificate: bool = False) -> Co
 
 def from_columns(shared: Shared) -> Problem:
     kinds, place, first = shared
-    kinds = [kind if len({c.dtype for c in kind}) == 1 else [c.cast(pl.String) for c in kind] for kind in kinds]
+    kinds = [
+        kind if len({c.dtype for c in kind}) == 1 else [c.cast(pl.String) for c in kind]
+        for kind in kinds
+    ]
     columns = [column for kind in kinds for column in kind]
     if len(lengths := {len(column) for column in columns}) > 1 or 0 in lengths:
         found = ", ".join(f"{column.name!r} has {len(column):,}" for column in columns)
@@ -33,7 +36,9 @@ def from_columns(shared: Shared) -> Problem:
     for kind in kinds:
         for one, other in combinations(kind, 2):
             if len(loops := (one == other).arg_true()):
-                raise InputError(f"{place(loops[0])} is a self-loop: {one.name!r} and {other.name!r} are the same")
+                raise InputError(
+                    f"{place(loops[0])} is a self-loop: {one.name!r} and {other.name!r} are the same"
+                )
 
     def solved(search: Search) -> Solution:
         if len(columns) > len(kinds) or len(columns) > 2:
@@ -42,10 +47,16 @@ def from_columns(shared: Shared) -> Problem:
         solution = two_sided(_commonest(columns), lambda: _inputs(kinds))
         if len(columns) == 2:
             return solution
-        return replace(solution, method="clusters", layout=lambda: by_colour(_earlier_alike(columns[0])))
+        return replace(
+            solution, method="clusters", layout=lambda: by_colour(_earlier_alike(columns[0]))
+        )
 
     def groups() -> list[list[int]]:
-        named = [[(number, value) for value in column] for number, kind in enumerate(kinds) for column in kind]
+        named = [
+            [(number, value) for value in column]
+            for number, kind in enumerate(kinds)
+            for column in kind
+        ]
         return list(sharing(zip(*named, strict=True)))
 
     return Problem(range(first, first + len(columns[0])), groups, solved)

@@ -36,7 +36,9 @@ def _ring(graph: Graph) -> list[int] | None:
     while len(ring) < len(graph):
         for _ in range(len(waiting)):
             if near[u := waiting.popleft()] and u not in placed:
-                if np.count_nonzero(shared := near[around[u]]) == degree - 2:  # All but the two far ends.
+                if (
+                    np.count_nonzero(shared := near[around[u]]) == degree - 2
+                ):  # All but the two far ends.
                     break
                 waiting.append(u)
         else:
@@ -56,18 +58,25 @@ def _cyclic_windows(ring: list[int], width: int) -> Solution:
     def layout() -> Layout:
         # Successive shares wind round the interval, and close up because χ divides the ring's length.
         starts = ((v, place % chi) for place, v in enumerate(ring))
-        return {v: [(at, at + 1)] if at + 1 <= chi else [(0, at + 1 - chi), (at, chi)] for v, at in starts}
+        return {
+            v: [(at, at + 1)] if at + 1 <= chi else [(0, at + 1 - chi), (at, chi)]
+            for v, at in starts
+        }
 
     twice = ring + ring
     windows = [twice[start : start + width] for start in range(len(ring))]
-    return Solution(chi, Dual(dict.fromkeys(ring, 1), len(ring) // width, windows), "cyclic-windows", layout)
+    return Solution(
+        chi, Dual(dict.fromkeys(ring, 1), len(ring) // width, windows), "cyclic-windows", layout
+    )
 
 
 def _root(graph: Graph) -> Integers | None:
     """The two ends of each edge of a multigraph whose line graph this is."""
     # Parallel edges are vertices with the same closed neighbourhood, and so with the same sum of random marks.
     marks = np.random.default_rng(0).integers(1 << 40, size=len(graph))
-    _, firsts, twins = np.unique(graph.matrix @ marks + marks, return_index=True, return_inverse=True)
+    _, firsts, twins = np.unique(
+        graph.matrix @ marks + marks, return_index=True, return_inverse=True
+    )
     kept, ends, stars = set(firsts.tolist()), defaultdict[int, list[int]](list), count()
 
     def near(v: int) -> set[int]:
@@ -98,6 +107,8 @@ def _is_line_graph(graph: Graph, ends: Integers) -> bool:
     one, other = (np.ascontiguousarray(side, np.int32) for side in np.sort(ends).T)
     v, u = graph.sources, graph.targets
     meet = (one[v] == one[u]) | (one[v] == other[u]) | (other[v] == one[u]) | (other[v] == other[u])
-    _, pair, copies = np.unique(one.astype(np.int64) << 32 | other, return_inverse=True, return_counts=True)
+    _, pair, copies = np.unique(
+        one.astype(np.int64) << 32 | other, return_inverse=True, return_counts=True
+    )
     sharing = np.bincount(ends.ravel())[ends].sum(axis=1) - copies[pair] - 1
     return bool(meet.all() and (sharing == graph.degrees).all())

@@ -38,7 +38,9 @@ class Dual:
     @classmethod
     def of(cls, weights: Mapping[int, Fraction]) -> "Dual":
         denominator = math.lcm(*{weight.denominator for weight in weights.values()})
-        return cls({member: int(weight * denominator) for member, weight in weights.items()}, denominator)
+        return cls(
+            {member: int(weight * denominator) for member, weight in weights.items()}, denominator
+        )
 
     @cached_property
     def value(self) -> Fraction:
@@ -46,7 +48,9 @@ class Dual:
 
     def renamed(self, names: Sequence[int]) -> "Dual":
         cliques = [[names[member] for member in clique] for clique in self.cliques]
-        return Dual({names[member]: y for member, y in self.numerators.items()}, self.denominator, cliques)
+        return Dual(
+            {names[member]: y for member, y in self.numerators.items()}, self.denominator, cliques
+        )
 
 
 def stronger(*duals: Dual | None) -> Dual:
@@ -100,7 +104,9 @@ class Search:
 
     def portion(self, fraction: float) -> "Search":
         """A search that ends after this fraction of the remaining time."""
-        return Search(self.remaining * fraction if self.limited else None, self.listing, self.report)
+        return Search(
+            self.remaining * fraction if self.limited else None, self.listing, self.report
+        )
 
     def settle(self, reason: str) -> None:
         """Past a limit, only a caller who gave a timeout has agreed to a cover that may not be optimal."""
@@ -159,9 +165,15 @@ def classes(layout: Layout) -> list[tuple[Fraction, tuple[int, ...]]]:
     """The cover that a layout stands for: one class between each end of an interval and the next."""
     ends = sorted({end for share in layout.values() for interval in share for end in interval})
     places = {end: place for place, end in enumerate(ends)}
-    spans = [(member, places[start], places[end]) for member in sorted(layout) for start, end in layout[member]]
+    spans = [
+        (member, places[start], places[end])
+        for member in sorted(layout)
+        for start, end in layout[member]
+    ]
     if (count := sum(last - first for _, first, last in spans)) > MOST_LISTED:
-        raise InputError(f"a certificate may list at most {MOST_LISTED:,} members, and this cover has {count:,}")
+        raise InputError(
+            f"a certificate may list at most {MOST_LISTED:,} members, and this cover has {count:,}"
+        )
     holders: list[list[int]] = [[] for _ in ends]
     for member, first, last in spans:
         for place in range(first, last):

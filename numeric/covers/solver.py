@@ -7,7 +7,16 @@ import numpy as np
 from numeric.covers.graph import Graph
 from numeric.covers.greedy import peeled, quick, recoloured
 from numeric.covers.shapes import recognised
-from numeric.covers.solution import Dual, Exact, Layout, Search, Solution, coloured, first_free, stronger
+from numeric.covers.solution import (
+    Dual,
+    Exact,
+    Layout,
+    Search,
+    Solution,
+    coloured,
+    first_free,
+    stronger,
+)
 
 MOST_SOLVED = 2000  # Vertices of a component that needs column generation.
 _LONG = 1_000_000  # Vertices and ends of edges, from which a second colouring takes seconds.
@@ -43,19 +52,27 @@ def solve(graph: Graph, search: Search, known: Dual | None = None) -> Solution:
                 alike[key] = _first_look(part, *quick(part), search)
         alike[key].copies.append(vertices)
     components = list(alike.values())
-    _improve(components, max([start.dual.value, *(one.best.dual.value for one in components)]), search)
+    _improve(
+        components, max([start.dual.value, *(one.best.dual.value for one in components)]), search
+    )
 
     def layout() -> Layout:
         shares: Layout = {}
         for component in components:
             own = component.best.layout()
-            shares.update((vertices[v], share) for vertices in component.copies for v, share in own.items())
+            shares.update(
+                (vertices[v], share) for vertices in component.copies for v, share in own.items()
+            )
         for v in reversed(aside):
-            shares[v] = first_free({span for u in graph.neighbours(v) for span in shares.get(u, ())})
+            shares[v] = first_free(
+                {span for u in graph.neighbours(v) for span in shares.get(u, ())}
+            )
         return shares
 
     dual = stronger(start.dual, *(one.best.dual.renamed(one.copies[0]) for one in components))
-    weight, method = max(((one.best.weight, one.best.method) for one in components), default=(0, start.method))
+    weight, method = max(
+        ((one.best.weight, one.best.method) for one in components), default=(0, start.method)
+    )
     if weight > start.weight:
         return replace(start, dual=dual)
     return Solution(max(weight, dual.value), dual, method, layout)
@@ -64,7 +81,9 @@ def solve(graph: Graph, search: Search, known: Dual | None = None) -> Solution:
 def _first_look(graph: Graph, colours: list[int], clique: list[int], search: Search) -> _Component:
     start = coloured(colours, Dual.uniform(clique))
     found = None if start.optimal else recognised(graph, search)
-    best = found if isinstance(found, Solution) else replace(start, dual=stronger(start.dual, found))
+    best = (
+        found if isinstance(found, Solution) else replace(start, dual=stronger(start.dual, found))
+    )
     return _Component(graph, colours, best)
 
 
@@ -73,16 +92,25 @@ def _improve(components: list[_Component], enough: Exact, search: Search) -> Non
     for one in components:
         if len(one.graph) > MOST_SOLVED and one.best.weight > enough:
             # Without a timeout, a refusal must not be long in coming.
-            colours = recoloured(one.graph, one.colours, enough, search if search.limited else Search(2))
+            colours = recoloured(
+                one.graph, one.colours, enough, search if search.limited else Search(2)
+            )
             one.best = coloured(colours, one.best.dual)
             if one.best.weight > enough:
                 limit = f"a component with no closed form may have at most {MOST_SOLVED:,} examples"
                 search.settle(f"{limit}, and one has {len(one.graph):,}")
-    waiting = sorted((one for one in components if len(one.graph) <= MOST_SOLVED), key=lambda one: one.best.weight)
+    waiting = sorted(
+        (one for one in components if len(one.graph) <= MOST_SOLVED),
+        key=lambda one: one.best.weight,
+    )
     while waiting and search.remaining:
         if (one := waiting.pop()).best.weight > enough:
-            from numeric.covers.generation import generate_columns  # Only this needs HiGHS and FLINT.
+            from numeric.covers.generation import (
+                generate_columns,  # Only this needs HiGHS and FLINT.
+            )
 
             rivals = sum(other.best.weight > enough for other in waiting[-3:])
-            one.best = generate_columns(one.graph, one.best, enough, search.portion(1 / (1 + rivals)))
+            one.best = generate_columns(
+                one.graph, one.best, enough, search.portion(1 / (1 + rivals))
+            )
             enough = max(enough, one.best.dual.value)

@@ -8,9 +8,19 @@ import numpy as np
 
 from numeric.covers.graph import MOST_EDGES, MOST_VERTICES, Graph, Integers
 from numeric.covers.multigraphs import matchings, with_stars
-from numeric.covers.solution import Dual, Layout, Search, Share, Solution, first_free, joined, laid_out, stronger
+from numeric.covers.solution import (
+    Dual,
+    Layout,
+    Search,
+    Share,
+    Solution,
+    first_free,
+    joined,
+    laid_out,
+    stronger,
+)
 from numeric.covers.solver import solve
-from theory.structures import covers
+from theory.bounds.structures import covers
 
 _MOST_BITS = 4 * 10**9  # Colours times inputs, for a first-fit colouring.
 
@@ -21,7 +31,9 @@ def solve_columns(uses: Integers, search: Search, known: Dual | None = None) -> 
     sizes = np.bincount(uses.ravel())
     star = Dual.uniform(np.flatnonzero((uses == sizes.argmax()).any(axis=1)).tolist())
     if uses.shape[1] == 1:
-        return Solution(star.value, star, "clusters", lambda: _put_back({}, uses.tolist(), range(len(uses))))
+        return Solution(
+            star.value, star, "clusters", lambda: _put_back({}, uses.tolist(), range(len(uses)))
+        )
     if uses.shape[1] == 2:
         found = matchings(uses, search)
         if isinstance(found := with_stars(found, uses) if width > 2 else found, Solution):
@@ -84,10 +96,16 @@ def _without_nested(uses: Integers) -> Integers:
     """A column adds nothing if rows that agree in it agree in another: a visit belongs to one patient."""
     kept, sizes = list(range(uses.shape[1])), np.bincount(uses.ravel())
     for column, own in enumerate(uses.T):
-        if (np.bincount(own, minlength=len(sizes))[own] == sizes[own]).all():  # No other column has these inputs.
+        if (
+            np.bincount(own, minlength=len(sizes))[own] == sizes[own]
+        ).all():  # No other column has these inputs.
             example = np.empty(len(sizes), np.intp)
             example[own] = np.arange(len(own))
-            if any((uses[example[own], other] == uses[:, other]).all() for other in kept if other != column):
+            if any(
+                (uses[example[own], other] == uses[:, other]).all()
+                for other in kept
+                if other != column
+            ):
                 kept.remove(column)
     return uses[:, kept]
 

@@ -13,10 +13,10 @@ import sympy
 import theory
 from numeric.evaluation.sums import Evaluator
 from numeric.evaluation.suprema import upper_limit
+from theory.bounds.results.catalogue import find
+from theory.bounds.results.presentation import Presentation
+from theory.bounds.results.values import exact
 from theory.errors import InputError
-from theory.results.catalogue import find
-from theory.results.presentation import Presentation
-from theory.results.values import exact
 
 
 def evaluate(id: str, /, **values: Any) -> float:
@@ -29,24 +29,39 @@ def evaluate(id: str, /, **values: Any) -> float:
     0.6
     """
     if not isinstance(id, str):
-        raise InputError(f"evaluate takes the id of a result, such as 'thm2', not a {type(id).__name__}")
+        raise InputError(
+            f"evaluate takes the id of a result, such as 'thm2', not a {type(id).__name__}"
+        )
     value, result = evaluator(id, values), theory.theorem(id)
     is_held_out = "r_hat" in result.symbols
-    return finite(id, float(upper_limit(result.bound, value.values)) if is_held_out else value(result.bound))
+    return finite(
+        id, float(upper_limit(result.bound, value.values)) if is_held_out else value(result.bound)
+    )
 
 
 def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
     """Checks the values against the result's hypotheses, as far as they are about single numbers."""
     symbols = theory.theorem(id).symbols
-    for problem, names in (("has no symbol", values.keys() - symbols), ("needs a value for", symbols.keys() - values)):
+    for problem, names in (
+        ("has no symbol", values.keys() - symbols),
+        ("needs a value for", symbols.keys() - values),
+    ):
         if names:
-            raise InputError(f"the bound of {id} {problem} {', '.join(sorted(names))}; it takes {', '.join(symbols)}")
+            raise InputError(
+                f"the bound of {id} {problem} {', '.join(sorted(names))}; it takes {', '.join(symbols)}"
+            )
     numbers = {name: values[name] for name in symbols if isinstance(symbols[name], sympy.Symbol)}
-    if (point := find(id).uniform_in) is not None:  # The statement binds it, so no hypothesis speaks of it.
+    if (
+        point := find(id).uniform_in
+    ) is not None:  # The statement binds it, so no hypothesis speaks of it.
         if (k := exact(point.name, numbers.pop(point.name))) < 0 or k.denominator != 1:
-            raise InputError(f"{point.name} = {values[point.name]} is out of range: the grid's points are 0, 1, 2, ...")
+            raise InputError(
+                f"{point.name} = {values[point.name]} is out of range: the grid's points are 0, 1, 2, ..."
+            )
     Presentation(find(id), numbers)
-    return Evaluator({symbols[name]: _checked(name, symbols[name], value) for name, value in values.items()})
+    return Evaluator(
+        {symbols[name]: _checked(name, symbols[name], value) for name, value in values.items()}
+    )
 
 
 @lru_cache(maxsize=256)
@@ -55,7 +70,9 @@ def require_in_range(id: str, name: str, value: Fraction) -> None:
     Presentation(find(id), {name: value})
 
 
-def unchecked(id: str, values: Mapping[str, Any], sums: Mapping[Any, float] | None = None) -> Evaluator:
+def unchecked(
+    id: str, values: Mapping[str, Any], sums: Mapping[Any, float] | None = None
+) -> Evaluator:
     """For values that are known to be in range. Those that occur only in the given `sums` may be left out."""
     symbols = theory.theorem(id).symbols
     return Evaluator({**{symbols[name]: value for name, value in values.items()}, **(sums or {})})
@@ -94,5 +111,7 @@ def _checked_entries(name: str, sequence: Any) -> Any:
 
 def finite(id: str, value: float) -> float:
     if not math.isfinite(value):
-        raise InputError(f"the bound of {id} is not a finite number at these values: one is missing or too large")
+        raise InputError(
+            f"the bound of {id} is not a finite number at these values: one is missing or too large"
+        )
     return value

@@ -11,8 +11,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from numeric.arrays.pairs import ramp_total
-from theory.bridge.nodes import SetSum
 from theory.errors import InputError
+from theory.logic.bridge.nodes import SetSum
 
 _ELEMENTWISE: dict[type, Callable[..., Any]] = {
     sympy.Add: np.add,
@@ -69,7 +69,9 @@ class Evaluator:
             return self._sums[node]
         if isinstance(node, SetSum):
             members, term = self._value(node.args[0], indices), node.args[1]
-            return math.fsum(self._value(term.expr, {**indices, term.variables[0]: m}) for m in set(members))
+            return math.fsum(
+                self._value(term.expr, {**indices, term.variables[0]: m}) for m in set(members)
+            )
         arguments = [self._value(argument, indices) for argument in node.args]
         if isinstance(node, AppliedUndef):
             at_once = any(indices[index] is _ALL for index in node.free_symbols & indices.keys())
@@ -89,7 +91,9 @@ class Evaluator:
         if index is _ALL:
             return sequence
         if index not in range(1, len(sequence) + 1):
-            raise InputError(f"{node.base} has {len(sequence)} entries, counted from 1, so it has no entry {index}")
+            raise InputError(
+                f"{node.base} has {len(sequence)} entries, counted from 1, so it has no entry {index}"
+            )
         return sequence[int(index) - 1]
 
     def _sum(self, term: Any, limits: Sequence[Any], indices: Mapping[Any, Any]) -> float:
@@ -104,16 +108,22 @@ class Evaluator:
                 return total
         *inner, (index, low, _) = limits
         return math.fsum(
-            self._sum(term, inner, {**indices, index: at}) if inner else self._value(term, {**indices, index: at})
+            self._sum(term, inner, {**indices, index: at})
+            if inner
+            else self._value(term, {**indices, index: at})
             for at in range(int(low), counts[index] + 1)
         )
 
     def _fast_sum(self, term: Any, counts: Mapping[Any, int]) -> float | None:
         def column(part: Any, index: Any) -> Any:
-            return np.broadcast_to(np.asarray(self._value(part, {index: _ALL}), dtype=float), counts[index])
+            return np.broadcast_to(
+                np.asarray(self._value(part, {index: _ALL}), dtype=float), counts[index]
+            )
 
         if len(counts) == 1:
-            if (diagonal := _diagonal(term)) and hasattr(kernel := self.values[diagonal[0]], "trace"):
+            if (diagonal := _diagonal(term)) and hasattr(
+                kernel := self.values[diagonal[0]], "trace"
+            ):
                 return float(kernel.trace(self.values[diagonal[1]]))
             return None if term.has(SetSum, sympy.Sum) else float(column(term, *counts).sum())
         if ramp := _ramp_of_difference(term, *counts):
@@ -128,7 +138,10 @@ class Evaluator:
 def _at_each(function: Any, columns: Sequence[Any]) -> Any:
     if isinstance(function, Scaling):
         return function(*columns)
-    return np.array([function(*(column[at] for column in columns)) for at in range(len(columns[0]))], dtype=float)
+    return np.array(
+        [function(*(column[at] for column in columns)) for at in range(len(columns[0]))],
+        dtype=float,
+    )
 
 
 @cache
@@ -149,7 +162,9 @@ def _ramp_of_difference(term: Any, *indices: Any) -> tuple[tuple[Any, Any], tupl
 def _squared_distance(term: Any) -> tuple[Any, Any, Any] | None:
     """K, x and y, if the term is K(xᵢ, xᵢ) + K(yⱼ, yⱼ) − 2K(xᵢ, yⱼ)."""
     for call in term.atoms(AppliedUndef):
-        if len(call.args) == 2 and all(isinstance(argument, sympy.Indexed) for argument in call.args):
+        if len(call.args) == 2 and all(
+            isinstance(argument, sympy.Indexed) for argument in call.args
+        ):
             kernel, (x, y) = call.func, call.args
             if x.indices != y.indices and term == kernel(x, x) + kernel(y, y) - 2 * call:
                 return kernel, x.base, y.base
@@ -158,6 +173,10 @@ def _squared_distance(term: Any) -> tuple[Any, Any, Any] | None:
 
 def _diagonal(term: Any) -> tuple[Any, Any] | None:
     """K and x, if the term is K(xᵢ, xᵢ)."""
-    if isinstance(term, AppliedUndef) and len(term.args) == 2 and isinstance(term.args[0], sympy.Indexed):
+    if (
+        isinstance(term, AppliedUndef)
+        and len(term.args) == 2
+        and isinstance(term.args[0], sympy.Indexed)
+    ):
         return (term.func, term.args[0].base) if term.args[0] == term.args[1] else None
     return None

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import sympy
 
-from theory.bridge.nodes import Node, Supremum
-from theory.bridge.to_sympy import to_sympy
 from theory.errors import InputError
-from theory.lemmas.binomial import TailMean
+from theory.logic.bridge.nodes import Node, Supremum
+from theory.logic.bridge.to_sympy import to_sympy
+from theory.logic.lemmas.binomial import TailMean
 
 _Values = Mapping[Any, Any]
 _EMPIRICAL = sympy.Symbol("r_hat")
@@ -40,7 +40,9 @@ def upper_limit(bound: Any, values: _Values) -> Any:
     """The value of a held-out bound. `values` has a number or an array for each of its symbols."""
     numbers = {symbol: np.asarray(values[symbol], dtype=float)[()] for symbol in bound.free_symbols}
     if not np.all((0 <= numbers[_EMPIRICAL]) & (numbers[_EMPIRICAL] <= 1)):
-        raise InputError(f"r_hat = {values[_EMPIRICAL]} is out of range: a mean loss lies in [0, 1]")
+        raise InputError(
+            f"r_hat = {values[_EMPIRICAL]} is out of range: a mean loss lies in [0, 1]"
+        )
     with np.errstate(all="ignore"):
         return _compiled(bound)(numbers)
 
@@ -55,8 +57,14 @@ def _compiled(node: Any) -> Callable[[_Values], Any]:
         return lambda values: number
     if isinstance(node, Supremum):
         (variable,), condition = node.args[0].args
-        return lambda values: _largest(lambda p: _compiled(condition)({**values, variable: p}), values[_EMPIRICAL])
-    if isinstance(node, Node) and node.constant is not TailMean and node.constant.definition is not None:
+        return lambda values: _largest(
+            lambda p: _compiled(condition)({**values, variable: p}), values[_EMPIRICAL]
+        )
+    if (
+        isinstance(node, Node)
+        and node.constant is not TailMean
+        and node.constant.definition is not None
+    ):
         return _compiled(reduce(lambda f, x: f(x), node.args, to_sympy(node.constant.definition)))
     parts = [_compiled(argument) for argument in node.args]
     operation: Callable[..., Any] = tail_mean if isinstance(node, Node) else _OPERATIONS[type(node)]

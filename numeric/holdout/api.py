@@ -8,7 +8,13 @@ import theory
 from numeric.arrays import Floats, Indices
 from numeric.holdout.dependence import of_columns, of_structure
 from numeric.holdout.groups import Pairs, pairs_across
-from numeric.holdout.methods import THEOREMS, checked_delta, checked_method, normal_margin, risk_bound
+from numeric.holdout.methods import (
+    THEOREMS,
+    checked_delta,
+    checked_method,
+    normal_margin,
+    risk_bound,
+)
 from numeric.holdout.placements import concordance
 from numeric.holdout.results import AucBound, LossBound
 from numeric.inputs import columns
@@ -47,8 +53,12 @@ def auc_bound(
     default = "tail-mean" if dependent_by is None else "kl"
     method, delta = checked_method(default if method is None else method), checked_delta(delta)
     rows = opened(table, [y_true, y_score, *names_in(dependent_by, table is not None)])
-    is_positive = rows.labels(y_true, positive) if isinstance(y_true, str) else positives(y_true, positive)
-    scores = rows.values(y_score) if isinstance(y_score, str) else columns.numbers("the score", y_score)
+    is_positive = (
+        rows.labels(y_true, positive) if isinstance(y_true, str) else positives(y_true, positive)
+    )
+    scores = (
+        rows.values(y_score) if isinstance(y_score, str) else columns.numbers("the score", y_score)
+    )
     if len(scores) != len(is_positive):
         raise InputError(f"there are {len(scores)} scores but {len(is_positive)} labels")
     ones = int(np.count_nonzero(is_positive))
@@ -61,7 +71,11 @@ def auc_bound(
         if method == "tail-mean":
             raise InputError(_UNEVEN)
         numbers = _groups(shared(dependent_by, rows).require_rows(len(scores), "scores"))
-        pairs, groups, variance = pairs_across(numbers, scores, is_positive), int(numbers.max()) + 1, None
+        pairs, groups, variance = (
+            pairs_across(numbers, scores, is_positive),
+            int(numbers.max()) + 1,
+            None,
+        )
     auc, margin = pairs.auc, None if variance is None else normal_margin(variance, delta / 2)
     return AucBound(
         method=method,
@@ -75,7 +89,9 @@ def auc_bound(
         n_negative=others,
         groups=groups,
         auc=auc,
-        delong_interval=None if margin is None else (max(auc - margin, 0.0), min(auc + margin, 1.0)),
+        delong_interval=None
+        if margin is None
+        else (max(auc - margin, 0.0), min(auc + margin, 1.0)),
     )
 
 
@@ -115,7 +131,9 @@ def loss_bound(
     if dependent_by is None:
         dependence = of_structure(len(values), structure)
     else:
-        dependence = of_columns(shared(dependent_by, rows).require_rows(len(values), "losses"), timeout)
+        dependence = of_columns(
+            shared(dependent_by, rows).require_rows(len(values), "losses"), timeout
+        )
     if method == "tail-mean" and not dependence.even():
         raise InputError(_UNEVEN)
     empirical = min(float(values.mean()), 1.0)

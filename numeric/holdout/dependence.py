@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from numeric.inputs.structures import structure_of_rows
 from numeric.tables.sharing import Shared
+from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
-from theory.structures.structure import Structure
 
 # Any example of these can be mapped to any other, so their covers are even at every size.
 _SYMMETRIC = frozenset(
@@ -44,7 +44,9 @@ def of_columns(columns: Shared, timeout: float) -> Dependence:
     return Dependence(
         cover.chi,
         cover.optimal,
-        lambda: bool(cover.chi == 1 or (only is not None and only.n_unique() * cover.chi == cover.examples)),
+        lambda: bool(
+            cover.chi == 1 or (only is not None and only.n_unique() * cover.chi == cover.examples)
+        ),
     )
 
 
@@ -52,7 +54,10 @@ def has_even_cover(structure: Structure) -> bool:
     size = structure.examples / structure.chi
     if size.denominator != 1:
         return False
-    if structure.name in _SYMMETRIC | {"windows", "cyclic-windows"}:  # Windows are coloured in turn.
+    if structure.name in _SYMMETRIC | {
+        "windows",
+        "cyclic-windows",
+    }:  # Windows are coloured in turn.
         return True
     try:
         return all(len(members) == size for _, members in structure.cover())

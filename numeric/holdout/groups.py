@@ -23,7 +23,10 @@ class Pairs(NamedTuple):
 
 def pairs_across(groups: Indices, scores: Floats, is_positive: NDArray[np.bool_]) -> Pairs:
     """The groups are numbered from 0."""
-    ones, others = (np.bincount(groups[side], minlength=groups.max() + 1) for side in (is_positive, ~is_positive))
+    ones, others = (
+        np.bincount(groups[side], minlength=groups.max() + 1)
+        for side in (is_positive, ~is_positive)
+    )
     every, within = int(ones.sum() * others.sum()), int(ones @ others)
     if not (examples := every - within):
         raise InputError("all rows are in one group, so no two of them are independent")
@@ -31,7 +34,9 @@ def pairs_across(groups: Indices, scores: Floats, is_positive: NDArray[np.bool_]
     # If each group has one label the multigraph is bipartite, and by König's theorem the degree is χ.
     # Otherwise Vizing's theorem adds the most edges that can join two groups.
     colours = min(degree + 2 * int(ones.max() * others.max()), examples) if within else degree
-    ordered = every * auc(scores[is_positive], scores[~is_positive]) - _ordered_within(groups, scores, is_positive)
+    ordered = every * auc(scores[is_positive], scores[~is_positive]) - _ordered_within(
+        groups, scores, is_positive
+    )
     return Pairs(examples, Fraction(colours), min(max(ordered / examples, 0.0), 1.0))
 
 
@@ -40,5 +45,7 @@ def _ordered_within(groups: Indices, scores: Floats, is_positive: NDArray[np.boo
     starts = groups * len(scores)
     keys = starts + np.unique(scores, return_inverse=True)[1]
     negatives, positives = np.sort(keys[~is_positive]), keys[is_positive]
-    doubled = negatives.searchsorted(positives).sum() + negatives.searchsorted(positives, "right").sum()
+    doubled = (
+        negatives.searchsorted(positives).sum() + negatives.searchsorted(positives, "right").sum()
+    )
     return float(doubled / 2 - negatives.searchsorted(starts[is_positive]).sum())

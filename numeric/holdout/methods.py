@@ -7,8 +7,8 @@ from typing import Any
 import theory
 from numeric.evaluation.suprema import upper_limit
 from numeric.holdout.results import AucBound, HoldoutBound
+from theory.bounds.results.values import exact
 from theory.errors import InputError
-from theory.results.values import exact
 
 THEOREMS = {"tail-mean": "tail-mean", "kl": "holdout-kl", "hoeffding": "holdout-hoeffding"}
 SMALLEST_DELTA = 1e-100  # Binomial tails keep their digits well beyond this.
@@ -26,15 +26,21 @@ def checked_delta(delta: object) -> float:
     if not 0 < (value := exact("delta", delta)) < 1 or float(value) == 1:
         raise InputError(f"delta = {delta} is out of range: the result needs 0 < δ < 1")
     if float(value) < SMALLEST_DELTA:
-        raise InputError(f"delta = {delta} is out of range: the least that is computed is {SMALLEST_DELTA}")
+        raise InputError(
+            f"delta = {delta} is out of range: the least that is computed is {SMALLEST_DELTA}"
+        )
     return float(value)
 
 
-def risk_bound(method: str, empirical: Any, examples: float, chi: Fraction | int, delta: float) -> Any:
+def risk_bound(
+    method: str, empirical: Any, examples: float, chi: Fraction | int, delta: float
+) -> Any:
     """For one mean loss or an array of them. For `tail-mean`, every class must have N/χ members."""
     result = theory.theorem(THEOREMS[method])
     known = {"r_hat": empirical, "N": examples, "chi": chi, "m": examples / chi, "delta": delta}
-    return upper_limit(result.bound, {symbol: known[name] for name, symbol in result.symbols.items()})
+    return upper_limit(
+        result.bound, {symbol: known[name] for name, symbol in result.symbols.items()}
+    )
 
 
 def normal_margin(variance: Any, tail: float) -> Any:
@@ -44,8 +50,11 @@ def normal_margin(variance: Any, tail: float) -> Any:
 
 def side_by_side(result: HoldoutBound) -> dict[str, float]:
     """The bound of each method that is known to apply. They are nested, so looking at all costs nothing."""
-    is_even = result.method == "tail-mean" or (isinstance(result, AucBound) and result.groups is None)
+    is_even = result.method == "tail-mean" or (
+        isinstance(result, AucBound) and result.groups is None
+    )
     methods = [name for name in THEOREMS if is_even or name != "tail-mean"]
     return {
-        name: float(risk_bound(name, result.empirical, result.examples, result.chi, result.delta)) for name in methods
+        name: float(risk_bound(name, result.empirical, result.examples, result.chi, result.delta))
+        for name in methods
     }

@@ -49,21 +49,29 @@ def concordance(scores: Floats, is_positive: NDArray[np.bool_]) -> Concordance:
 
 def delong_variance(auc: Any, ones: int, others: int, one_squares: Any, other_squares: Any) -> Any:
     """From the sums of the squared placements of the positives and of the negatives."""
-    one_spread, other_spread = one_squares / ones / others**2 - auc**2, other_squares / others / ones**2 - auc**2
+    one_spread, other_spread = (
+        one_squares / ones / others**2 - auc**2,
+        other_squares / others / ones**2 - auc**2,
+    )
     return np.maximum(one_spread / (ones - 1) + other_spread / (others - 1), 0.0)
 
 
 def _bands(scores: Floats, is_positive: NDArray[np.bool_]) -> Iterator[tuple[Floats, int]]:
     """Ranges of scores from low to high. Each has its negatives first, and comes with their number."""
     if len(scores) <= 2 * _BAND:
-        yield np.concatenate((scores[~is_positive], scores[is_positive])), int(np.count_nonzero(~is_positive))
+        yield (
+            np.concatenate((scores[~is_positive], scores[is_positive])),
+            int(np.count_nonzero(~is_positive)),
+        )
         return
     cells, stride = np.ascontiguousarray(scores, "<f8").view("<u2")[3::4], _BAND // 200
     counts = np.bincount(cells[::stride], minlength=_CELLS).astype(np.int32)
     # The cells of negative numbers come last and run backwards, and −0 must go with 0.
     half = _CELLS // 2
     below_zero = counts[half:].sum()
-    earlier = np.concatenate((below_zero + counts[:half].cumsum() - counts[:half], below_zero - counts[half:].cumsum()))
+    earlier = np.concatenate(
+        (below_zero + counts[:half].cumsum() - counts[:half], below_zero - counts[half:].cumsum())
+    )
     earlier[0] = earlier[half]
     band_of = (2 * (earlier * stride // _BAND)).astype(np.int32)
     groups = np.empty(len(scores), dtype=np.int32)
@@ -71,16 +79,22 @@ def _bands(scores: Floats, is_positive: NDArray[np.bool_]) -> Iterator[tuple[Flo
         part = slice(start, start + _BAND)
         np.add(band_of.take(cells[part]), is_positive[part], out=groups[part])
     dealt, edges = _dealt(scores, groups, int(band_of.max()) + 2)
-    for start, middle, end in zip(edges[:-1:2].tolist(), edges[1::2].tolist(), edges[2::2].tolist(), strict=True):
+    for start, middle, end in zip(
+        edges[:-1:2].tolist(), edges[1::2].tolist(), edges[2::2].tolist(), strict=True
+    ):
         if start < end:
             yield dealt[start:end], middle - start
 
 
-def _dealt(values: NDArray[Any], groups: NDArray[np.int32], count: int) -> tuple[NDArray[Any], NDArray[np.int32]]:
+def _dealt(
+    values: NDArray[Any], groups: NDArray[np.int32], count: int
+) -> tuple[NDArray[Any], NDArray[np.int32]]:
     """The values by group, and where each group starts. Regrouping a sparse column by rows is a counting sort."""
     from scipy.sparse import csc_array
 
-    rows = csc_array((values, groups, np.array([0, len(values)], dtype=np.int32)), shape=(count, 1)).tocsr()
+    rows = csc_array(
+        (values, groups, np.array([0, len(values)], dtype=np.int32)), shape=(count, 1)
+    ).tocsr()
     return rows.data, rows.indptr
 
 
@@ -97,7 +111,10 @@ def _keys(scores: Floats, negatives: int) -> _Keys:
     else:
         unit = math.ldexp(1, -math.frexp(largest)[1])
         exact = (scores * unit / unit == scores).all()
-        return _keys(scores * unit if exact else np.unique(scores, return_inverse=True)[1].astype(float), negatives)
+        return _keys(
+            scores * unit if exact else np.unique(scores, return_inverse=True)[1].astype(float),
+            negatives,
+        )
     keys <<= 1
     keys[negatives:] += 1
     return keys

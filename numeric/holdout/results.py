@@ -35,7 +35,11 @@ class HoldoutBound:
 
     def as_dict(self) -> dict[str, object]:
         """The keys that `fracbound bound --json` prints."""
-        return asdict(self) | {"chi": str(self.chi), "effective_size": self.effective_size, "vacuous": self.vacuous}
+        return asdict(self) | {
+            "chi": str(self.chi),
+            "effective_size": self.effective_size,
+            "vacuous": self.vacuous,
+        }
 
     def _with_confidence(self, claim: str) -> str:
         return rf"$${claim} \quad \text{{with probability at least {level(self.delta)} ({self.method})}}$$"
@@ -49,7 +53,9 @@ class LossBound(HoldoutBound):
     """Whether no cover is lighter. The bound holds either way."""
 
     def _repr_latex_(self) -> str:
-        return self._with_confidence(rf"\mathbb{{E}}[\text{{loss}}] \le {rounded_up(self.risk_bound):f}")
+        return self._with_confidence(
+            rf"\mathbb{{E}}[\text{{loss}}] \le {rounded_up(self.risk_bound):f}"
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +77,9 @@ class AucBound(HoldoutBound):
     """On the population's AUC."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "auc_lower_bound", 1 - self.risk_bound)  # A field, so that printing shows it.
+        object.__setattr__(
+            self, "auc_lower_bound", 1 - self.risk_bound
+        )  # A field, so that printing shows it.
 
     @property
     def beats_chance(self) -> bool:

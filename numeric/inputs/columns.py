@@ -26,13 +26,19 @@ def row_number(position: int) -> str:
 def as_array(name: str, values: Any) -> NDArray[Any]:
     """A column, by position. A table of one column counts as one, and a masked entry becomes None."""
     try:
-        column = np.where(np.ma.getmaskarray(values), np.array(None), values) if np.ma.is_masked(values) else values
+        column = (
+            np.where(np.ma.getmaskarray(values), np.array(None), values)
+            if np.ma.is_masked(values)
+            else values
+        )
         column = np.asarray(column)
     except ValueError:
         raise InputError(f"{name} must be one column, with one value a row") from None
     column = column[:, 0] if column.shape[1:] == (1,) else column
     if column.ndim != 1 or not len(column):
-        raise InputError(f"{name} must be one non-empty column, not an array of shape {column.shape}")
+        raise InputError(
+            f"{name} must be one non-empty column, not an array of shape {column.shape}"
+        )
     return np.asarray(column)
 
 
@@ -75,7 +81,9 @@ def identifiers(name: str, values: Any, place: Place = row_number) -> pl.Series:
     elif (array := as_array(repr(name), values)).dtype.kind in "biuf":
         column = pl.Series(array)
     else:
-        column = pl.Series([None if value is None else str(value) for value in array.tolist()], dtype=pl.String)
+        column = pl.Series(
+            [None if value is None else str(value) for value in array.tolist()], dtype=pl.String
+        )
     if not column.dtype.is_integer():
         column = column.cast(pl.String)
     if (whole := _whole(column)) is not None:

@@ -18,10 +18,16 @@ _MOST_SPARSE_CELLS = 10**8
 class Features:
     def __init__(self, values: Any, noun: str = "feature") -> None:
         self._noun = noun
-        self.names: list[str] | None = [str(name) for name in values.columns] if _is_frame(values) else None
+        self.names: list[str] | None = (
+            [str(name) for name in values.columns] if _is_frame(values) else None
+        )
         self._columns: list[NDArray[Any]] = []
         if self.names and len(values):
-            series = values.get_columns() if hasattr(values, "get_columns") else (s for _, s in values.items())
+            series = (
+                values.get_columns()
+                if hasattr(values, "get_columns")
+                else (s for _, s in values.items())
+            )
             self._columns = [self._real(column, at) for at, column in enumerate(series)]
             self.count, self.width = len(values), len(self.names)
             if self.width > _MOST_SEPARATE_COLUMNS:
@@ -54,7 +60,9 @@ class Features:
         """A point among the rows, from which their differences keep their digits. It is 0 if that will do."""
         some = np.sort(self[:: max(1, self.count // 200)], axis=0)
         low, typical, high = (some[(len(some) - 1) * quarter // 4] for quarter in (1, 2, 3))
-        return np.zeros(self.width) if (abs(typical) / 8 <= high - low).all() else np.asarray(typical)
+        return (
+            np.zeros(self.width) if (abs(typical) / 8 <= high - low).all() else np.asarray(typical)
+        )
 
     def name(self, column: int) -> str:
         return f"{self._noun} {self.names[column]!r}" if self.names else f"{self._noun} {column}"
@@ -63,7 +71,9 @@ class Features:
         for rows, block in self.blocks():
             if not np.isfinite(block).all():
                 row, column = np.argwhere(~np.isfinite(block))[0]
-                raise InputError(f"{self.name(column)} is missing or not finite in {row_number(rows.start + row)}")
+                raise InputError(
+                    f"{self.name(column)} is missing or not finite in {row_number(rows.start + row)}"
+                )
 
     def _real(self, column: Any, at: int) -> NDArray[Any]:
         array = np.asarray(column)
@@ -72,15 +82,25 @@ class Features:
     def _table(self, values: Any) -> NDArray[Any]:
         if hasattr(values, "toarray"):
             if values.shape[0] * values.shape[-1] > _MOST_SPARSE_CELLS:
-                raise InputError(f"a sparse matrix may have {_MOST_SPARSE_CELLS:,} cells, not shape {values.shape}")
+                raise InputError(
+                    f"a sparse matrix may have {_MOST_SPARSE_CELLS:,} cells, not shape {values.shape}"
+                )
             values = values.toarray()
         try:
-            matrix = np.ma.filled(values.astype(float), np.nan) if np.ma.is_masked(values) else np.asarray(values)
+            matrix = (
+                np.ma.filled(values.astype(float), np.nan)
+                if np.ma.is_masked(values)
+                else np.asarray(values)
+            )
         except (TypeError, ValueError):
-            raise InputError(f"the {self._noun}s must be a table of numbers, with rows of one length") from None
+            raise InputError(
+                f"the {self._noun}s must be a table of numbers, with rows of one length"
+            ) from None
         matrix = matrix[:, None] if matrix.ndim == 1 else matrix
         if matrix.ndim != 2 or not matrix.size:
-            raise InputError(f"the {self._noun}s must be a non-empty table, not an array of shape {matrix.shape}")
+            raise InputError(
+                f"the {self._noun}s must be a non-empty table, not an array of shape {matrix.shape}"
+            )
         if matrix.dtype.kind in "biuf":
             return np.asarray(matrix)
         return np.column_stack([self._real(column, at) for at, column in enumerate(matrix.T)])

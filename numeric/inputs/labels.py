@@ -16,8 +16,16 @@ _MOST_SPELLINGS = 50
 
 def _key(label: object) -> str:
     """One spelling for 1, 1.0, 1,0 and +1, and for Yes and yes."""
-    text = "" if label is None else label.decode(errors="replace") if isinstance(label, bytes) else str(label)
-    text = " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").casefold().split()).strip('"')
+    text = (
+        ""
+        if label is None
+        else label.decode(errors="replace")
+        if isinstance(label, bytes)
+        else str(label)
+    )
+    text = " ".join(
+        unicodedata.normalize("NFKC", text).replace("\u200b", "").casefold().split()
+    ).strip('"')
     try:
         return repr(float(re.sub(r",0{1,2}$", "", text.replace("−", "-"))) + 0.0).removesuffix(".0")
     except ValueError:
@@ -26,11 +34,17 @@ def _key(label: object) -> str:
 
 def _spellings(labels: Any) -> list[tuple[object, NDArray[np.bool_]]]:
     """The first distinct labels, each with its rows. A comparison for each is far quicker than sorting."""
-    if hasattr(labels, "eq_missing") and len(labels):  # polars compares text without making Python strings.
+    if hasattr(labels, "eq_missing") and len(
+        labels
+    ):  # polars compares text without making Python strings.
         column = labels.cast(str).fill_null("")
     else:
         column = as_array("the labels", labels)
-        column = np.array(["" if x is None else str(x) for x in column]) if column.dtype == object else column
+        column = (
+            np.array(["" if x is None else str(x) for x in column])
+            if column.dtype == object
+            else column
+        )
     found: list[tuple[object, NDArray[np.bool_]]] = []
     seen = np.zeros(len(column), dtype=bool)
     while not seen[position := int(seen.argmin())] and len(found) < _MOST_SPELLINGS:
@@ -56,17 +70,23 @@ def positives(labels: Any, positive: object = None, place: Place = row_number) -
         if key in MISSING | {"inf", "-inf"} and rows.keys() != {"+", "-"}:
             raise InputError(f"the label is missing in {place(int(rows[key].argmax()))}")
     classes = sorted(rows)
-    listed = ", ".join(repr(written[key][:40]) for key in classes[:6]) + (", ..." if classes[6:] else "")
+    listed = ", ".join(repr(written[key][:40]) for key in classes[:6]) + (
+        ", ..." if classes[6:] else ""
+    )
     if len(classes) == 1:
         raise InputError(f"there is one class only: every label is {listed}")
     if len(classes) > 2:
         where_rarest = place(int(min(reversed(rows.values()), key=np.count_nonzero).argmax()))
         count = "so many" if "..." in rows else len(classes)
-        raise InputError(f"the labels must take two values, not {count} ({listed}); see {where_rarest}")
+        raise InputError(
+            f"the labels must take two values, not {count} ({listed}); see {where_rarest}"
+        )
     if positive is None:
         convention = next((known for known in _POSITIVE_OF if sorted(known) == classes), None)
         if convention is None:
-            raise InputError(f"the labels are {listed}: say which is positive, with --positive or positive=")
+            raise InputError(
+                f"the labels are {listed}: say which is positive, with --positive or positive="
+            )
         positive = next(key for key in convention if convention[key])
     if _key(positive) not in classes:
         raise InputError(f"the positive label {positive!r} does not occur: the labels are {listed}")

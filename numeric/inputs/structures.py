@@ -3,13 +3,15 @@
 from typing import Any
 
 import theory
+from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
-from theory.structures.structure import Structure
 
 
 def sized(structure: Structure) -> Structure:
     if structure.symbolic:
-        raise InputError(f"structure {str(structure)!r} needs numbers for its sizes, as in {structure.kind.usage}")
+        raise InputError(
+            f"structure {str(structure)!r} needs numbers for its sizes, as in {structure.kind.usage}"
+        )
     return structure
 
 

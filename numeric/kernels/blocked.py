@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from numeric.arrays import Floats, Indices
 from numeric.inputs.features import Features
+from theory.bounds.results.values import exact
 from theory.errors import InputError
-from theory.results.values import exact
 
 KernelName: TypeAlias = Literal["linear", "gaussian", "polynomial", "precomputed"]
 Points: TypeAlias = NDArray[Any]
@@ -25,7 +25,12 @@ WHY_FIXED = (
     "the kernel. One chosen afterwards can certify a risk of 0.607 where the true risk is 1."
 )
 _ALIASES = {"rbf": "gaussian", "poly": "polynomial"}
-_PARAMETERS = {"linear": (), "gaussian": ("gamma",), "polynomial": ("gamma", "degree", "coef0"), "precomputed": ()}
+_PARAMETERS = {
+    "linear": (),
+    "gaussian": ("gamma",),
+    "polynomial": ("gamma", "degree", "coef0"),
+    "precomputed": (),
+}
 _MOST_DEGREE = 100
 _SLACK = 1e-7  # Relative to the trace: as far as single precision can push an eigenvalue below 0.
 
@@ -60,7 +65,9 @@ class Kernel(ABC):
         total = 0.0
         for i in pieces(len(ones)):
             points = self.at(ones[i])
-            total += sum(self.distances(points, self.at(others[j])).sum() for j in pieces(len(others)))
+            total += sum(
+                self.distances(points, self.at(others[j])).sum() for j in pieces(len(others))
+            )
         return float(np.maximum(total, 0))
 
     def expansion(self, points: Points, centres: Points, weights: Floats) -> Floats:
@@ -132,7 +139,9 @@ class Precomputed(Kernel):
         return self.features.cells(points, points)
 
 
-def kernel_named(features: Features, name: Any, gamma: Any, degree: Any, coef0: Any) -> Kernel | None:
+def kernel_named(
+    features: Features, name: Any, gamma: Any, degree: Any, coef0: Any
+) -> Kernel | None:
     """None for the linear kernel, which needs no blocks of kernel values."""
     name = "linear" if name is None else name
     name = _ALIASES.get(name, name) if isinstance(name, str) else type(name).__name__
@@ -147,13 +156,21 @@ def kernel_named(features: Features, name: Any, gamma: Any, degree: Any, coef0: 
         return _checked_matrix(features)
     if name == "gaussian":
         if gamma is None:
-            raise InputError("the gaussian kernel needs gamma, chosen without looking at these rows")
+            raise InputError(
+                "the gaussian kernel needs gamma, chosen without looking at these rows"
+            )
         return Gaussian(features, _gamma(gamma, features))
     if degree is None or (power := exact("degree", degree)) not in range(1, _MOST_DEGREE + 1):
-        raise InputError(f"the polynomial kernel needs a whole degree from 1 to {_MOST_DEGREE}, not {degree}")
+        raise InputError(
+            f"the polynomial kernel needs a whole degree from 1 to {_MOST_DEGREE}, not {degree}"
+        )
     if (constant := 1.0 if coef0 is None else float(exact("coef0", coef0))) < 0:
-        raise InputError(f"with coef0 = {coef0}, below 0, the polynomial kernel is not positive semidefinite")
-    return Polynomial(features, 1.0 if gamma is None else _gamma(gamma, features), int(power), constant)
+        raise InputError(
+            f"with coef0 = {coef0}, below 0, the polynomial kernel is not positive semidefinite"
+        )
+    return Polynomial(
+        features, 1.0 if gamma is None else _gamma(gamma, features), int(power), constant
+    )
 
 
 def _gamma(gamma: Any, features: Features) -> float:
@@ -171,7 +188,9 @@ def _gamma(gamma: Any, features: Features) -> float:
 
 def _checked_matrix(features: Features) -> Precomputed:
     if features.count != features.width:
-        raise InputError(f"a precomputed kernel must be a square matrix, not {features.count} × {features.width}")
+        raise InputError(
+            f"a precomputed kernel must be a square matrix, not {features.count} × {features.width}"
+        )
     features.require_finite()
     kernel, rows = Precomputed(features), np.arange(features.count)
     lengths = np.sqrt(abs(kernel.diagonal(rows)))
@@ -179,15 +198,24 @@ def _checked_matrix(features: Features) -> Precomputed:
         for j in pieces(min(i.stop, len(rows))):
             block, limits = kernel.gram(rows[i], rows[j]), np.outer(lengths[i], lengths[j])
             for fault, faulty in (
-                ("symmetric", abs(block - kernel.gram(rows[j], rows[i]).T) > 1e-5 * (limits + abs(block))),
+                (
+                    "symmetric",
+                    abs(block - kernel.gram(rows[j], rows[i]).T) > 1e-5 * (limits + abs(block)),
+                ),
                 ("positive semidefinite", abs(block) > (1 + 1e-5) * limits),
             ):
                 if faulty.any():
                     row, column = np.argwhere(faulty)[0] + (i.start, j.start)
-                    raise InputError(f"the precomputed kernel is not {fault}: see entry ({row}, {column})")
+                    raise InputError(
+                        f"the precomputed kernel is not {fault}: see entry ({row}, {column})"
+                    )
     squares = (kernel.gram(rows[i], rows[i]) for i in pieces(len(rows), FULLY_CHECKED))
-    if not all(map(_semidefinite, squares)) or (len(rows) > FULLY_CHECKED and not _semidefinite(_compressed(features))):
-        raise InputError("the precomputed kernel is not positive semidefinite: it has a negative eigenvalue")
+    if not all(map(_semidefinite, squares)) or (
+        len(rows) > FULLY_CHECKED and not _semidefinite(_compressed(features))
+    ):
+        raise InputError(
+            "the precomputed kernel is not positive semidefinite: it has a negative eigenvalue"
+        )
     return kernel
 
 
@@ -202,7 +230,10 @@ def _semidefinite(matrix: Floats) -> bool:
 
 def _compressed(matrix: Features, steps: int = 6, width: int = 8) -> Floats:
     """The matrix on a Krylov subspace, which soon holds the directions of its extreme eigenvalues."""
-    basis, image = np.empty((len(matrix), 0)), np.random.default_rng(0).normal(size=(len(matrix), width))
+    basis, image = (
+        np.empty((len(matrix), 0)),
+        np.random.default_rng(0).normal(size=(len(matrix), width)),
+    )
     for _ in range(steps):
         basis = np.linalg.qr(np.hstack((basis, image[:, -width:])))[0]
         image = np.vstack([block @ basis for _, block in matrix.blocks()])
@@ -217,4 +248,6 @@ def checked_radius(radius: Any) -> float:
 
 def require_affordable(values: int) -> None:
     if values > MOST_VALUES:
-        raise InputError(f"that takes {values:.1e} kernel values, and the limit is {MOST_VALUES:.0e}: use fewer rows")
+        raise InputError(
+            f"that takes {values:.1e} kernel values, and the limit is {MOST_VALUES:.0e}: use fewer rows"
+        )

@@ -22,7 +22,9 @@ class Moments:
         return self.count
 
     def __add__(self, other: "Moments") -> "Moments":
-        return Moments(self.count + other.count, self.total + other.total, self.squares + other.squares)
+        return Moments(
+            self.count + other.count, self.total + other.total, self.squares + other.squares
+        )
 
 
 class LinearKernel:
@@ -47,14 +49,23 @@ class Survey:
 
 
 @np.errstate(all="ignore")
-def survey(features: Features, is_positive: NDArray[np.bool_], origin: Floats, weights: Floats | None = None) -> Survey:
+def survey(
+    features: Features,
+    is_positive: NDArray[np.bool_],
+    origin: Floats,
+    weights: Floats | None = None,
+) -> Survey:
     """Each class's moments and each row's score, in the one pass that also finds a missing value."""
     scores = np.empty(0 if weights is None else len(features))
     totals, squares = np.zeros((2, 2, features.width))
     # Laid out like the rows, so that subtracting it is one long loop and not many short ones.
     origins = np.empty_like(features[: features.block_rows])
     origins[:] = origin
-    scratch, sides, is_shifted = np.empty_like(origins), np.empty((2, features.block_rows)), origin.any()
+    scratch, sides, is_shifted = (
+        np.empty_like(origins),
+        np.empty((2, features.block_rows)),
+        origin.any(),
+    )
     for rows, block in features.blocks():
         spare, side = scratch[: len(block)], sides[:, : len(block)]
         seen = np.subtract(block, origins[: len(block)], out=spare) if is_shifted else block
@@ -68,5 +79,8 @@ def survey(features: Features, is_positive: NDArray[np.bool_], origin: Floats, w
     if not np.isfinite(squares).all():
         features.require_finite()
     count = int(np.count_nonzero(is_positive))
-    ones, others = Moments(count, totals[0], squares[0]), Moments(len(features) - count, totals[1], squares[1])
+    ones, others = (
+        Moments(count, totals[0], squares[0]),
+        Moments(len(features) - count, totals[1], squares[1]),
+    )
     return Survey(origin, ones, others, scores)

@@ -15,7 +15,13 @@ from numeric.evaluation.api import finite, unchecked
 from numeric.inputs.arguments import TIMEOUT, checked_seed, checked_timeout, whole
 from numeric.inputs.features import Features, require_same_length
 from numeric.inputs.labels import positives
-from numeric.kernels.blocked import Kernel, KernelName, checked_radius, kernel_named, require_affordable
+from numeric.kernels.blocked import (
+    Kernel,
+    KernelName,
+    checked_radius,
+    kernel_named,
+    require_affordable,
+)
 from numeric.kernels.linear import LinearKernel, survey
 from numeric.rademacher.averaging import Progress, average
 from numeric.rademacher.classes import of_pairs, of_rows
@@ -88,9 +94,15 @@ def complexity(
     `progress` is called with the share of the work that is done.
     """
     if (X is None) == (values is None):
-        raise InputError("give either features and a radius, for a kernel's ball, or the values of a finite class")
+        raise InputError(
+            "give either features and a radius, for a kernel's ball, or the values of a finite class"
+        )
     if values is None and (radius is None or ramp):
-        raise InputError("ramp goes with a finite class, not a ball" if ramp else "a kernel's ball needs a radius")
+        raise InputError(
+            "ramp goes with a finite class, not a ball"
+            if ramp
+            else "a kernel's ball needs a radius"
+        )
     if X is None and any(given is not None for given in (radius, kernel, gamma, degree, coef0)):
         raise InputError("a finite class takes no radius or kernel")
     draws = None if draws is None else whole("draws", draws, _FEWEST_DRAWS, _MOST_DRAWS)
@@ -104,7 +116,9 @@ def complexity(
         is_positive, classes = None, of_rows(len(table), structure, dependent_by, timeout)
     else:
         if dependent_by is not None:
-            raise InputError("with labels the rows must be independent: leave out either them or dependent_by")
+            raise InputError(
+                "with labels the rows must be independent: leave out either them or dependent_by"
+            )
         require_same_length(table, is_positive := positives(y, positive))
         classes = of_pairs(is_positive, structure)
     family: Family
@@ -112,7 +126,11 @@ def complexity(
         family, id = Finite(table, y is not None, ramp), "thm6.2"
     else:
         blocked, id = kernel_named(table, kernel, gamma, degree, coef0), "thm6.3"
-        family = LinearBall(table, y is not None) if blocked is None else KernelBall(blocked, y is not None)
+        family = (
+            LinearBall(table, y is not None)
+            if blocked is None
+            else KernelBall(blocked, y is not None)
+        )
         require_affordable(0 if blocked is None else classes.examples)
     found = average(family, classes, draws, seed, progress or (lambda share: None))
     sizes, statement = {"N": float(classes.examples), "chi": float(classes.chi)}, theory.theorem(id)
@@ -120,7 +138,9 @@ def complexity(
         bound = unchecked(id, sizes | {"M": family.massart(is_positive)})(statement.bound)
     else:
         (trace,) = statement.bound.atoms(sympy.Sum)
-        bound = unchecked(id, sizes | {"B": scale}, {trace: _trace(table, blocked, is_positive)})(statement.bound)
+        bound = unchecked(id, sizes | {"B": scale}, {trace: _trace(table, blocked, is_positive)})(
+            statement.bound
+        )
     unit = 2 * scale / classes.examples
     if not math.isfinite(unit * (found.value + found.standard_error)):
         raise InputError("the complexity is not a finite number at these values: one is too large")
@@ -143,7 +163,9 @@ def _trace(table: Features, kernel: Kernel | None, is_positive: NDArray[np.bool_
     if is_positive is None:
         if kernel is not None:
             return kernel.trace(np.arange(len(table)))
-        return LinearKernel().trace(survey(table, np.ones(len(table), bool), np.zeros(table.width)).ones)
+        return LinearKernel().trace(
+            survey(table, np.ones(len(table), bool), np.zeros(table.width)).ones
+        )
     if kernel is not None:
         return kernel.squared_distances(np.flatnonzero(is_positive), np.flatnonzero(~is_positive))
     seen = survey(table, is_positive, table.origin())

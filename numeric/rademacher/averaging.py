@@ -41,7 +41,9 @@ class _Part(NamedTuple):
     variance: Floats
 
 
-def average(family: Family, classes: Classes, draws: int | None, seed: int, progress: Progress) -> Average:
+def average(
+    family: Family, classes: Classes, draws: int | None, seed: int, progress: Progress
+) -> Average:
     """Σⱼ wⱼ E sup Σᵢ σᵢ q(zᵢ). The plan depends on sizes alone, so the estimate is unbiased."""
     random, sizes = np.random.default_rng(seed), classes.sizes.astype(float)
     draws = _affordable_draws(family, sizes) if draws is None else draws
@@ -51,7 +53,9 @@ def average(family: Family, classes: Classes, draws: int | None, seed: int, prog
     count = max(_FEWEST_CLASSES, int(_PATIENT / (chances @ work)))
     is_sampled = work.sum() > _PATIENT and count * (chances @ work) < work.sum()
     if (planned := count * (chances @ work) if is_sampled else work.sum()) > _LIMIT:
-        raise InputError(f"that takes {planned / _LIMIT:,.1f} times the limit on work: use fewer rows or draws")
+        raise InputError(
+            f"that takes {planned / _LIMIT:,.1f} times the limit on work: use fewer rows or draws"
+        )
     visited = random.choice(len(sizes), count, p=chances) if is_sampled else np.arange(len(sizes))
     means, variances = np.zeros((2, len(visited)))
     shares, done = work[visited] / work[visited].sum(), 0.0
@@ -61,18 +65,26 @@ def average(family: Family, classes: Classes, draws: int | None, seed: int, prog
             parts.append(part)
             progress(done := done + part.share * shares[places].sum())
         means[places] = mean = sum(part.share * part.mean for part in parts)
-        variances[places] = sum(part.share * (part.variance + (part.mean - mean) ** 2) for part in parts) / (draws - 1)
+        variances[places] = sum(
+            part.share * (part.variance + (part.mean - mean) ** 2) for part in parts
+        ) / (draws - 1)
     if is_sampled:
         weight = float(classes.chi)
-        return Average(weight * means.mean(), weight * means.std(ddof=1) / math.sqrt(count), draws, count)
+        return Average(
+            weight * means.mean(), weight * means.std(ddof=1) / math.sqrt(count), draws, count
+        )
     error = math.sqrt(classes.weights**2 @ (variances * (all_signs > draws)))
-    return Average(float(classes.weights @ means), error, None if all_signs.max() <= draws else draws, None)
+    return Average(
+        float(classes.weights @ means), error, None if all_signs.max() <= draws else draws, None
+    )
 
 
 def _work(family: Family, sizes: Floats, draws: Floats | int) -> Floats:
     """For each class, with its part in making the signs that classes of one size share."""
     _, which, counts = np.unique(sizes, return_inverse=True, return_counts=True)
-    return np.asarray(family.work(sizes, draws) + _A_SIGN * sizes * draws / np.minimum(counts[which], _SHARING))
+    return np.asarray(
+        family.work(sizes, draws) + _A_SIGN * sizes * draws / np.minimum(counts[which], _SHARING)
+    )
 
 
 def _affordable_draws(family: Family, sizes: Floats) -> int:
@@ -107,7 +119,11 @@ def _parts(
     flips = None if is_exact else _random_signs(random, size, len(chosen))
     for some in pieces(count, max(1, min(_DRAWS_AT_ONCE, _SIGNS_AT_ONCE // size))):
         numbers = np.arange(some.start, min(some.stop, count))
-        signs = _numbered_signs(numbers, size) if is_exact else _random_signs(random, len(numbers), size)
+        signs = (
+            _numbered_signs(numbers, size)
+            if is_exact
+            else _random_signs(random, len(numbers), size)
+        )
         suprema = family.suprema(members, signs, flips)
         yield _Part(len(numbers) / count, suprema.mean(axis=0), suprema.var(axis=0))
 

@@ -12,8 +12,8 @@ import theory
 from numeric.arrays import Floats, Indices
 from numeric.inputs.structures import require_one_dependence, structure_of_rows
 from numeric.tables.sharing import shared
+from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
-from theory.structures.structure import Structure
 
 Members: TypeAlias = tuple[Indices, ...]
 """The rows of some examples, with a column for each class. For pairs: the positive rows, then the negative ones."""
@@ -36,9 +36,13 @@ def of_pairs(is_positive: NDArray[np.bool_], structure: Any) -> Classes:
     given = bipartite if structure is None or _is_cover(structure) else theory.structure(structure)
     is_same = given.name == "bipartite" and (given.symbolic or given.sizes == bipartite.sizes)
     if _is_cover(structure) or not (is_same or given.own_cover):
-        raise InputError(f"with labels the examples are the pairs, so the structure is {bipartite}: leave it out")
+        raise InputError(
+            f"with labels the examples are the pairs, so the structure is {bipartite}: leave it out"
+        )
     if given.own_cover:
-        listed = _listed(bipartite.examples, theory.structure(bipartite, cover=given.own_cover).cover())
+        listed = _listed(
+            bipartite.examples, theory.structure(bipartite, cover=given.own_cover).cover()
+        )
 
         def members(classes: Indices) -> Members:
             i, j = np.divmod(listed.members(classes)[0], len(others))
@@ -62,16 +66,24 @@ def of_rows(rows: int, structure: Any, dependent_by: Any, timeout: float) -> Cla
     if dependent_by is not None:
         from numeric.covers.rows import cover_rows
 
-        structure = cover_rows(shared(dependent_by).require_rows(rows, "rows"), timeout, certificate=True)
+        structure = cover_rows(
+            shared(dependent_by).require_rows(rows, "rows"), timeout, certificate=True
+        )
     if _is_cover(structure):
         if structure.cover is None:
-            raise InputError("the cover must list its classes: call numeric.cover with certificate=True")
+            raise InputError(
+                "the cover must list its classes: call numeric.cover with certificate=True"
+            )
         if structure.examples != rows:
-            raise InputError(f"the cover has {structure.examples:,} examples, but there are {rows:,} rows")
+            raise InputError(
+                f"the cover has {structure.examples:,} examples, but there are {rows:,} rows"
+            )
         return _listed(rows, structure.cover)
     given = structure_of_rows(structure, rows, "rows")
     if given.name == "iid":
-        return Classes(rows, Fraction(1), np.ones(1), np.array([rows]), lambda _: (np.arange(rows)[:, None],))
+        return Classes(
+            rows, Fraction(1), np.ones(1), np.array([rows]), lambda _: (np.arange(rows)[:, None],)
+        )
     return _listed(rows, _cover_of_structure(given, timeout))
 
 
@@ -92,7 +104,9 @@ def _listed(examples: int, cover: Iterable[tuple[Fraction, Sequence[Any]]]) -> C
     sizes = np.array([len(part) for part in members])
     rows = np.array([member for part in members for member in part])
     if rows.ndim != 1 or rows.dtype.kind != "i" or (rows.min(), rows.max()) != (0, examples - 1):
-        raise InputError(f"the members of the cover must be the row numbers from 0 to {examples - 1}")
+        raise InputError(
+            f"the members of the cover must be the row numbers from 0 to {examples - 1}"
+        )
     starts = sizes.cumsum() - sizes
 
     def of(classes: Indices) -> Members:

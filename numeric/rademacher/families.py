@@ -61,7 +61,9 @@ class _Tabulated(Family):
     def vectors(self, members: Members, flips: Signs | None) -> tuple[NDArray[Any], float]:
         """Each example's vector, times its flip; and the unit that they are in."""
         if flips is None:
-            one, *other = (self.rows(self.table[rows.ravel()]).reshape(*rows.shape, -1) for rows in members)
+            one, *other = (
+                self.rows(self.table[rows.ravel()]).reshape(*rows.shape, -1) for rows in members
+            )
             return one - other[0] if other else one, 1.0
         rounded, unit = self._single_precision
         if not self.of_pairs:
@@ -81,14 +83,22 @@ class _Tabulated(Family):
             rounded[some] = self.rows(block - origin) / unit
         return rounded, float(unit)
 
-    def signed_sums(self, members: Members, signs: Signs, flips: Signs | None) -> tuple[Floats, Floats]:
+    def signed_sums(
+        self, members: Members, signs: Signs, flips: Signs | None
+    ) -> tuple[Floats, Floats]:
         """Σ σᵢ zᵢ for each draw and class, and Σ ‖zᵢ‖² for each class."""
         count, width = max(rows.shape[1] for rows in members), self.table.width
         sums, squares = np.zeros((len(signs), count * width)), np.zeros(count)
-        for some in pieces(signs.shape[1], max(1, _BATCH_NUMBERS // max(count * width, len(signs)))):
-            vectors, unit = self.vectors(tuple(rows[some] for rows in members), None if flips is None else flips[some])
+        for some in pieces(
+            signs.shape[1], max(1, _BATCH_NUMBERS // max(count * width, len(signs)))
+        ):
+            vectors, unit = self.vectors(
+                tuple(rows[some] for rows in members), None if flips is None else flips[some]
+            )
             flat = vectors.reshape(len(vectors), -1)
-            squares += np.einsum("ij,ij->j", flat, flat).reshape(count, width).sum(axis=1, dtype=float)
+            squares += (
+                np.einsum("ij,ij->j", flat, flat).reshape(count, width).sum(axis=1, dtype=float)
+            )
             sums += signs[:, some].astype(flat.dtype) @ flat
         sums *= unit
         return sums.reshape(len(signs), count, width), squares * unit * unit
@@ -97,7 +107,10 @@ class _Tabulated(Family):
 def _norms(squared: Floats, traces: Floats) -> Floats:
     """Less a multiple of `squared − traces`, whose mean is 0. What is left never exceeds the root of the trace."""
     roots = np.sqrt(np.maximum(traces, 0))
-    return np.asarray(roots - (np.sqrt(np.maximum(squared, 0)) - roots) ** 2 / np.where(roots > 0, 2 * roots, np.inf))
+    return np.asarray(
+        roots
+        - (np.sqrt(np.maximum(squared, 0)) - roots) ** 2 / np.where(roots > 0, 2 * roots, np.inf)
+    )
 
 
 class LinearBall(_Tabulated):
@@ -141,8 +154,12 @@ class Finite(_Tabulated):
         else:
             # A pair's range is at most those of its two rows, whatever constant is taken from each function.
             typical = np.median(self.table[:: max(1, len(self.table) // 1000)], axis=0)
-            ranges = np.concatenate([np.ptp(block - typical, axis=1) for _, block in self.table.blocks()])
-            widest = min(ranges[is_positive].max() + ranges[~is_positive].max(), 1 if self.ramp else math.inf)
+            ranges = np.concatenate(
+                [np.ptp(block - typical, axis=1) for _, block in self.table.blocks()]
+            )
+            widest = min(
+                ranges[is_positive].max() + ranges[~is_positive].max(), 1 if self.ramp else math.inf
+            )
         return float(widest) * math.sqrt(2 * math.log(self.table.width))
 
 
@@ -154,7 +171,9 @@ class KernelBall(Family):
     of_pairs: bool
 
     def work(self, sizes: Any, draws: Any) -> Any:
-        a_value = (4 if self.of_pairs else 1) * (_KERNEL_VALUE + min(self.kernel.features.width, 1000))
+        a_value = (4 if self.of_pairs else 1) * (
+            _KERNEL_VALUE + min(self.kernel.features.width, 1000)
+        )
         return _CALL + _REDUCE * sizes * draws + sizes**2 * (a_value + draws) / 2
 
     def batch(self, size: int, draws: int) -> int:

@@ -51,27 +51,43 @@ def _workbook(path: Path, content: bytes, wanted: Sequence[str], sheet: str | No
         require_small_sheets(path, content)
     try:
         book = fastexcel.read_excel(content)
-        names = [name for name in book.sheet_names if sheet is None or folded(name) == folded(sheet)]
+        names = [
+            name for name in book.sheet_names if sheet is None or folded(name) == folded(sheet)
+        ]
         if not names:
             raise InputError(f"{path} has no sheet {sheet!r}: its sheets are {book.sheet_names}")
-        texts = {n: book.load_sheet(n, header_row=None, skip_rows=0, dtypes="string").to_polars() for n in names}
-        headers = {n: find_header(texts[n].head(SEARCHED_ROWS).fill_null("").rows(), wanted) for n in names}
+        texts = {
+            n: book.load_sheet(n, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            for n in names
+        }
+        headers = {
+            n: find_header(texts[n].head(SEARCHED_ROWS).fill_null("").rows(), wanted) for n in names
+        }
         name = max(names, key=lambda n: headers[n][1])
         header, (found, filled) = headers[name]
         if not filled:
             raise InputError(f"{path} is empty")
         rivals = [n for n in names if headers[n][1][0] == found and headers[n][1][1]]
         if len(rivals) > 1 and found == len(set(map(folded, wanted))):
-            raise InputError(f"{path} has the table on several sheets, {rivals}: choose one with --sheet")
+            raise InputError(
+                f"{path} has the table on several sheets, {rivals}: choose one with --sheet"
+            )
         numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
     except fastexcel.FastExcelError as error:
-        raise InputError(f"{path} is not a readable workbook: {str(error).splitlines()[0]}") from None
+        raise InputError(
+            f"{path} is not a readable workbook: {str(error).splitlines()[0]}"
+        ) from None
     # As text, a number comes rounded to nine places.
     cells = pl.select(
-        pl.when(text.cast(pl.Float64, strict=False) != number).then(number.cast(str)).otherwise(text).alias(text.name)
+        pl.when(text.cast(pl.Float64, strict=False) != number)
+        .then(number.cast(str))
+        .otherwise(text)
+        .alias(text.name)
         for text, number in zip(texts[name], numbers, strict=True)
     )
-    return Grid([(cell or "").strip() for cell in cells.row(header)], cells[header + 1 :], header + 1)
+    return Grid(
+        [(cell or "").strip() for cell in cells.row(header)], cells[header + 1 :], header + 1
+    )
 
 
 def _utf8(path: Path, content: bytes) -> bytes:
@@ -81,12 +97,16 @@ def _utf8(path: Path, content: bytes) -> bytes:
         except UnicodeError:
             content = content.decode("windows-1252", "replace").encode()
     if b"\0" in content:
-        raise InputError(f"{path} is not a table: it is neither text (UTF-8, UTF-16, Windows-1252), xlsx nor Parquet")
+        raise InputError(
+            f"{path} is not a table: it is neither text (UTF-8, UTF-16, Windows-1252), xlsx nor Parquet"
+        )
     return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 
 
 def _delimited(path: Path, content: bytes, wanted: Sequence[str]) -> Grid:
-    lines = [line.decode(errors="ignore") for line in islice(io.BytesIO(content[:_HEAD]), SEARCHED_ROWS)]
+    lines = [
+        line.decode(errors="ignore") for line in islice(io.BytesIO(content[:_HEAD]), SEARCHED_ROWS)
+    ]
     candidates = []
     for separator in _SEPARATORS:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -97,18 +117,28 @@ def _delimited(path: Path, content: bytes, wanted: Sequence[str]) -> Grid:
         header, fit = find_header([row for row, _ in rows], wanted)
         if fit[1]:
             # Decimal commas split the data but not its header, so the earlier header is the likelier.
-            candidates.append(((fit[0], fit[1] > 1, -header, fit[1]), separator, header, *rows[header]))
+            candidates.append(
+                ((fit[0], fit[1] > 1, -header, fit[1]), separator, header, *rows[header])
+            )
     if not candidates:
         blank = not content.strip(_SEPARATORS.encode() + b' \n"')
-        raise InputError(f"{path} is empty" if blank else f"{path} has no header in its first {SEARCHED_ROWS} lines")
+        raise InputError(
+            f"{path} is empty"
+            if blank
+            else f"{path} has no header in its first {SEARCHED_ROWS} lines"
+        )
     _, separator, header, names, header_lines = max(candidates, key=lambda candidate: candidate[0])
     if len(names) == 1 and header + 1 < len(lines):
         # One column has no separator, so its commas belong to its numbers.
         separator = "\t"
-    count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n"))) + (not content.endswith(b"\n"))
+    count = int(np.count_nonzero(np.frombuffer(content, np.uint8) == ord("\n"))) + (
+        not content.endswith(b"\n")
+    )
     require_shape(str(path), count - header_lines, len(names))
     cells = _quick_cells(content, header_lines, separator, len(names))
-    if cells is None or len(cells) != count - header_lines:  # A stray quotation mark makes polars join rows.
+    if (
+        cells is None or len(cells) != count - header_lines
+    ):  # A stray quotation mark makes polars join rows.
         body = list(_careful_rows(path, content, header_lines, separator, len(names)))
         cells = pl.DataFrame(body, schema=_schema(len(names)), orient="row")
     return Grid([name.strip() for name in names], cells, header + 1, separator)
@@ -122,21 +152,34 @@ def _quick_cells(content: bytes, skipped: int, separator: str, width: int) -> pl
     try:
         with warnings.catch_warnings(action="ignore"):
             return pl.read_csv(
-                content, has_header=False, skip_lines=skipped, separator=separator, schema=_schema(width)
+                content,
+                has_header=False,
+                skip_lines=skipped,
+                separator=separator,
+                schema=_schema(width),
             )
-    except (pl.exceptions.PolarsError, OSError):  # It takes a file that begins with x^ to be compressed.
+    except (
+        pl.exceptions.PolarsError,
+        OSError,
+    ):  # It takes a file that begins with x^ to be compressed.
         return None
 
 
-def _careful_rows(path: Path, content: bytes, skipped: int, separator: str, width: int) -> Iterator[list[str]]:
+def _careful_rows(
+    path: Path, content: bytes, skipped: int, separator: str, width: int
+) -> Iterator[list[str]]:
     lines = islice(io.StringIO(content.decode()), skipped, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = skipped + 1
     try:
         for row in reader:
             if any(map(str.strip, row[width:])):
-                raise InputError(f"line {line} has {len(row)} cells, but the header of {path} has {width}")
+                raise InputError(
+                    f"line {line} has {len(row)} cells, but the header of {path} has {width}"
+                )
             yield row[:width] + [""] * (width - len(row))
             line = skipped + reader.line_num + 1
     except csv.Error as error:
-        raise InputError(f"a quotation mark is out of place in line {line} of {path}: {error}") from None
+        raise InputError(
+            f"a quotation mark is out of place in line {line} of {path}: {error}"
+        ) from None

@@ -19,7 +19,9 @@ def require_shape(what: str, rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS:
         raise InputError(f"{what} has {columns:,} columns; the limit is {MOST_COLUMNS:,}")
     if rows * columns > MOST_CELLS:
-        raise InputError(f"{what} has {rows:,} rows of {columns:,} columns; the limit is {MOST_CELLS:,} cells")
+        raise InputError(
+            f"{what} has {rows:,} rows of {columns:,} columns; the limit is {MOST_CELLS:,} cells"
+        )
 
 
 def require_small_sheets(path: Path, content: bytes) -> None:
@@ -30,8 +32,12 @@ def require_small_sheets(path: Path, content: bytes) -> None:
             for name in archive.namelist():
                 if "sheet" in name and name.endswith(".xml"):
                     letters, row = _corner(archive.read(name).decode(errors="ignore"))
-                    width = sum((ord(letter) - ord("@")) * 26**at for at, letter in enumerate(letters[::-1]))
-                    require_shape(f"a sheet of {path}, with cells as far out as {letters}{row},", row, width)
+                    width = sum(
+                        (ord(letter) - ord("@")) * 26**at for at, letter in enumerate(letters[::-1])
+                    )
+                    require_shape(
+                        f"a sheet of {path}, with cells as far out as {letters}{row},", row, width
+                    )
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:

@@ -21,12 +21,26 @@ if columns <= int(sys.argv[1]) and rows * columns <= int(sys.argv[2]):
 
 
 def read_parquet(path: Path, content: bytes) -> pl.DataFrame:
-    command = [sys.executable, "-P", "-c", _READER, str(limits.MOST_COLUMNS), str(limits.MOST_CELLS)]
+    command = [
+        sys.executable,
+        "-P",
+        "-c",
+        _READER,
+        str(limits.MOST_COLUMNS),
+        str(limits.MOST_CELLS),
+    ]
     reader = subprocess.run(command, input=content, capture_output=True, check=False)
     if reader.returncode:
-        complaints = [line for line in reader.stderr.decode(errors="replace").splitlines() if line[:1].strip()]
-        reason = next((line.partition(": ")[2] for line in complaints if "Error: " in line), "it could not be unpacked")
-        raise InputError(f"{path} is a damaged Parquet file, or too large for memory: {reason[:200]}")
+        complaints = [
+            line for line in reader.stderr.decode(errors="replace").splitlines() if line[:1].strip()
+        ]
+        reason = next(
+            (line.partition(": ")[2] for line in complaints if "Error: " in line),
+            "it could not be unpacked",
+        )
+        raise InputError(
+            f"{path} is a damaged Parquet file, or too large for memory: {reason[:200]}"
+        )
     shape, _, table = reader.stdout.partition(b"\n")
     limits.require_shape(str(path), *map(int, shape.split()))
     return pl.read_ipc(table)

@@ -30,13 +30,17 @@ class Shared(NamedTuple):
         for kind in self.kinds:
             for column in kind:
                 if len(column) != rows:
-                    raise InputError(f"there are {rows:,} {noun} but {len(column):,} values in {column.name!r}")
+                    raise InputError(
+                        f"there are {rows:,} {noun} but {len(column):,} values in {column.name!r}"
+                    )
         return self
 
 
 def names_in(dependent_by: Any, has_table: bool = True) -> list[str]:
     """The columns that it names. There are none if it holds the columns themselves, as a list does without a table."""
-    is_names = isinstance(dependent_by, str) or (has_table and isinstance(dependent_by, list | tuple))
+    is_names = isinstance(dependent_by, str) or (
+        has_table and isinstance(dependent_by, list | tuple)
+    )
     return [name for kind in _kinds(dependent_by) for name in kind] if is_names else []
 
 
@@ -47,12 +51,16 @@ def shared(dependent_by: Any, table: Frame | Table | None = None) -> Shared:
     if table is not None and table.names and names_in(dependent_by):
         kinds = _kinds(dependent_by)
     elif isinstance(dependent_by, str):
-        raise InputError(f"dependent_by must hold the columns themselves, as table[{dependent_by!r}] does")
+        raise InputError(
+            f"dependent_by must hold the columns themselves, as table[{dependent_by!r}] does"
+        )
     else:
         table = Frame(dependent_by if is_frame(dependent_by) else {"dependent_by": dependent_by})
         if not (kinds := [[name] for name in table.names]):
             raise InputError("dependent_by holds no columns")
-    return Shared([list(map(table.identifiers, kind)) for kind in kinds], table.place, table.first_row)
+    return Shared(
+        [list(map(table.identifiers, kind)) for kind in kinds], table.place, table.first_row
+    )
 
 
 def _kinds(dependent_by: Sequence[str] | str) -> list[list[str]]:

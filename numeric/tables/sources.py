@@ -52,7 +52,9 @@ def opened(table: Any, wanted: Sequence[Any], sheet: str | None = None) -> Frame
     """`wanted` has the arguments that may name its columns; those that are not text hold a column themselves."""
     names = [name for name in wanted if isinstance(name, str)]
     if table is None and names:
-        raise InputError(f"{names[0]!r} names a column: give table= too, or pass the columns themselves")
+        raise InputError(
+            f"{names[0]!r} names a column: give table= too, or pass the columns themselves"
+        )
     if table is None or is_frame(table):
         return Frame({} if table is None else table)
     from numeric.tables.table import Table
@@ -60,5 +62,7 @@ def opened(table: Any, wanted: Sequence[Any], sheet: str | None = None) -> Frame
     if isinstance(table, str | os.PathLike):
         return Table(Path(table), names, sheet=sheet)
     if not isinstance(table, Table):
-        raise InputError(f"the table must be a file, a data frame or a mapping, not a {type(table).__name__}")
+        raise InputError(
+            f"the table must be a file, a data frame or a mapping, not a {type(table).__name__}"
+        )
     return table

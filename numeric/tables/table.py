@@ -26,7 +26,12 @@ class Table:
     first_row = 1
 
     def __init__(
-        self, path: Path, wanted: Sequence[str] = (), *, sheet: str | None = None, decimal: str | None = None
+        self,
+        path: Path,
+        wanted: Sequence[str] = (),
+        *,
+        sheet: str | None = None,
+        decimal: str | None = None,
     ) -> None:
         if decimal not in (None, *MARKS):
             raise InputError(f"--decimal must be '.' or ',', not {decimal!r}")
@@ -94,15 +99,21 @@ class Table:
         if len(found) > 1:
             raise InputError(f"{self.path} has {len(found)} columns named {name!r}")
         if not found:
-            nearest = "".join(f"did you mean {close!r}? " for close in get_close_matches(name, self.names, n=1))
+            nearest = "".join(
+                f"did you mean {close!r}? " for close in get_close_matches(name, self.names, n=1)
+            )
             listed = [known[:40] for known in self.names[:20]]
-            raise InputError(f"{self.path} has no column {name!r}: {nearest}its columns are {listed}")
+            raise InputError(
+                f"{self.path} has no column {name!r}: {nearest}its columns are {listed}"
+            )
         return found[0]
 
     def _column(self, name: str) -> pl.Series:
         column = self._cells.to_series(self.position(name))
         if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
-            raise InputError(f"{name!r} of {self.path} holds {column.dtype}, not one number or word a row")
+            raise InputError(
+                f"{name!r} of {self.path} holds {column.dtype}, not one number or word a row"
+            )
         return column
 
     def _skip_empty_rows(self) -> None:
@@ -120,20 +131,29 @@ class Table:
 
     def _refuse_other_rows(self) -> None:
         """A repeated header or a row of totals could pass for an example."""
-        named = [(column, name) for column, name in zip(self._cells, self.names, strict=True) if name]
+        named = [
+            (column, name) for column, name in zip(self._cells, self.names, strict=True) if name
+        ]
         for position in (named[0][0] == named[0][1]).arg_true()[:100]:
-            if len(named) > 1 and all((column[position] or "").strip() == name for column, name in named):
+            if len(named) > 1 and all(
+                (column[position] or "").strip() == name for column, name in named
+            ):
                 raise InputError(f"{self.place(position)} repeats the header; delete it")
         last = [folded(cell or "").rstrip(":") for cell in self._cells.row(-1)]
         for column, word in zip(self._cells, last, strict=True):
             if word in _SUMMARIES and (column == column[-1]).sum() == 1:
-                raise InputError(f"{self.place(len(self) - 1)} looks like a summary ({column[-1]!r}); delete it")
+                raise InputError(
+                    f"{self.place(len(self) - 1)} looks like a summary ({column[-1]!r}); delete it"
+                )
 
     def _written_numbers(self, name: str, text: pl.Series) -> pl.Series:
         plain = text.cast(pl.Float64, strict=False)
         has_own_numbers = self._grid.separator is None
         if not plain.has_nulls() and (has_own_numbers or self._decimal != ","):
-            if evident_marks(text.head(_SAMPLED_ROWS)) or not text.str.contains(".", literal=True).any():
+            if (
+                evident_marks(text.head(_SAMPLED_ROWS))
+                or not text.str.contains(".", literal=True).any()
+            ):
                 return plain
         values = self._with_decimal_mark(name, _stripped(text))
         # A workbook's own 1.234 arrives like the text 1.234, and is no 1234 whatever mark its text cells use.

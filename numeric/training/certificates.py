@@ -30,7 +30,9 @@ class Terms(NamedTuple):
 
 def _sums(method: str) -> tuple[Any, Any]:
     """The statement's sum of ramp losses, and its sum of kernel values."""
-    (losses,), (kernel_values,) = (term.atoms(sympy.Sum) for term in theory.theorem(method).terms[:2])
+    (losses,), (kernel_values,) = (
+        term.atoms(sympy.Sum) for term in theory.theorem(method).terms[:2]
+    )
     return losses, kernel_values
 
 
@@ -44,7 +46,9 @@ class Certificate:
     loss_sum: float = 0.0
 
     @classmethod
-    def on(cls, method: str, numbers: Mapping[str, float], kernel: Any, points: Mapping[str, Any]) -> "Certificate":
+    def on(
+        cls, method: str, numbers: Mapping[str, float], kernel: Any, points: Mapping[str, Any]
+    ) -> "Certificate":
         total = unchecked(method, {**numbers, **points, "K": kernel})(_sums(method)[1])
         return cls(method, numbers, finite(method, total))
 
@@ -60,7 +64,9 @@ class Certificate:
         """With `factor` times the rows, and the same means."""
         sizes = {name: size * factor for name, size in self.numbers.items() if name in _SIZES}
         growth = factor ** len(sizes)
-        return Certificate(self.method, {**self.numbers, **sizes}, self.kernel_sum * growth, self.loss_sum * growth)
+        return Certificate(
+            self.method, {**self.numbers, **sizes}, self.kernel_sum * growth, self.loss_sum * growth
+        )
 
     @property
     def terms(self) -> Terms:
@@ -96,7 +102,9 @@ class Radii:
         ones, others = _thinned(ones), _thinned(others)
         best = (float("inf"), 0)
         for k in reversed(range(self.useful)):
-            loss = ramp_total(radius_at(k) * ones, radius_at(k) * others) / (len(ones) * len(others))
+            loss = ramp_total(radius_at(k) * ones, radius_at(k) * others) / (
+                len(ones) * len(others)
+            )
             best = min(best, (loss + self.price(k), k))
             if loss + self.price(0) > best[0]:  # A smaller radius cannot have a smaller loss.
                 break

@@ -21,14 +21,23 @@ from theory.errors import InputError
 _KERNEL_PARAMETERS = {"kernel", "gamma", "degree", "coef0", "fit_intercept"}
 _KERNELS = {"rbf": ("gamma",), "poly": ("gamma", "degree", "coef0"), "precomputed": ()}
 # Fitting these looks at nothing but the number of columns.
-_BLIND = {"PolynomialFeatures", "Normalizer", "Binarizer", "RBFSampler", "SkewedChi2Sampler", "AdditiveChi2Sampler"}
+_BLIND = {
+    "PolynomialFeatures",
+    "Normalizer",
+    "Binarizer",
+    "RBFSampler",
+    "SkewedChi2Sampler",
+    "AdditiveChi2Sampler",
+}
 _SPOT_CHECKS = 50
 
 
 def read_model(model: Any, X: Any, y: Any, positive: object) -> tuple[Scorer, NDArray[np.bool_]]:
     """The model's score for the positive class, on X as its last step sees it; and which rows are positive."""
     if not hasattr(model, "get_params") or isinstance(model, type):
-        raise InputError(f"model must be a fitted scikit-learn estimator, not {type(model).__name__}")
+        raise InputError(
+            f"model must be a fitted scikit-learn estimator, not {type(model).__name__}"
+        )
     model, X = _last_step(model, X, y)
     features = Features(X)
     is_positive, direction = _labels(model, y, positive)
@@ -96,9 +105,13 @@ def _transformed(step: Any, X: Any, y: Any) -> Any:
     except (ValueError, TypeError, AttributeError) as error:
         raise InputError(f"the pipeline's {_name(inner)} cannot transform X: {error}") from None
     if not is_blind and not _is_row_by_row(step, X, result):
-        raise InputError(f"what the {_name(inner)} makes of a row depends on other rows of the same data. {WHY_FIXED}")
+        raise InputError(
+            f"what the {_name(inner)} makes of a row depends on other rows of the same data. {WHY_FIXED}"
+        )
     if not is_blind and _was_fitted_on(inner, X, y, result):
-        raise InputError(f"the frozen {_name(inner)} was fitted to the same data. {WHY_FIXED} Fit it on other rows.")
+        raise InputError(
+            f"the frozen {_name(inner)} was fitted to the same data. {WHY_FIXED} Fit it on other rows."
+        )
     return result
 
 
@@ -107,7 +120,9 @@ def _is_row_by_row(step: Any, X: Any, result: Any) -> bool:
 
     some = np.arange(min(_SPOT_CHECKS, np.shape(result)[0] // 2 + 1))
     return np.allclose(
-        Features(step.transform(_safe_indexing(X, some)))[:], Features(_safe_indexing(result, some))[:], equal_nan=True
+        Features(step.transform(_safe_indexing(X, some)))[:],
+        Features(_safe_indexing(result, some))[:],
+        equal_nan=True,
     )
 
 
@@ -125,7 +140,9 @@ def _was_fitted_on(step: Any, X: Any, y: Any, result: Any) -> bool:
             again = Features(refitted.transform(_safe_indexing(X, spots)))[:]
         except (ValueError, IndexError):
             return False
-        return again.shape[1] == expected.width and np.allclose(again, expected[spots], rtol=1e-9, atol=1e-12)
+        return again.shape[1] == expected.width and np.allclose(
+            again, expected[spots], rtol=1e-9, atol=1e-12
+        )
 
     rows = np.arange(len(expected))
     has_seen_as_many = np.max(getattr(step, "n_samples_seen_", len(rows))) == len(rows)
@@ -155,12 +172,18 @@ def _scorer(model: Any, features: Features, direction: int) -> Scorer:
     if not hasattr(model, "n_features_in_"):
         raise InputError(f"the {_name(model)} is not fitted")
     if not (hasattr(model, "coef_") if kernel is None else hasattr(model, "support_")):
-        raise InputError(f"the model must be linear or a support vector machine, and a {_name(model)} is neither")
+        raise InputError(
+            f"the model must be linear or a support vector machine, and a {_name(model)} is neither"
+        )
     if model.n_features_in_ != features.width:
-        raise InputError(f"the model was fitted on {model.n_features_in_} columns, but X has {features.width}")
+        raise InputError(
+            f"the model was fitted on {model.n_features_in_} columns, but X has {features.width}"
+        )
     fitted_names = list(getattr(model, "feature_names_in_", []))
     if features.names and fitted_names and fitted_names != features.names:
-        raise InputError(f"the model was fitted on the columns {fitted_names[:20]}, but X has {features.names[:20]}")
+        raise InputError(
+            f"the model was fitted on the columns {fitted_names[:20]}, but X has {features.names[:20]}"
+        )
     weights = direction * _dense(model.coef_ if kernel is None else model.dual_coef_).ravel()
     if kernel is None and len(weights) != features.width:
         raise InputError(f"the model must have one output, not {len(weights) // features.width}")
@@ -177,12 +200,19 @@ def _kernel_of(model: Any) -> Mapping[str, Any] | None:
     """The arguments of `kernel_named`, unless the model is linear."""
     name = getattr(model, "kernel", "linear") if hasattr(model, "support_") else "linear"
     if callable(name):
-        raise InputError('the model\'s kernel is a function: fit it on the matrix of values, with kernel="precomputed"')
+        raise InputError(
+            'the model\'s kernel is a function: fit it on the matrix of values, with kernel="precomputed"'
+        )
     if name == "linear":
         return None
     if name not in _KERNELS:
-        raise InputError(f"the {name} kernel is not positive semidefinite, so the theorems do not hold for it")
-    given = {key: getattr(model, key) if key in _KERNELS[name] else None for key in ("gamma", "degree", "coef0")}
+        raise InputError(
+            f"the {name} kernel is not positive semidefinite, so the theorems do not hold for it"
+        )
+    given = {
+        key: getattr(model, key) if key in _KERNELS[name] else None
+        for key in ("gamma", "degree", "coef0")
+    }
     return {"name": name, **given}
 
 
@@ -200,5 +230,9 @@ def _require_same_scores(model: Any, scorer: Scorer, direction: int) -> None:
         warnings.simplefilter("ignore")  # About the names of the columns, which have been compared.
         theirs = direction * np.ravel(getattr(model, "decision_function", model.predict)(some))
     ours = scorer.expanded(rows)
-    if not np.allclose(ours + (scorer.intercept or 0), theirs, rtol=1e-6, atol=1e-6 * abs(ours).max()):
-        raise InputError(f"the scores of this {_name(model)} are not those that its coefficients and kernel give")
+    if not np.allclose(
+        ours + (scorer.intercept or 0), theirs, rtol=1e-6, atol=1e-6 * abs(ours).max()
+    ):
+        raise InputError(
+            f"the scores of this {_name(model)} are not those that its coefficients and kernel give"
+        )

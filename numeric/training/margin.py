@@ -15,14 +15,20 @@ from numeric.arrays.threads import one_thread
 from numeric.evaluation.api import finite, require_in_range
 from numeric.inputs.features import Features, require_same_length
 from numeric.inputs.labels import positives
-from numeric.kernels.blocked import KernelName, Precomputed, checked_radius, kernel_named, require_affordable
+from numeric.kernels.blocked import (
+    KernelName,
+    Precomputed,
+    checked_radius,
+    kernel_named,
+    require_affordable,
+)
 from numeric.kernels.linear import LinearKernel, survey
 from numeric.training.certificates import GRID, Certificate, Radii, radius_at
 from numeric.training.estimators import read_model
 from numeric.training.result import PRINTED, UNIFORM, MarginBound, task_of
 from numeric.training.scorers import Scorer, doubts, weighted
+from theory.bounds.results.values import exact
 from theory.errors import InputError
-from theory.results.values import exact
 
 _ROUNDING = 1e-10  # Weights such as (0.6, 0.8) have norm 1 only nearly.
 
@@ -51,7 +57,9 @@ def margin_bound(
     if not isinstance(task, str) or task not in PRINTED:
         raise InputError(f"task must be ranking or classification, not {task!r}")
     method = (UNIFORM if radius is None else PRINTED)[task]
-    numbers = {"delta": checked_delta(method, delta)} | (GRID if radius is None else {"B": checked_radius(radius)})
+    numbers = {"delta": checked_delta(method, delta)} | (
+        GRID if radius is None else {"B": checked_radius(radius)}
+    )
     if (weights is None) == (model is None):
         raise InputError("give either weights or a fitted model; fit_ranker trains one")
     if model is None:
@@ -72,7 +80,9 @@ def checked_delta(method: str, delta: float) -> float:
 
 
 @np.errstate(all="ignore")
-def certify(method: str, numbers: dict[str, float], scorer: Scorer, is_positive: NDArray[np.bool_]) -> MarginBound:
+def certify(
+    method: str, numbers: dict[str, float], scorer: Scorer, is_positive: NDArray[np.bool_]
+) -> MarginBound:
     ranks, count = task_of(method) == "ranking", int(np.count_nonzero(is_positive))
     intercept = None if ranks else scorer.intercept  # It cancels in a pair.
     if scorer.centres is not None:
@@ -82,16 +92,23 @@ def certify(method: str, numbers: dict[str, float], scorer: Scorer, is_positive:
     norm = finite(method, math.hypot(scorer.norm(), intercept or 0))
     if norm > numbers.get("B", math.inf) * (1 + _ROUNDING):
         counting = ", counting its intercept" if intercept else ""
-        raise InputError(f"the scorer has norm {norm:.12g}{counting}, which exceeds the radius B = {numbers['B']:.12g}")
+        raise InputError(
+            f"the scorer has norm {norm:.12g}{counting}, which exceeds the radius B = {numbers['B']:.12g}"
+        )
     finite(method, scores.max() - scores.min())
     ones, others = (ascending(scores.compress(side)) for side in (is_positive, ~is_positive))
     if ranks:
         del scores
-        sizes, observed = {"n_plus": count, "n_minus": len(others)}, {"x_plus": ones, "x_minus": others}
+        sizes, observed = (
+            {"n_plus": count, "n_minus": len(others)},
+            {"x_plus": ones, "x_minus": others},
+        )
     else:
         scores += intercept or 0
         sizes, observed = {"n": len(scores)}, {"x": scores, "y": np.where(is_positive, 1.0, -1.0)}
-    certificate = Certificate.on(method, numbers | sizes, kernel if intercept is None else _PlusOne(kernel), points)
+    certificate = Certificate.on(
+        method, numbers | sizes, kernel if intercept is None else _PlusOne(kernel), points
+    )
     if "B" in numbers:
         radius, factor = numbers["B"], 1.0
     else:
@@ -122,9 +139,17 @@ def _measured(
     if kernel is None:
         origin = features.origin() if ranks else np.zeros(features.width)
         seen = survey(features, is_positive, origin, scorer.weights)
-        moments = {"x_plus": seen.ones, "x_minus": seen.others} if ranks else {"x": seen.ones + seen.others}
+        moments = (
+            {"x_plus": seen.ones, "x_minus": seen.others}
+            if ranks
+            else {"x": seen.ones + seen.others}
+        )
         return seen.scores, LinearKernel(), moments, doubts(scorer, seen)
-    surveyed = None if isinstance(kernel, Precomputed) else survey(features, is_positive, features.origin())
+    surveyed = (
+        None
+        if isinstance(kernel, Precomputed)
+        else survey(features, is_positive, features.origin())
+    )
     rows = np.arange(len(features))
     points = {"x_plus": rows[is_positive], "x_minus": rows[~is_positive]} if ranks else {"x": rows}
     return scorer.expanded(rows), kernel, points, doubts(scorer, surveyed)

@@ -15,7 +15,9 @@ from numeric.training.search import METHOD, fitted
 
 @one_thread()
 @np.errstate(all="ignore")
-def fit_ranker(X: Any, y: Any, *, delta: float = 0.05, positive: object = None, rescale: bool = False) -> MarginBound:
+def fit_ranker(
+    X: Any, y: Any, *, delta: float = 0.05, positive: object = None, rescale: bool = False
+) -> MarginBound:
     """Trains x ↦ ⟨weights, x⟩ to rank the positives first, and bounds its risk by `thm7b-uniform`.
 
     The rows must be i.i.d., and the features, with any scaling of them, fixed before the rows were seen.

@@ -7,7 +7,16 @@ from numeric.training.certificates import Certificate, Terms
 
 PRINTED = {"ranking": "thm7b", "classification": "thm7a"}
 UNIFORM = {"ranking": "thm7b-uniform", "classification": "thm7a-uniform"}
-_KEYS = ("delta", "n_positive", "n_negative", "auc", "empirical", "complexity", "confidence", "risk_bound")
+_KEYS = (
+    "delta",
+    "n_positive",
+    "n_negative",
+    "auc",
+    "empirical",
+    "complexity",
+    "confidence",
+    "risk_bound",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,15 +73,27 @@ class MarginBound:
     def as_dict(self) -> dict[str, object]:
         """The keys that `fracbound bound --json` prints."""
         chosen = ("radius", "weights", "scales") if self.method in UNIFORM.values() else ()
-        keys = ("method", "theorem", *_KEYS, "vacuous", "auc_lower_bound", "beats_chance", *chosen, "warnings")
-        return {key: value for key in keys if (value := getattr(self, key)) is not None and value != ()}
+        keys = (
+            "method",
+            "theorem",
+            *_KEYS,
+            "vacuous",
+            "auc_lower_bound",
+            "beats_chance",
+            *chosen,
+            "warnings",
+        )
+        return {
+            key: value for key in keys if (value := getattr(self, key)) is not None and value != ()
+        }
 
     def _repr_latex_(self) -> str:
         event = r"h(x_+) \le h(x_-)" if self.task == "ranking" else r"y\,h(x) \le 0"
-        terms = " + ".join(rf"\underbrace{{{getattr(self, name):.4f}}}_{{\text{{{name}}}}}" for name in Terms._fields)
-        total = (
-            rf"\approx {rounded_up(self.risk_bound):f} \quad \text{{with probability at least }} {level(self.delta)}"
+        terms = " + ".join(
+            rf"\underbrace{{{getattr(self, name):.4f}}}_{{\text{{{name}}}}}"
+            for name in Terms._fields
         )
+        total = rf"\approx {rounded_up(self.risk_bound):f} \quad \text{{with probability at least }} {level(self.delta)}"
         doubt = r" \quad \text{(see warnings)}" if self.warnings else ""
         return rf"$$\mathbb{{P}}\bigl({event}\bigr) \le {terms} {total}{doubt}$$"
 

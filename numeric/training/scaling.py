@@ -30,7 +30,9 @@ def share(chosen: int, width: int) -> float:
     return of_count / math.comb(width, chosen) / float(len(EXPONENTS)) ** (chosen - 1)
 
 
-def fitted_with_scales(features: Features, is_positive: NDArray[np.bool_], delta: float) -> MarginBound:
+def fitted_with_scales(
+    features: Features, is_positive: NDArray[np.bool_], delta: float
+) -> MarginBound:
     seen = survey(features, is_positive, features.origin())
     ideal, ranking = _scouted(features, is_positive, delta)
     found: list[MarginBound] = []
@@ -50,7 +52,11 @@ def fitted_with_scales(features: Features, is_positive: NDArray[np.bool_], delta
         warnings = (*doubts(Scorer(features, weights), seen), note)
         found.append(
             replace(
-                result, delta=delta, weights=tuple(weights.tolist()), scales=tuple(scales.tolist()), warnings=warnings
+                result,
+                delta=delta,
+                weights=tuple(weights.tolist()),
+                scales=tuple(scales.tolist()),
+                warnings=warnings,
             )
         )
         best = min(found, key=lambda bound: bound.risk_bound)
@@ -59,7 +65,9 @@ def fitted_with_scales(features: Features, is_positive: NDArray[np.bool_], delta
     return best
 
 
-def _scouted(features: Features, is_positive: NDArray[np.bool_], delta: float) -> tuple[Floats, Indices]:
+def _scouted(
+    features: Features, is_positive: NDArray[np.bool_], delta: float
+) -> tuple[Floats, Indices]:
     """A good scale for each feature, and the useful features, best first.
 
     For given weights w the complexity is least at the scales √(|w| / spread), where it grows with Σ |w| spread.
@@ -71,7 +79,10 @@ def _scouted(features: Features, is_positive: NDArray[np.bool_], delta: float) -
     spreads = np.nan_to_num(table.std(axis=0), nan=np.inf)
     scales = np.where(spreads > 0, 1 / spreads, 0)
     for _ in range(_REWEIGHTINGS):
-        weights = abs(np.array(fitted(Features(table * scales), is_positive[rows], delta).weights)) * scales
+        weights = (
+            abs(np.array(fitted(Features(table * scales), is_positive[rows], delta).weights))
+            * scales
+        )
         importance = np.nan_to_num(weights * spreads)
         scales = np.where(importance > 0, np.sqrt(importance / importance.max()) / spreads, 0)
     return scales, np.argsort(-importance, kind="stable")[: max(1, np.count_nonzero(importance))]

@@ -16,7 +16,9 @@ from numeric.training.scorers import Scorer
 from numeric.training.svm import ranking_svm
 
 METHOD = UNIFORM["ranking"]
-_PENALTIES = 10.0 ** -np.arange(0, 13)  # Against the mean loss, in units of a pair's mean squared length.
+_PENALTIES = 10.0 ** -np.arange(
+    0, 13
+)  # Against the mean loss, in units of a pair's mean squared length.
 _LEAST_ROWS = 20_000
 _ROWS_A_FEATURE = 100
 _POLISHING_STEPS = 40
@@ -26,7 +28,9 @@ def fitted(features: Features, is_positive: NDArray[np.bool_], delta: float) -> 
     numbers = {"delta": delta, **GRID}
     seen = survey(features, is_positive, features.origin())
     sizes = {"n_plus": len(seen.ones), "n_minus": len(seen.others)}
-    unscored = Certificate.on(METHOD, numbers | sizes, LinearKernel(), {"x_plus": seen.ones, "x_minus": seen.others})
+    unscored = Certificate.on(
+        METHOD, numbers | sizes, LinearKernel(), {"x_plus": seen.ones, "x_minus": seen.others}
+    )
     # More rows than this would hardly turn the weights. The certificate is taken on all of them.
     enough = max(_LEAST_ROWS, _ROWS_A_FEATURE * features.width)
     rows = (np.flatnonzero(side) for side in (is_positive, ~is_positive))
@@ -37,7 +41,11 @@ def fitted(features: Features, is_positive: NDArray[np.bool_], delta: float) -> 
 
 
 def _sample(rows: Indices, most: int) -> Indices:
-    return rows if len(rows) <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+    return (
+        rows
+        if len(rows) <= most
+        else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+    )
 
 
 def _best_direction(ones: Floats, others: Floats, radii: Radii, mean_square: float) -> Floats:
@@ -51,7 +59,10 @@ def _best_direction(ones: Floats, others: Floats, radii: Radii, mean_square: flo
     starts = [np.median(ones, axis=0) - np.median(others, axis=0)]
     weights = np.zeros(ones.shape[1])
     for penalty in _PENALTIES * mean_square if mean_square > 1e-200 else ():
-        earlier, weights = weights, ranking_svm(ones, others, 1 / (penalty * len(ones) * len(others)), weights)
+        earlier, weights = (
+            weights,
+            ranking_svm(ones, others, 1 / (penalty * len(ones) * len(others)), weights),
+        )
         starts.append(weights)
         length = np.linalg.norm(weights)
         if length > radius_at(radii.useful) or np.linalg.norm(weights - earlier) <= 1e-3 * length:
@@ -60,14 +71,19 @@ def _best_direction(ones: Floats, others: Floats, radii: Radii, mean_square: flo
     if not found:
         return np.zeros(ones.shape[1])
     _, k, direction = best = min(found, key=lambda entry: entry[0])
-    polished = [rated(_polished(ones, others, direction, radius_at(near))) for near in (k, k + 1, max(k - 1, 0))]
+    polished = [
+        rated(_polished(ones, others, direction, radius_at(near)))
+        for near in (k, k + 1, max(k - 1, 0))
+    ]
     return min([best, *polished], key=lambda entry: entry[0])[2]
 
 
 def _polished(ones: Floats, others: Floats, direction: Floats, radius: float) -> Floats:
     """A local minimum of the ramp loss on the sphere of this radius."""
     pairs = len(ones) * len(others)
-    units = 1 / np.sqrt(1 + radius**2 * (ones.var(axis=0) + others.var(axis=0)))  # In which the curvatures are alike.
+    units = 1 / np.sqrt(
+        1 + radius**2 * (ones.var(axis=0) + others.var(axis=0))
+    )  # In which the curvatures are alike.
 
     def loss(point: Floats) -> tuple[float, Floats]:
         length = np.linalg.norm(point * units)
@@ -83,4 +99,6 @@ def _polished(ones: Floats, others: Floats, direction: Floats, radius: float) ->
         return ramp_total(a, b) / pairs, (slope - unit * (unit @ slope)) * units / length
 
     options = {"maxiter": _POLISHING_STEPS, "maxfun": 2 * _POLISHING_STEPS, "ftol": 1e-6}
-    return np.asarray(minimize(loss, direction / units, jac=True, method="L-BFGS-B", options=options).x * units)
+    return np.asarray(
+        minimize(loss, direction / units, jac=True, method="L-BFGS-B", options=options).x * units
+    )

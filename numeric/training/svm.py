@@ -40,11 +40,18 @@ class _Objective:
         self.gradient = weights + 2 * C * pull
 
     def hessian(self) -> Floats:
-        ones, others = self._ones.take(self._a_order, axis=0), self._others.take(self._b_order, axis=0)
+        ones, others = (
+            self._ones.take(self._a_order, axis=0),
+            self._others.take(self._b_order, axis=0),
+        )
         cross = ones.T @ _suffix_sums(others).take(self._first, axis=0)
-        spread = (ones.T * self._a_pairs) @ ones + (others.T * self._b_pairs) @ others - cross - cross.T
+        spread = (
+            (ones.T * self._a_pairs) @ ones + (others.T * self._b_pairs) @ others - cross - cross.T
+        )
         # The slight excess on the diagonal outweighs rounding, which could make it singular for equal columns.
-        return np.asarray(2 * self._C * spread + np.diag(1 + 1e-11 * self._C * abs(spread.diagonal())))
+        return np.asarray(
+            2 * self._C * spread + np.diag(1 + 1e-11 * self._C * abs(spread.diagonal()))
+        )
 
 
 def _unsorted(values: Floats, order: Indices) -> Floats:
@@ -75,11 +82,15 @@ def ranking_svm(ones: Floats, others: Floats, C: float, start: Floats | None = N
 
 def _without_hessian(ones: Floats, others: Floats, C: float, start: Floats) -> Floats:
     pairs = C * len(ones) * len(others)
-    units = 1 / np.sqrt(1 / pairs + ones.var(axis=0) + others.var(axis=0))  # In which the curvatures are alike.
+    units = 1 / np.sqrt(
+        1 / pairs + ones.var(axis=0) + others.var(axis=0)
+    )  # In which the curvatures are alike.
 
     def scaled(point: Floats) -> tuple[float, Floats]:
         here = _Objective(ones, others, C, point * units)
         return here.value / pairs, here.gradient * units / pairs
 
-    found = minimize(scaled, start / units, jac=True, method="L-BFGS-B", options={"maxiter": 200, "gtol": 1e-8})
+    found = minimize(
+        scaled, start / units, jac=True, method="L-BFGS-B", options={"maxiter": 200, "gtol": 1e-8}
+    )
     return np.asarray(found.x * units)

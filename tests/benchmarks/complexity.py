@@ -12,7 +12,10 @@ def by_a_loop(differences):
     """The estimate and its standard error. Each class's differences are ready-made, at no charge."""
     random = np.random.default_rng(1)
     totals = [
-        sum(np.linalg.norm((2.0 * random.integers(2, size=SIDE) - 1) @ vectors) for vectors in differences)
+        sum(
+            np.linalg.norm((2.0 * random.integers(2, size=SIDE) - 1) @ vectors)
+            for vectors in differences
+        )
         for _ in range(DRAWS)
     ]
     return 2 / SIDE**2 * np.mean(totals), 2 / SIDE**2 * np.std(totals, ddof=1) / DRAWS**0.5
@@ -24,7 +27,9 @@ def main():
     differences = [ones - np.roll(others, -shift, axis=0) for shift in range(SIDE)]
     both, labels, found = np.vstack((ones, others)), np.arange(2 * SIDE) < SIDE, []
     (slow,) = least_seconds(lambda: found.append(by_a_loop(differences)), runs=2)
-    (fast,) = least_seconds(lambda: found.append(complexity(both, labels, radius=1, draws=DRAWS)), runs=5)
+    (fast,) = least_seconds(
+        lambda: found.append(complexity(both, labels, radius=1, draws=DRAWS)), runs=5
+    )
     (theirs, their_error), ours = found[0], found[-1]
     assert ours.classes_drawn is None
     assert abs(ours.complexity - theirs) < 4 * (their_error + ours.standard_error)

@@ -11,7 +11,9 @@ from pathlib import Path
 def read(path):
     lines = [line.split() for line in Path(path).read_text().splitlines()]
     (order,) = [int(line[2]) for line in lines if line[:1] == ["p"]]
-    return order, sorted({tuple(sorted((int(line[1]) - 1, int(line[2]) - 1))) for line in lines if line[:1] == ["e"]})
+    return order, sorted(
+        {tuple(sorted((int(line[1]) - 1, int(line[2]) - 1))) for line in lines if line[:1] == ["e"]}
+    )
 
 
 def with_networkx(order, edges):

@@ -22,8 +22,13 @@ PEAK = (
 def write(path, rows, text=False):
     """Returns χ. The popularity of items has a heavy tail."""
     generator = np.random.default_rng(0)
-    user, item = generator.integers(rows // 10, size=rows), (generator.random(rows) ** 3 * rows // 50).astype(int)
-    table = pl.DataFrame({"user": user, "item": item, "rating": generator.integers(1, 6, size=rows)})
+    user, item = (
+        generator.integers(rows // 10, size=rows),
+        (generator.random(rows) ** 3 * rows // 50).astype(int),
+    )
+    table = pl.DataFrame(
+        {"user": user, "item": item, "rating": generator.integers(1, 6, size=rows)}
+    )
     if text:
         table = table.with_columns(user=pl.format("U{}", "user"), item=pl.format("item-{}", "item"))
     table.write_csv(path)
@@ -58,7 +63,9 @@ def main():
             write(path, rows)
             peaks[rows] = 1024 * int(subprocess.check_output([sys.executable, "-c", PEAK, path]))
             if rows >= ROWS:
-                print(f"{rows:,} rows: {(peaks[rows] - peaks[100]) / rows:.0f} bytes a row (target: no growth)")
+                print(
+                    f"{rows:,} rows: {(peaks[rows] - peaks[100]) / rows:.0f} bytes a row (target: no growth)"
+                )
 
 
 if __name__ == "__main__":

@@ -36,7 +36,9 @@ def peer_seconds(python, peer, path, chi):
     """None if it does not finish."""
     command = [python, Path(__file__).with_name("cover_peers.py"), peer, path]
     try:
-        run = subprocess.run(command, capture_output=True, text=True, timeout=3 * PATIENCE, check=True)
+        run = subprocess.run(
+            command, capture_output=True, text=True, timeout=3 * PATIENCE, check=True
+        )
     except subprocess.TimeoutExpired:
         return None
     except subprocess.CalledProcessError as error:
@@ -55,24 +57,43 @@ def main():
     parser.add_argument("--survey", action="store_true")
     options = parser.parse_args()
     with (options.folder / "values.tsv").open() as table:
-        values = {row["graph"]: Fraction(row["chi"]) for row in csv.DictReader(table, delimiter="\t")}
+        values = {
+            row["graph"]: Fraction(row["chi"]) for row in csv.DictReader(table, delimiter="\t")
+        }
 
-    numeric.cover(structure="multipartite:2,2,3", certificate=True)  # Imports are timed on neither side.
+    numeric.cover(
+        structure="multipartite:2,2,3", certificate=True
+    )  # Imports are timed on neither side.
     ours, theirs, right = {}, {peer: {} for peer in TARGETS}, 0
-    print(f"{'graph':16}{'exact':>6}{'solver':>9}{'checker':>9}", *(f"{peer:>9}" for peer in TARGETS))
+    print(
+        f"{'graph':16}{'exact':>6}{'solver':>9}{'checker':>9}", *(f"{peer:>9}" for peer in TARGETS)
+    )
     for name, chi in values.items():
         path = options.folder / f"{name}.col"
         result, ours[name] = timed(numeric.cover, path)
-        verified, checking = timed(numeric.verify_cover, numeric.cover(path, certificate=True), path)
-        right += (exact := result.chi == verified.chi == chi and result.optimal and verified.optimal)
+        verified, checking = timed(
+            numeric.verify_cover, numeric.cover(path, certificate=True), path
+        )
+        right += (
+            exact := result.chi == verified.chi == chi and result.optimal and verified.optimal
+        )
         for peer in TARGETS if options.peers else ():
             if options.survey or name in FINISHED[peer].split():
                 if (seconds := peer_seconds(options.peers, peer, path, chi)) is not None:
                     theirs[peer][name] = seconds
-        cells = (f"{theirs[peer][name]:9.3f}" if name in theirs[peer] else f"{'-':>9}" for peer in TARGETS)
-        print(f"{name:16}{'yes' if exact else 'NO':>6}{ours[name]:9.3f}{checking:9.3f}", *cells, flush=True)
+        cells = (
+            f"{theirs[peer][name]:9.3f}" if name in theirs[peer] else f"{'-':>9}"
+            for peer in TARGETS
+        )
+        print(
+            f"{name:16}{'yes' if exact else 'NO':>6}{ours[name]:9.3f}{checking:9.3f}",
+            *cells,
+            flush=True,
+        )
 
-    print(f"exact χ with a verified certificate: {right} of {len(values)}; solver {sum(ours.values()):.1f} s in all")
+    print(
+        f"exact χ with a verified certificate: {right} of {len(values)}; solver {sum(ours.values()):.1f} s in all"
+    )
     for peer, times in theirs.items():
         if times:
             total, own = sum(times.values()), sum(ours[name] for name in times)

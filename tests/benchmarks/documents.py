@@ -17,17 +17,23 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from tests.benchmarks.timing import sympy_import
-from theory.checker.checking import check_all
-from theory.checker.planning import plan
-from theory.checker.pool import decide_all
-from theory.documents.scanning import read_file
+from theory.drafts.deciding.checking import check_all
+from theory.drafts.deciding.planning import plan
+from theory.drafts.deciding.pool import decide_all
+from theory.drafts.document.scanner import read_file
 
 PROGRAM = [sys.executable, "-c", "from numeric.cli.main import main; main()", "check", "--json"]
 # The largest resident size of the program and of its workers, in kilobytes.
-PEAK = (
-    "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], stdout=-3); print(r.getrusage(-1).ru_maxrss)"
-)
-TURNED = {r"\le": r"\ge", r"\leq": r"\geq", r"\ge": r"\le", r"\geq": r"\leq", "<": ">", ">": "<", "=": "<"}
+PEAK = "import resource as r, subprocess, sys; subprocess.run(sys.argv[1:], stdout=-3); print(r.getrusage(-1).ru_maxrss)"
+TURNED = {
+    r"\le": r"\ge",
+    r"\leq": r"\geq",
+    r"\ge": r"\le",
+    r"\geq": r"\leq",
+    "<": ">",
+    ">": "<",
+    "=": "<",
+}
 
 
 def folders(root):
@@ -42,14 +48,23 @@ def coverage(root):
     start, steps = time.perf_counter(), []
     for files in folders(root):
         macros = [part for path in files["macros"] for part in ("--macros", path)]
-        steps += json.loads(subprocess.run([*PROGRAM, *files["body"], *macros], capture_output=True).stdout)["steps"]
-    seconds, read = time.perf_counter() - start, [step for step in steps if step["verdict"] != "unread"]
+        steps += json.loads(
+            subprocess.run([*PROGRAM, *files["body"], *macros], capture_output=True).stdout
+        )["steps"]
+    seconds, read = (
+        time.perf_counter() - start,
+        [step for step in steps if step["verdict"] != "unread"],
+    )
     print(dict(Counter(step["verdict"] for step in steps)))
-    print(f"{len(steps)} steps; {len(read)} read; {sum(not step['opaque'] for step in read)} with no opaque part")
+    print(
+        f"{len(steps)} steps; {len(read)} read; {sum(not step['opaque'] for step in read)} with no opaque part"
+    )
     print(f"{seconds:.0f} s, or {seconds / sympy_import():.0f} imports of SymPy (at most 200)")
     for step in steps:
         if step["verdict"] in ("proved", "conditional", "refuted", "vacuous"):
-            print(f"  {Path(step['file']).name}:{step['line']} {step['verdict']} {'; '.join(step['conditions'])}")
+            print(
+                f"  {Path(step['file']).name}:{step['line']} {step['verdict']} {'; '.join(step['conditions'])}"
+            )
 
 
 def scaling():
@@ -63,13 +78,22 @@ def scaling():
             letters = ("".join(chr(97 + int(digit)) for digit in str(k)) for k in range(count))
             path = Path(folder, "long.tex")
             path.write_text(
-                "".join(block.replace("LETTERS", name).replace("K", str(k)) for k, name in enumerate(letters))
+                "".join(
+                    block.replace("LETTERS", name).replace("K", str(k))
+                    for k, name in enumerate(letters)
+                )
             )
             start = time.perf_counter()
-            peak = int(subprocess.run([sys.executable, "-c", PEAK, *PROGRAM, path], capture_output=True).stdout)
+            peak = int(
+                subprocess.run(
+                    [sys.executable, "-c", PEAK, *PROGRAM, path], capture_output=True
+                ).stdout
+            )
             measured.append((time.perf_counter() - start, peak))
     (seconds, memory), (more_seconds, more_memory) = measured
-    print(f"ten times as long: time × {more_seconds / seconds:.1f}, memory × {more_memory / memory:.1f} (at most 12)")
+    print(
+        f"ten times as long: time × {more_seconds / seconds:.1f}, memory × {more_memory / memory:.1f} (at most 12)"
+    )
 
 
 def mutants(left, sign, right):
@@ -94,22 +118,41 @@ def slips(root):
     open_jobs, closed_jobs = [], []
     for files in folders(root):
         for document in (read_file(path, files["macros"]) for path in files["body"]):
-            for step, verdict in zip(plan(document).steps, check_all([document], 30).steps, strict=True):
+            for step, verdict in zip(
+                plan(document).steps, check_all([document], 30).steps, strict=True
+            ):
                 if verdict.verdict in ("proved", "conditional"):
-                    signs = [token for token in step.tokens if token.place == step.place and token.text in TURNED]
+                    signs = [
+                        token
+                        for token in step.tokens
+                        if token.place == step.place and token.text in TURNED
+                    ]
                     at = len(
-                        "".join(token.text for token in step.tokens[: step.tokens.index(signs[0])]).replace(" ", "")
+                        "".join(
+                            token.text for token in step.tokens[: step.tokens.index(signs[0])]
+                        ).replace(" ", "")
                     )
-                    split = next(k for k in range(len(step.text)) if len(step.text[: k + 1].replace(" ", "")) > at)
-                    for text in mutants(step.text[:split], signs[0].text, step.text[split + len(signs[0].text) :]):
+                    split = next(
+                        k
+                        for k in range(len(step.text))
+                        if len(step.text[: k + 1].replace(" ", "")) > at
+                    )
+                    for text in mutants(
+                        step.text[:split], signs[0].text, step.text[split + len(signs[0].text) :]
+                    ):
                         open_jobs.append(step.task._replace(text=text))
                         closed_jobs.append(
-                            step.task._replace(text=text, assume=verdict.conditions, is_closed=True, doubt="")
+                            step.task._replace(
+                                text=text, assume=verdict.conditions, is_closed=True, doubt=""
+                            )
                         )
     as_it_is, assumed = (
-        [getattr(v, "verdict", "unread") for v in decide_all(jobs, 30)] for jobs in (open_jobs, closed_jobs)
+        [getattr(v, "verdict", "unread") for v in decide_all(jobs, 30)]
+        for jobs in (open_jobs, closed_jobs)
     )
-    pairs = [(one, other) for one, other in zip(as_it_is, assumed, strict=True) if other != "proved"]
+    pairs = [
+        (one, other) for one, other in zip(as_it_is, assumed, strict=True) if other != "proved"
+    ]
     print(f"{len(pairs)} mutants not proved under the original's conditions")
     print("  as they stand:", dict(Counter(one for one, _ in pairs)))
     print("  with % assume:", dict(Counter(other for _, other in pairs)))

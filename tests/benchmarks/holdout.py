@@ -42,14 +42,21 @@ def main():
         "many ties": (labels, scores.round(1)),
         "log-normal": (labels, np.exp(scores / 2)),
     }
-    print(f"{ROWS:,} rows      auc_bound  roc_auc_score  ratio (target: at least 10, for linear scores)")
+    print(
+        f"{ROWS:,} rows      auc_bound  roc_auc_score  ratio (target: at least 10, for linear scores)"
+    )
     for name, data in cases.items():
         assert abs(numeric.auc_bound(*data).auc - roc_auc_score(*data)) < 1e-12
         ours, theirs = best(numeric.auc_bound, *data), best(roc_auc_score, *data, runs=3)
         print(f"{name:18}{1000 * ours:8.1f} ms{1000 * theirs:12.1f} ms{theirs / ours:7.1f}")
-    times = {rows: best(numeric.auc_bound, *sample(rows), runs=5) for rows in (ROWS // 10, ROWS, 10 * ROWS)}
+    times = {
+        rows: best(numeric.auc_bound, *sample(rows), runs=5)
+        for rows in (ROWS // 10, ROWS, 10 * ROWS)
+    }
     for rows in (ROWS, 10 * ROWS):
-        print(f"{rows // 10:,} to {rows:,} rows: {times[rows] / times[rows // 10]:.1f} times as long (target: ≤ 15)")
+        print(
+            f"{rows // 10:,} to {rows:,} rows: {times[rows] / times[rows // 10]:.1f} times as long (target: ≤ 15)"
+        )
 
 
 if __name__ == "__main__":

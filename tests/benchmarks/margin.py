@@ -47,7 +47,10 @@ def main():
     assert abs(bound().auc - roc_auc_score(y, X @ w)) < 1e-9
     tenth = ROWS // 10
     bare, fixed, chosen, small = least_seconds(
-        lambda: roc_auc_score(y, X @ w), bound, lambda: bound(radius=None), lambda: bound(X[:tenth], y[:tenth])
+        lambda: roc_auc_score(y, X @ w),
+        bound,
+        lambda: bound(radius=None),
+        lambda: bound(X[:tenth], y[:tenth]),
     )
     print(f"{ROWS:,} rows of {FEATURES} features; roc_auc_score takes {bare:.3f} s")
     print(f"margin_bound: {fixed:.3f} s, {bare / fixed:.1f} times as fast (target: 2.5)")

@@ -14,14 +14,18 @@ def main():
     X, y, _ = sample(ROWS)
     ones, others = X[y == 1][:SIDE], X[y == 0][:SIDE]
     pairs = (ones[:, None] - others).reshape(-1, FEATURES)
-    signs = np.resize([1.0, -1.0], len(pairs))  # LinearSVC needs two classes; the objective is the same.
+    signs = np.resize(
+        [1.0, -1.0], len(pairs)
+    )  # LinearSVC needs two classes; the objective is the same.
     signed = pairs * signs[:, None]
 
     def objective(w):
         return w @ w / 2 + C * (np.maximum(1 - pairs @ w, 0) ** 2).sum()
 
     model = LinearSVC(C=C, fit_intercept=False)
-    (theirs,) = least_seconds(lambda: model.fit(signed, signs), runs=2)  # Forming the pairs is not counted.
+    (theirs,) = least_seconds(
+        lambda: model.fit(signed, signs), runs=2
+    )  # Forming the pairs is not counted.
     (ours,) = least_seconds(lambda: ranking_svm(ones, others, C))
     reached, target = objective(ranking_svm(ones, others, C)), objective(model.coef_[0])
     print(
@@ -31,7 +35,9 @@ def main():
     print(f"{theirs / ours:.0f} times as fast (target: 200)")
     both, labels = np.vstack((ones, others)), np.arange(2 * SIDE) < SIDE
     whole, large = least_seconds(lambda: fit_ranker(both, labels), lambda: fit_ranker(X, y), runs=2)
-    print(f"fit_ranker, with its search and certificate: {whole:.3f} s; on {ROWS:,} rows {large:.2f} s")
+    print(
+        f"fit_ranker, with its search and certificate: {whole:.3f} s; on {ROWS:,} rows {large:.2f} s"
+    )
 
 
 if __name__ == "__main__":

@@ -4,9 +4,9 @@ import sys
 from collections import Counter
 
 from tests.support.generated import FAMILIES, fault, generate
-from theory.checker.checking import check_all
-from theory.checker.verdict import VERDICTS
-from theory.documents.scanning import read_claim
+from theory.drafts.deciding.checking import check_all
+from theory.drafts.deciding.verdict import VERDICTS
+from theory.drafts.document.scanner import read_claim
 
 SECONDS_PER_STEP = 2
 
@@ -16,7 +16,11 @@ def audit(seeds, seconds=SECONDS_PER_STEP):
     steps = [generate(seed) for seed in seeds]
     verdicts = check_all([read_claim(step.claim, step.assume) for step in steps], seconds).steps
     pairs = list(zip(steps, verdicts, strict=True))
-    faults = [f"{step.assume} {step.claim}: {found}" for step, verdict in pairs if (found := fault(step, verdict))]
+    faults = [
+        f"{step.assume} {step.claim}: {found}"
+        for step, verdict in pairs
+        if (found := fault(step, verdict))
+    ]
     return Counter((step.family, verdict.verdict) for step, verdict in pairs), faults
 
 
@@ -28,5 +32,10 @@ if __name__ == "__main__":
         counts, wrong = counts + more, wrong + len(faults)
         print(*faults, f"{counts.total()} steps, {wrong} wrong", sep="\n", flush=True)
     for family in FAMILIES:
-        print(f"{family:10}", ", ".join(f"{counts[family, name]} {name}" for name in VERDICTS if counts[family, name]))
+        print(
+            f"{family:10}",
+            ", ".join(
+                f"{counts[family, name]} {name}" for name in VERDICTS if counts[family, name]
+            ),
+        )
     sys.exit(bool(wrong))

@@ -15,14 +15,14 @@ import sympy
 import z3
 
 from tests.benchmarks.timing import sympy_import
-from theory.bridge.to_sympy import to_sympy
-from theory.checker.checking import check_all
-from theory.documents.scanning import read_claim
-from theory.kernel.arithmetic import Effort, script_for, solver_for
-from theory.proof.formulas import atoms
-from theory.reading.steps import Display
-from theory.terms.core import Var, subterms
-from theory.terms.language import FORALL, natural, sqrt
+from theory.drafts.deciding.checking import check_all
+from theory.drafts.document.scanner import read_claim
+from theory.drafts.reading.steps import Display
+from theory.logic.bridge.to_sympy import to_sympy
+from theory.logic.kernel.arithmetic import Effort, script_for, solver_for
+from theory.logic.proof.formulas import atoms
+from theory.logic.terms.core import Var, subterms
+from theory.logic.terms.language import FORALL, natural, sqrt
 
 PEER_SECONDS = 5
 
@@ -35,10 +35,17 @@ def by_sympy(reading):
     for variable in (v for v in reading.claim.free if isinstance(to_sympy(v), sympy.Symbol)):
         plain, is_count = to_sympy(variable), natural(variable) in reading.hypotheses
         signs = {"positive": is_count or any(r.canonical == (plain > 0) for r in relations)}
-        signs |= {"nonnegative": any(r.canonical == (plain >= 0) for r in relations), "integer": is_count}
-        symbols[plain] = sympy.Symbol(plain.name, real=True, **{name: True for name in signs if signs[name]})
+        signs |= {
+            "nonnegative": any(r.canonical == (plain >= 0) for r in relations),
+            "integer": is_count,
+        }
+        symbols[plain] = sympy.Symbol(
+            plain.name, real=True, **{name: True for name in signs if signs[name]}
+        )
     for equation in (r for r in relations if isinstance(r, sympy.Eq) and r.lhs.is_Symbol):
-        claim = claim.func(*(side.subs(equation.lhs, equation.rhs) for side in claim.args), evaluate=False)
+        claim = claim.func(
+            *(side.subs(equation.lhs, equation.rhs) for side in claim.args), evaluate=False
+        )
     answer = claim.func(sympy.simplify((claim.lhs - claim.rhs).subs(symbols).doit()), 0)
     if answer not in (sympy.true, sympy.false):
         answer = sympy.ask(answer, sympy.And(*(relation.subs(symbols) for relation in relations)))
@@ -48,9 +55,16 @@ def by_sympy(reading):
 def by_z3(reading):
     """Real and integer arithmetic with square roots. A model counts only if nothing was opaque."""
     formulas = [*reading.hypotheses, ~reading.claim]
-    roots = {part for formula in formulas for part in subterms(formula) if part.operator is sqrt and part.operands}
+    roots = {
+        part
+        for formula in formulas
+        for part in subterms(formula)
+        if part.operator is sqrt and part.operands
+    }
     formulas += [(root >= 0) & (root**2).eq(root.operands[0]) for root in roots if not root.loose]
-    is_faithful = all(isinstance(atom, Var) or atom in roots for formula in formulas for atom in atoms(formula))
+    is_faithful = all(
+        isinstance(atom, Var) or atom in roots for formula in formulas for atom in atoms(formula)
+    )
     for exact, method in ((False, "qfnra-nlsat"), (True, "smt")):
         script = script_for(formulas, exact)
         answer = solver_for(script, method, 20 * Effort.NORMAL).check()
@@ -79,18 +93,27 @@ def with_peer(peer, cases):
 
 
 def with_fracbound(cases):
-    return [found.verdict for found in check_all([read_claim(c["claim"], c["assume"]) for c in cases], 30).steps]
+    return [
+        found.verdict
+        for found in check_all([read_claim(c["claim"], c["assume"]) for c in cases], 30).steps
+    ]
 
 
 if __name__ == "__main__":
-    path = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "cases" / "steps.jsonl"
+    path = (
+        Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "cases" / "steps.jsonl"
+    )
     cases, unit = [json.loads(line) for line in path.read_text().splitlines()], sympy_import()
     print(f"{len(cases)} cases; import sympy {unit:.2f} s")
     for name, peer in (("fracbound", None), ("SymPy", by_sympy), ("z3", by_z3)):
         start = time.perf_counter()
         verdicts = with_fracbound(cases) if peer is None else with_peer(peer, cases)
         seconds = time.perf_counter() - start
-        counts = Counter((case["truth"], verdict) for case, verdict in zip(cases, verdicts, strict=True))
+        counts = Counter(
+            (case["truth"], verdict) for case, verdict in zip(cases, verdicts, strict=True)
+        )
         right = f"{counts[True, 'proved']} proved, {counts[False, 'refuted']} refuted"
         wrong = counts[True, "refuted"] + counts[False, "proved"]
-        print(f"{name:10} {right}, {wrong} wrong, {seconds:.0f} s ({seconds / unit:.0f} imports of SymPy)")
+        print(
+            f"{name:10} {right}, {wrong} wrong, {seconds:.0f} s ({seconds / unit:.0f} imports of SymPy)"
+        )

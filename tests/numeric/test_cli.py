@@ -10,7 +10,7 @@ import pytest
 
 import numeric
 from tests.support.cli import fracbound
-from theory.results.catalogue import STATEMENTS
+from theory.bounds.results.catalogue import STATEMENTS
 
 TABLE = "a,b,y\n2,0,1\n1,1,1\n0,0,0\n-1,1,0\n1,0,0\n"
 SCORER = ["--label", "y", "--features", "a,b", "--weights", "0.5,0", "--radius", "0.5"]
@@ -19,7 +19,9 @@ SCORER = ["--label", "y", "--features", "a,b", "--weights", "0.5,0", "--radius",
 @pytest.fixture
 def bound(tmp_path):
     def run(content=TABLE, *options):
-        (tmp_path / "table.csv").write_bytes(content.encode() if isinstance(content, str) else content)
+        (tmp_path / "table.csv").write_bytes(
+            content.encode() if isinstance(content, str) else content
+        )
         return fracbound("bound", tmp_path / "table.csv", *SCORER, *options)
 
     return run
@@ -32,7 +34,9 @@ def test_demo():
     assert r"3\sqrt{\frac{\ln(2/\delta)}{2n}}" in run.out
     assert "the true AUC is at least 0.6541" in run.out
     assert "the true AUC is at least 0.8870" in run.out
-    assert fracbound("demo", "--json").json["bound"]["risk_bound"] == pytest.approx(0.3458764557, abs=1e-10)
+    assert fracbound("demo", "--json").json["bound"]["risk_bound"] == pytest.approx(
+        0.3458764557, abs=1e-10
+    )
 
 
 def test_prove():
@@ -40,9 +44,13 @@ def test_prove():
     assert [result["verdict"] for result in results] == ["proved"] * len(STATEMENTS)
     assert set(results[1]) == {"id", "verdict", "hypotheses", "axioms"}
     assert f"{len(STATEMENTS)} of {len(STATEMENTS)} proved" in fracbound("prove", "--steps").out
-    assert "[Jensen's inequality: the square root is concave]" in fracbound("prove", "thm6.2", "--steps").out
+    assert (
+        "[Jensen's inequality: the square root is concave]"
+        in fracbound("prove", "thm6.2", "--steps").out
+    )
     assert "Markov's inequality" in [
-        s["reason"] for s in fracbound("prove", "thm2", "--steps", "--json").json["results"][0]["steps"]
+        s["reason"]
+        for s in fracbound("prove", "thm2", "--steps", "--json").json["results"][0]["steps"]
     ]
 
 
@@ -63,7 +71,9 @@ def test_bound(bound):
         "method", "delta", "n_positive", "n_negative", "auc", "empirical", "risk_bound", "vacuous", "complexity",
         "confidence", "auc_lower_bound", "beats_chance", "theorem",
     }  # fmt: skip
-    assert bound(TABLE, "--task", "classification", "--json").json["risk_bound"] == pytest.approx(3.022084386)
+    assert bound(TABLE, "--task", "classification", "--json").json["risk_bound"] == pytest.approx(
+        3.022084386
+    )
     text = bound().out
     for expected in ("0.3333333", "1.3540064", "2.8809684", "4.5683081", "tells you nothing"):
         assert expected in text
@@ -75,9 +85,9 @@ def test_a_bound_that_does_not_beat_chance_says_so(bound):
     assert "nothing" not in text
 
 
-ROWS = "y;s;user;loss\n" + "".join(f"{i % 2};{i % 2 + i % 3 / 2};u{i // 4};{i % 5 / 8}\n" for i in range(400)).replace(
-    ".", ","
-)
+ROWS = "y;s;user;loss\n" + "".join(
+    f"{i % 2};{i % 2 + i % 3 / 2};u{i // 4};{i % 5 / 8}\n" for i in range(400)
+).replace(".", ",")
 SCORES, LOSSES = ["--label", "y", "--score", "s"], ["--loss", "loss", "--dependent-by", "user"]
 FIT = ["--label", "y", "--features", "s,loss", "--fit"]
 
@@ -99,13 +109,25 @@ def test_held_out_scores(rows):
                     "auc_lower_bound", "beats_chance"):  # fmt: skip
             assert found[key] == getattr(expected, key)
     assert "approximate, and no guarantee" in fracbound("bound", rows, *SCORES).out
-    assert "negate the scores" in " ".join(fracbound("bound", rows, *SCORES, "--positive", "0").out.split())
+    assert "negate the scores" in " ".join(
+        fracbound("bound", rows, *SCORES, "--positive", "0").out.split()
+    )
 
 
 def test_held_out_losses(rows):
     found = fracbound("bound", rows, *LOSSES, "--json").json
-    assert (found["method"], found["chi"], found["effective_size"], found["empirical"]) == ("kl", "4", 100, 0.25)
-    assert found == fracbound("bound", rows, "--loss", "loss", "--structure", "multiclass:100,5", "--json").json
+    assert (found["method"], found["chi"], found["effective_size"], found["empirical"]) == (
+        "kl",
+        "4",
+        100,
+        0.25,
+    )
+    assert (
+        found
+        == fracbound(
+            "bound", rows, "--loss", "loss", "--structure", "multiclass:100,5", "--json"
+        ).json
+    )
     assert "same expected loss" in fracbound("bound", rows, *LOSSES, "--method", "tail-mean").out
 
 
@@ -113,7 +135,10 @@ def test_fitted_weights_can_be_given_back(rows):
     fitted = fracbound("bound", rows, *FIT, "--json").json
     weights = ",".join(map(str, fitted["weights"]))
     again = fracbound("bound", rows, *FIT[:-1], "--weights", weights, "--json").json
-    assert (fitted["method"], fitted["risk_bound"]) == ("thm7b-uniform", pytest.approx(again["risk_bound"]))
+    assert (fitted["method"], fitted["risk_bound"]) == (
+        "thm7b-uniform",
+        pytest.approx(again["risk_bound"]),
+    )
     assert "The weights, scaled" in fracbound("bound", rows, *FIT).out
 
 
@@ -150,31 +175,45 @@ def test_options_that_do_not_fit(rows, options, message):
 def test_simulate(tmp_path):
     arguments = ["simulate", "--structure", "clusters:9,9,9,9,9,9,5", "--trials", "300"]
     run = fracbound(*arguments, "--plot", tmp_path / "a.svg")
-    assert ("fails too often" in run.out, "tail-mean does not apply" in run.out, run.err) == (True, True, "")
+    assert ("fails too often" in run.out, "tail-mean does not apply" in run.out, run.err) == (
+        True,
+        True,
+        "",
+    )
     assert "How often it fails" in (tmp_path / "a.svg").read_text("utf-8")
     methods = [outcome["method"] for outcome in fracbound(*arguments, "--json").json["methods"]]
     assert methods == ["kl", "hoeffding", "iid-kl", "iid-hoeffding"]
 
 
 def test_a_plot_is_written_but_never_over_the_input(rows):
-    assert fracbound("bound", rows, *FIT, "--plot", rows.with_suffix(".png"), "--json").json["method"]
+    assert fracbound("bound", rows, *FIT, "--plot", rows.with_suffix(".png"), "--json").json[
+        "method"
+    ]
     assert rows.with_suffix(".png").read_bytes().startswith(b"\x89PNG")
     oddly_named = rows.rename(rows.with_suffix(".svg"))
-    assert "never overwritten" in fracbound("bound", oddly_named, *LOSSES, "--plot", oddly_named).err
+    assert (
+        "never overwritten" in fracbound("bound", oddly_named, *LOSSES, "--plot", oddly_named).err
+    )
     assert oddly_named.read_text() == ROWS
 
 
 def test_a_plot_shows_the_results_own_numbers():
     result = numeric.auc_bound([0, 1] * 100, [0, 1, 2, 3] * 50)
     curves, bars = numeric.plot(result).axes
-    assert [bar.get_width() for bar in bars.patches][::3] == [result.risk_bound, 1 - result.delong_interval[0]]
+    assert [bar.get_width() for bar in bars.patches][::3] == [
+        result.risk_bound,
+        1 - result.delong_interval[0],
+    ]
     sizes, bounds = curves.lines[0].get_data()
     assert bounds[sizes > 200].max() < result.risk_bound < bounds[sizes < 200].min()
 
 
 def test_plots_without_matplotlib(rows, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "fracbound[plots]" in fracbound("bound", rows, *SCORES, "--plot", rows.with_suffix(".png")).err
+    assert (
+        "fracbound[plots]"
+        in fracbound("bound", rows, *SCORES, "--plot", rows.with_suffix(".png")).err
+    )
 
 
 @pytest.mark.parametrize(
@@ -220,7 +259,12 @@ def test_bad_arguments(arguments, message):
 
 def test_help_imports_no_heavy_library():
     code = "import sys, numeric.cli.main; print([m for m in ('sympy', 'numpy', 'z3', 'polars') if m in sys.modules])"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+    assert (
+        subprocess.run(
+            [sys.executable, "-c", code], capture_output=True, text=True, check=True
+        ).stdout
+        == "[]\n"
+    )
 
 
 def test_version():
@@ -228,7 +272,9 @@ def test_version():
 
 
 def test_shell_completion(monkeypatch):
-    for name, value in dict(_FRACBOUND_COMPLETE="complete_bash", COMP_WORDS="fracbound sim", COMP_CWORD="1").items():
+    for name, value in dict(
+        _FRACBOUND_COMPLETE="complete_bash", COMP_WORDS="fracbound sim", COMP_CWORD="1"
+    ).items():
         monkeypatch.setenv(name, value)
     assert fracbound().out == "simulate\n"
 
@@ -249,8 +295,12 @@ def test_a_closed_pipe_ends_quietly():
 
 def test_the_flights_give_what_the_manual_says():
     root = Path(__file__).parents[2]
-    lines = re.findall(r"\| `(--[^`]*)` \| (0\.\d+) \|", (root / "docs" / "choosing.md").read_text("utf-8"))
+    lines = re.findall(
+        r"\| `(--[^`]*)` \| (0\.\d+) \|", (root / "docs" / "choosing.md").read_text("utf-8")
+    )
     assert len(lines) == 7
     for options, figure in lines:
-        run = fracbound("bound", root / "numeric" / "data" / "flights.csv", "--label", "late", *options.split())
+        run = fracbound(
+            "bound", root / "numeric" / "data" / "flights.csv", "--label", "late", *options.split()
+        )
         assert f"the true AUC is at least {figure}." in run.out

@@ -22,14 +22,22 @@ FOUR_SCORERS = {"values": np.hstack((X, -X)) / 2, "ramp": True}
 KERNELS = [
     ({}, {"metric": "linear"}),
     ({"kernel": "gaussian", "gamma": 0.3}, {"metric": "rbf", "gamma": 0.3}),
-    ({"kernel": "polynomial", "degree": 2}, {"metric": "poly", "degree": 2, "gamma": 1, "coef0": 1}),
+    (
+        {"kernel": "polynomial", "degree": 2},
+        {"metric": "poly", "degree": 2, "gamma": 1, "coef0": 1},
+    ),
 ]
 
 
 def by_definition(cover, count, supremum):
     means = (
         weight
-        * np.mean([supremum(list(members), np.array(s)) for s in itertools.product((-1, 1), repeat=len(members))])
+        * np.mean(
+            [
+                supremum(list(members), np.array(s))
+                for s in itertools.product((-1, 1), repeat=len(members))
+            ]
+        )
         for weight, members in cover
     )
     return 2 / count * sum(means)
@@ -58,15 +66,23 @@ def test_an_optimal_cover_need_not_give_the_least_complexity():
     path = [(0, 1), (1, 2), (2, 3), (3, 4)]
     for cover, expected in (([[0, 2], [1, 3]], 1), ([[0, 3], [1], [2]], 0.5)):
         structure = theory.structure(path, cover=[(1, members) for members in cover])
-        assert complexity([1, 0, 0, 1], radius=1, structure=structure).complexity == pytest.approx(expected)
+        assert complexity([1, 0, 0, 1], radius=1, structure=structure).complexity == pytest.approx(
+            expected
+        )
 
 
-@pytest.mark.parametrize("name", ["iid:7", "pairs:5", "cyclic-windows:7,3", "clusters:3,1,2,2", "multipartite:1,1,3"])
+@pytest.mark.parametrize(
+    "name", ["iid:7", "pairs:5", "cyclic-windows:7,3", "clusters:3,1,2,2", "multipartite:1,1,3"]
+)
 def test_structures_give_the_definition(name):
     structure = theory.structure(name)
     count = structure.examples
     rows = np.random.default_rng(0).normal(size=(count, 3))
-    cover = structure.cover() if structure.kind.cover else numeric.cover(structure=name, certificate=True).cover
+    cover = (
+        structure.cover()
+        if structure.kind.cover
+        else numeric.cover(structure=name, certificate=True).cover
+    )
     for ours, theirs in KERNELS:
         gram = pairwise_kernels(rows, **theirs)
         expected = by_definition(cover, count, of_ball(gram))
@@ -74,10 +90,14 @@ def test_structures_give_the_definition(name):
             result = complexity(radius=2, structure=name, **given)
             assert result.complexity == pytest.approx(2 * expected, rel=1e-9)
             assert (
-                result.complexity <= result.bound == pytest.approx(4 * math.sqrt(structure.chi * gram.trace()) / count)
+                result.complexity
+                <= result.bound
+                == pytest.approx(4 * math.sqrt(structure.chi * gram.trace()) / count)
             )
     finite = complexity(values=rows, structure=name)
-    assert finite.complexity == pytest.approx(by_definition(cover, count, lambda at, signs: max(signs @ rows[at])))
+    assert finite.complexity == pytest.approx(
+        by_definition(cover, count, lambda at, signs: max(signs @ rows[at]))
+    )
     assert finite.complexity <= finite.bound
 
 
@@ -86,15 +106,21 @@ def test_structures_give_the_definition(name):
 def test_pairs_use_the_cover_of_the_bipartite_structure(ones, others, ours, theirs):
     rows = np.random.default_rng(1).normal(size=(ones + others, 2))
     structure = theory.structure(f"bipartite:{ones},{others}")
-    difference = np.array([np.eye(len(rows))[i] - np.eye(len(rows))[j] for i, j in structure.supports()])
+    difference = np.array(
+        [np.eye(len(rows))[i] - np.eye(len(rows))[j] for i, j in structure.supports()]
+    )
     gram = difference @ pairwise_kernels(rows, **theirs) @ difference.T
     result = complexity(rows, np.arange(len(rows)) < ones, radius=1, **ours)
-    assert result.complexity == pytest.approx(by_definition(structure.cover(), len(gram), of_ball(gram)), rel=1e-9)
+    assert result.complexity == pytest.approx(
+        by_definition(structure.cover(), len(gram), of_ball(gram)), rel=1e-9
+    )
 
 
 def test_massarts_bound_on_pairs_ignores_each_scorers_offset():
     scores, labels = np.random.default_rng(2).normal(size=(14, 5)), np.arange(14) % 2
-    plain, shifted = (complexity(values=scores + offsets, y=labels) for offsets in (0, 100 * np.arange(5)))
+    plain, shifted = (
+        complexity(values=scores + offsets, y=labels) for offsets in (0, 100 * np.arange(5))
+    )
     assert (shifted.complexity, shifted.bound) == pytest.approx((plain.complexity, plain.bound))
     assert 0 < plain.complexity < plain.bound
     assert complexity(values=scores[:, 0]).complexity == complexity(values=scores[:, 0]).bound == 0
@@ -111,7 +137,9 @@ def standardised_errors(truth, **given):
 def test_monte_carlo_is_unbiased_and_knows_its_error(family, monkeypatch):
     count = 200 if family == "some classes" else 16
     rows, labels = np.random.default_rng(3).normal(size=(count, 2)), np.arange(count) < 7
-    given = {"finite": {"values": rows}, "gaussian": {"X": rows, **GAUSSIAN}}.get(family, {"X": rows, "radius": 1})
+    given = {"finite": {"values": rows}, "gaussian": {"X": rows, **GAUSSIAN}}.get(
+        family, {"X": rows, "radius": 1}
+    )
     truth = complexity(y=labels, **given)
     assert truth.exact
     if family == "some classes":
@@ -124,7 +152,9 @@ def test_monte_carlo_is_unbiased_and_knows_its_error(family, monkeypatch):
 
 def test_classes_are_drawn_by_their_weight(monkeypatch):
     # Every example is alone in 1 class of weight 1/10, and the rest of its weight is in 1 of 10 large classes.
-    cover = [(Fraction(1, 10), [i]) for i in range(60)] + [(Fraction(9, 10), range(i, 60, 10)) for i in range(10)]
+    cover = [(Fraction(1, 10), [i]) for i in range(60)] + [
+        (Fraction(9, 10), range(i, 60, 10)) for i in range(10)
+    ]
     given = {"X": np.arange(60), "radius": 1, "structure": theory.structure("iid:60", cover=cover)}
     truth = complexity(**given).complexity
     monkeypatch.setattr(averaging, "_PATIENT", 1)
@@ -152,9 +182,13 @@ def test_draws_made_in_several_rounds_are_pooled(monkeypatch):
 @pytest.mark.parametrize("unit", [1e-100, 1e100])
 @pytest.mark.parametrize("family", ["X", "values"])
 def test_estimates_survive_any_unit_and_offset(family, unit):
-    rows, given = np.random.default_rng(6).normal(size=(60, 3)), {"radius": 1} if family == "X" else {}
+    rows, given = (
+        np.random.default_rng(6).normal(size=(60, 3)),
+        {"radius": 1} if family == "X" else {},
+    )
     plain, moved = (
-        complexity(**{family: z}, y=np.arange(60) % 2, draws=50, **given) for z in (rows, (rows + 1e9) * unit)
+        complexity(**{family: z}, y=np.arange(60) % 2, draws=50, **given)
+        for z in (rows, (rows + 1e9) * unit)
     )
     assert moved.complexity / unit == pytest.approx(plain.complexity, rel=1e-5)
 
@@ -218,7 +252,9 @@ def test_the_command(command):
     assert command(f"{ball} 0.5 --json").json == complexity(X, y, radius=0.5).as_dict()
     gaussian = command(f"{ball} 1.5 --kernel gaussian --gamma {math.log(2)} --json").json
     assert gaussian["complexity"] == pytest.approx(2.616320449, abs=1e-9)
-    assert all(part in command(f"{ball} 0.5").out for part in ("6 pairs", "1.153468  (exact)", "1.354006"))
+    assert all(
+        part in command(f"{ball} 0.5").out for part in ("6 pairs", "1.153468  (exact)", "1.354006")
+    )
     assert command("--values a,b --dependent-by home=away --json").json["chi"] == "5/2"
     assert "not machine-checked" in command("--values a,b --structure windows:6,2").out
     assert "no guarantee" in command("--values a,b --draws 10").out
@@ -230,7 +266,10 @@ def test_the_command(command):
         ("--radius 1", "either --features"),
         ("--features a", "needs a radius"),
         ("--features a,c --radius 1", "no column 'c'"),
-        ("--features a --radius 1 --kernel gaussian --gamma scale", "fixed before the data are seen"),
+        (
+            "--features a --radius 1 --kernel gaussian --gamma scale",
+            "fixed before the data are seen",
+        ),
         ("--values a --label y --dependent-by home", "neither --label"),
         ("--values a --dependent-by a=b", "row 3 of"),
         ("--values a --dependent-by home --timeout nan", "positive number of seconds"),

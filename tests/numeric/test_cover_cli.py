@@ -25,7 +25,9 @@ def lines(form):
 def test_the_keys_and_the_text(cover):
     graph = nx.mycielski_graph(4)
     content = "p edge 11 20\n" + "".join(f"e {u + 1} {v + 1}\n" for u, v in graph.edges)
-    expected = dict(examples=11, chi="29/10", optimal=True, lower_bound="29/10", method="column generation")
+    expected = dict(
+        examples=11, chi="29/10", optimal=True, lower_bound="29/10", method="column generation"
+    )
     assert cover(content, "--json").json == expected
     assert cover(content) == (0, "N = 11\nχ = 29/10 = 2.9  (column generation)\n", "")
     assert cover(content, "--timeout", "1e-9").out.startswith("N = 11\nχ ≤ 4  (colouring)\nχ ≥ 2\n")
@@ -33,7 +35,13 @@ def test_the_keys_and_the_text(cover):
 
 def test_a_saved_certificate_is_read_and_checked(cover, tmp_path):
     saved, content = tmp_path / "saved.json", cover(PENTAGON, "--certificate", "--json").json
-    assert sorted(entry["members"] for entry in content["cover"]) == [[1, 3], [1, 4], [2, 4], [2, 5], [3, 5]]
+    assert sorted(entry["members"] for entry in content["cover"]) == [
+        [1, 3],
+        [1, 4],
+        [2, 4],
+        [2, 5],
+        [3, 5],
+    ]
     assert (content["format"], content["dual"]) == (1, dict.fromkeys("12345", "1/2"))
     saved.write_text(json.dumps(content), "utf-16")
     assert cover(PENTAGON, "--verify", saved, "--json").json["verified"]
@@ -104,20 +112,32 @@ def test_a_list_without_edges_is_refused(cover, content):
 
 def test_a_table(cover):
     table = "user;item;rating\nann;pen;1\nann;ink;2\nbo;pen;3\ncy;pen;4\n"
-    content = cover(table, "--dependent-by", "user, item", "--certificate", "--json", name="t.csv").json
-    assert (content["examples"], content["chi"], content["dual"]) == (4, "3", dict.fromkeys("134", "1"))
+    content = cover(
+        table, "--dependent-by", "user, item", "--certificate", "--json", name="t.csv"
+    ).json
+    assert (content["examples"], content["chi"], content["dual"]) == (
+        4,
+        "3",
+        dict.fromkeys("134", "1"),
+    )
     assert cover(table, "--dependent-by", "item", "--dependent-by", "user", name="t.csv").out == (
         "Rows are dependent if they have the same item or user.\nN = 4\nχ = 3  (user-item)\n"
         "In a bound, these rows are worth N/χ = 1.3 independent ones.\n"
     )
-    assert "'item' is missing in row 6" in cover(table + "di;;5\n", "--dependent-by", "item", name="t.csv").err
+    assert (
+        "'item' is missing in row 6"
+        in cover(table + "di;;5\n", "--dependent-by", "item", name="t.csv").err
+    )
 
 
 def test_structures():
     content = fracbound("cover", "--structure", "bipartite:40000,25000", "--json").json
     assert (content["examples"], content["chi"], content["optimal"]) == (10**9, "40000", True)
     assert fracbound("cover", "--structure", "multiclass", "--json").json["chi"] == "K - 1"
-    assert len(fracbound("cover", "--structure", "pairs:41", "--certificate", "--json").json["cover"]) == 41
+    assert (
+        len(fracbound("cover", "--structure", "pairs:41", "--certificate", "--json").json["cover"])
+        == 41
+    )
 
 
 @pytest.mark.parametrize(

@@ -37,13 +37,20 @@ def test_every_sample_of_biased_bits(name, loss, delta):
     structure = theory.structure(name)
     supports = structure.supports()
     bits = np.array(list(product([0, 1], repeat=1 + max(map(max, supports)))))
-    losses = np.array([getattr(bits[:, list(support)], loss.__name__)(axis=1) for support in supports]).T
+    losses = np.array(
+        [getattr(bits[:, list(support)], loss.__name__)(axis=1) for support in supports]
+    ).T
     means, ones = losses.mean(axis=1), bits.sum(axis=1)
-    laws = [(law @ means, law) for law in (p**ones * (1 - p) ** (bits.shape[1] - ones) for p in RISKS)]
+    laws = [
+        (law @ means, law) for law in (p**ones * (1 - p) ** (bits.shape[1] - ones) for p in RISKS)
+    ]
     _, examples, outcome = np.unique(means, return_index=True, return_inverse=True)
 
     def failure(method, structure):
-        bounds = [numeric.loss_bound(losses[at], structure=structure, method=method, delta=delta) for at in examples]
+        bounds = [
+            numeric.loss_bound(losses[at], structure=structure, method=method, delta=delta)
+            for at in examples
+        ]
         return worst_failure(np.array([bound.risk_bound for bound in bounds])[outcome], laws)
 
     uneven = name in ("cyclic-windows:11,2", "clusters:9,9,8,7,5,5,1,1")
@@ -61,14 +68,24 @@ def test_every_ranking_of_a_small_sample(delta):
 
     def law(theta):
         weights = np.where(orders, theta, 1)
-        return math.factorial(ones) * math.factorial(others) * (weights / weights.cumsum(axis=1)).prod(axis=1)
+        return (
+            math.factorial(ones)
+            * math.factorial(others)
+            * (weights / weights.cumsum(axis=1)).prod(axis=1)
+        )
 
     laws = [(risk, law(1 / risk - 1)) for risk in RISKS]
     assert [chances.sum() for _, chances in laws] == pytest.approx([1] * len(laws))
     _, examples, outcome = np.unique(orders @ range(12), return_index=True, return_inverse=True)
     for method in THEOREMS:
-        results = [numeric.auc_bound(orders[at], range(12), method=method, delta=delta) for at in examples]
-        assert 0 < worst_failure(np.array([result.risk_bound for result in results])[outcome], laws) <= delta
+        results = [
+            numeric.auc_bound(orders[at], range(12), method=method, delta=delta) for at in examples
+        ]
+        assert (
+            0
+            < worst_failure(np.array([result.risk_bound for result in results])[outcome], laws)
+            <= delta
+        )
     empirical = np.array([result.empirical for result in results])[outcome]
     assert worst_failure(risk_bound("kl", empirical, ones * others, 1, delta), laws) > delta
 
@@ -85,12 +102,18 @@ def test_the_bounds_are_sharp_where_one_class_decides(method):
 def test_tail_mean_would_fail_on_unequal_clusters():
     """Clusters of sizes 2 and 1, whose losses are 1 with chances p and q, taken for two examples."""
     bounds = risk_bound("tail-mean", np.array([0, 1, 2, 3]) / 3, 2, 1, 0.05)
-    laws = [((2 * p + q) / 3, np.outer([1 - p, p], [1 - q, q]).ravel()) for p in RISKS for q in (0, *RISKS, 1)]
+    laws = [
+        ((2 * p + q) / 3, np.outer([1 - p, p], [1 - q, q]).ravel())
+        for p in RISKS
+        for q in (0, *RISKS, 1)
+    ]
     assert worst_failure(bounds, laws) > 0.05
     assert worst_failure(risk_bound("kl", np.array([0, 1, 2, 3]) / 3, 3, 2, 0.05), laws) <= 0.05
 
 
-@pytest.mark.parametrize("name", ["bipartite:60,200", "pairs:40", "windows:509,10", "multiclass:100,11"])
+@pytest.mark.parametrize(
+    "name", ["bipartite:60,200", "pairs:40", "windows:509,10", "multiclass:100,11"]
+)
 def test_simulated_samples(name):
     result = numeric.simulate(name, risk=0.3, trials=1000, seed=1)
     for method in THEOREMS:
@@ -110,7 +133,10 @@ def test_delongs_limit_fails_too_often_at_a_high_auc():
 def test_a_simulation_agrees_with_the_binomial_law():
     result, counts = numeric.simulate("iid:40", risk=0.3, delta=0.3, trials=20_000), np.arange(41)
     for method in THEOREMS:
-        bounds, chances = risk_bound(method, counts / 40, 40, 1, 0.3), stats.binom.pmf(counts, 40, 0.3)
+        bounds, chances = (
+            risk_bound(method, counts / 40, 40, 1, 0.3),
+            stats.binom.pmf(counts, 40, 0.3),
+        )
         assert result[method].failure_rate == pytest.approx(chances[bounds < 0.3].sum(), abs=0.007)
         assert result[method].mean_slack == pytest.approx(chances @ bounds - 0.3, abs=0.002)
 

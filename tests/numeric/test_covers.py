@@ -26,12 +26,18 @@ from theory import InputError
 
 def by_enumeration(graph):
     sets = list(nx.find_cliques(nx.complement(graph)))
-    return linprog(np.ones(len(sets)), [[-(v in members) for members in sets] for v in graph], -np.ones(len(graph))).fun
+    return linprog(
+        np.ones(len(sets)),
+        [[-(v in members) for members in sets] for v in graph],
+        -np.ones(len(graph)),
+    ).fun
 
 
 def dependency_graph(inputs):
     graph = nx.empty_graph(len(inputs))
-    graph.add_edges_from((i, k) for i, k in itertools.combinations(graph, 2) if set(inputs[i]) & set(inputs[k]))
+    graph.add_edges_from(
+        (i, k) for i, k in itertools.combinations(graph, 2) if set(inputs[i]) & set(inputs[k])
+    )
     return graph
 
 
@@ -44,21 +50,34 @@ def shuffled(graph, seed=0):
 def assert_solves(graph, source=None, **options):
     """With and without a certificate, which is checked here by other means than the checker's."""
     source = graph if source is None else source
-    plain, certified = (numeric.cover(source, certificate=wanted, **options) for wanted in (False, True))
+    plain, certified = (
+        numeric.cover(source, certificate=wanted, **options) for wanted in (False, True)
+    )
     assert (plain.examples, plain.optimal, certified.optimal) == (len(graph), True, True)
     assert plain.chi == certified.chi == sum(certified.dual.values())
     assert float(plain.chi) == pytest.approx(by_enumeration(graph), abs=1e-7)
-    assert all(sum(part.weight for part in certified.cover if v in part.members) == 1 for v in graph)
+    assert all(
+        sum(part.weight for part in certified.cover if v in part.members) == 1 for v in graph
+    )
     assert not any(graph.subgraph(part.members).size() for part in certified.cover)
-    assert all(sum(certified.dual.get(v, 0) for v in part) <= 1 for part in nx.find_cliques(nx.complement(graph)))
+    assert all(
+        sum(certified.dual.get(v, 0) for v in part) <= 1
+        for part in nx.find_cliques(nx.complement(graph))
+    )
     return plain
 
 
 graphs = st.builds(
-    nx.gnp_random_graph, st.integers(1, 16), st.sampled_from([0.2, 0.35, 0.5, 0.7]), st.integers(0, 10**6)
+    nx.gnp_random_graph,
+    st.integers(1, 16),
+    st.sampled_from([0.2, 0.35, 0.5, 0.7]),
+    st.integers(0, 10**6),
 )
 # Random graphs seldom have a fractional χ, and these have.
-hard = st.builds(nx.mycielskian, st.builds(nx.gnp_random_graph, st.integers(2, 7), st.just(0.5), st.integers(0, 999)))
+hard = st.builds(
+    nx.mycielskian,
+    st.builds(nx.gnp_random_graph, st.integers(2, 7), st.just(0.5), st.integers(0, 999)),
+)
 edges = st.lists(st.permutations(range(7)).map(lambda order: order[:2]), min_size=1, max_size=16)
 
 
@@ -66,7 +85,9 @@ edges = st.lists(st.permutations(range(7)).map(lambda order: order[:2]), min_siz
 @given(graphs | hard)
 def test_drawn_graphs(graph):
     chi = assert_solves(graph).chi
-    with mock.patch.object(generation, "_SMALL", 0):  # Price the sets, although they are few enough to list.
+    with mock.patch.object(
+        generation, "_SMALL", 0
+    ):  # Price the sets, although they are few enough to list.
         assert numeric.cover(graph, certificate=True).chi == chi
 
 
@@ -93,7 +114,12 @@ def test_line_graphs_and_tables_of_pairs(pairs):
     assert_solves(graph, dict(zip("ab", zip(*pairs, strict=True), strict=True)), dependent_by="a=b")
 
 
-@given(st.integers(2, 14), st.integers(1, 6), st.sampled_from(["windows", "cyclic-windows"]), st.integers(0, 99))
+@given(
+    st.integers(2, 14),
+    st.integers(1, 6),
+    st.sampled_from(["windows", "cyclic-windows"]),
+    st.integers(0, 99),
+)
 def test_windows_in_any_order(n, width, name, seed):
     inputs = theory.structure(f"{name}:{n},{min(n, width)}").supports()
     random.Random(seed).shuffle(inputs)
@@ -104,8 +130,12 @@ def test_windows_in_any_order(n, width, name, seed):
 @given(st.integers(1, 4), st.integers(1, 18), st.integers(0, 10**6))
 def test_drawn_tables(width, length, seed):
     generator = np.random.default_rng(seed)
-    table = {name: generator.integers(generator.integers(2, 9), size=length) for name in "abcd"[:width]}
-    graph = dependency_graph([[(name, column[row]) for name, column in table.items()] for row in range(length)])
+    table = {
+        name: generator.integers(generator.integers(2, 9), size=length) for name in "abcd"[:width]
+    }
+    graph = dependency_graph(
+        [[(name, column[row]) for name, column in table.items()] for row in range(length)]
+    )
     assert_solves(graph, table, dependent_by=list(table))
 
 
@@ -160,7 +190,10 @@ def test_a_structure_is_recognised_in_its_shuffled_graph(name, method, monkeypat
 
 def test_an_odd_set_decides_a_line_graph():
     graph = shuffled(nx.line_graph(nx.complete_multipartite_graph(5, 5, 5)))
-    assert (numeric.cover(graph).method, numeric.cover(graph).chi) == ("multigraph", Fraction(75, 7))
+    assert (numeric.cover(graph).method, numeric.cover(graph).chi) == (
+        "multigraph",
+        Fraction(75, 7),
+    )
     assert numeric.cover(graph, certificate=True).chi == Fraction(75, 7)
 
 
@@ -179,7 +212,9 @@ def test_a_ring_with_two_edges_crossed_is_no_ring():
 
 
 def queens(n):
-    return dependency_graph([[("r", r), ("c", c), ("+", r + c), ("-", r - c)] for r in range(n) for c in range(n)])
+    return dependency_graph(
+        [[("r", r), ("c", c), ("+", r + c), ("-", r - c)] for r in range(n) for c in range(n)]
+    )
 
 
 def test_known_values():
@@ -187,7 +222,12 @@ def test_known_values():
     for order in range(3, 8):
         chi += 1 / chi  # Larsen, Propp and Ullman.
         assert numeric.cover(nx.mycielski_graph(order), certificate=True).chi == chi
-    assert [numeric.cover(queens(n), certificate=True).chi for n in (5, 6, 7, 8)] == [5, 7, 7, Fraction(76, 9)]
+    assert [numeric.cover(queens(n), certificate=True).chi for n in (5, 6, 7, 8)] == [
+        5,
+        7,
+        7,
+        Fraction(76, 9),
+    ]
     assert numeric.cover(nx.kneser_graph(7, 3), certificate=True).chi == Fraction(7, 3)
 
 
@@ -196,7 +236,9 @@ def test_exact_pivots_reach_the_optimum_from_a_basis_that_is_far_off(graph, feas
     maximal = [[v in members for v in graph] for members in nx.find_cliques(nx.complement(graph))]
     order = len(graph)
     basic = range(order, 2 * order) if feasible else range(order)
-    vertex = Basis(np.vstack([np.eye(order, dtype=bool), maximal]), list(basic)).optimum(solution.Search())
+    vertex = Basis(np.vstack([np.eye(order, dtype=bool), maximal]), list(basic)).optimum(
+        solution.Search()
+    )
     assert sum(weight for weight, _ in vertex.classes) == vertex.dual.value
     assert float(vertex.dual.value) == pytest.approx(by_enumeration(graph))
 
@@ -210,7 +252,9 @@ def test_the_answer_is_exact_even_if_floating_point_sees_no_gain(monkeypatch):
 @pytest.mark.parametrize("looks", [1, 5, 20, 60, 200])
 def test_a_timeout_leaves_a_valid_cover_and_a_lower_bound(looks, monkeypatch):
     """The clock advances by a second whenever it is read."""
-    monkeypatch.setattr(solution, "time", type("Clock", (), {"monotonic": itertools.count().__next__}))
+    monkeypatch.setattr(
+        solution, "time", type("Clock", (), {"monotonic": itertools.count().__next__})
+    )
     graph, chi = nx.mycielski_graph(7), Fraction(1014556267661, 264588959090)
     result = numeric.cover(graph, timeout=looks, certificate=True)
     assert not result.optimal
@@ -249,10 +293,19 @@ def test_users_and_items_need_no_graph(monkeypatch):
     monkeypatch.setattr(Graph, "from_supports", None)
     generator = np.random.default_rng(0)
     user, item = generator.integers(300, size=5000), generator.integers(40, size=5000)
-    table = {"user": user, "item": item, "visit": user * 7 + generator.integers(7, size=5000), "id": np.arange(5000)}
+    table = {
+        "user": user,
+        "item": item,
+        "visit": user * 7 + generator.integers(7, size=5000),
+        "id": np.arange(5000),
+    }
     for names in (["user", "item"], list(table)):
         result = numeric.cover(table, dependent_by=names, certificate=True)
-        assert (result.chi, result.optimal, result.method) == (np.bincount(item).max(), True, "user-item")
+        assert (result.chi, result.optimal, result.method) == (
+            np.bincount(item).max(),
+            True,
+            "user-item",
+        )
     assert numeric.cover(table, dependent_by=["visit", "user"]).chi == np.bincount(user).max()
 
 
@@ -267,13 +320,23 @@ def test_values_with_the_same_hash_stay_apart(pairs):
 @pytest.mark.parametrize("frame", [dict, pd.DataFrame, pl.DataFrame])
 def test_equal_values_are_one_thing_only_in_columns_that_are_joined(frame):
     table = frame({"home": ["1", "2", "3"], "away": [2, 3, 1]})
-    assert [numeric.cover(table, dependent_by=by).chi for by in ("home,away", ["home=away"])] == [1, 3]
+    assert [numeric.cover(table, dependent_by=by).chi for by in ("home,away", ["home=away"])] == [
+        1,
+        3,
+    ]
 
 
 def test_matrices_and_directed_graphs():
     cycle = nx.to_numpy_array(nx.cycle_graph(5))
-    stored_zero = scipy.sparse.coo_array(([1, 1, 1, 1, 1, 0], ([0, 1, 2, 3, 4, 0], [1, 2, 3, 4, 0, 0])))
-    sources = [cycle, scipy.sparse.csr_matrix(np.triu(cycle)), stored_zero, nx.cycle_graph("abcde", nx.MultiDiGraph)]
+    stored_zero = scipy.sparse.coo_array(
+        ([1, 1, 1, 1, 1, 0], ([0, 1, 2, 3, 4, 0], [1, 2, 3, 4, 0, 0]))
+    )
+    sources = [
+        cycle,
+        scipy.sparse.csr_matrix(np.triu(cycle)),
+        stored_zero,
+        nx.cycle_graph("abcde", nx.MultiDiGraph),
+    ]
     assert [numeric.cover(source).chi for source in sources] == [Fraction(5, 2)] * 4
     assert set(numeric.cover(sources[-1], certificate=True).dual) == set("abcde")
 

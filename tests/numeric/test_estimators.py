@@ -9,12 +9,24 @@ from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.frozen import FrozenEstimator
 from sklearn.kernel_approximation import RBFSampler
-from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge, RidgeClassifier, SGDClassifier
+from sklearn.linear_model import (
+    LogisticRegression,
+    PoissonRegressor,
+    Ridge,
+    RidgeClassifier,
+    SGDClassifier,
+)
 from sklearn.metrics import roc_auc_score
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, PolynomialFeatures, RobustScaler, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    MinMaxScaler,
+    PolynomialFeatures,
+    RobustScaler,
+    StandardScaler,
+)
 from sklearn.svm import SVC, SVR, LinearSVC, NuSVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -59,14 +71,22 @@ def test_a_linear_model_is_its_weights_and_a_constant_feature(model):
 
 @pytest.mark.parametrize(
     "model",
-    [SVC(gamma=0.5), SVC(gamma="auto"), NuSVC(gamma=2), SVC(kernel="poly", gamma=0.5, coef0=1), SVR(gamma=1)],
+    [
+        SVC(gamma=0.5),
+        SVC(gamma="auto"),
+        NuSVC(gamma=2),
+        SVC(kernel="poly", gamma=0.5, coef0=1),
+        SVR(gamma=1),
+    ],
     ids=str,
 )
 def test_a_machine_is_judged_by_its_own_scores(model):
     scores = getattr(model.fit(X, y), "decision_function", model.predict)(X)
     ranking = margin_bound(X, y, model=model, radius=50)
     assert ranking.auc == pytest.approx(roc_auc_score(y, scores))
-    assert ranking.empirical == pytest.approx(np.clip(1 - scores[y == 1, None] + scores[y == 0], 0, 1).mean())
+    assert ranking.empirical == pytest.approx(
+        np.clip(1 - scores[y == 1, None] + scores[y == 0], 0, 1).mean()
+    )
     classification = margin_bound(X, y, model=model, radius=50, task="classification")
     assert classification.empirical == pytest.approx(np.clip(1 - (2 * y - 1) * scores, 0, 1).mean())
 
@@ -85,12 +105,16 @@ def test_an_intercept_counts_in_the_norm_and_the_kernel():
 
 def test_one_machine_in_many_forms():
     expected, gram = margin_bound(X, y, model=SVC(gamma=0.5).fit(X, y)), rbf_kernel(X, gamma=0.5)
-    frames = [frame({"a": X[:, 0], "b": X[:, 1], "c": X[:, 2]}) for frame in (pd.DataFrame, pl.DataFrame)]
+    frames = [
+        frame({"a": X[:, 0], "b": X[:, 1], "c": X[:, 2]}) for frame in (pd.DataFrame, pl.DataFrame)
+    ]
     for table, model in (
         (gram, SVC(kernel="precomputed")),
         *((table, SVC(gamma=0.5)) for table in (*frames, scipy.sparse.csr_matrix(X))),
     ):
-        assert terms(margin_bound(table, y, model=model.fit(table, y))) == pytest.approx(terms(expected), rel=1e-6)
+        assert terms(margin_bound(table, y, model=model.fit(table, y))) == pytest.approx(
+            terms(expected), rel=1e-6
+        )
 
 
 @pytest.mark.parametrize("task", ["ranking", "classification"])
@@ -98,7 +122,9 @@ def test_a_classifier_knows_its_classes(task):
     words = np.where(y, "late", "on time")
     model = LogisticRegression().fit(X, words)
     expected = margin_bound(X, y, model=LogisticRegression().fit(X, y), task=task)
-    late, default = (margin_bound(X, words, model=model, positive=label, task=task) for label in ("late", None))
+    late, default = (
+        margin_bound(X, words, model=model, positive=label, task=task) for label in ("late", None)
+    )
     assert terms(late) == pytest.approx(terms(expected)) == terms(default)
     assert (late.n_positive, default.n_positive) == (y.sum(), 120 - y.sum())
 
@@ -116,12 +142,18 @@ def test_a_classifier_knows_its_classes(task):
 )
 def test_steps_that_never_saw_these_rows_are_accepted(step):
     pipeline = make_pipeline(step, "passthrough", LogisticRegression()).fit(X, y)
-    assert margin_bound(X, y, model=pipeline) == margin_bound(step.transform(X), y, model=pipeline[-1])
+    assert margin_bound(X, y, model=pipeline) == margin_bound(
+        step.transform(X), y, model=pipeline[-1]
+    )
 
 
 def test_a_search_may_choose_a_penalty():
-    search = GridSearchCV(make_pipeline(PolynomialFeatures(), SVC()), {"svc__C": [1, 9], "svc__gamma": [0.5]}, cv=2)
-    assert margin_bound(X, y, model=search.fit(X, y)) == margin_bound(X, y, model=search.best_estimator_)
+    search = GridSearchCV(
+        make_pipeline(PolynomialFeatures(), SVC()), {"svc__C": [1, 9], "svc__gamma": [0.5]}, cv=2
+    )
+    assert margin_bound(X, y, model=search.fit(X, y)) == margin_bound(
+        X, y, model=search.best_estimator_
+    )
 
 
 @pytest.mark.parametrize(
@@ -133,8 +165,16 @@ def test_a_search_may_choose_a_penalty():
         (make_pipeline(make_pipeline(MinMaxScaler()), SVC(gamma=1)), SAME_DATA),
         (make_pipeline(PolynomialFeatures(), make_pipeline(PCA(), LinearSVC())), SAME_DATA),
         (make_pipeline(RBFSampler(gamma="scale"), LinearSVC()), SAME_DATA),
-        (make_pipeline(FunctionTransformer(lambda X: X / X.std(axis=0)), LinearSVC()), "FunctionTransformer"),
-        (make_pipeline(FrozenEstimator(FunctionTransformer(lambda X: X / X.std(axis=0))), LinearSVC()), "other rows"),
+        (
+            make_pipeline(FunctionTransformer(lambda X: X / X.std(axis=0)), LinearSVC()),
+            "FunctionTransformer",
+        ),
+        (
+            make_pipeline(
+                FrozenEstimator(FunctionTransformer(lambda X: X / X.std(axis=0))), LinearSVC()
+            ),
+            "other rows",
+        ),
         (make_pipeline(FrozenEstimator(StandardScaler().fit(X)), LinearSVC()), SAME_DATA),
         (make_pipeline(FrozenEstimator(MinMaxScaler().fit(X[::-1])), LinearSVC()), SAME_DATA),
         (make_pipeline(FrozenEstimator(RobustScaler().fit(X)), LinearSVC()), SAME_DATA),
@@ -142,7 +182,9 @@ def test_a_search_may_choose_a_penalty():
         (GridSearchCV(SVC(), {"gamma": [0.1, 1]}, cv=2), "chose gamma .*divided by 2"),
         (
             GridSearchCV(
-                make_pipeline(PolynomialFeatures(), LinearSVC()), {"polynomialfeatures__degree": [1, 2]}, cv=2
+                make_pipeline(PolynomialFeatures(), LinearSVC()),
+                {"polynomialfeatures__degree": [1, 2]},
+                cv=2,
             ),
             SAME_DATA,
         ),

@@ -8,7 +8,7 @@ import numeric
 import theory
 from numeric.evaluation.api import evaluator
 from numeric.evaluation.sums import Evaluator
-from theory.results.catalogue import STATEMENTS
+from theory.bounds.results.catalogue import STATEMENTS
 
 VALUES = {
     "n": 3, "N": 3, "n_plus": 2, "n_minus": 3, "kappa": 2, "chi": 2, "delta": 0.05, "epsilon": 0.5, "complexity": 0.25,
@@ -24,7 +24,13 @@ def by_plain_sympy(result, values):
     symbols, bound = result.symbols, result.bound
     if "complexity" in symbols:
         bound = bound.subs(symbols["complexity"], values["complexity"])
-    bound = bound.subs({symbol: values[name] for name, symbol in symbols.items() if isinstance(symbol, sympy.Symbol)})
+    bound = bound.subs(
+        {
+            symbol: values[name]
+            for name, symbol in symbols.items()
+            if isinstance(symbol, sympy.Symbol)
+        }
+    )
     entries = {
         symbol[at]: sympy.FiniteSet(*entry) if isinstance(entry, set) else entry
         for name, symbol in symbols.items()
@@ -42,18 +48,26 @@ def by_plain_sympy(result, values):
 def test_evaluate_equals_plain_sympy(id):
     result = theory.theorem(id)
     values = {name: VALUES[name] for name in result.symbols}
-    assert numeric.evaluate(id, **values) == pytest.approx(by_plain_sympy(result, values), rel=1e-12)
+    assert numeric.evaluate(id, **values) == pytest.approx(
+        by_plain_sympy(result, values), rel=1e-12
+    )
 
 
 # Halves make ties and differences of exactly 1 common; the huge values would swamp naive prefix sums.
-coordinates = st.one_of(st.integers(-6, 6).map(lambda k: k / 2), st.floats(-3, 3), st.sampled_from([1e9, -1e15, 1e18]))
+coordinates = st.one_of(
+    st.integers(-6, 6).map(lambda k: k / 2), st.floats(-3, 3), st.sampled_from([1e9, -1e15, 1e18])
+)
 tables = st.lists(st.tuples(coordinates, st.floats(-3, 3)), min_size=1, max_size=7).map(np.array)
 
 
 @settings(max_examples=60)
 @given(ones=tables, others=tables, weight=st.sampled_from([0.0, 0.5, -1.0]))
 def test_the_fast_statistics_equal_the_plain_sums(ones, others, weight):
-    weights, X, y = np.array([1, weight]), np.vstack((ones, others)), np.repeat([1, -1], [len(ones), len(others)])
+    weights, X, y = (
+        np.array([1, weight]),
+        np.vstack((ones, others)),
+        np.repeat([1, -1], [len(ones), len(others)]),
+    )
     common = {"h": lambda x: weights @ x, "K": np.dot, "B": 2, "delta": 0.1}
     ranking = {"n_plus": len(ones), "n_minus": len(others), "x_plus": ones, "x_minus": others}
     for task, data in (("ranking", ranking), ("classification", {"n": len(X), "x": X, "y": y})):
@@ -77,7 +91,14 @@ def test_ranking_never_visits_a_pair():
             return 1.0
 
     calls, matrix = [], np.arange(100.0).reshape(50, 2)
-    values = {"n_plus": 50, "n_minus": 50, "x_plus": matrix, "x_minus": -matrix, "B": 1, "delta": 0.1}
+    values = {
+        "n_plus": 50,
+        "n_minus": 50,
+        "x_plus": matrix,
+        "x_minus": -matrix,
+        "B": 1,
+        "delta": 0.1,
+    }
     numeric.evaluate("thm7b", h=lambda x: calls.append(x) or x[0], K=AllAtOnce(), **values)
     assert len(calls) == 100
 

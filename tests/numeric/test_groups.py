@@ -14,7 +14,11 @@ from tests.support.cli import fracbound
 from theory import InputError
 
 VISITS = pd.DataFrame(
-    {"patient": list("aabbbcde"), "ward": list("xyyyyyyz"), "ill": ["Yes"] * 2 + ["No"] * 4 + ["Yes", "No"]}
+    {
+        "patient": list("aabbbcde"),
+        "ward": list("xyyyyyyz"),
+        "ill": ["Yes"] * 2 + ["No"] * 4 + ["Yes", "No"],
+    }
 ).assign(risk=[0.9, 0.4, 0.1, 0.5, 0.4, 0.2, 0.8, 0.3])
 
 
@@ -24,7 +28,12 @@ def file(tmp_path):
     return tmp_path / "visits.csv"
 
 
-@given(st.lists(st.tuples(st.integers(0, 4), st.booleans(), st.integers(0, 3)), min_size=2, max_size=10), st.booleans())
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 4), st.booleans(), st.integers(0, 3)), min_size=2, max_size=10
+    ),
+    st.booleans(),
+)
 def test_the_pairs_and_their_cover_equal_the_listed_ones(rows, one_label_each):
     rows = [(group, group < 2 if one_label_each else label, score) for group, label, score in rows]
     pairs = [(p, q) for p, q in product(rows, rows) if p[1] and not q[1] and p[0] != q[0]]
@@ -32,15 +41,21 @@ def test_the_pairs_and_their_cover_equal_the_listed_ones(rows, one_label_each):
     groups, labels, scores = map(list, zip(*rows, strict=True))
     result = numeric.auc_bound(labels, scores, dependent_by=groups)
     assert (result.examples, result.groups) == (len(pairs), len(set(groups)))
-    assert result.auc == pytest.approx(np.mean([(p[2] > q[2]) + (p[2] == q[2]) / 2 for p, q in pairs]))
+    assert result.auc == pytest.approx(
+        np.mean([(p[2] > q[2]) + (p[2] == q[2]) / 2 for p, q in pairs])
+    )
     chi = numeric.cover(structure=[(p[0], q[0]) for p, q in pairs]).chi
     assert result.chi == chi if one_label_each else result.chi >= chi
 
 
 def test_copies_of_a_row_add_nothing():
     labels, scores = np.arange(60) % 3 == 0, np.arange(60) % 7 - 3.0 * (np.arange(60) % 3)
-    copied = numeric.auc_bound(labels.repeat(5), scores.repeat(5), dependent_by=np.arange(60).repeat(5))
-    assert copied.risk_bound == pytest.approx(numeric.auc_bound(labels, scores, method="kl").risk_bound)
+    copied = numeric.auc_bound(
+        labels.repeat(5), scores.repeat(5), dependent_by=np.arange(60).repeat(5)
+    )
+    assert copied.risk_bound == pytest.approx(
+        numeric.auc_bound(labels, scores, method="kl").risk_bound
+    )
     assert (copied.method, copied.delong_interval) == ("kl", None)
 
 
@@ -49,26 +64,47 @@ def test_the_bound_holds_where_ignoring_the_groups_fails():
     ill, truth = patients < 20, stats.norm.cdf(2**-0.5)
     for _ in range(40):
         scores = ill + random.normal(size=40)[patients]
-        failures += [numeric.auc_bound(ill, scores, dependent_by=by).auc_lower_bound > truth for by in (patients, None)]
+        failures += [
+            numeric.auc_bound(ill, scores, dependent_by=by).auc_lower_bound > truth
+            for by in (patients, None)
+        ]
     assert failures[0] <= 2 < failures[1]
 
 
 def test_columns_may_be_named_or_passed(file):
-    expected = numeric.auc_bound(VISITS.ill, VISITS.risk, dependent_by=VISITS.patient, positive="Yes")
+    expected = numeric.auc_bound(
+        VISITS.ill, VISITS.risk, dependent_by=VISITS.patient, positive="Yes"
+    )
     for table in (VISITS, VISITS.to_dict("list"), file):
-        assert numeric.auc_bound("ill", "risk", dependent_by="patient", table=table, positive="Yes") == expected
+        assert (
+            numeric.auc_bound("ill", "risk", dependent_by="patient", table=table, positive="Yes")
+            == expected
+        )
         assert numeric.loss_bound("risk", dependent_by="patient", table=table).chi == 3
         assert numeric.cover(table, dependent_by=VISITS.patient).chi == 3
     assert numeric.cover(dependent_by=VISITS[["patient", "ward"]]).chi == 6
     assert "auc_lower_bound=" in repr(expected)
-    arguments = ["bound", file, "--label", "ill", "--positive", "Yes", "--score", "risk", "--dependent-by", "patient"]
+    arguments = [
+        "bound",
+        file,
+        "--label",
+        "ill",
+        "--positive",
+        "Yes",
+        "--score",
+        "risk",
+        "--dependent-by",
+        "patient",
+    ]
     assert fracbound(*arguments, "--json").json == expected.as_dict()
     assert "tail-mean" not in fracbound(*arguments).out
 
 
 @pytest.mark.parametrize("command", ["cover", "bound --loss risk", "complexity --values risk"])
 def test_a_repeated_option_adds_columns(file, command):
-    run = fracbound(*command.split(), file, "--dependent-by", "ward", "--dependent-by", "patient", "--json")
+    run = fracbound(
+        *command.split(), file, "--dependent-by", "ward", "--dependent-by", "patient", "--json"
+    )
     assert run.json["chi"] == "6"
 
 
@@ -85,4 +121,6 @@ def test_a_repeated_option_adds_columns(file, command):
 )
 def test_bad_input(change, message):
     with pytest.raises(InputError, match=message):
-        numeric.auc_bound("ill", "risk", **dict(table=VISITS, dependent_by="patient", positive="Yes") | change)
+        numeric.auc_bound(
+            "ill", "risk", **dict(table=VISITS, dependent_by="patient", positive="Yes") | change
+        )

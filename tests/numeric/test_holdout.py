@@ -39,16 +39,21 @@ def plain_bound(method, r, m, delta):
 
 
 @pytest.mark.parametrize(
-    ("r", "expected"), [(0, (0.029513050, 0.029513050, 0.122387342)), (0.1, (0.174295810, 0.188829338, 0.222387342))]
+    ("r", "expected"),
+    [(0, (0.029513050, 0.029513050, 0.122387342)), (0.1, (0.174295810, 0.188829338, 0.222387342))],
 )
 def test_reference_values(r, expected):
     for (method, id), value in zip(THEOREMS.items(), expected, strict=True):
-        assert numeric.loss_bound([r] * 100, method=method).risk_bound == pytest.approx(value, abs=1e-9)
+        assert numeric.loss_bound([r] * 100, method=method).risk_bound == pytest.approx(
+            value, abs=1e-9
+        )
         sizes = dict(m=100) if method == "tail-mean" else dict(N=300, chi=3)
         assert numeric.evaluate(id, r_hat=r, delta=0.05, **sizes) == pytest.approx(value, abs=1e-9)
 
 
-@pytest.mark.parametrize("values", [dict(r_hat=1.5, m=10), dict(r_hat=0.5, m=2.5), dict(r_hat=0.5, m=0)])
+@pytest.mark.parametrize(
+    "values", [dict(r_hat=1.5, m=10), dict(r_hat=0.5, m=2.5), dict(r_hat=0.5, m=0)]
+)
 def test_evaluate_refuses_values_out_of_range(values):
     with pytest.raises(InputError, match="out of range"):
         numeric.evaluate("tail-mean", delta=0.05, **values)
@@ -60,16 +65,22 @@ def test_auc_bounds_equal_the_plain_ones_and_are_nested(ones, others, delta):
     losses = [Fraction(1 + (a < b) - (a > b), 2) for a in ones for b in others]
     r, m, bounds = float(sum(losses) / len(losses)), min(len(ones), len(others)), []
     for method in THEOREMS:
-        result = numeric.auc_bound([1] * len(ones) + [0] * len(others), ones + others, method=method, delta=delta)
+        result = numeric.auc_bound(
+            [1] * len(ones) + [0] * len(others), ones + others, method=method, delta=delta
+        )
         assert (result.empirical, result.effective_size) == (pytest.approx(r, abs=1e-15), m)
         assert result.risk_bound == pytest.approx(plain_bound(method, r, m, delta), abs=1e-9)
         bounds.append(result.risk_bound)
     assert np.diff(bounds).min() >= -1e-12
 
 
-@pytest.mark.parametrize(("r", "m", "delta"), [(0.3, 50_000, 0.05), (1e-4, 50_000, 1e-12), (0.999, 3000, 1e-100)])
+@pytest.mark.parametrize(
+    ("r", "m", "delta"), [(0.3, 50_000, 0.05), (1e-4, 50_000, 1e-12), (0.999, 3000, 1e-100)]
+)
 def test_tail_mean_at_large_sizes(r, m, delta):
-    assert risk_bound("tail-mean", r, m, 1, delta) == pytest.approx(plain_bound("tail-mean", r, m, delta), abs=1e-10)
+    assert risk_bound("tail-mean", r, m, 1, delta) == pytest.approx(
+        plain_bound("tail-mean", r, m, delta), abs=1e-10
+    )
 
 
 @given(st.integers(1, 25), st.floats(0, 1), st.sampled_from([0.99, 0.5, 0.05, 1e-9]))
@@ -81,11 +92,16 @@ def test_the_fast_tail_mean_is_the_maximum_that_defines_it(m, p, delta):
 
 def by_ranks(scores, labels):
     ranks = stats.rankdata(scores)
-    one, other = ((ranks[side] - stats.rankdata(scores[side])) / (~side).sum() for side in (labels, ~labels))
+    one, other = (
+        (ranks[side] - stats.rankdata(scores[side])) / (~side).sum() for side in (labels, ~labels)
+    )
     return one.mean(), one.var(ddof=1) / len(one) + other.var(ddof=1) / len(other)
 
 
-@given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=10), st.randoms())
+@given(
+    st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=10),
+    st.randoms(),
+)
 def test_any_floats_are_ranked_exactly(values, random):
     near = [*values, *(math.nextafter(value, 0) for value in values), 0.0, -0.0]
     scores, labels = np.array(random.choices(near, k=30)), np.arange(30) % 3 == 0
@@ -113,20 +129,31 @@ def test_long_columns_are_ranked_exactly(shape):
     random = np.random.default_rng(0)
     labels = random.random(125_001) < 0.3
     scores = shape(random.normal(size=len(labels)) + labels)
-    assert concordance(scores, labels) == pytest.approx(by_ranks(scores, labels), rel=1e-10, abs=1e-18)
+    assert concordance(scores, labels) == pytest.approx(
+        by_ranks(scores, labels), rel=1e-10, abs=1e-18
+    )
 
 
 def test_delongs_interval_by_hand():
     # The placements are (1, 5/6) and (1, 1, 3/4), so the variance is 1/144 + 1/144.
     result = numeric.auc_bound([1, 1, 0, 0, 0], [1, 0.5, 0, -0.5, 0.5])
-    assert result.auc == pytest.approx(11 / 12) == roc_auc_score([1, 1, 0, 0, 0], [1, 0.5, 0, -0.5, 0.5])
+    assert (
+        result.auc
+        == pytest.approx(11 / 12)
+        == roc_auc_score([1, 1, 0, 0, 0], [1, 0.5, 0, -0.5, 0.5])
+    )
     assert result.delong_interval == pytest.approx((11 / 12 - 1.959963985 / 72**0.5, 1))
     assert numeric.auc_bound([1, 0, 0], [3, 2, 1]).delong_interval is None
 
 
 def test_the_direction_is_never_flipped():
     result = numeric.auc_bound([0, 1] * 50, [1, 0] * 50)
-    assert (result.auc, result.risk_bound, result.vacuous, result.beats_chance) == (0, 1, True, False)
+    assert (result.auc, result.risk_bound, result.vacuous, result.beats_chance) == (
+        0,
+        1,
+        True,
+        False,
+    )
 
 
 LABELS, SCORES = [1, 0, 1, 0, 0, 1], [0.5, 0.25, 0.75, 0.5, 0.0, 1.0]
@@ -155,13 +182,19 @@ def test_columns_of_any_library(labels, scores, positive):
     [
         (dict(y_score=[0, 1, None, 1, 1, 1]), "score is missing in row 2"),
         (dict(y_score=pl.Series([0, 1, None, 1, 1, 1])), "score is missing in row 2"),
-        (dict(y_score=pd.Series([0, 1, None, 1, 1, 1], dtype="Int64")), "score is missing in row 2"),
+        (
+            dict(y_score=pd.Series([0, 1, None, 1, 1, 1], dtype="Int64")),
+            "score is missing in row 2",
+        ),
         (dict(y_score=np.ma.masked_equal(SCORES, 0.75)), "score is missing in row 2"),
         (dict(y_score=[0, 1, math.inf, 1, 1, 1]), "not a finite number, in row 2"),
         (dict(y_score=np.ones((6, 2))), r"one non-empty column.*\(6, 2\)"),
         (dict(y_score=np.ones(6) * 1j), "real numbers"),
         (dict(y_score=[1, 2]), "2 scores but 6 labels"),
-        (dict(y_true=pd.Series([1, 0, 1, None, 0, 1], dtype="boolean")), "label is missing in row 3"),
+        (
+            dict(y_true=pd.Series([1, 0, 1, None, 0, 1], dtype="boolean")),
+            "label is missing in row 3",
+        ),
         (dict(y_true=pl.Series([1, 0, 1, None, 0, 1])), "label is missing in row 3"),
         (dict(y_true=[1, 0, 1, math.nan, 0, 1]), "label is missing in row 3"),
         (dict(y_true=[1, 2] * 3), "say which is positive"),
@@ -176,7 +209,9 @@ def test_bad_input_to_auc_bound(arguments, message):
         numeric.auc_bound(**dict(y_true=LABELS, y_score=SCORES) | arguments)
 
 
-RATINGS = dict(user=list("aaabbc") * 10, item=[1, 2, 3, 1, 2, 1] * 10, loss=[0.0, 0.5, 0, 0, 0.25, 0] * 10)
+RATINGS = dict(
+    user=list("aaabbc") * 10, item=[1, 2, 3, 1, 2, 1] * 10, loss=[0.0, 0.5, 0, 0, 0.25, 0] * 10
+)
 
 
 @pytest.mark.parametrize(
@@ -196,15 +231,24 @@ RATINGS = dict(user=list("aaabbc") * 10, item=[1, 2, 3, 1, 2, 1] * 10, loss=[0.0
 def test_dependent_losses_count_as_n_over_chi(arguments, chi):
     result = numeric.loss_bound(**dict(losses=RATINGS["loss"]) | arguments)
     assert (result.method, result.chi, result.examples) == ("kl", chi, 60)
-    assert result.risk_bound == pytest.approx(plain_bound("kl", 0.125, float(60 / chi), 0.05), abs=1e-9)
+    assert result.risk_bound == pytest.approx(
+        plain_bound("kl", 0.125, float(60 / chi), 0.05), abs=1e-9
+    )
 
 
 @pytest.mark.parametrize(
-    "rows", [dict(structure="clusters:2,2,2"), dict(structure="pairs:4"), dict(dependent_by=list("aabbcc"))]
+    "rows",
+    [
+        dict(structure="clusters:2,2,2"),
+        dict(structure="pairs:4"),
+        dict(dependent_by=list("aabbcc")),
+    ],
 )
 def test_tail_mean_on_even_covers(rows):
     result = numeric.loss_bound([0, 0, 0, 0, 0, 0.6], method="tail-mean", **rows)
-    assert result.risk_bound == pytest.approx(plain_bound("tail-mean", 0.1, int(result.effective_size), 0.05))
+    assert result.risk_bound == pytest.approx(
+        plain_bound("tail-mean", 0.1, int(result.effective_size), 0.05)
+    )
 
 
 @pytest.mark.parametrize(
@@ -231,5 +275,7 @@ def test_bad_input_to_loss_bound(arguments, message):
 
 
 def test_results_show_as_mathematics_rounded_to_the_safe_side():
-    assert r"\mathrm{AUC} \ge 0.9704" in numeric.auc_bound([0, 1] * 100, [0, 1] * 100)._repr_latex_()
+    assert (
+        r"\mathrm{AUC} \ge 0.9704" in numeric.auc_bound([0, 1] * 100, [0, 1] * 100)._repr_latex_()
+    )
     assert r"\le 0.0296" in numeric.loss_bound([0] * 100)._repr_latex_()

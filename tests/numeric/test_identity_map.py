@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import numeric
 import theory
 from tests.support.variants import with_bound
-from theory.results.catalogue import STATEMENTS
+from theory.bounds.results.catalogue import STATEMENTS
 
 positive = st.floats(0.1, 5)
 
@@ -72,7 +72,11 @@ def product(a, b):
 REDUCTIONS = [
     ("thm2", lambda d: dict(N=d.n, chi=1, beta=d.beta, epsilon=d.epsilon), mcdiarmid),
     ("thm2-mcdiarmid", lambda d: dict(n=d.n, beta=d.beta, epsilon=d.epsilon), mcdiarmid),
-    ("thm2-janson", lambda d: dict(N=d.n, chi=1, beta=[1 / d.n] * d.n, epsilon=d.epsilon), hoeffding),
+    (
+        "thm2-janson",
+        lambda d: dict(N=d.n, chi=1, beta=[1 / d.n] * d.n, epsilon=d.epsilon),
+        hoeffding,
+    ),
     (
         "eq4",
         lambda d: dict(N=d.n, q=squashed, z=d.x, complexity=d.R, delta=d.delta),
@@ -94,11 +98,15 @@ REDUCTIONS = [
         lambda d: mean_slack(d) + kernel_complexity(d) + data_dependent_bound(d) - d.R,
     ),
 ]
-reductions = pytest.mark.parametrize(("id", "values", "classical"), REDUCTIONS, ids=[row[0] for row in REDUCTIONS])
+reductions = pytest.mark.parametrize(
+    ("id", "values", "classical"), REDUCTIONS, ids=[row[0] for row in REDUCTIONS]
+)
 
 
 def agrees(id, values, classical, data):
-    return math.isclose(numeric.evaluate(id, **values(data)), classical(data), rel_tol=1e-9, abs_tol=1e-12)
+    return math.isclose(
+        numeric.evaluate(id, **values(data)), classical(data), rel_tol=1e-9, abs_tol=1e-12
+    )
 
 
 @reductions
@@ -115,7 +123,9 @@ def falsified(id, monkeypatch):
 @reductions
 def test_the_comparison_notices_a_false_statement(id, values, classical, falsified):
     data = find(
-        samples(), lambda data: not agrees(id, values, classical, data), settings=settings(phases=[Phase.generate])
+        samples(),
+        lambda data: not agrees(id, values, classical, data),
+        settings=settings(phases=[Phase.generate]),
     )
     assert numeric.evaluate(id, **values(data)) < classical(data)
 
@@ -133,7 +143,10 @@ def test_the_reductions_hold_symbolically():
         return result.bound.subs(result.symbols.get("complexity", R), R).subs({chi: 1, N: n})
 
     tail = sympy.exp(-2 * epsilon**2 / total(beta[i] ** 2))
-    once, twice = sympy.sqrt(sympy.log(1 / delta) / (2 * n)), 3 * sympy.sqrt(sympy.log(2 / delta) / (2 * n))
+    once, twice = (
+        sympy.sqrt(sympy.log(1 / delta) / (2 * n)),
+        3 * sympy.sqrt(sympy.log(2 / delta) / (2 * n)),
+    )
     slack = total(sympy.Min(1, sympy.Max(0, 1 - y[i] * h(x[i])))) / n
     classical = {
         "thm2": tail,
@@ -149,4 +162,6 @@ def test_the_reductions_hold_symbolically():
     }
     for id, expected in classical.items():
         assert at_identity(id) == expected, id
-    assert at_identity("thm2-janson").replace(beta[i], 1 / n).doit() == sympy.exp(-2 * n * epsilon**2)
+    assert at_identity("thm2-janson").replace(beta[i], 1 / n).doit() == sympy.exp(
+        -2 * n * epsilon**2
+    )

@@ -20,12 +20,19 @@ def terms(result):
 
 
 @pytest.mark.parametrize(
-    "given", [{"X": X, **GAUSSIAN}, {"X": X + 1e9, **GAUSSIAN}, {"X": GRAM, "kernel": "precomputed"}]
+    "given",
+    [{"X": X, **GAUSSIAN}, {"X": X + 1e9, **GAUSSIAN}, {"X": GRAM, "kernel": "precomputed"}],
 )
 def test_the_worked_example(given):
-    ranking, classification = (margin_bound(y=y, **given, **SCORER, task=t) for t in ("ranking", "classification"))
-    assert terms(ranking) == pytest.approx((1921 / 6144, 2.633635350, 2.880968374, 5.827266484), abs=1e-9)
-    assert terms(classification) == pytest.approx((589 / 1024, 1.341640786, 1.822084386, 3.738920485), abs=1e-9)
+    ranking, classification = (
+        margin_bound(y=y, **given, **SCORER, task=t) for t in ("ranking", "classification")
+    )
+    assert terms(ranking) == pytest.approx(
+        (1921 / 6144, 2.633635350, 2.880968374, 5.827266484), abs=1e-9
+    )
+    assert terms(classification) == pytest.approx(
+        (589 / 1024, 1.341640786, 1.822084386, 3.738920485), abs=1e-9
+    )
     assert ranking.auc == 11 / 12
     with pytest.raises(InputError, match=f"norm {math.sqrt(15 / 8):.12g}, which exceeds"):
         margin_bound(y=y, **given, **SCORER | {"radius": 1.369})
@@ -36,13 +43,20 @@ def test_the_worked_example(given):
     [
         ({"kernel": "rbf", "gamma": 0.2}, {"metric": "rbf", "gamma": 0.2}),
         ({"kernel": "gaussian", "gamma": "auto"}, {"metric": "rbf"}),
-        ({"kernel": "polynomial", "degree": 3, "gamma": 0.5, "coef0": 2}, {"metric": "poly", "gamma": 0.5, "coef0": 2}),
+        (
+            {"kernel": "polynomial", "degree": 3, "gamma": 0.5, "coef0": 2},
+            {"metric": "poly", "gamma": 0.5, "coef0": 2},
+        ),
         ({"kernel": "precomputed"}, {"metric": "laplacian"}),
     ],
 )
 def test_blocks_of_kernel_values_add_up(ours, theirs):
     random = np.random.default_rng(0)
-    rows, labels, weights = random.normal(size=(900, 3)), np.arange(900) % 2 == 0, random.normal(size=900) / 100
+    rows, labels, weights = (
+        random.normal(size=(900, 3)),
+        np.arange(900) % 2 == 0,
+        random.normal(size=900) / 100,
+    )
     gram = pairwise_kernels(rows, **theirs)
     scores, norm = gram @ weights, math.sqrt(weights @ gram @ weights)
     squares = gram.diagonal()[::2, None] + gram.diagonal()[1::2] - 2 * gram[::2, 1::2]
@@ -50,13 +64,19 @@ def test_blocks_of_kernel_values_add_up(ours, theirs):
     result = margin_bound(table, labels, weights=weights, **ours)
     gaps = np.subtract.outer(scores[::2], scores[1::2]) * result.radius / norm
     assert result.empirical == pytest.approx(np.clip(1 - gaps, 0, 1).mean(), rel=1e-9)
-    assert result.complexity == pytest.approx(2 * result.radius * math.sqrt(squares.mean() / 450), rel=1e-9)
-    result = margin_bound(table, labels, weights=weights, radius=norm, task="classification", **ours)
+    assert result.complexity == pytest.approx(
+        2 * result.radius * math.sqrt(squares.mean() / 450), rel=1e-9
+    )
+    result = margin_bound(
+        table, labels, weights=weights, radius=norm, task="classification", **ours
+    )
     assert result.complexity == pytest.approx(2 * norm * math.sqrt(gram.trace()) / 900, rel=1e-9)
 
 
 def test_the_polynomial_kernel_measures_distance_in_its_own_space():
-    result = margin_bound([11, 10], [1, 0], weights=[0, 0], radius=1, kernel="polynomial", degree=2, coef0=0)
+    result = margin_bound(
+        [11, 10], [1, 0], weights=[0, 0], radius=1, kernel="polynomial", degree=2, coef0=0
+    )
     assert result.complexity == 42
 
 
@@ -64,14 +84,18 @@ def test_gaussian_kernels_keep_their_digits_at_extreme_widths():
     wide = margin_bound(X, y, weights=np.zeros(5), radius=1e10, kernel="gaussian", gamma=0.5e-20)
     assert wide.complexity == pytest.approx(margin_bound(X, y, weights=[0, 0], radius=1).complexity)
     far = np.vstack((X, [1e9, 1e9]))
-    narrow = margin_bound(far, [*y, 0], weights=[1, 0, -1, 0, 0, 0], radius=1.5, task="classification", **GAUSSIAN)
+    narrow = margin_bound(
+        far, [*y, 0], weights=[1, 0, -1, 0, 0, 0], radius=1.5, task="classification", **GAUSSIAN
+    )
     assert narrow.empirical == pytest.approx((5 * 589 / 1024 + 1) / 6)
 
 
 def test_cancellation_never_hides_a_norm():
     # The true norm is 1.4, but the kernel's values all round to 1.
     with pytest.raises(InputError, match="exceeds the radius"):
-        margin_bound([0, 1e-10], [1, 0], weights=[1e10, -1e10], radius=1, kernel="gaussian", gamma=1)
+        margin_bound(
+            [0, 1e-10], [1, 0], weights=[1e10, -1e10], radius=1, kernel="gaussian", gamma=1
+        )
 
 
 def test_the_matrix_is_never_formed():
@@ -87,8 +111,13 @@ def test_the_matrix_is_never_formed():
 def test_a_negative_eigenvalue_is_found_beyond_the_blocks_that_are_factorised(monkeypatch):
     monkeypatch.setattr(blocked, "FULLY_CHECKED", 50)
     rows = np.random.default_rng(0).normal(size=(200, 3))
-    gram, given = pairwise_kernels(rows, metric="rbf"), {"weights": np.zeros(200), "kernel": "precomputed"}
-    assert "fixed before" in margin_bound(gram.astype(np.float32), rows[:, 0] > 0, **given).warnings[0]
+    gram, given = (
+        pairwise_kernels(rows, metric="rbf"),
+        {"weights": np.zeros(200), "kernel": "precomputed"},
+    )
+    assert (
+        "fixed before" in margin_bound(gram.astype(np.float32), rows[:, 0] > 0, **given).warnings[0]
+    )
     gram[:50, 150:] = gram[150:, :50] = -0.5
     with pytest.raises(InputError, match="negative eigenvalue"):
         margin_bound(gram, rows[:, 0] > 0, **given)
@@ -117,7 +146,10 @@ def test_a_gamma_computed_from_these_rows_is_reported():
         ({"kernel": "polynomial", "degree": 100, "X": X * 1e9}, "not a finite number"),
         ({"weights": [1, 0]}, "each of the 5 rows"),
         ({"X": np.where(X == -1, np.nan, X)}, "feature 0 .* row 3"),
-        ({"X": np.ones(200_000), "y": np.arange(200_000) % 2, "weights": np.ones(200_000)}, "the limit is"),
+        (
+            {"X": np.ones(200_000), "y": np.arange(200_000) % 2, "weights": np.ones(200_000)},
+            "the limit is",
+        ),
     ],
 )
 def test_bad_kernels_are_refused(change, message):

@@ -17,9 +17,9 @@ from numeric.arrays.sorting import ascending
 from numeric.training.result import terms_at
 from tests.support.variants import with_bound
 from theory import InputError
-from theory.paper.setting import delta
-from theory.results.catalogue import STATEMENTS
-from theory.terms.core import substitute
+from theory.bounds.paper.setting import delta
+from theory.bounds.results.catalogue import STATEMENTS
+from theory.logic.terms.core import substitute
 
 X, y = np.array([(2, 0), (1, 1), (0, 0), (-1, 1), (1, 0)]), [1, 1, 0, 0, 0]
 SCORER = {"weights": [0.5, 0], "radius": 0.5}
@@ -30,9 +30,14 @@ def terms(result):
 
 
 def test_the_worked_example():
-    ranking, classification = margin_bound(X, y, **SCORER), margin_bound(X, y, **SCORER, task="classification")
+    ranking, classification = (
+        margin_bound(X, y, **SCORER),
+        margin_bound(X, y, **SCORER, task="classification"),
+    )
     assert terms(ranking) == pytest.approx((1 / 3, 1.354006401, 2.880968374, 4.568308108), abs=1e-9)
-    assert terms(classification) == pytest.approx((3 / 5, 3 / 5, 1.822084386, 3.022084386), abs=1e-9)
+    assert terms(classification) == pytest.approx(
+        (3 / 5, 3 / 5, 1.822084386, 3.022084386), abs=1e-9
+    )
     assert (ranking.auc, ranking.n_positive, ranking.n_negative) == (11 / 12, 2, 3)
     assert ranking.vacuous
     assert ranking.beats_chance is False
@@ -53,7 +58,10 @@ def test_ranking_is_unchanged_by_a_huge_offset(seed):
     random = np.random.default_rng(seed)
     features, labels = random.integers(-20, 20, (60, 3)), np.arange(60) % 3 == 0
     scorer = {"weights": random.uniform(-0.1, 0.1, 3), "radius": 0.2}
-    near, far = margin_bound(features, labels, **scorer), margin_bound(features + 1e9, labels, **scorer)
+    near, far = (
+        margin_bound(features, labels, **scorer),
+        margin_bound(features + 1e9, labels, **scorer),
+    )
     assert (*terms(far), far.auc) == pytest.approx((*terms(near), near.auc), abs=1e-9)
 
 
@@ -65,13 +73,19 @@ def test_blocks_of_rows_add_up():
     assert result.complexity == pytest.approx(2 * math.sqrt(squares.mean() / 1500), rel=1e-12)
 
 
-scores = st.lists(st.one_of(st.integers(-4, 4).map(lambda k: k / 2), st.floats(-1e18, 1e18)), min_size=1, max_size=8)
+scores = st.lists(
+    st.one_of(st.integers(-4, 4).map(lambda k: k / 2), st.floats(-1e18, 1e18)),
+    min_size=1,
+    max_size=8,
+)
 
 
 @given(ones=scores, others=scores)
 def test_pair_statistics_equal_their_definitions(ones, others):
     gaps = np.subtract.outer(ones, others)
-    assert ramp_total(np.array(ones), np.array(others)) == pytest.approx(np.clip(1 - gaps, 0, 1).sum(), abs=1e-9)
+    assert ramp_total(np.array(ones), np.array(others)) == pytest.approx(
+        np.clip(1 - gaps, 0, 1).sum(), abs=1e-9
+    )
     assert auc(np.array(ones), np.array(others)) == pytest.approx((np.sign(gaps).mean() + 1) / 2)
 
 
@@ -93,13 +107,20 @@ def test_pair_statistics_of_many_scores(draw):
         (many, np.tile(few, 700), np.subtract.outer(many, few)),
         (np.tile(few, 700), many, np.subtract.outer(few, many)),
     ):
-        assert ramp_total(ones, others) == pytest.approx(700 * np.clip(1 - gaps, 0, 1).sum(), rel=1e-12)
+        assert ramp_total(ones, others) == pytest.approx(
+            700 * np.clip(1 - gaps, 0, 1).sum(), rel=1e-12
+        )
         assert auc(ones, others) == pytest.approx((np.sign(gaps).mean() + 1) / 2, rel=1e-12)
 
 
 def test_equal_rows_stay_tied():
     row = np.random.default_rng(0).normal(size=37)
-    assert margin_bound(np.tile(row, (23, 1)), np.arange(23) < 20, weights=row, task="classification").auc == 0.5
+    assert (
+        margin_bound(
+            np.tile(row, (23, 1)), np.arange(23) < 20, weights=row, task="classification"
+        ).auc
+        == 0.5
+    )
 
 
 @pytest.mark.parametrize("task", ["ranking", "classification"])
@@ -117,12 +138,16 @@ def test_without_a_radius_the_best_of_the_grid_is_taken(task):
     def at(k):
         radius, share = 2.0 ** (k - 20), 0.05 / ((k + 1) * (k + 2))
         slack = np.clip(1 - radius * margins, 0, 1).mean()
-        return slack + 2 * radius * length / math.sqrt(m) + 2 * math.sqrt(math.log(1 / share) / (2 * m)), radius
+        return slack + 2 * radius * length / math.sqrt(m) + 2 * math.sqrt(
+            math.log(1 / share) / (2 * m)
+        ), radius
 
     best, radius = min(map(at, range(40)))
     for weight in (1e-7, 3, 1e9):
         result = margin_bound(features, signs, weights=[weight, 0], task=task)
-        assert (result.risk_bound, result.radius, *result.weights) == pytest.approx((best, radius, radius, 0))
+        assert (result.risk_bound, result.radius, *result.weights) == pytest.approx(
+            (best, radius, radius, 0)
+        )
     assert result.method == {"ranking": "thm7b-uniform", "classification": "thm7a-uniform"}[task]
     assert result.as_dict()["radius"] == radius
     assert not result.vacuous
@@ -132,7 +157,9 @@ def test_without_a_radius_the_best_of_the_grid_is_taken(task):
 @pytest.mark.parametrize("task", ["ranking", "classification"])
 def test_terms_at_another_size_are_those_of_repeated_rows(task):
     repeated = margin_bound(np.tile(X, (9, 1)), y * 9, **SCORER, task=task)
-    assert terms_at(margin_bound(X, y, **SCORER, task=task), 9) == pytest.approx(terms(repeated)[:3])
+    assert terms_at(margin_bound(X, y, **SCORER, task=task), 9) == pytest.approx(
+        terms(repeated)[:3]
+    )
 
 
 @pytest.mark.parametrize("radius", [0.5, None])
@@ -141,7 +168,11 @@ def test_the_bound_is_the_statements_own(radius, monkeypatch):
     changed = with_bound(STATEMENTS[true.method], lambda side: substitute(side, {delta: delta / 2}))
     expected = margin_bound(X, y, weights=[0.5, 0], radius=radius, delta=0.025).risk_bound
     monkeypatch.setitem(STATEMENTS, true.method, changed)
-    assert true.risk_bound < margin_bound(X, y, weights=[0.5, 0], radius=radius).risk_bound == pytest.approx(expected)
+    assert (
+        true.risk_bound
+        < margin_bound(X, y, weights=[0.5, 0], radius=radius).risk_bound
+        == pytest.approx(expected)
+    )
 
 
 def test_a_result_shows_as_mathematics_and_crosses_processes():
@@ -161,11 +192,13 @@ def test_a_result_shows_as_mathematics_and_crosses_processes():
     ],
     ids=type,
 )
-@pytest.mark.parametrize("column", [np.array, pl.Series, lambda values: pd.Series(values, index=[4, 3, 2, 1, 0])])
+@pytest.mark.parametrize(
+    "column", [np.array, pl.Series, lambda values: pd.Series(values, index=[4, 3, 2, 1, 0])]
+)
 def test_kinds_of_table(table, column):
-    assert margin_bound(table, column(y), weights=column([0.5, 0.0, 0, 0, 0])[:2], radius=0.5) == margin_bound(
-        X, y, **SCORER
-    )
+    assert margin_bound(
+        table, column(y), weights=column([0.5, 0.0, 0, 0, 0])[:2], radius=0.5
+    ) == margin_bound(X, y, **SCORER)
     gaussian = {"kernel": "gaussian", "gamma": 1}
     dual = [1, 0, -1, 0, 0]
     assert margin_bound(table, column(y), weights=column(dual), **gaussian) == margin_bound(
@@ -191,7 +224,9 @@ def test_features_that_look_standardised_on_these_rows_are_reported():
     labels = np.arange(200) % 2
 
     def warnings(features):
-        return margin_bound(pd.DataFrame(features, columns=["age", "dose"]), labels, **SCORER).warnings
+        return margin_bound(
+            pd.DataFrame(features, columns=["age", "dose"]), labels, **SCORER
+        ).warnings
 
     for ddof in (0, 1):
         (warning,) = warnings(((raw - raw.mean(axis=0)) / raw.std(axis=0, ddof=ddof)).round(6))

@@ -20,7 +20,25 @@ from numeric.tables.table import Table
 from theory import InputError
 
 fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "50")))
-WORDS = ["y", "s", "0", "1", "2", "-1", "1,5", "1.234", "1e999", "9" * 5000, "nan", "5%", "é", "²", "total", "e", "p"]
+WORDS = [
+    "y",
+    "s",
+    "0",
+    "1",
+    "2",
+    "-1",
+    "1,5",
+    "1.234",
+    "1e999",
+    "9" * 5000,
+    "nan",
+    "5%",
+    "é",
+    "²",
+    "total",
+    "e",
+    "p",
+]
 MARKS = [*",;\t| \n\r\"'{}<>#\0\ufeff", "\r\n", "p edge 3 1\n", "source,target\n", "^.*$"]
 PIECES = st.sampled_from([piece.encode() for piece in WORDS + MARKS]) | st.binary(max_size=3)
 COLUMNS = {"y": [0, 1, 1], "s": [0.5, 1.5, 2.0]}
@@ -31,7 +49,9 @@ PENTAGON = nx.cycle_graph(5)
 def damaged(draw, content):
     for _ in range(draw(st.integers(1, 4))):
         start, piece = draw(st.sampled_from(range(len(content) + 1))), draw(PIECES)
-        content = content[:start] + piece + content[start + draw(st.sampled_from([0, len(piece), 9])) :]
+        content = (
+            content[:start] + piece + content[start + draw(st.sampled_from([0, len(piece), 9])) :]
+        )
     return content
 
 
@@ -40,7 +60,9 @@ def workbook(*far_cells):
         sheet = book.add_worksheet()
         for at, (name, values) in enumerate(COLUMNS.items()):
             sheet.write_column(0, at, [name, *values])
-        sheet.write_blank("XFD1048575", None, book.add_format({"bold": True}))  # A format fills no cell.
+        sheet.write_blank(
+            "XFD1048575", None, book.add_format({"bold": True})
+        )  # A format fills no cell.
         for cell in far_cells:
             sheet.write(cell, "x")
     return content.getvalue()
@@ -56,8 +78,13 @@ WORKBOOK, PARQUET = workbook(), parquet()
 
 @st.composite
 def workbooks_with_a_damaged_part(draw):
-    target = draw(st.sampled_from(["xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/workbook.xml"]))
-    with zipfile.ZipFile(io.BytesIO(WORKBOOK)) as old, zipfile.ZipFile(content := io.BytesIO(), "w") as new:
+    target = draw(
+        st.sampled_from(["xl/worksheets/sheet1.xml", "xl/sharedStrings.xml", "xl/workbook.xml"])
+    )
+    with (
+        zipfile.ZipFile(io.BytesIO(WORKBOOK)) as old,
+        zipfile.ZipFile(content := io.BytesIO(), "w") as new,
+    ):
         for name in old.namelist():
             new.writestr(name, draw(damaged(old.read(name))) if name == target else old.read(name))
     return content.getvalue()
@@ -79,7 +106,13 @@ def saved(tmp_path_factory):
 
 
 @fuzz
-@given(texts(b"c five\np edge 5 5\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\n", b"from,to\na,b\nb,c\n", b"1 2 0.5\n2 3 1\n"))
+@given(
+    texts(
+        b"c five\np edge 5 5\ne 1 2\ne 2 3\ne 3 4\ne 4 5\ne 5 1\n",
+        b"from,to\na,b\nb,c\n",
+        b"1 2 0.5\n2 3 1\n",
+    )
+)
 def test_graphs(saved, content):
     with suppress(InputError):
         result = numeric.cover(saved(content), timeout=5)
@@ -89,7 +122,11 @@ def test_graphs(saved, content):
 @pytest.mark.parametrize(
     "contents",
     [
-        texts(b"y,s\n0,0.5\n1,1.5\n1,2\n", b'Title;\ny;s\n0;"0,5"\n1;1.234,5\n', "y\ts\n0\t1\n1\t2\n".encode("utf-16")),
+        texts(
+            b"y,s\n0,0.5\n1,1.5\n1,2\n",
+            b'Title;\ny;s\n0;"0,5"\n1;1.234,5\n',
+            "y\ts\n0\t1\n1\t2\n".encode("utf-16"),
+        ),
         damaged(WORKBOOK) | workbooks_with_a_damaged_part(),
     ],
     ids=["text", "xlsx"],
@@ -126,15 +163,27 @@ def read_all(path):
 
 CERTIFICATE = numeric.cover(PENTAGON, certificate=True).as_dict()
 VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers(-1, 5) | st.floats() | st.sampled_from([*WORDS, "1/0", "1/2", "5/2"]),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["weight", "members", "0"]), inner),
+    st.none()
+    | st.booleans()
+    | st.integers(-1, 5)
+    | st.floats()
+    | st.sampled_from([*WORDS, "1/0", "1/2", "5/2"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.sampled_from(["weight", "members", "0"]), inner)
+    ),
     max_leaves=6,
 )
-CHANGES = st.dictionaries(st.sampled_from([*CERTIFICATE, "cliques"]), VALUES, min_size=1, max_size=2)
+CHANGES = st.dictionaries(
+    st.sampled_from([*CERTIFICATE, "cliques"]), VALUES, min_size=1, max_size=2
+)
 
 
 @fuzz
-@given(damaged(json.dumps(CERTIFICATE).encode()) | CHANGES.map(lambda new: json.dumps(CERTIFICATE | new).encode()))
+@given(
+    damaged(json.dumps(CERTIFICATE).encode())
+    | CHANGES.map(lambda new: json.dumps(CERTIFICATE | new).encode())
+)
 def test_certificates(saved, content):
     with suppress(InputError):
         result = numeric.verify_cover(saved(content), PENTAGON)

@@ -11,7 +11,12 @@ from numeric.tables.table import Table
 from theory import InputError
 
 NAMES = ["site", "größe", "late"]
-ROWS = [["Zürich", 0.25, "yes"], ["Genève", -1250.5, "no"], ["Zürich", 1.2345678901234e-7, "no"], ["Bern", 3, "yes"]]
+ROWS = [
+    ["Zürich", 0.25, "yes"],
+    ["Genève", -1250.5, "no"],
+    ["Zürich", 1.2345678901234e-7, "no"],
+    ["Bern", 3, "yes"],
+]
 CLEAN = "".join(",".join(map(str, row)) + "\n" for row in [NAMES, *ROWS])
 GERMAN = CLEAN.replace(",", ";").replace(".", ",")
 
@@ -49,7 +54,10 @@ SAVED = {
     "quoted groups": CLEAN.replace("-1250.5", '"-1,250.5"'),
     "per cent": CLEAN.replace("0.25", "25%"),
     "separator hint": "sep=;\n" + GERMAN,
-    **{name: GERMAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "windows-1252")},
+    **{
+        name: GERMAN.encode(name)
+        for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "windows-1252")
+    },
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "titles": "Flights, by site, 2013, all, final\nlate\n\n" + GERMAN,
@@ -62,7 +70,9 @@ SAVED = {
     "line break in a cell": CLEAN.replace("Bern", '"Bern\nBE"'),
     "inch marks": CLEAN.replace("Genève", '5" a').replace("Bern", '7" b'),
     "trailing separators": CLEAN.replace("yes\n", "yes,,\n"),
-    "xlsx": workbook(notes=[["About"]], data=[[], ["Flights"], [], NAMES, *ROWS[:2], [], *ROWS[2:]]),
+    "xlsx": workbook(
+        notes=[["About"]], data=[[], ["Flights"], [], NAMES, *ROWS[:2], [], *ROWS[2:]]
+    ),
     "parquet": parquet(ROWS),
 }
 
@@ -92,7 +102,10 @@ def test_the_same_values_however_saved(table, name):
         (CLEAN.replace("late", "Late,LATE"), "2 columns named 'late'"),
         (workbook(a=[[], NAMES, ROWS[0], ["Bern", None, "no"]]), "'größe' is missing in row 4"),
         (workbook(a=[NAMES, *ROWS], b=[NAMES, *ROWS]), "several sheets"),
-        (workbook(a=[NAMES, ["a", "0,5", "yes"], ["b", 1.234, "no"]]), "row 3 .* store the column as numbers"),
+        (
+            workbook(a=[NAMES, ["a", "0,5", "yes"], ["b", 1.234, "no"]]),
+            "row 3 .* store the column as numbers",
+        ),
         (workbook(a=[]), "is empty"),
         (workbook(a=[NAMES, *ROWS])[:200], "not a readable workbook"),
         (parquet([*ROWS, [None] * 3]), "'größe' is missing in row 5"),
@@ -128,7 +141,10 @@ def test_a_mark_that_may_group_digits_is_never_guessed(table, content, expected)
         return
     with pytest.raises(InputError, match=r"row 2 .* --decimal"):
         table(content, ["a"]).numbers(["a"])
-    assert {table(content, ["a"], decimal=mark).numbers(["a"])[0, 0] for mark in ".,"} == {1.234, 1234}
+    assert {table(content, ["a"], decimal=mark).numbers(["a"])[0, 0] for mark in ".,"} == {
+        1.234,
+        1234,
+    }
 
 
 def test_an_empty_row_of_a_single_column_is_a_missing_value(table):
@@ -146,7 +162,9 @@ def test_a_sheet_can_be_chosen(table):
 
 
 def test_a_late_fraction_is_not_rounded(table):
-    assert table("a,b\n" + "1,x\n" * 5000 + "0.5,x\n", ["a"]).numbers(["a"]).sum() == np.float64(5000.5)
+    assert table("a,b\n" + "1,x\n" * 5000 + "0.5,x\n", ["a"]).numbers(["a"]).sum() == np.float64(
+        5000.5
+    )
 
 
 def test_identifiers(table):

@@ -32,7 +32,9 @@ def test_the_ranking_svm_is_linearsvc_on_the_pairs(C, widest_hessian, monkeypatc
     X = X.round()  # For ties.
     pairs = (X[y, None] - X[~y]).reshape(-1, 4)
     signs = np.resize([1, -1], len(pairs))
-    model = LinearSVC(C=C, fit_intercept=False, dual=False, tol=1e-12).fit(pairs * signs[:, None], signs)
+    model = LinearSVC(C=C, fit_intercept=False, dual=False, tol=1e-12).fit(
+        pairs * signs[:, None], signs
+    )
     assert svm.ranking_svm(X[y], X[~y], C) == pytest.approx(model.coef_[0], abs=1e-4)
 
 
@@ -51,18 +53,28 @@ def test_no_direction_has_a_much_better_certificate(wild):
     angles = np.linspace(0, math.pi / 2, 40)
     best = min(margin_bound(X, y, weights=[math.cos(a), math.sin(a)]).risk_bound for a in angles)
     assert result.risk_bound < best + 1e-4 < 0.8
-    assert margin_bound(X, y, weights=result.weights).risk_bound == pytest.approx(result.risk_bound, abs=1e-12)
+    assert margin_bound(X, y, weights=result.weights).risk_bound == pytest.approx(
+        result.risk_bound, abs=1e-12
+    )
 
 
 def test_offsets_frames_and_repeated_columns_change_nothing():
     X, y = noisy(1000, [1, 1, 1])
     expected = fit_ranker(X, y).risk_bound
-    for table in (X + 1e9, pd.DataFrame(X), pl.DataFrame(X), np.tile(X, 4) / 2, np.column_stack((X, np.ones(1000)))):
+    for table in (
+        X + 1e9,
+        pd.DataFrame(X),
+        pl.DataFrame(X),
+        np.tile(X, 4) / 2,
+        np.column_stack((X, np.ones(1000))),
+    ):
         assert fit_ranker(table, y).risk_bound == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("rescale", [False, True])
-@pytest.mark.parametrize("X", [np.ones((4, 2)), np.eye(4), np.eye(4) * 1e-200, np.eye(4) * 1e100, np.eye(4, 400)])
+@pytest.mark.parametrize(
+    "X", [np.ones((4, 2)), np.eye(4), np.eye(4) * 1e-200, np.eye(4) * 1e100, np.eye(4, 400)]
+)
 def test_hopeless_data_gives_a_vacuous_bound(X, rescale):
     assert fit_ranker(X, [0, 1, 0, 1], rescale=rescale).vacuous
 
@@ -79,7 +91,9 @@ def test_rescaling_is_the_theorem_at_a_share_of_delta():
     (first, second, noise), weights = result.scales, np.array(result.weights[:2])
     assert (first, noise, math.log2(second) in scaling.EXPONENTS) == (1, 0, True)
     share = (4 / 3) * (1 / 6) / 3 / 64
-    again = margin_bound(X[:, :2] * [1, second], y, weights=weights / [1, second], delta=0.1 * share)
+    again = margin_bound(
+        X[:, :2] * [1, second], y, weights=weights / [1, second], delta=0.1 * share
+    )
     assert (result.risk_bound, result.delta) == (pytest.approx(again.risk_bound), 0.1)
     assert result.risk_bound < 0.4
     assert "not machine-checked" in result.warnings[0]
@@ -87,7 +101,9 @@ def test_rescaling_is_the_theorem_at_a_share_of_delta():
 
 @pytest.mark.parametrize("width", [1, 2, 7, 40])
 def test_the_shares_of_all_choices_add_up_to_one(width):
-    choices = {r: math.comb(width, r) * len(scaling.EXPONENTS) ** (r - 1) for r in range(1, width + 1)}
+    choices = {
+        r: math.comb(width, r) * len(scaling.EXPONENTS) ** (r - 1) for r in range(1, width + 1)
+    }
     assert sum(count * scaling.share(r, width) for r, count in choices.items()) == pytest.approx(1)
 
 

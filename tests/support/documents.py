@@ -1,8 +1,8 @@
 """Small documents for tests: what is read in them, and what is decided."""
 
-from theory.checker.checking import check_all
-from theory.checker.planning import plan
-from theory.documents.scanning import read_file
+from theory.drafts.deciding.checking import check_all
+from theory.drafts.deciding.planning import plan
+from theory.drafts.document.scanner import read_file
 
 PATIENT = 300  # No test may depend on the speed of the machine.
 

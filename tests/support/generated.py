@@ -46,25 +46,37 @@ def latex(tree):
 
 
 def inexact(value):
-    return MP.mpf(value.numerator) / value.denominator if isinstance(value, Fraction | int) else value
+    return (
+        MP.mpf(value.numerator) / value.denominator if isinstance(value, Fraction | int) else value
+    )
 
 
 def snapped(value):
     """Rounding errors must not decide a tie."""
     if isinstance(value, Fraction | int):
         return Fraction(value)
-    return Fraction(int(MP.nint(value))) if abs(value - MP.nint(value)) < 1e-45 and abs(value) < 1e9 else value
+    return (
+        Fraction(int(MP.nint(value)))
+        if abs(value - MP.nint(value)) < 1e-45 and abs(value) < 1e9
+        else value
+    )
 
 
 def mixed(function):
     return lambda a, b: (
-        function(a, b) if isinstance(a, Fraction) and isinstance(b, Fraction) else function(inexact(a), inexact(b))
+        function(a, b)
+        if isinstance(a, Fraction) and isinstance(b, Fraction)
+        else function(inexact(a), inexact(b))
     )
 
 
 def difference(a, b):
     gap = mixed(operator.sub)(a, b)
-    return Fraction(0) if not isinstance(gap, Fraction) and abs(gap) <= 1e-50 * abs(inexact(a)) else gap
+    return (
+        Fraction(0)
+        if not isinstance(gap, Fraction) and abs(gap) <= 1e-50 * abs(inexact(a))
+        else gap
+    )
 
 
 def defined_if(condition, compute):
@@ -76,7 +88,9 @@ def defined_if(condition, compute):
 def power(a, b):
     b = snapped(b)
     if isinstance(b, Fraction) and b.denominator == 1:
-        return defined_if(a != 0 or b >= 0, lambda: a ** int(b) if abs(b) < 50 else inexact(a) ** int(b))
+        return defined_if(
+            a != 0 or b >= 0, lambda: a ** int(b) if abs(b) < 50 else inexact(a) ** int(b)
+        )
     return defined_if(a > 0 or (a == 0 and b > 0), lambda: inexact(a) ** inexact(b))
 
 
@@ -101,19 +115,35 @@ def folded(name, values):
 def value(tree, world, at=None):
     """`world` looks a symbol up by the name that a counterexample gives it; `at` is the index, member or outcome."""
     if isinstance(tree, str):
-        return world(tree[0] + f"_{{{at}}}" if "_" in tree else f"{tree[0]}({at})" if tree[0] in "XYfg" else tree)
+        return world(
+            tree[0] + f"_{{{at}}}"
+            if "_" in tree
+            else f"{tree[0]}({at})"
+            if tree[0] in "XYfg"
+            else tree
+        )
     if not isinstance(tree, tuple):
         return Fraction(tree)
     name, *parts = tree
     if name in OPERATIONS:
         return OPERATIONS[name](*(value(part, world, at) for part in parts))
     if name in ("P", "Var"):
-        return value(("E", ("ind", *parts) if name == "P" else ("^", ("-", parts[0], ("E", parts[0])), 2)), world)
+        return value(
+            ("E", ("ind", *parts) if name == "P" else ("^", ("-", parts[0], ("E", parts[0])), 2)),
+            world,
+        )
     if name == "E":
-        return folded("+", [times(world(rf"\mathbb{{P}}({w})"), value(parts[0], world, w)) for w in world("outcomes")])
+        return folded(
+            "+",
+            [
+                times(world(rf"\mathbb{{P}}({w})"), value(parts[0], world, w))
+                for w in world("outcomes")
+            ],
+        )
     places = world("members") if name in ("sup", "inf") else range(1, int(world("n")) + 1)
     return folded(
-        {"sum": "+", "prod": "*", "inf": "min"}.get(name, "max"), [value(parts[0], world, at) for at in places]
+        {"sum": "+", "prod": "*", "inf": "min"}.get(name, "max"),
+        [value(parts[0], world, at) for at in places],
     )
 
 
@@ -130,15 +160,22 @@ class Generated(NamedTuple):
 
     @property
     def assume(self):
-        declarations = {"sums": [r"n \in \mathbb{N}"], "operators": [r"X, Y \text{ random}", r"f, g \text{ functions}"]}
-        return declarations.get(self.family, []) + [RANGES[kind][0].format(name) for name, kind in self.ranges.items()]
+        declarations = {
+            "sums": [r"n \in \mathbb{N}"],
+            "operators": [r"X, Y \text{ random}", r"f, g \text{ functions}"],
+        }
+        return declarations.get(self.family, []) + [
+            RANGES[kind][0].format(name) for name, kind in self.ranges.items()
+        ]
 
     def holds(self, world):
         gap = difference(value(self.left, world), value(self.right, world))
         return {r"\le": gap <= 0, "<": gap < 0, "=": gap == 0, r"\ge": gap >= 0}[self.relation]
 
     def allows(self, name, number):
-        return all(RANGES[kind][1](number) for symbol, kind in self.ranges.items() if symbol[0] == name[0])
+        return all(
+            RANGES[kind][1](number) for symbol, kind in self.ranges.items() if symbol[0] == name[0]
+        )
 
 
 RANGES = {
@@ -164,7 +201,11 @@ def laws(family, random):
         return "^", t, 2
 
     a, b = (
-        part(random, ["x", "y"], {"algebra": "+-*/", "explog": "+*"}.get(family, ["+", "-", "neg", "abs"]))
+        part(
+            random,
+            ["x", "y"],
+            {"algebra": "+-*/", "explog": "+*"}.get(family, ["+", "-", "neg", "abs"]),
+        )
         for _ in "ab"
     )
     c = random.choice(["x", 2, HALF])
@@ -251,7 +292,9 @@ def damaged(random, tree):
             return (_CONFUSED[tree[0]], *tree[1:])
         at = 1 if tree[0] == "^" else random.randrange(1, len(tree))
         return (*tree[:at], damaged(random, tree[at]), *tree[at + 1 :])
-    return random.choice([("*", Fraction(99, 100), tree), ("-", tree, Fraction(1, 1000)), ("neg", tree)])
+    return random.choice(
+        [("*", Fraction(99, 100), tree), ("-", tree, Fraction(1, 1000)), ("neg", tree)]
+    )
 
 
 def generate(seed):
@@ -260,7 +303,9 @@ def generate(seed):
     if (harm := random.random()) < 0.3:
         right = damaged(random, right)
     elif harm < 0.5:
-        relation = {LE: random.choice(["<", "=", r"\ge"]), "=": "<", "<": r"\ge", r"\ge": "="}[relation]
+        relation = {LE: random.choice(["<", "=", r"\ge"]), "=": "<", "<": r"\ge", r"\ge": "="}[
+            relation
+        ]
     symbols = {"sums": ["x", "a_i", "b_i"], "operators": ["x", "X"]}.get(family, ["x", "y"])
     likely = 0.9 if family in ("algebra", "explog") else 0.4
     return Generated(
@@ -279,7 +324,10 @@ def random_world(step, random):
         "members": [1, 2, 3][: random.randint(1, 3)],
     }
     weights = [random.randint(1, 4) for _ in "uvw"]
-    table |= {rf"\mathbb{{P}}({w})": Fraction(weight, sum(weights)) for w, weight in zip("uvw", weights, strict=True)}
+    table |= {
+        rf"\mathbb{{P}}({w})": Fraction(weight, sum(weights))
+        for w, weight in zip("uvw", weights, strict=True)
+    }
 
     def look_up(name):
         while name not in table:
@@ -298,7 +346,8 @@ def claimed_world(step, values):
     assert all(step.allows(name, number) for name, number in table.items())
     assert step.family != "sums" or (table["n"] >= 1 and table["n"].denominator == 1)
     return (
-        table | {"outcomes": list(masses), "members": values.get(r"\mathcal{H}", "{}")[1:-1].split(", ")}
+        table
+        | {"outcomes": list(masses), "members": values.get(r"\mathcal{H}", "{}")[1:-1].split(", ")}
     ).__getitem__
 
 

@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from theory.terms import core
-from theory.terms import language as L
-from theory.terms.core import App, Bound, Const, Lambda, Number, Var
-from theory.terms.sorts import BOOL, REAL, VECTOR
+from theory.logic.terms import core
+from theory.logic.terms import language as L
+from theory.logic.terms.core import App, Bound, Const, Lambda, Number, Var
+from theory.logic.terms.sorts import BOOL, REAL, VECTOR
 
 JUNK = 7  # The value of 1/0 and the like, on which nothing may depend.
 TOLERANCE = 1e-9
@@ -59,7 +59,12 @@ class Model:
     """Sequences and sets of numbers are told apart on 1..window. `carriers` overrides what a sort ranges over."""
 
     def __init__(self, values=None, carriers=None, window=2, draw=None):
-        self.values, self.carriers, self.window, self.draw = dict(values or {}), dict(carriers or {}), window, draw
+        self.values, self.carriers, self.window, self.draw = (
+            dict(values or {}),
+            dict(carriers or {}),
+            window,
+            draw,
+        )
         self.between = []  # Numbers besides the integers at which a supremum is sought.
         self._memo = {}
 
@@ -80,18 +85,27 @@ class Model:
         if sort.name == "pair":
             return list(product(*map(self.carrier, sort.parts)))
         domain, values = self.domain(sort.parts[0]), self.carrier(sort.parts[1])
-        return [Table(zip(domain, row, strict=True), values[0]) for row in product(values, repeat=len(domain))]
+        return [
+            Table(zip(domain, row, strict=True), values[0])
+            for row in product(values, repeat=len(domain))
+        ]
 
     def domain(self, sort):
         return range(1, self.window + 1) if sort == REAL else self.carrier(sort)
 
     def key(self, value, sort):
         if sort.is_function:
-            return tuple(self.key(value(point), sort.parts[1]) for point in self.domain(sort.parts[0]))
+            return tuple(
+                self.key(value(point), sort.parts[1]) for point in self.domain(sort.parts[0])
+            )
         return tuple(value) if sort.name == "law" else value
 
     def equal(self, a, b, sort):
-        return at_most(a, b) and at_most(b, a) if sort == REAL else self.key(a, sort) == self.key(b, sort)
+        return (
+            at_most(a, b) and at_most(b, a)
+            if sort == REAL
+            else self.key(a, sort) == self.key(b, sort)
+        )
 
     def __call__(self, term, bound=()):
         if isinstance(term, Number):
@@ -100,13 +114,19 @@ class Model:
             return bound[-term.loose]
         if isinstance(term, Var):
             if term not in self.values:
-                self.values[term] = self.values[term.name] if term.name in self.values else self.draw(self, term)
+                self.values[term] = (
+                    self.values[term.name] if term.name in self.values else self.draw(self, term)
+                )
             return self.values[term]
         if isinstance(term, Lambda):
             return lambda argument: self(term.body, (*bound, argument))
         if term.operator is None:
-            return apply(self(term.head, bound), [self(argument, bound) for argument in term.arguments])
-        if term.operator in (L.EXPECTATION, L.PROBABILITY) or term.operator.name.endswith(("rademacher", "tail_mean")):
+            return apply(
+                self(term.head, bound), [self(argument, bound) for argument in term.arguments]
+            )
+        if term.operator in (L.EXPECTATION, L.PROBABILITY) or term.operator.name.endswith(
+            ("rademacher", "tail_mean")
+        ):
             used = [bound[-level] for level in _levels(term)]
             key = (term, *map(id, used))
             if key not in self._memo:
@@ -121,14 +141,24 @@ class Model:
             return _LAZY[constant](lambda at: self(operands[at], bound))
         if constant in (L.SUM, L.PRODUCT, L.SUP, L.VECTOR_SUM):
             function = self(operands[1], bound)
-            values = [function(member) for member in self.members(operands[0], bound, constant is L.SUP)]
+            values = [
+                function(member) for member in self.members(operands[0], bound, constant is L.SUP)
+            ]
             if constant is L.VECTOR_SUM:
                 return tuple(map(sum, zip((0, 0), *values, strict=True)))
-            return max(values, default=JUNK) if constant is L.SUP else (sum if constant is L.SUM else math.prod)(values)
+            return (
+                max(values, default=JUNK)
+                if constant is L.SUP
+                else (sum if constant is L.SUM else math.prod)(values)
+            )
         if constant in (L.FORALL, L.EXISTS):
             sort = operands[0].sort.parts[0]
             # On a finite model everything is bounded, by this number.
-            candidates = [10**9, *self.carrier(sort)] if constant is L.EXISTS and sort == REAL else self.carrier(sort)
+            candidates = (
+                [10**9, *self.carrier(sort)]
+                if constant is L.EXISTS and sort == REAL
+                else self.carrier(sort)
+            )
             return (all if constant is L.FORALL else any)(map(self(operands[0], bound), candidates))
         arguments = [self(operand, bound) for operand in operands]
         if constant not in _STRICT and constant.definition is not None:
@@ -137,7 +167,9 @@ class Model:
         return _curried(lambda *given: meaning(self, head.sort, *given), arity, arguments)
 
     def members(self, domain, bound=(), anywhere=False):
-        return self.members_of(self(domain, bound), domain.sort.parts[0], self.between if anywhere else ())
+        return self.members_of(
+            self(domain, bound), domain.sort.parts[0], self.between if anywhere else ()
+        )
 
     def image(self, sort, function, domain):
         members = [function(x) for x in self.members_of(domain, sort.parts[0].parts[0])]
@@ -146,13 +178,18 @@ class Model:
     def members_of(self, test, sort, between=()):
         if isinstance(test, Listed):
             return test.members
-        candidates = [*range(-6, self.window + 10), *between] if sort == REAL else self.carrier(sort)
+        candidates = (
+            [*range(-6, self.window + 10), *between] if sort == REAL else self.carrier(sort)
+        )
         return [x for x in candidates if test(x)]
 
     def product_law(self, sort, count, laws):
         default = self.carrier(sort.parts[1].parts[1].parts[0].parts[1])[0]
         rows = product(*(laws(p) for p in range(1, math.floor(count) + 1)))
-        return [(sequence([x for x, _ in row], default), math.prod(mass for _, mass in row)) for row in rows]
+        return [
+            (sequence([x for x, _ in row], default), math.prod(mass for _, mass in row))
+            for row in rows
+        ]
 
     def independent(self, sort, law, indices, variables):
         indices = self.members_of(indices, REAL)
@@ -163,7 +200,9 @@ class Model:
 
         places = range(len(indices))
         choices = product(*({row[at] for row, _ in rows} for at in places))
-        return all(chance(places, v) == math.prod(chance([at], v) for at in places) for v in choices)
+        return all(
+            chance(places, v) == math.prod(chance([at], v) for at in places) for v in choices
+        )
 
 
 def apply(function, arguments):
@@ -188,7 +227,9 @@ def _levels(term):
     if isinstance(term, Lambda):
         return tuple(level - 1 for level in _levels(term.body) if level > 1)
     if isinstance(term, App):
-        return tuple(sorted({level for part in (term.head, *term.arguments) for level in _levels(part)}))
+        return tuple(
+            sorted({level for part in (term.head, *term.arguments) for level in _levels(part)})
+        )
     return (term.loose,) if term.loose else ()
 
 
@@ -247,7 +288,10 @@ _STRICT = {
 
 def random_law(random, outcomes):
     weights = [random.randint(1, 3) for _ in outcomes]
-    return [(outcome, Fraction(weight, sum(weights))) for outcome, weight in zip(outcomes, weights, strict=True)]
+    return [
+        (outcome, Fraction(weight, sum(weights)))
+        for outcome, weight in zip(outcomes, weights, strict=True)
+    ]
 
 
 def random_value(random, model, sort):

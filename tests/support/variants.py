@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from theory.proof.abbreviation import own_variable
-from theory.proof.matching import head_of
-from theory.terms.core import Lambda, as_term
+from theory.logic.proof.abbreviation import own_variable
+from theory.logic.proof.matching import head_of
+from theory.logic.terms.core import Lambda, as_term
 
 
 def swapped(term, old, new):

@@ -15,8 +15,8 @@ from theory.cli.output import Json, say, say_json
 from theory.errors import InputError
 
 if TYPE_CHECKING:
-    from theory.checker.checking import Checked
-    from theory.checker.verdict import Verdict
+    from theory.drafts.deciding.checking import Checked
+    from theory.drafts.deciding.verdict import Verdict
 
 _ON_CONTEXT = r"""To give a display its context, put a comment before it:
     % given: n \in \mathbb{N}; X_i independent     some of it
@@ -26,49 +26,70 @@ _ON_CONTEXT = r"""To give a display its context, put a comment before it:
 
 
 def check(
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE]...", help="LaTeX files, as they are.")] = None,
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="LaTeX files, as they are.")
+    ] = None,
     claim: Annotated[
         str | None, typer.Option(metavar="TEX", help=r"One step or chain, such as '1 + x \le e^x'.")
     ] = None,
-    assume: Annotated[list[str] | None, typer.Option(metavar="TEX", help="An assumption. May be repeated.")] = None,
+    assume: Annotated[
+        list[str] | None, typer.Option(metavar="TEX", help="An assumption. May be repeated.")
+    ] = None,
     macros: Annotated[
         list[Path] | None,
         typer.Option(
-            metavar="FILE", help="A .sty or a main file, of which only the definitions are used. May be repeated."
+            metavar="FILE",
+            help="A .sty or a main file, of which only the definitions are used. May be repeated.",
         ),
     ] = None,
-    timeout: Annotated[float, typer.Option(metavar="SECONDS", help="The limit for each step.")] = DEFAULT_TIMEOUT,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit with 1 unless every step is proved.")] = False,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The limit for each step.")
+    ] = DEFAULT_TIMEOUT,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 1 unless every step is proved.")
+    ] = False,
     report: Annotated[
-        Path | None, typer.Option(metavar="FILE.html", help="Write a page with each step typeset as it was read.")
+        Path | None,
+        typer.Option(
+            metavar="FILE.html", help="Write a page with each step typeset as it was read."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
     """Prove each step of a derivation, or refute it with a counterexample."""
-    from theory.checker.checking import check_all
-    from theory.checker.verdict import FINDINGS
-    from theory.documents.scanning import read_claim, read_file
+    from theory.drafts.deciding.checking import check_all
+    from theory.drafts.deciding.verdict import FINDINGS
+    from theory.drafts.document.scanner import read_claim, read_file
 
     if bool(files) == (claim is not None):
         raise InputError("give either a FILE or --claim")
-    if report is not None and (report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()):
-        raise InputError(f"--report {report}: give a name that ends in .html, in a folder that exists")
+    if report is not None and (
+        report.suffix.lower() not in (".html", ".htm") or not report.parent.is_dir()
+    ):
+        raise InputError(
+            f"--report {report}: give a name that ends in .html, in a folder that exists"
+        )
     if claim is not None:
         documents = [read_claim(claim, assume or [], macros or [])]
     else:
-        documents = [read_file(file, macros or [], assume or []) for file in dict.fromkeys(files or ())]
+        documents = [
+            read_file(file, macros or [], assume or []) for file in dict.fromkeys(files or ())
+        ]
     with _progress_bar() as progress:
         checked = check_all(documents, timeout, progress)
     if report is not None:
-        from theory.checker.report import page
+        from theory.drafts.deciding.report import page
         from theory.files import write_whole
 
-        write_whole(report, page(checked), [file for document in documents for file in document.files])
+        write_whole(
+            report, page(checked), [file for document in documents for file in document.files]
+        )
     for notice in checked.notices:
         say(f"{notice.place}: warning: {notice.message}", err=True)
     say_json(checked.as_dict()) if as_json else _show(checked, claim is None)
     if any(
-        step.verdict not in ("proved", "definition") if strict else step.verdict in FINDINGS for step in checked.steps
+        step.verdict not in ("proved", "definition") if strict else step.verdict in FINDINGS
+        for step in checked.steps
     ):
         raise typer.Exit(1)
 
@@ -96,7 +117,7 @@ def _show(checked: Checked, with_totals: bool) -> None:
 
 
 def _lines(step: Verdict) -> Iterator[str]:
-    from theory.tex.plain import plain
+    from theory.printing.plain import plain
 
     place = "" if step.file is None else f"{step.file}:{step.line}: "
     yield f"{place}{step.verdict}: {step.claim if step.verdict == 'unread' else plain(step.claim)}"
@@ -113,7 +134,7 @@ def _lines(step: Verdict) -> Iterator[str]:
 
 
 def _equals(value: str) -> str:
-    from theory.tex.plain import plain
+    from theory.printing.plain import plain
 
     if value.startswith("{"):  # The members of a class are named in LaTeX.
         return f"= {{{plain(value[1:-1])}}}"

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from theory.tex.inert import inert
+from theory.printing.inert import inert
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 

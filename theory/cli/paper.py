@@ -13,24 +13,34 @@ from theory.errors import InputError
 def prove(
     ids: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ID]...", help="Results such as thm2 or thm7b. All, if none is named."),
+        typer.Argument(
+            metavar="[ID]...", help="Results such as thm2 or thm7b. All, if none is named."
+        ),
     ] = None,
-    steps: Annotated[bool, typer.Option("--steps", help="Show each derivation, with one reason a line.")] = False,
+    steps: Annotated[
+        bool, typer.Option("--steps", help="Show each derivation, with one reason a line.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Re-prove results of the paper, and show their hypotheses and axioms.
 
     `fracbound latex --list` shows the ids.
     """
-    from theory.results.catalogue import STATEMENTS
+    from theory.bounds.results.catalogue import STATEMENTS
 
     results = [theory.theorem(id) for id in dict.fromkeys(ids or STATEMENTS)]
     if as_json:
         say_json({"results": [result.as_dict(steps=steps) for result in results]})
     for result in () if as_json else results:
         say(f"{result.id}: {result.verdict}  ({result.title})")
-        say("\n".join("  " + line for line in result.text(proof=steps and not result.failure).splitlines()))
-        say_wrapped(result.failure or "Axioms: " + (", ".join(result.axioms) or "none"), "  ", "    ")
+        say(
+            "\n".join(
+                "  " + line for line in result.text(proof=steps and not result.failure).splitlines()
+            )
+        )
+        say_wrapped(
+            result.failure or "Axioms: " + (", ".join(result.axioms) or "none"), "  ", "    "
+        )
         say()
     proved = sum(result.verdict == "proved" for result in results)
     if not as_json:
@@ -41,7 +51,7 @@ def prove(
 
 def errata(as_json: Json = False) -> None:
     """List the paper's errors, each with its correction and a recomputed example."""
-    from theory.results import errata
+    from theory.bounds.results import errata
 
     entries = errata.errata()
     if as_json:
@@ -59,21 +69,36 @@ def latex(
         bool, typer.Option("--list", help="Show the results and the structures to choose from.")
     ] = False,
     structure: Annotated[
-        str | None, typer.Option(metavar="NAME[:SIZES]", help="Specialise it, as to clusters or bipartite:40,25.")
+        str | None,
+        typer.Option(
+            metavar="NAME[:SIZES]", help="Specialise it, as to clusters or bipartite:40,25."
+        ),
     ] = None,
     solve_for: Annotated[
-        str | None, typer.Option(metavar="SYMBOL", help="Solve for epsilon, delta or the sample size n.")
+        str | None,
+        typer.Option(metavar="SYMBOL", help="Solve for epsilon, delta or the sample size n."),
     ] = None,
     values: Annotated[
-        list[str] | None, typer.Option("--set", metavar="SYMBOL=NUMBER", help="Put in a number, as n=1000. Repeatable.")
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="SYMBOL=NUMBER", help="Put in a number, as n=1000. Repeatable."
+        ),
     ] = None,
     names: Annotated[
         list[str] | None,
-        typer.Option("--rename", metavar="SYMBOL=TEX", help=r"Use your own symbol, as 'delta=\eta'. Repeatable."),
+        typer.Option(
+            "--rename",
+            metavar="SYMBOL=TEX",
+            help=r"Use your own symbol, as 'delta=\eta'. Repeatable.",
+        ),
     ] = None,
     proof: Annotated[bool, typer.Option("--proof", help="Add the derivation.")] = False,
-    numbered: Annotated[bool, typer.Option("--numbered", help="Use the theorem environment of your paper.")] = False,
-    document: Annotated[bool, typer.Option("--document", help="A whole file, ready for pdflatex.")] = False,
+    numbered: Annotated[
+        bool, typer.Option("--numbered", help="Use the theorem environment of your paper.")
+    ] = False,
+    document: Annotated[
+        bool, typer.Option("--document", help="A whole file, ready for pdflatex.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Print a result as LaTeX, for your structure and in your notation.
@@ -87,11 +112,15 @@ def latex(
         _list_choices(as_json)
         return
     if id is None:
-        raise InputError("latex needs the id of a result, such as thm4b; `fracbound latex --list` shows them")
-    described = None if structure is None else theory.structure(structure)  # A bad one is refused before SymPy loads.
-    from theory.results.catalogue import find
-    from theory.results.request import Request
-    from theory.results.result import Result
+        raise InputError(
+            "latex needs the id of a result, such as thm4b; `fracbound latex --list` shows them"
+        )
+    described = (
+        None if structure is None else theory.structure(structure)
+    )  # A bad one is refused before SymPy loads.
+    from theory.bounds.results.catalogue import find
+    from theory.bounds.results.request import Request
+    from theory.bounds.results.result import Result
 
     settings = {"set": _pairs("--set", values), "rename": _pairs("--rename", names)}
     result = Result(find(id), Request(structure=described, solve_for=solve_for, **settings))
@@ -103,9 +132,9 @@ def latex(
 
 
 def _list_choices(as_json: bool) -> None:
-    from theory.results.catalogue import SUMMARIES
-    from theory.structures.kinds import KINDS
-    from theory.structures.wording import WORDING
+    from theory.bounds.results.catalogue import SUMMARIES
+    from theory.bounds.structures.kinds import KINDS
+    from theory.bounds.structures.wording import WORDING
 
     results = {statement.id: summary for statement, summary in SUMMARIES.items()}
     structures = {kind.usage: WORDING[kind].summary for kind in KINDS}
@@ -113,7 +142,10 @@ def _list_choices(as_json: bool) -> None:
         say_json(
             {
                 "results": [{"id": id, "summary": summary} for id, summary in results.items()],
-                "structures": [{"structure": usage, "summary": summary} for usage, summary in structures.items()],
+                "structures": [
+                    {"structure": usage, "summary": summary}
+                    for usage, summary in structures.items()
+                ],
             }
         )
         return

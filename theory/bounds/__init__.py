@@ -1,0 +1,1 @@
+"""The paper's results and those beyond it: stated, derived and printed."""

@@ -1,0 +1,237 @@
+"""A result as Python users see it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from theory.bounds.results.request import Request
+from theory.errors import ProofError
+from theory.logic.proof.matching import head_of
+from theory.logic.proof.statement import Statement
+from theory.logic.proof.transcript import Block, Entry, Line
+from theory.logic.terms.core import ADD, Lambda, Term, Var
+from theory.printing import page
+from theory.printing.notebook import markdown
+from theory.printing.terminal import Terminal
+
+
+def to_sympy(term: Term) -> Any:
+    """SymPy is imported here, because proving and printing do without it."""
+    from theory.logic.bridge import to_sympy as bridge
+
+    return bridge.symbol(term) if isinstance(term, Var) else bridge.to_sympy(term)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One line of a derivation, which the kernel has confirmed."""
+
+    relation: Any
+    """The line as a SymPy relation."""
+    claim: str
+    """The line in LaTeX."""
+    reason: str
+    assuming: tuple[str, ...]
+    """The local assumptions that it stands under, in LaTeX."""
+
+    def _repr_latex_(self) -> str:
+        return f"$${self.claim}$$"
+
+
+class Result:
+    """One result, general or specialised. Asking for its verdict, axioms or steps runs its proof."""
+
+    def __init__(self, statement: Statement, request: Request | None = None) -> None:
+        self._request = request or Request()
+        self._general = statement
+        self._shown = self._request.presentation(statement)
+        self._statement = self._shown.source
+
+    @property
+    def id(self) -> str:
+        return self._statement.id
+
+    @property
+    def title(self) -> str:
+        return self._statement.title
+
+    @property
+    def verdict(self) -> str:
+        """`proved` if the kernel holds a theorem of exactly this statement, else `open`."""
+        return "open" if self.failure else "proved"
+
+    @cached_property
+    def failure(self) -> str | None:
+        """The step at which the derivation fails, if it does."""
+        try:
+            self._statement.theorem  # noqa: B018
+        except ProofError as error:
+            return str(error)
+        return None
+
+    @property
+    def hypotheses(self) -> list[str]:
+        """In LaTeX."""
+        shown = self._shown
+        return [
+            shown.printer(inline=True).sentence(shown.shown(h))
+            for h in self._statement.hypotheses
+            if h not in shown.met
+        ]
+
+    @property
+    def assumed(self) -> str | None:
+        """What is taken for granted about the structure, if the kernel does not derive its cover. Text with LaTeX."""
+        return self._page().gloss(self._shown.outline.assumed) or None
+
+    @property
+    def solution(self) -> Any:
+        """For a result that was solved for a symbol, the SymPy relation under which the inequality is claimed."""
+        solution = self._shown.outline.solution
+        return None if solution is None else to_sympy(solution)
+
+    def _page(self) -> page.Page:
+        return page.Page(self._shown.printer(), self._shown.printer(inline=True))
+
+    @property
+    def axioms(self) -> list[str]:
+        """The names of the axioms that the proof rests on."""
+        return [] if self.failure else sorted(self._statement.theorem.axioms)
+
+    @cached_property
+    def inequality(self) -> Any:
+        """A SymPy relation. For a confidence bound, the one that holds with high probability."""
+        return to_sympy(self._shown.shown(self._statement.inequality))
+
+    @property
+    def bound(self) -> Any:
+        """The right side of the inequality."""
+        return self.inequality.rhs
+
+    @cached_property
+    def terms(self) -> list[Any]:
+        """The summands of the bound in the paper's order, which SymPy's own sum forgets."""
+        rest, terms = self._shown.shown(self._statement.inequality).operands[1], []
+        while rest.operator is ADD:
+            rest, last = rest.operands
+            terms.append(last)
+        return [to_sympy(term) for term in (rest, *reversed(terms))]
+
+    @cached_property
+    def symbols(self) -> dict[str, Any]:
+        """What the bound depends on: each name that `numeric.evaluate` takes, and its SymPy object."""
+        parts = {self._shown.shown(term): name for name, term in self._statement.parts.items()}
+        found: dict[str, Any] = {}
+
+        def visit(term: Term) -> None:
+            head = head_of(term)
+            if term in parts:
+                found[parts[term]] = to_sympy(term)
+            elif isinstance(term, Lambda):
+                visit(term.body)
+            elif isinstance(head, Var):
+                found[head.name] = to_sympy(head)
+            for operand in term.operands if term not in parts else ():
+                visit(operand)
+
+        visit(self._shown.shown(self._statement.inequality).operands[1])
+        return found
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        printer = self._shown.printer(inline=True)
+
+        def steps(entries: Sequence[Entry], assuming: tuple[str, ...]) -> Iterator[Step]:
+            for entry in entries:
+                if isinstance(entry, Line):
+                    yield Step(
+                        relation=to_sympy(entry.claim),
+                        claim=printer(entry.claim),
+                        reason=entry.reason,
+                        assuming=assuming,
+                    )
+                elif isinstance(entry, Block):
+                    yield from steps(
+                        entry.entries, (*assuming, *map(printer.sentence, entry.assumptions))
+                    )
+
+        return list(steps(self._shown.proof, ()))
+
+    def latex(
+        self,
+        *,
+        structure: object = None,
+        solve_for: str | None = None,
+        set: Mapping[str, object] | None = None,
+        rename: Mapping[str, str] | None = None,
+        proof: bool = False,
+        numbered: bool = False,
+        document: bool = False,
+    ) -> str:
+        """The statement, as `fracbound latex` prints it. The first four arguments add to those of `theory.theorem`.
+
+        `proof` adds the derivation, `numbered` uses the `theorem` environment, and `document` makes a whole file.
+        """
+        if any(change is not None for change in (structure, solve_for, set, rename)):
+            request = self._request.refined(
+                Request(structure=structure, solve_for=solve_for, set=set, rename=rename)
+            )
+            return Result(self._general, request).latex(
+                proof=proof, numbered=numbered, document=document
+            )
+        shown, layout = self._shown, self._page()
+        shown.check_names(proof)
+        text = layout.statement(shown.outline, numbered) + (
+            "\n" + layout.proof(shown.proof) if proof else ""
+        )
+        return page.document(text, numbered) if document else text
+
+    def text(self, *, proof: bool = False) -> str:
+        """The statement in plain Unicode."""
+        self._shown.check_names(proof)
+        layout = Terminal(self._shown.printer(inline=True))
+        derivation = (
+            ["Proof:", *("  " + line for line in layout.proof(self._shown.proof))] if proof else []
+        )
+        return "\n".join([*layout.statement(self._shown.outline), *derivation])
+
+    def as_dict(self, *, steps: bool = False) -> dict[str, object]:
+        """The keys that `fracbound prove --json` prints."""
+        keys: dict[str, object] = {
+            key: getattr(self, key) for key in ("id", "verdict", "hypotheses", "axioms")
+        }
+        if steps and not self.failure:
+            keys["steps"] = [
+                {"claim": s.claim, "reason": s.reason, "assuming": s.assuming} for s in self.steps
+            ]
+        return keys
+
+    def _repr_latex_(self) -> str:
+        printer, outline = self._shown.printer(), self._shown.outline
+        condition = (
+            "" if outline.solution is None else rf" \quad \text{{if }} {printer(outline.solution)}"
+        )
+        return f"$${printer(outline.conclusions[0])}{condition}$$"
+
+    def _repr_markdown_(self) -> str:
+        return markdown(self._shown.outline, self._page())
+
+    def __str__(self) -> str:
+        return f"{self.title}\n{self.text()}"
+
+    def __repr__(self) -> str:
+        return f"<{self.id}: {self.title}>"
+
+
+def requested(statement: Statement, request: Request) -> Result:
+    """A result whose new names are checked at once, so that showing it cannot fail."""
+    result = Result(statement, request)
+    result.text()
+    return result
+
+
+@cache
+def general(statement: Statement) -> Result:
+    """The result as it is stated. There is only one, so that its SymPy forms are built once."""
+    return Result(statement)

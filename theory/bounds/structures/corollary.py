@@ -1,0 +1,199 @@
+"""An instance of a result, simplified, and proved by the kernel like any other."""
+
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import reduce
+from typing import Any
+
+from theory.bounds.structures.simplifying import TIDYING, Rewrite, simplification
+from theory.logic.kernel.rules import Theorem
+from theory.logic.proof import logic
+from theory.logic.proof.abbreviation import Abbreviation, Gloss
+from theory.logic.proof.calc import Proof
+from theory.logic.proof.context import Context
+from theory.logic.proof.statement import Confidence, Statement
+from theory.logic.terms.core import EQ, IMPLIES, Term, Var, resort, resort_variable, substitute
+from theory.logic.terms.language import FORALL, Range
+from theory.logic.terms.sorts import Sort
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Corollary(Statement):
+    told: Collection[Term] = ()  # Hypotheses that the setting states in words.
+    assumed: Gloss = ()  # What the hypotheses take for granted about the structure.
+    solution: Term | None = None  # The conclusions are claimed only where this holds.
+
+    @property
+    def event(self) -> Term:
+        if self.solution is None:
+            return super().event
+        conclusion = reduce(Term.__and__, self.also, self.inequality)
+        return restated(
+            self, inequality=self.solution.implies(conclusion), also=(), solution=None
+        ).event
+
+
+def restated(statement: Statement, **changes: Any) -> Corollary:
+    return Corollary(
+        **{field.name: getattr(statement, field.name) for field in fields(statement)} | changes
+    )
+
+
+def cited(statement: Statement) -> str:
+    """How a proof refers to a result: Theorem 4b, Equation (8), or its title."""
+    if number := re.fullmatch(r"thm(\d[.\da-z]*)", statement.id):
+        return f"Theorem {number[1]}"
+    return re.sub(r"^The ", "the ", re.split(r":| \((?=\D)", statement.title)[0])
+
+
+@dataclass(frozen=True)
+class Substitution:
+    """Terms for variables, with whatever sorts that takes."""
+
+    values: Mapping[Var, Term]
+
+    @property
+    def sorts(self) -> dict[Sort, Sort]:
+        sorts: dict[Sort, Sort] = {}
+        for variable, value in self.values.items():
+            variable.sort.match(value.sort, sorts)
+        return sorts
+
+    def variable(self, variable: Var) -> Var:
+        return resort_variable(variable, self.sorts)
+
+    def __call__(self, term: Term) -> Term:
+        return substitute(
+            resort(term, self.sorts), {self.variable(v): x for v, x in self.values.items()}
+        )
+
+
+def corollary(
+    general: Statement,
+    values: Mapping[Var, Term],
+    *,
+    given: Sequence[Term] = (),
+    prepare: Callable[[Proof], object] = lambda _: None,
+    rewrites: Sequence[Rewrite] = TIDYING,
+    reason: str,
+) -> Corollary:
+    """The general result at these values.
+
+    `prepare` argues from the new hypotheses, `given`. Those of the general result that then follow are dropped.
+    """
+    put, opening = Substitution(values), Proof(given, general.library)
+    prepare(opening)
+    theorem, known = logic.instance(general.theorem, values), opening.context
+    needed = [put(hypothesis) for hypothesis in general.hypotheses]
+    context = known.assuming(*(h for h in needed if h not in known.proved))
+
+    def simpler(term: Term, within: Context = context) -> Term:
+        return simplification(within, term, rewrites).claim.operands[1]
+
+    theorem = logic.transport(simplification(context, theorem.claim, rewrites), theorem)
+    hypotheses, equivalences = dict.fromkeys(given), []
+    for old, hypothesis in zip(general.hypotheses, needed, strict=True):
+        if hypothesis in known.proved:
+            continue
+        equivalences.append(simplification(context, hypothesis, rewrites))
+        kept = _without_idle_index(equivalences[-1].claim.operands[1])
+        if kept == old or not _is_evident(kept, known):
+            hypotheses[kept] = None
+
+    def argue(proof: Proof, statement: Statement) -> None:
+        proof.transcript += opening.transcript
+        for fact in known.proved.values():
+            proof.context.proved.setdefault(fact.claim, fact)
+        proof.know(_from_new_hypotheses(proof, theorem, equivalences, hypotheses))
+        if statement.confidence is not None:
+            proof.say(f"Apply {reason}, and simplify.")
+        else:
+            for claim in (statement.inequality, *statement.also):
+                proof.have(claim, reason, by=proof.note(statement.claim))
+
+    member = (
+        None
+        if general.for_all is None
+        else (put.variable(general.for_all[0]), put(general.for_all[1]))
+    )
+    inside = context if member is None else context.assuming(member[1](member[0]))
+    conclusions = [simpler(put(claim), inside) for claim in (general.inequality, *general.also)]
+    drawn = general.confidence
+    return restated(
+        general,
+        argument=argue,
+        hypotheses=list(hypotheses),
+        inequality=conclusions[0],
+        also=conclusions[1:],
+        confidence=drawn
+        and Confidence(put.variable(drawn.sample), simpler(put(drawn.law)), drawn.level),
+        for_all=member,
+        setting=put_in(general.setting, lambda term: simpler(put(term))),
+        abbreviations=[
+            _abbreviation(a, put, lambda term: simpler(put(term), inside))
+            for a in general.abbreviations
+        ],
+        parts={name: simpler(put(term), inside) for name, term in general.parts.items()},
+    )
+
+
+def put_in(words: Gloss, change: Callable[[Term], Term]) -> Gloss:
+    return [word if isinstance(word, str) else change(word) for word in words]
+
+
+def _abbreviation(
+    old: Abbreviation, put: Substitution, change: Callable[[Term], Term]
+) -> Abbreviation:
+    return replace(
+        old,
+        symbol=put.variable(old.symbol),
+        parameters=tuple(map(put.variable, old.parameters)),
+        meaning=change(old.meaning),
+        gloss=old.gloss and put_in(old.gloss, change),
+    )
+
+
+def _without_idle_index(claim: Term) -> Term:
+    """p for `p for all j in a range`, where p does not mention j."""
+    if claim.operator is FORALL:
+        index = logic.hole(claim.operands[0].sort.parts[0])
+        body = claim.operands[0](index)
+        if (
+            body.operator is IMPLIES
+            and body.operands[0].operator is Range
+            and index not in body.operands[1].free
+        ):
+            return body.operands[1]
+    return claim
+
+
+def _is_evident(claim: Term, known: Context) -> bool:
+    """Whether the new hypotheses settle it. Only claims on their own symbols, and identities, are tried."""
+    body = (
+        claim.operands[0](logic.hole(claim.operands[0].sort.parts[0]))
+        if claim.operator is FORALL
+        else claim
+    )
+    is_identity = body.operator is EQ and body.operands[0] == body.operands[1]
+    symbols = {variable for fact in known.facts for variable in fact.free}
+    return (is_identity or claim.free <= symbols) and known.prove(claim) is not None
+
+
+def _from_new_hypotheses(
+    proof: Proof, theorem: Theorem, equivalences: Sequence[Theorem], hypotheses: Collection[Term]
+) -> Theorem:
+    """Prove each hypothesis that the theorem still has in its old form."""
+    by_old_form = {equivalence.claim.operands[0]: equivalence for equivalence in equivalences}
+    for _ in range(2):  # Simplifying one hypothesis may have used another.
+        for old in theorem.hypotheses - set(hypotheses):
+            if old in by_old_form:
+                new = proof.step(by_old_form[old].claim.operands[1], "a hypothesis, simplified", ())
+                theorem = logic.cut(
+                    logic.transport(logic.symmetric(by_old_form[old]), new), theorem
+                )
+            else:
+                theorem = logic.cut(
+                    proof.step(old, "a hypothesis of the general result", ()), theorem
+                )
+    return theorem

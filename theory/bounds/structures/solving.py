@@ -1,0 +1,407 @@
+"""Solves a tail bound or a confidence term for ε, δ or the sample size. SymPy finds it, and the kernel confirms it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cache, reduce
+from typing import Any
+
+import sympy
+
+from theory.bounds.paper.eq2 import know_weight_positive
+from theory.bounds.paper.setting import CONFIDENT, COVER, N, chi, delta, i, n
+from theory.bounds.paper.thm2 import beta, epsilon
+from theory.bounds.structures.corollary import Corollary, cited, corollary, restated
+from theory.bounds.structures.simplifying import by_shape, monomial, quotient
+from theory.bounds.structures.specialising import has_cover
+from theory.errors import InputError
+from theory.logic.kernel import rules
+from theory.logic.kernel.rules import Theorem
+from theory.logic.lemmas.bounded import STANDARD
+from theory.logic.lemmas.exponentials import exp_ln_order
+from theory.logic.lemmas.numbers import (
+    exp_monotone,
+    exp_of_minus_ln,
+    exp_of_negative,
+    exp_positive,
+    ln_positive,
+)
+from theory.logic.proof import logic
+from theory.logic.proof.abbreviation import fold
+from theory.logic.proof.calc import Proof, lemma
+from theory.logic.proof.context import Context
+from theory.logic.proof.statement import Statement
+from theory.logic.terms.core import (
+    ADD,
+    DIVIDE,
+    MULTIPLY,
+    SUBTRACT,
+    Lambda,
+    Number,
+    Term,
+    Var,
+    subterms,
+)
+from theory.logic.terms.language import SUM, Min, ceil, exp, floor, ln, natural, sqrt
+
+a, b, c = Var("a"), Var("b"), Var("c")
+_SIZE_NAMES = ("n", "N")
+
+
+def is_tail_bound(statement: Statement) -> bool:
+    return statement.confidence is None and statement.inequality.operands[1].operator is exp
+
+
+def prepared(general: Statement, unknown: str) -> Statement:
+    """A tail bound shows the sample size only once the differences βᵢ are those of a mean, c/N."""
+    return (
+        _for_a_mean(general)
+        if is_tail_bound(general) and unknown not in (epsilon.name, delta.name)
+        else general
+    )
+
+
+@cache
+def _for_a_mean(general: Statement) -> Statement:
+    covered = has_cover(general)
+    return corollary(
+        general,
+        {beta: Lambda(i, c / (N if covered else n))},
+        given=(*(COVER if covered else [natural(n)]), c > 0),
+        prepare=know_weight_positive if covered else lambda _: None,
+        reason=cited(general),
+    )
+
+
+@lemma(STANDARD, a > 0, a * exp(-b) <= delta, ln(a / delta) <= b)
+def _logarithm_below(proof: Proof) -> None:
+    positive = proof.note(delta > 0, by=exp_positive(a=-b))
+    ratio = proof.note(
+        a / delta <= exp(b),
+        by=[exp_of_negative(a=b), exp_positive(a=b), proof.note(a * exp(-b) <= delta)],
+    )
+    proof.note(ln(a / delta) <= b, by=[exp_ln_order(a=b, b=a / delta), ratio, positive])
+
+
+@lemma(STANDARD, delta > 0, ln(1 / delta) <= a, exp(-a) <= delta)
+def _tail_below(proof: Proof) -> None:
+    proof.note(
+        exp(-a) <= delta, by=[exp_of_minus_ln(a=delta), exp_monotone(a=-a, b=-ln(1 / delta))]
+    )
+
+
+@lemma(STANDARD, a > 0, b > 0, c > 0, a <= (b / c) ** 2, c * sqrt(a) <= b)
+def _root_below(proof: Proof) -> None:
+    proof.note(c * sqrt(a) <= b)
+
+
+@lemma(STANDARD, a > 0, c > 0, c * sqrt(a) <= b, c**2 * a <= b**2)
+def _square_above(proof: Proof) -> None:
+    proof.note(c**2 * a <= b**2, by=proof.note(c * sqrt(a) <= b))
+
+
+class _Symbols:
+    """Stands a positive SymPy symbol for each factor, and writes SymPy's answer as an author would."""
+
+    def __init__(self) -> None:
+        self.of: dict[Term, Any] = {}
+
+    def __call__(self, term: Term, unknown: Term) -> Any:
+        number, powers = monomial(term)
+        return sympy.Rational(number) * sympy.Mul(
+            *(self._factor(f, unknown) ** power for f, power in powers.items())
+        )
+
+    def _factor(self, factor: Term, unknown: Term) -> Any:
+        if factor.operator is sqrt or (factor.operator is ln and unknown == delta):
+            return (sympy.sqrt if factor.operator is sqrt else sympy.log)(
+                self(factor.operands[0], unknown)
+            )
+        if (
+            factor != unknown
+            and factor.operator in (ADD, SUBTRACT)
+            and unknown in factor.free
+            and unknown != delta
+        ):
+            left, right = (self(side, unknown) for side in factor.operands)
+            return left + right if factor.operator is ADD else left - right
+        return self.of.setdefault(factor, sympy.Symbol(f"x{len(self.of)}", positive=True))
+
+    def solve(self, left: Any, right: Any, unknown: Term) -> Term:
+        (solution,) = sympy.solve(left - right, self.of[unknown], check=False)[-1:]
+        return self.term(solution)
+
+    def term(self, expression: Any) -> Term:
+        if expression.is_Add:
+            first, *rest = sorted(expression.args, key=self._place, reverse=True)
+            return reduce(
+                lambda total, part: (
+                    total - self.term(-part) if part.is_negative else total + self.term(part)
+                ),
+                rest,
+                self.term(first),
+            )
+        if exponentials := expression.atoms(sympy.exp):
+            (power,) = exponentials
+            scale, decay = self.term(expression / power), exp(-self.term(-power.args[0]))
+            return decay if scale == Number(1) else scale * decay
+        powers = {x: sympy.Rational(power) for x, power in expression.as_powers_dict().items()}
+        if not all(power.is_integer for power in powers.values()):
+            outside = sympy.Mul(
+                *(x**power for x, power in powers.items() if x.is_Symbol and power.is_integer)
+            )
+            root = sqrt(self.term((expression / outside) ** 2))
+            return root if outside == 1 else self.term(outside) * root
+        number = expression.as_coeff_Mul()[0]
+        factors = sorted(
+            self.of, key=lambda factor: (factor.operator is SUM, factor.operator is ln)
+        )
+        return quotient(
+            Fraction(number.p, number.q),
+            Counter({f: int(powers.get(self.of[f], 0)) for f in factors}),
+        )
+
+    def _place(self, part: Any) -> int:
+        return max(
+            (at for at, symbol in enumerate(self.of.values()) if part.has(symbol)), default=-1
+        )
+
+
+def _root(term: Term) -> tuple[Term, Term]:
+    """c and a, of c√a or √a."""
+    return (
+        (term.operands[0], term.operands[1].operands[0])
+        if term.operator is MULTIPLY
+        else (Number(1), term.operands[0])
+    )
+
+
+def _summands(term: Term) -> list[Term]:
+    return [*_summands(term.operands[0]), term.operands[1]] if term.operator is ADD else [term]
+
+
+class _Problem:
+    """When is the tail at most δ, or the confidence term at most ε? Just when `small` ≤ `large`."""
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.is_tail = statement, is_tail_bound(statement)
+        self.term = _summands(statement.inequality.operands[1])[-1]
+        root = self.term.operands[1] if self.term.operator is MULTIPLY else self.term
+        if self.is_tail:
+            self.target, self.small, self.large = (
+                delta,
+                ln(1 / delta),
+                self.term.operands[0].operands[0],
+            )
+        elif root.operator is sqrt and delta in root.free:
+            self.scale = monomial(self.term)[0]
+            self.target, self.small, self.large = (
+                epsilon,
+                root.operands[0],
+                (epsilon / self.scale) ** 2,
+            )
+        else:
+            advice = (
+                "; holdout-hoeffding has one, and is never the smaller bound"
+                if statement.confidence
+                else ""
+            )
+            raise InputError(
+                f"{statement.id} has no tail bound or confidence term to solve{advice}"
+            )
+        self.powers = monomial(self.large / self.small)[1]
+        self.factors = list(self.powers)
+        self.size = next((f for f, power in self.powers.items() if power == 1), None)
+
+    def size_symbols(self) -> list[Var]:
+        """The symbols that count the sample: n in ⌊n/k⌋, and both in min(n₊, n₋)."""
+        size = Number(1) if self.size is None else fold(self.size, self.statement.abbreviations)
+        while size.operator in (floor, DIVIDE, SUBTRACT) or (
+            size.operator is ADD and not size.operands[1].free
+        ):
+            size = size.operands[0]
+        return [part for part in subterms(size) if isinstance(part, Var)]
+
+    def threshold(self, unknown: Term, weakened: Sequence[tuple[Term, Term]] = ()) -> Term:
+        """The value of the unknown at which the term meets its target."""
+        term, symbols = self.term, _Symbols()
+        for old, new in weakened:
+            term = logic.with_hole(term, old)(new)
+        if self.is_tail:
+            exponent = symbols(term.operands[0].operands[0], unknown)
+            return symbols.solve(exponent, symbols(self.small, unknown), unknown)
+        return symbols.solve(symbols(term, unknown), symbols(epsilon, unknown), unknown)
+
+    def solution(self, name: str) -> tuple[Term, list[Term]]:
+        """The condition on the unknown, and the relations between factors that follow from it."""
+        if name == self.target.name:
+            return self.target >= self.term, []
+        if name == epsilon.name:
+            least = self.threshold(epsilon)
+            scale, radicand = _root(least)
+            return epsilon >= least, [scale**2 * radicand <= epsilon**2]
+        if name == delta.name:
+            least, (logarithm,) = (
+                self.threshold(delta),
+                [f for f in self.factors if f.operator is ln],
+            )
+            decay = least if least.operator is exp else least.operands[1]
+            return delta >= least, [logarithm <= decay.operands[0].operands[0]]
+        sizes = self.size_symbols()
+        if (
+            self.size is None
+            or not sizes
+            or name not in (*_SIZE_NAMES, *(symbol.name for symbol in sizes))
+        ):
+            choices = ", ".join(["epsilon", "delta", *(symbol.name for symbol in sizes)])
+            why = (
+                " The sample size is fixed here, or is not a factor of the bound."
+                if name in _SIZE_NAMES
+                else ""
+            )
+            raise InputError(
+                f"cannot solve {self.statement.id} for {name!r:.60}: the choices are {choices}.{why}"
+            )
+        # The weight for windows is min(N, width), which is the width as soon as the bound says anything.
+        capped = [
+            (f, f.operands[1])
+            for f in self.factors
+            if f.operator is Min and f.operands[0] == self.size
+        ]
+        least = self.threshold(self.size, capped)
+        return _isolated(self.size, sizes[0], least), [
+            least <= self.size,
+            *(old <= new for old, new in capped),
+        ]
+
+
+def _isolated(size: Term, symbol: Var, least: Term) -> Term:
+    """size ≥ least, as a bound on the symbol where the size grows with it in a simple way."""
+    if size.operator is floor and size.operands[0].operator is DIVIDE:
+        return _isolated(size.operands[0], symbol, ceil(least))
+    if size.operator not in (ADD, SUBTRACT, DIVIDE) or symbol in least.free:
+        return size >= least
+    symbols, place = _Symbols(), logic.hole(size.sort)
+    solved = symbols.solve(symbols(size, symbol), symbols(place, symbol), symbol)
+    return symbol >= Lambda(place, solved)(least)
+
+
+def _size_is_enough(proof: Proof, condition: Theorem, least: Term, size: Term) -> Theorem:
+    """⊢ least ≤ size, from the bound that `_isolated` gave."""
+    if size.operator is not floor or size.operands[0].operator is not DIVIDE:
+        return proof.know(by_shape(least <= size, [condition], [least]))
+    ratio = size.operands[0]
+    unrounded = by_shape(
+        ceil(least) <= ratio, [condition, proof.note(ratio.operands[1] > 0)], [ceil(least)]
+    )
+    whole = by_shape(ceil(least) <= size, [unrounded], [least, ratio])
+    return proof.know(by_shape(least <= size, [whole], [least, size]))
+
+
+def solved(statement: Statement, name: str) -> Corollary:
+    """The result with δ for its tail, or ε for its confidence term, wherever the unknown is large enough."""
+    problem = _Problem(statement)
+    solution, consequences = problem.solution(name)
+    term, target, factors = problem.term, problem.target, problem.factors
+    hypotheses = [*statement.hypotheses, CONFIDENT[0] if problem.is_tail else epsilon > 0]
+    known = Context(statement.library).assuming(*hypotheses)
+    # Such as the weighted sum of thm2-sharp, whose sign takes an argument.
+    hypotheses += [f > 0 for f in factors if beta in f.free and not known.prove(f > 0)]
+
+    def replaced(claim: Term) -> Term:
+        return logic.with_hole(claim, term)(target)
+
+    def below_target(proof: Proof) -> Theorem:
+        condition = proof.note(solution)
+        if not consequences:
+            return proof.have(term <= target, "the condition", by=condition)
+        positive = [
+            proof.note(f > 0, "each factor is positive", by=ln_positive if f.operator is ln else ())
+            for f in factors
+        ]
+        key, *caps = consequences
+        if name == epsilon.name:
+            scale, radicand = _root(solution.operands[1])
+            proof.know(by_shape((scale > 0) & (radicand > 0), positive, factors))
+            proof.know(by_shape(scale * sqrt(radicand) <= epsilon, [condition], [sqrt(radicand)]))
+            enough = proof.meet(_square_above(a=radicand, b=epsilon, c=scale), "square both sides")
+        elif name == delta.name:
+            odds = key.operands[0].operands[0].operands[0]
+            enough = proof.meet(_logarithm_below(a=odds, b=key.operands[1]), "take logarithms")
+        else:
+            enough = _size_is_enough(proof, condition, *key.operands)
+        if key.operands[::-1] != solution.operands:
+            proof.show(enough.claim, "the condition")
+        facts = [enough, *positive, *(proof.note(cap) for cap in caps)]
+        proof.know(by_shape(problem.small > 0, positive, factors))
+        proof.know(by_shape(problem.small <= problem.large, facts, factors))
+        if problem.is_tail:
+            last = proof.meet(_tail_below(a=problem.large), "exp increases")
+        else:
+            last = proof.meet(
+                _root_below(a=problem.small, b=epsilon, c=problem.scale), "the root increases"
+            )
+        return proof.have(term <= target, "algebra", by=last)
+
+    def argue(proof: Proof, new: Statement) -> None:
+        general = proof.know(statement.theorem)
+        if isinstance(statement, Corollary):
+            proof.transcript += statement.proof.transcript
+        elif statement.confidence is None:
+            for claim in (statement.inequality, *statement.also):
+                proof.have(claim, cited(statement), by=general)
+        if chi in factors:
+            know_weight_positive(proof)
+        drawn = statement.confidence
+        opening = [] if drawn is None else [drawn.sample, statement.event]
+        with proof.given(*opening, *_scope(statement), solution, saying=_saying(statement)):
+            smaller, old = below_target(proof), _innermost(proof, statement, general)
+            goal = reduce(Term.__and__, new.also, new.inequality)
+            proof.know(by_shape(goal, [old, smaller], [term]))
+            for claim in (new.inequality, *new.also):
+                proof.have(claim, cited(statement), by=proof.note(goal))
+            proof.note(goal)
+        if drawn is not None:
+            implied, chances = (
+                proof.last,
+                [claim.operands[0] for claim in (general.claim, new.claim)],
+            )
+            proof.note(chances[0] <= chances[1], "one event implies the other", by=implied)
+            proof.note(new.claim, by=[proof.last, general])
+
+    return restated(
+        statement,
+        argument=argue,
+        hypotheses=hypotheses,
+        inequality=replaced(statement.inequality),
+        also=[replaced(claim) for claim in statement.also],
+        solution=solution,
+    )
+
+
+def _scope(statement: Statement) -> Iterator[Term]:
+    """The variables and assumptions that the conclusion stands under, inside the probability."""
+    yield from (term for term in (statement.provided, statement.uniform_in) if term is not None)
+    if statement.for_all is not None:
+        member, among = statement.for_all
+        yield from (member, among(member))
+
+
+def _saying(statement: Statement) -> Sequence[str]:
+    likely = (
+        f", and that the sample lies in the likely event of {cited(statement)}"
+        if statement.confidence
+        else ""
+    )
+    return [f"Suppose that the condition holds{likely}."]
+
+
+def _innermost(proof: Proof, statement: Statement, general: Theorem) -> Theorem:
+    theorem = general if statement.confidence is None else proof.note(statement.event)
+    for given in _scope(statement):
+        theorem = (
+            rules.specialize(theorem, given)
+            if isinstance(given, Var)
+            else logic.detach(theorem, proof.note(given))
+        )
+    return theorem

@@ -1,1 +1,0 @@
-"""From LaTeX files to the chains of relations in their displays, as TeX would see them."""

@@ -1,0 +1,1 @@
+"""The checking of drafts: from a LaTeX file to findings."""

@@ -1,0 +1,1 @@
+"""A draft as a tree of sections, statements, proofs and sentences."""

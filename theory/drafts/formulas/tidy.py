@@ -1,0 +1,299 @@
+"""Reduces the tokens of a formula to one way of writing it: without layout, decoration or old-style fonts."""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeAlias
+
+from theory.drafts.formulas import vocabulary as known
+from theory.drafts.formulas.tokens import DEEPEST_NESTING
+from theory.drafts.latex.expansion import FAULT
+from theory.drafts.latex.sources import Place, Token, text_of
+
+LABEL, UNKNOWN_RELATION = "\\label ", "\\relation "  # These start tokens that no file can spell.
+_SWITCHES = {
+    r"\rm": r"\mathrm",
+    r"\bf": r"\mathbf",
+    r"\cal": r"\mathcal",
+    r"\it": r"\mathit",
+    r"\sf": r"\mathsf",
+}
+_SWITCHES |= {
+    r"\tt": r"\mathrm",
+    r"\sc": r"\mathrm",
+    r"\Bbb": r"\mathbb",
+    r"\upshape": "",
+    r"\normalfont": "",
+}
+# Environments that only arrange rows, with the number of arguments that each takes.
+ARRANGING = {
+    "split": 0,
+    "aligned": 0,
+    "gathered": 0,
+    "multlined": 0,
+    "alignedat": 1,
+    "array": 1,
+    "subarray": 1,
+}
+ARRANGING |= {"alignat": 1, "IEEEeqnarray": 1, "IEEEeqnarraybox": 1, "empheq": 1}
+_SMALL_GAPS = ("\\ ", r"\;", "~")
+_DIMENSION = re.compile(r"\s*-?[\d.]*\s*(pt|mu|em|ex|mm|cm|in|\\[a-z]+)\s*")
+_DEFINING = re.compile(r"\W*(def\w*|triangle|vartriangle|Delta|cdot)\W*|\.")
+_NOT_PLAIN = re.compile(r"\W*(d|D|L|law|dist\w*|p|P|\?|!|iid|i\.i\.d|a\.s|a\.e|w\.h\.p|whp)\W*")
+
+
+class Fault(Exception):
+    """What keeps a whole display from being read."""
+
+    def __init__(self, message: str, place: Place) -> None:
+        super().__init__(message)
+        self.place = place
+
+
+class Group(NamedTuple):
+    """What stands in braces."""
+
+    nodes: list[Node]
+    place: Place
+    text: str = "{"
+
+
+Node: TypeAlias = Token | Group
+
+
+def flattened(nodes: Iterable[Node]) -> Iterator[Token]:
+    for node in nodes:
+        if isinstance(node, Group):
+            yield from (Token("{", node.place), *flattened(node.nodes), Token("}", node.place))
+        elif not node.text.startswith(LABEL):
+            yield node
+
+
+def written(nodes: Iterable[Node]) -> str:
+    return text_of(flattened(nodes))
+
+
+def meaning(node: Node | None) -> str:
+    return "" if node is None else known.ALIASES.get(node.text, node.text)
+
+
+def is_relation(node: Node | None) -> bool:
+    return known.KINDS.get(meaning(node)) == "REL" or meaning(node).startswith(UNKNOWN_RELATION)
+
+
+def environment(node: Node) -> tuple[str, str]:
+    """`begin` or `end`, and the name without its star."""
+    found = re.fullmatch(r"\\(begin|end)\{([^*]*)\*?\}", node.text)
+    return (found[1], found[2]) if found else ("", "")
+
+
+def tidied(tokens: Iterable[Token]) -> list[Node]:
+    groups = [Group([], Place(None, 0))]
+    for token in tokens:
+        if token.text.startswith(FAULT):
+            raise Fault(token.text.removeprefix(FAULT), token.place)
+        if token.text == "{":
+            if len(groups) > DEEPEST_NESTING:
+                raise Fault(f"braces may nest {DEEPEST_NESTING} deep", token.place)
+            groups.append(Group([], token.place))
+            groups[-2].nodes.append(groups[-1])
+        elif token.text == "}":
+            if len(groups) == 1:
+                raise Fault("this } closes nothing", token.place)
+            groups.pop()
+        else:
+            groups[-1].nodes.append(token)
+    if groups[1:]:
+        raise Fault("this { is never closed", groups[-1].place)
+    try:
+        return _Row(groups[0].nodes).tidied()
+    except RecursionError:
+        raise Fault("its commands are nested too deeply", groups[0].nodes[0].place) from None
+
+
+class _Row:
+    def __init__(self, nodes: Iterable[Node], is_text: bool = False) -> None:
+        self.waiting, self.done, self.is_text = deque(nodes), list[Node](), is_text
+        self.arrays: list[str] = []  # What each open array has become.
+
+    def tidied(self) -> list[Node]:
+        while self.waiting:
+            self.done += self.read(self.waiting.popleft())
+        return self.done if self.is_text else _with_angle_brackets(self.done)
+
+    def peek(self) -> str:
+        while self.waiting and self.waiting[0].text == " ":
+            self.waiting.popleft()
+        return self.waiting[0].text if self.waiting else ""
+
+    def argument(self) -> list[Node]:
+        node = self.waiting.popleft() if self.peek() else None
+        return [] if node is None else node.nodes if isinstance(node, Group) else [node]
+
+    def previous(self) -> Node | None:
+        return next(
+            (node for node in reversed(self.done) if node.text not in known.SPACING | {"&"}), None
+        )
+
+    def skip(self, pattern: re.Pattern[str], within: str = "") -> None:
+        """Drop the next few tokens, if they spell the pattern."""
+        text = ""
+        for count, node in enumerate(self.waiting, 1):
+            text += node.text
+            if count > 24 or text[:1] != (within or text)[:1]:
+                return
+            if (not within or text.endswith(within[1])) and pattern.fullmatch(
+                text[1:-1] if within else text
+            ):
+                break
+        else:
+            return
+        for _ in range(count):
+            self.waiting.popleft()
+
+    def read(self, node: Node) -> Sequence[Node]:
+        text, place = node.text, node.place
+        if isinstance(node, Group):
+            is_text = self.is_text or meaning(self.previous())[1:] in known.PROSE
+            inside = _Row(node.nodes, is_text).tidied()
+            solid = [part for part in inside if part.text != " "]
+            return (
+                solid
+                if len(solid) == 1 and is_relation(solid[0]) and not self.takes_argument()
+                else [Group(inside, place)]
+            )
+        if text in _SWITCHES:
+            if self.is_text or not _SWITCHES[text]:
+                return []
+            self.waiting = deque([Group(list(self.waiting), place)])
+            return [Token(_SWITCHES[text], place)]
+        if text == r"\label":
+            return [Token(LABEL + written(self.argument()), place)]
+        if text == r"\tag":
+            self.skip(re.compile(r"\*"))
+            self.argument()
+            return []
+        if text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
+            self.skip(_DIMENSION)
+            return []
+        if text == "\\\\":
+            self.skip(re.compile(r"\*"))
+            self.skip(_DIMENSION, "[]")
+        if self.is_text:
+            return [node]
+        if text in (r"\overset", r"\underset"):
+            return self.stacked(node)
+        if known.SIZING.fullmatch(text):
+            return self.sized(node)
+        if environment(node)[1] in ARRANGING:
+            return self.arranged(node)
+        if (
+            (pair := known.PAIRS.get(meaning(node)))
+            and self.waiting
+            and self.waiting[0].text in pair
+        ):
+            return [Token(pair[self.waiting.popleft().text][1], place)]
+        if text == "|" and [other.text for other in islice(self.waiting, 2)] == [r"\!", "|"]:
+            self.skip(re.compile(r"\\!\|"))
+            return [Token(r"\|", place)]
+        if text in _SMALL_GAPS and self.done and self.done[-1].text in (*_SMALL_GAPS, r"\quad"):
+            self.done[-1] = Token(r"\quad", place)
+            return []
+        if meaning(node) == r"\in":
+            self.round_reversed_brackets()
+        return [node]
+
+    def takes_argument(self) -> bool:
+        before = self.previous()
+        return (isinstance(before, Group) and bool(before.nodes)) or meaning(before) in ("^", "_")
+
+    def stacked(self, command: Token) -> Sequence[Node]:
+        note = _Row(self.argument()).tidied()
+        base = [node for node in _Row(self.argument()).tidied() if node.text not in known.SPACING]
+        if len(base) != 1 or not is_relation(base[0]):
+            return [
+                *base,
+                Token("^" if command.text == r"\overset" else "_", command.place),
+                Group(note, command.place),
+            ]
+        words = re.sub(r"\\(math[a-z]+|text[a-z]*|mbox|operatorname)|[{}\s]", "", written(note))
+        if base[0].text == r"\sim":
+            return base
+        if base[0].text == "=" and _DEFINING.fullmatch(words) and not words.startswith("("):
+            return [Token(":=", base[0].place)]
+        if _NOT_PLAIN.fullmatch(words) and not words.startswith("("):
+            return [Token(f"{UNKNOWN_RELATION}{base[0].text} marked {words}", base[0].place)]
+        return base
+
+    def sized(self, size: Token) -> Sequence[Node]:
+        delimiter = self.peek()
+        is_left, is_right = (
+            re.search(end, size.text) is not None for end in ("left|gl$", "right|gr$")
+        )
+        turned = {"<": r"\langle", ">": r"\rangle"} | (
+            {"]": "("} if is_left else {"[": ")"} if is_right else {}
+        )
+        if delimiter == ".":
+            self.waiting.popleft()
+            return []
+        if delimiter in turned:
+            return [Token(turned[delimiter], self.waiting.popleft().place)]
+        if known.ALIASES.get(delimiter, delimiter) in ("|", r"\|") and (is_left or is_right):
+            side, shape = (
+                "l" if is_left else "r",
+                "vert" if known.ALIASES.get(delimiter, delimiter) == "|" else "Vert",
+            )
+            return [Token(f"\\{side}{shape}", self.waiting.popleft().place)]
+        return [] if delimiter else [size]
+
+    def arranged(self, node: Token) -> Sequence[Node]:
+        """Rows after a lone brace are cases, or else a system of statements. Rows in brackets are a matrix."""
+        end, name = environment(node)
+        if end == "end":
+            kind = self.arrays.pop() if self.arrays else ""
+            return [Token(rf"\end{{{kind}}}", node.place)] if kind else []
+        self.skip(re.compile(r"[a-z]+(=.*)?"), "[]")
+        for _ in range(ARRANGING[name]):
+            self.argument()
+        opening, kind = meaning(self.previous()), ""
+        if opening == r"\{":
+            while meaning(self.done.pop()) != opening:
+                pass
+            kind = "cases" if self.previous() is not None else ""
+        elif name == "array" and known.KINDS.get(opening) == "OPEN":
+            kind = "matrix"
+        self.arrays.append(kind)
+        return [Token(rf"\begin{{{kind}}}", node.place)] if kind else []
+
+    def round_reversed_brackets(self) -> None:
+        """]a, b[ is (a, b)."""
+        if self.peek() not in ("[", "]"):
+            return
+        marks = [
+            at for at, node in zip(range(40), self.waiting, strict=False) if node.text in "[](),"
+        ][:3]
+        if len(marks) == 3 and self.waiting[marks[1]].text == ",":
+            for at, reversed_, round_ in ((marks[0], "]", "("), (marks[2], "[", ")")):
+                if self.waiting[at].text == reversed_:
+                    self.waiting[at] = Token(round_, self.waiting[at].place)
+
+
+def _with_angle_brackets(nodes: list[Node]) -> list[Node]:
+    """<u, v> is an inner product, if nothing that could be compared follows it."""
+    solid = [at for at, node in enumerate(nodes) if node.text not in known.SPACING]
+    marks = [k for k, at in enumerate(solid) if is_relation(nodes[at]) or nodes[at].text == ","]
+    for opening, comma, closing in zip(marks, marks[1:], marks[2:], strict=False):
+        if [nodes[solid[k]].text for k in (opening, comma, closing)] == ["<", ",", ">"]:
+            after = nodes[solid[closing + 1]] if solid[closing + 1 :] else None
+            if (
+                after is None
+                or is_relation(after)
+                or after.text in "+)]^_,."
+                or meaning(after) == r"\rvert"
+            ):
+                for k, bracket in ((opening, r"\langle"), (closing, r"\rangle")):
+                    nodes[solid[k]] = Token(bracket, nodes[solid[k]].place)
+    return nodes

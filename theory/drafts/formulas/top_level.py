@@ -1,0 +1,264 @@
+"""The top level of a display: its relation signs, its operands, and all that may part two statements."""
+
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from theory.drafts.formulas import vocabulary as known
+from theory.drafts.formulas.tidy import (
+    LABEL,
+    Fault,
+    Group,
+    Node,
+    environment,
+    flattened,
+    is_relation,
+    meaning,
+    tidied,
+    written,
+)
+from theory.drafts.latex.sources import Token
+
+CONNECTIVES = (
+    dict.fromkeys([r"\implies", r"\Rightarrow", r"\Longrightarrow"], "implies")
+    | dict.fromkeys([r"\iff", r"\Leftrightarrow", r"\Longleftrightarrow"], "iff")
+    | dict.fromkeys([r"\impliedby", r"\Leftarrow", r"\Longleftarrow"], "is implied by")
+    | {r"\forall": "for all", r"\exists": "for some", r"\because": "since"}
+    | {r"\therefore": "so", r"\land": "and", r"\lor": "or"}
+)
+_KEYWORD = re.compile(
+    r"[\s,;.]*([(\[]|(for|if|iff|when\w*|where|with|and|or|so|thus|hence|then|since|by|as|using|from|because|provided"
+    r"|such|subject|given|assuming|otherwise|s\.t|i\.e|a\.s|w\.p|w\.h\.p)\b(?!-))",
+    re.IGNORECASE,
+)
+_UPRIGHT_WORDS = {
+    words.replace(" ", ""): f" {words} "
+    for words in ["and", "if", "where", "for all", "subject to", "s.t.", "a.s."]
+}
+_REFERENCES = (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet")
+
+
+class Kind(Enum):
+    OPERAND = auto()
+    OPERATION = auto()
+    RELATION = auto()
+    WORDS = auto()
+    LABEL = auto()
+    STOP = auto()  # Punctuation.
+    ROW = auto()
+    TAB = auto()
+    GAP = auto()
+    SPACE = auto()
+
+
+SOLID = (Kind.OPERAND, Kind.OPERATION, Kind.RELATION, Kind.WORDS)
+
+
+class Piece(NamedTuple):
+    kind: Kind
+    nodes: Sequence[Node]
+    words: str = ""
+
+    @property
+    def text(self) -> str:
+        return meaning(self.nodes[0])
+
+
+def pieces(nodes: Sequence[Node]) -> list[Piece]:
+    """Raises `Fault` if the brackets are not balanced."""
+    found = list(_top_level(deque(nodes)))
+    solid = [at for at, piece in enumerate(found) if piece.kind in SOLID]
+    for k, at in enumerate(solid):
+        if found[at].kind is Kind.OPERAND and (words := _words(found[at].nodes)) is not None:
+            before = found[solid[k - 1] : at] if k else []
+            after = found[at + 1 : solid[k + 1] + 1] if solid[k + 1 :] else []
+            is_argument = found[at].text in ("(", "[") and all(
+                piece.text == " " for piece in before[1:]
+            )
+            if not (is_argument and before) and _is_remark(words, before, after):
+                found[at] = Piece(Kind.WORDS, found[at].nodes, words)
+    return found
+
+
+def _top_level(waiting: deque[Node]) -> Iterator[Piece]:
+    previous = ""
+    while waiting:
+        node = waiting.popleft()
+        text, kind = meaning(node), known.KINDS.get(meaning(node))
+        following = waiting[0].text if waiting else ""
+        if isinstance(node, Group) and _is_only_layout(node, previous):
+            waiting.extendleft(reversed(node.nodes))
+        elif text == known.GROUPED and following == "{" and _is_only_layout(waiting[0], ""):
+            pass
+        elif text in (r"\mathrm", r"\operatorname") and following == "{":
+            yield Piece(Kind.OPERAND, [node, waiting.popleft()])
+        elif text[1:] in known.PROSE and following == "{":
+            yield from _prose(node, waiting)
+        elif text in _REFERENCES and following == "{":
+            yield Piece(Kind.WORDS, [node, waiting.popleft()], "by reference")
+        elif text in ("^", "_"):
+            yield Piece(Kind.OPERAND, [node, *_script(waiting)])
+        elif _opens(node):
+            yield from _bracket(node, waiting)
+        elif _closes(node):
+            raise Fault(f"this {node.text} has no partner", node.place)
+        elif node.text in CONNECTIVES:
+            yield Piece(Kind.WORDS, [node], CONNECTIVES[node.text])
+        elif is_relation(node):
+            yield Piece(
+                Kind.RELATION,
+                [node, *(_label_of_relation(waiting) if following in ("^", "_") else ())],
+            )
+        elif text.startswith(LABEL):
+            yield Piece(Kind.LABEL, [node], text.removeprefix(LABEL))
+        elif text in list(",;:") or (
+            text == "." and not following.isdigit() and "." not in (previous, following)
+        ):
+            yield Piece(Kind.STOP, [node])
+        elif text in known.SPACING or text in ("&", "\\\\"):
+            yield Piece(
+                {"&": Kind.TAB, "\\\\": Kind.ROW, r"\quad": Kind.GAP}.get(text, Kind.SPACE), [node]
+            )
+        else:
+            yield Piece(
+                Kind.OPERATION
+                if kind in ("SIGN", "TIMES") or text in known.JOINING
+                else Kind.OPERAND,
+                [node],
+            )
+        previous = previous if text == " " else text
+
+
+def _is_only_layout(group: Node, previous: str) -> bool:
+    """Braces round a whole relation, or round nothing, are no argument."""
+    if not isinstance(group, Group):
+        return False
+    if previous == "{" or (
+        previous[:1] == "\\" and previous not in known.SPACING | known.KINDS.keys() | {"\\\\"}
+    ):
+        return False
+    depth = 0
+    for node in group.nodes:
+        depth += _opens(node) - _closes(node)
+        if not depth and (is_relation(node) or meaning(node)[1:] in known.PROSE):
+            return known.KINDS.get(previous) != "OPERATOR"
+    return depth != 0 or all(
+        node.text in known.SPACING or node.text in ("+", "-") for node in group.nodes
+    )
+
+
+def _opens(node: Node) -> bool:
+    return known.KINDS.get(meaning(node)) == "OPEN" or environment(node)[0] == "begin"
+
+
+def _closes(node: Node) -> bool:
+    return known.KINDS.get(meaning(node)) == "CLOSE" or environment(node)[0] == "end"
+
+
+def _balance(nodes: Sequence[Node]) -> int:
+    return sum(map(_opens, nodes)) - sum(map(_closes, nodes))
+
+
+def _script(waiting: deque[Node]) -> list[Node]:
+    while waiting and waiting[0].text == " ":
+        waiting.popleft()
+    taken = (
+        [waiting.popleft()] if waiting and not (_closes(waiting[0]) or _opens(waiting[0])) else []
+    )
+    return taken + (
+        [waiting.popleft()] if taken and taken[0].text[1:] in known.PROSE and waiting else []
+    )
+
+
+def _label_of_relation(waiting: deque[Node]) -> list[Node]:
+    """A script on a relation sign stays with it, unless it is a label such as (a)."""
+    script = [waiting.popleft(), *_script(waiting)]
+    return [] if re.fullmatch(r"[_^]\{(\\text\w*\{)?\(.*\)\}+", written(script)) else script
+
+
+def _bracket(opening: Node, waiting: deque[Node]) -> Iterator[Piece]:
+    """A bracket may run over several rows."""
+    taken, pending = [opening], [opening]
+    while pending:
+        if not waiting:
+            raise Fault(f"this {pending[-1].text} has no partner", pending[-1].place)
+        node = waiting.popleft()
+        if (
+            isinstance(node, Group)
+            and _balance(node.nodes)
+            and _is_only_layout(node, taken[-1].text)
+        ):
+            waiting.extendleft(reversed(node.nodes))
+            continue
+        pending.append(node) if _opens(node) else pending.pop() if _closes(node) else None
+        if node.text.startswith(LABEL):
+            yield Piece(Kind.LABEL, [node], node.text.removeprefix(LABEL))
+        elif node.text not in ("&", "\\\\") or any(environment(bracket)[0] for bracket in pending):
+            taken.append(node)
+    yield Piece(Kind.OPERAND, taken)
+
+
+def _prose(command: Node, waiting: deque[Node]) -> Iterator[Piece]:
+    """\\text{for $x > 0$} is \\text{for } x > 0."""
+    group = waiting.popleft()
+    assert isinstance(group, Group)
+    dollars = [at for at, node in enumerate(group.nodes) if node.text in ("$", r"\(", r"\)")]
+    if len(dollars) < 2 or written(group.nodes)[:1] in "([":
+        yield Piece(Kind.OPERAND, [command, group])
+        return
+    before, after = group.nodes[: dollars[0]], group.nodes[dollars[1] + 1 :]
+    formula = tidied(flattened(group.nodes[dollars[0] + 1 : dollars[1]]))
+    rest = [command, Group(after, group.place)] if written(after).strip(" .,") else []
+    waiting.extendleft(reversed([*formula, *rest]))
+    if written(before):
+        yield Piece(Kind.OPERAND, [command, Group(before, group.place)])
+
+
+def _words(nodes: Sequence[Node]) -> str | None:
+    """What a piece says, if it is text, or a bracket that starts with text or holds a reference."""
+    solid = [node for node in nodes if node.text not in known.SPACING]
+    if solid[0].text[1:] in known.PROSE and len(solid) == 2 and isinstance(solid[1], Group):
+        return "".join(
+            " " if node.text in known.SPACING else written([node]) for node in solid[1].nodes
+        )
+    if solid[0].text in (r"\mathrm", r"\operatorname") and len(solid) == 2:
+        letters = re.sub(r"\\[a-z]+|[^a-z.]", "", written(solid[1:]))
+        return _UPRIGHT_WORDS.get(letters)
+    if solid[0].text in ("(", "[") and len(solid) > 2:
+        inside = _words(solid[1:3]) if solid[1].text[1:] in known.PROSE else None
+        is_phrase = inside is not None and (
+            len(solid) == 4 or " " in inside or _KEYWORD.match(inside)
+        )
+        if (
+            is_phrase
+            or solid[1].text in (r"\because", r"\forall")
+            or any(node.text in _REFERENCES for node in solid)
+        ):
+            return f"({inside or written(solid[1:2])} {written(solid[3 if inside else 2 : -1])})"
+    return None
+
+
+def _is_remark(words: str, before: Sequence[Piece], after: Sequence[Piece]) -> bool:
+    """Text is a remark, or else the name of a quantity. Each neighbour comes with the space up to it."""
+    is_apart = not before or any(piece.kind is not Kind.SPACE for piece in before[1:])
+    is_ended = any(piece.kind in (Kind.ROW, Kind.STOP) for piece in after)
+    following = None if is_ended or not after else after[-1]
+    if before and before[0].kind in (Kind.OPERATION, Kind.RELATION):
+        return False
+    if not words.strip(" .,;"):
+        return True
+    if following is not None and (following.kind is Kind.RELATION or following.text in ("^", "_")):
+        return bool(before) and not is_apart and " " in words
+    if _KEYWORD.match(words):
+        return is_apart or words[0] not in "([" or " " in words.strip("() ")
+    if following is not None and (following.kind is Kind.OPERATION or following.text in ("(", "[")):
+        return False
+    if not before and not after:
+        return True
+    return " " in words or words.endswith(":") or (is_apart and bool(before) and following is None)
+
+
+def tokens_of(found: Sequence[Piece]) -> list[Token]:
+    return list(flattened(node for piece in found for node in piece.nodes))

@@ -1,0 +1,1 @@
+"""From files to expanded tokens, as TeX would see them."""

@@ -1,0 +1,47 @@
+"""Which symbols may be random, where the step does not say."""
+
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+
+from theory.drafts.reading.symbols import is_capital
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """A symbol that an equation gives a value to is random just when one of its ingredients is."""
+
+    ingredients: Mapping[str, Set[str]]
+
+    def sources(self, names: Set[str]) -> set[str]:
+        found = set(names)
+        for _ in self.ingredients:
+            found |= {source for name in found for source in self.ingredients.get(name, ())}
+        return found - self.ingredients.keys()
+
+    def affected(self, random: Set[str]) -> set[str]:
+        return {*random, *(name for name in self.ingredients if self.sources({name}) & random)}
+
+
+def is_estimate(name: str) -> bool:
+    return name.startswith((r"\hat", r"\bar"))
+
+
+def ways_to_be_constant(
+    averaged: Sequence[Set[str]], outside: Set[str], declared: Set[str]
+) -> Iterator[set[str]]:
+    """Sets of symbols to take as constant, from none to many. Each leaves something random under every E."""
+    candidates = set[str]().union(*averaged) - declared
+    outside, small = candidates & outside, {name for name in candidates if not is_capital(name)}
+    exact = {name for name in candidates if rf"\hat{{{name}}}" in candidates}
+    options = (
+        set[str](),
+        outside & small,
+        outside,
+        small,
+        outside | small,
+        exact | (outside & small),
+        candidates if declared else set(),
+    )
+    for constants in dict.fromkeys(map(frozenset, options)):
+        if all(names - constants or not names for names in averaged):
+            yield set(constants)

@@ -1,0 +1,307 @@
+"""A display with its assumptions, as steps that each have one reading or a few."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.tree import Listing, chain_of, syntax
+from theory.drafts.reading import assumptions, events, indices
+from theory.drafts.reading.assumptions import Assumed
+from theory.drafts.reading.printing import StepPrinter
+from theory.drafts.reading.randomness import Dependence, is_estimate, ways_to_be_constant
+from theory.drafts.reading.reader import Reader
+from theory.drafts.reading.shapes import COORDINATE, DIMENSION, OMEGA
+from theory.drafts.reading.symbols import Choices, Symbols, is_capital, letter_of
+from theory.drafts.reading.unfolding import unfolded
+from theory.logic.kernel.arithmetic import rational
+from theory.logic.proof.matching import plain_name
+from theory.logic.proof.occurrences import occurrences
+from theory.logic.terms.core import POWER, Term, Var
+from theory.logic.terms.language import FORALL, ForAll
+from theory.logic.terms.sorts import REAL
+from theory.logic.terms.unstated import UNSTATED
+
+MOST_AMBIGUITIES = 3
+HIGHEST_DEGREE = 1000
+
+
+class Usage(NamedTuple):
+    """What the rest of a document shows about the symbols of a step."""
+
+    beside: Sequence[str] = ()  # The other sides of its chain.
+    numbers: Sequence[str] = ()
+    functions: Sequence[str] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    claim: Term
+    as_written: Term  # With defined symbols left as they are.
+    hypotheses: Sequence[Term]
+    assumed: Assumed
+    opaque: Sequence[str]
+    unverifiable: Sequence[
+        str
+    ] = ()  # Read more generally than it is meant, so that a failure may be none.
+    random: frozenset[str] = frozenset()
+    is_declared: bool = False  # Whether the step says which symbols are random.
+    constants: Sequence[
+        str
+    ] = ()  # Symbols under E that this reading takes to be constant, unasked.
+    scripts: str = ""  # Those that every E and P has.
+
+    @property
+    def printer(self) -> StepPrinter:
+        return StepPrinter(self.scripts)
+
+    @property
+    def latex(self) -> str:
+        return self.printer(self.as_written)
+
+
+class Display:
+    """Raises `Unread` if the text or an assumption cannot be read."""
+
+    def __init__(self, text: str, assume: Sequence[str] = (), usage: Usage | None = None) -> None:
+        self._listing = syntax(text)
+        self._chain, self._symbols = chain_of(self._listing), Symbols()
+        self._assumptions: list[tuple[int, Listing]] = []
+        for which, source in enumerate(assume):
+            with _in_assumption(which):
+                parts = [] if source.strip() == "nothing" else syntax(source).split(";")
+                self._assumptions += [(which, part) for part in parts if part.entries]
+        for which, listing in self._assumptions:
+            with _in_assumption(which):
+                assumptions.declare(listing, self._symbols)
+        self._symbols.defined = {
+            subject.name
+            for _, part in self._assumptions
+            if (subject := assumptions.subject_of(part))
+        }
+        self._symbols.survey(self._listing)
+        if usage is not None:
+            self._symbols.numbers, self._symbols.functions = (
+                set(usage.numbers),
+                self._symbols.functions | (set(usage.functions) - self._symbols.bare),
+            )
+            for side in usage.beside:
+                with suppress(Unread):
+                    self._symbols.survey(syntax(side))
+
+    @property
+    def signs(self) -> list[tuple[str, int]]:
+        """Each step's relation sign, and its position."""
+        return [(sign.text, sign.position) for sign in self._chain.signs]
+
+    def readings(self, step: int) -> list[list[Reading]]:
+        """The plausible readings. Each comes first with all that may be random taken so, then with constants."""
+        probe = Choices()
+        found = [self._with_constants(step, probe)]
+        if len(probe.asked) > MOST_AMBIGUITIES:
+            raise Unread(f"too much is unclear: {'; '.join(probe.asked)}", self.signs[step][1])
+        for size in range(1, len(probe.asked) + 1):
+            for changed in combinations(list(probe.asked), size):
+                try:
+                    other = self._with_constants(step, Choices(changed))
+                except Unread:
+                    continue
+                if all(
+                    (other[0].claim, other[0].hypotheses) != (r[0].claim, r[0].hypotheses)
+                    for r in found
+                ):
+                    found.append(other)
+        return found
+
+    def _with_constants(self, step: int, choices: Choices) -> list[Reading]:
+        reading, reader, dependence = self._read(step, choices, self._symbols.random)
+        constant = self._symbols.constant
+        averaged = [dependence.sources(names) - constant for names in reader.averaged]
+        declared = self._symbols.random | reader.laws.declared
+        if declared:
+            # An estimate is hardly meant to be constant, nor is all that stands under an E.
+            averaged = [
+                names & declared
+                | {n for n in names if is_estimate(n) or (is_capital(n) and not names & declared)}
+                for names in averaged
+            ]
+        readings = []
+        for constants in ways_to_be_constant(averaged, reader.unaveraged, declared):
+            random = dependence.affected(declared.union(*averaged) - constants) - constant
+            readings.append(
+                reading
+                if random == reading.random and not constants
+                else self._read(step, choices, random, sorted(constants))[0]
+            )
+        return readings
+
+    def _read(
+        self, step: int, choices: Choices, random: set[str], constants: Sequence[str] = ()
+    ) -> tuple[Reading, Reader, Dependence]:
+        symbols, assumed, ingredients = deepcopy(self._symbols), Assumed(), dict[str, set[str]]()
+        symbols.random = set(random)
+        stated = [listing for _, listing in self._assumptions]
+        universal = {name for listing in stated for name in assumptions.universal_names(listing)}
+        reader = Reader(symbols, choices, [self._listing, *stated], universal)
+        as_written = events.compared(
+            reader, self._chain.sides[step], self._chain.signs[step], self._chain.sides[step + 1]
+        )
+        if (
+            as_written.operator is FORALL
+        ):  # An equation of vectors is claimed of any one coordinate.
+            is_coordinate, as_written = as_written.operands[0](COORDINATE).operands
+            reader.facts[is_coordinate] = None
+        outside, dummies = reader.unaveraged, reader.ever_bound.difference(*reader.averaged)
+        for which, listing in self._assumptions:
+            with _in_assumption(which):
+                reader.unaveraged = set()
+                assumptions.read(listing, reader, assumed)
+            if (
+                subject := assumptions.subject_of(listing)
+            ) is not None and subject.name not in self._symbols.random:
+                own = assumptions.universal_names(listing) | {subject.name}
+                ingredients.setdefault(subject.name, set()).update(reader.unaveraged - own)
+            else:
+                outside |= reader.unaveraged
+        # Where the step runs over h, an assumption on a free h speaks of each, and not of a random one.
+        reader.unaveraged, reader.averaged = outside, [names - dummies for names in reader.averaged]
+        claim, *formulas = (
+            unfolded(formula, assumed.definitions) for formula in (as_written, *assumed.formulas)
+        )
+        assumed.structural = [
+            unfolded(formula, assumed.definitions) for formula in assumed.structural
+        ]
+        _check_degree(claim, self.signs[step][1])
+        hypotheses, general = self._instances(formulas, claim, reader, assumed)
+        reading = Reading(
+            claim=claim,
+            as_written=as_written,
+            hypotheses=[
+                ForAll(OMEGA, h) if OMEGA in h.free else h
+                for h in dict.fromkeys([*hypotheses, *reader.facts])
+            ],
+            assumed=assumed,
+            opaque=list(
+                dict.fromkeys([*reader.opaque, *_related_symbols(claim, formulas), *general])
+            ),
+            unverifiable=[*reader.unverifiable, *_unstated_beside_stated(reader.all_ranges, claim)],
+            random=frozenset(random),
+            is_declared=bool(self._symbols.random or reader.laws.declared),
+            constants=constants,
+            scripts=reader.laws.only or "",
+        )
+        return reading, reader, Dependence(ingredients)
+
+    def _instances(
+        self, formulas: Sequence[Term], claim: Term, reader: Reader, assumed: Assumed
+    ) -> tuple[list[Term], list[str]]:
+        """The assumptions at each index in use, and the functions of which they say too much to verify."""
+        general = {formula: self._indices(formula, claim, reader, assumed) for formula in formulas}
+        hypotheses, functions = list[Term](), list[str]()
+        for formula, own in general.items():
+            others = [
+                (claim, frozenset[Var]()),
+                *((f, frozenset(theirs)) for f, theirs in general.items() if f != formula),
+            ]
+            hypotheses += indices.instances(formula, own, others) if own else [formula]
+            calls = {
+                (f, use.value)
+                for f, _, use in indices.places(formula)
+                if not f.subscripts and use.value.free & set(own)
+            }
+            if len(calls) > len(own) or any(value not in own for _, value in calls):
+                # Values at a few points need not extend to a function that meets such an assumption everywhere.
+                functions += sorted({plain_name(f) for f, _ in calls} - {""})
+        return hypotheses, functions
+
+    def _indices(self, formula: Term, claim: Term, reader: Reader, assumed: Assumed) -> list[Var]:
+        found = []
+        for family, position, use in indices.places(formula):
+            index = indices.shifted(use.value)[0]
+            if (
+                not isinstance(index, Var)
+                or index not in formula.free
+                or index in found
+                or index.name in reader.pinned
+            ):
+                continue
+            is_bound, is_subscript = index.name in reader.ever_bound, position < family.subscripts
+            # A capital subscript is a label, as in L_S. An argument such as ĥ or x* is one particular value.
+            is_particular = (
+                is_capital(index.name) if is_subscript else letter_of(index.name) != index.name
+            )
+            if index.name in assumed.universal or (
+                index not in claim.free
+                and (is_bound or not is_particular)
+                and (
+                    is_bound
+                    or is_subscript
+                    or not reader.choices.other_way(
+                        f"whether the assumption holds for every {index.name}"
+                    )
+                )
+            ):
+                found.append(index)
+        return found
+
+
+@contextmanager
+def _in_assumption(which: int) -> Iterator[None]:
+    try:
+        yield
+    except Unread as error:
+        raise Unread(str(error), error.position, which) from None
+
+
+def _unstated_beside_stated(ranges: Sequence[Term], claim: Term) -> list[str]:
+    """A range or a dimension that is left out may be meant to be one that the step names."""
+    stated = [
+        domain for domain in ranges if not any(v.name.startswith(UNSTATED) for v in domain.free)
+    ]
+    counts = {
+        v.name for v in claim.free.difference(*(domain.free for domain in stated)) if v.sort == REAL
+    }
+    if len(stated) < len(ranges) and (stated or counts & set("nmNMTKd")):
+        return [r"\text{a range that is left out}"]
+    return [r"\text{the dimension}"] if DIMENSION in claim.free and counts & set("dnp") else []
+
+
+def _related_symbols(claim: Term, formulas: Sequence[Term]) -> list[str]:
+    """f' beside f is its derivative, and x^+ beside x its positive part, unless an assumption says what they are."""
+    variables = {v.name: v for v in claim.free}
+    explained = {v.name for formula in formulas for v in formula.free}
+    stems = {
+        name.rstrip("'") for name in variables if name.endswith("''") or not name.endswith("'")
+    }
+    derivatives = [
+        n
+        for n, v in variables.items()
+        if n.endswith("'") and n.rstrip("'") in stems and _is_function(v)
+    ]
+    parts = [
+        n
+        for n in variables
+        if n[-2:] in ("^+", "^-") and n[:-2] in variables and n not in explained
+    ]
+    return sorted(derivatives + parts)
+
+
+def _is_function(variable: Var) -> bool:
+    sort = variable.sort
+    for _ in range(variable.subscripts):
+        sort = sort.parts[1]
+    return sort.is_function and sort.parts[0] != OMEGA.sort
+
+
+def _check_degree(claim: Term, position: int) -> None:
+    degrees: dict[Term, int] = {}
+    for part, _ in occurrences(claim):
+        degree = max((degrees.get(operand, 1) for operand in part.operands), default=1)
+        if part.operator is POWER and part.operands[0].free:
+            degree *= max(1, abs(int(rational(part.operands[1]) or 1)))
+        if degree > HIGHEST_DEGREE:
+            raise Unread(f"the powers of a symbol may multiply up to {HIGHEST_DEGREE}", position)
+        degrees[part] = degree

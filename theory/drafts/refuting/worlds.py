@@ -1,0 +1,232 @@
+"""A finite world whose values are drawn as they are asked for: numbers, sequences, classes, a probability space."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import product
+from math import prod
+from random import Random
+from typing import Any, NamedTuple
+
+from flint import arb, fmpq
+
+from theory.drafts.reading.assumptions import Assumed
+from theory.drafts.reading.shapes import OMEGA
+from theory.logic.kernel.enclosures import Real, Undecided, exact
+from theory.logic.kernel.evaluation import World, program
+from theory.logic.terms.core import Term, Var
+from theory.logic.terms.sorts import BOOL, OUTCOME, REAL
+
+_ROUND = [
+    exact(Fraction(text))
+    for text in [
+        "1",
+        "2",
+        "0",
+        "1/2",
+        "3",
+        "1/4",
+        "1/10",
+        "3/4",
+        "10",
+        "9/10",
+        "1/3",
+        "5",
+        "3/5",
+        "4/5",
+        "1/100",
+    ]
+]
+_MEMBERS_OF_A_FAMILY = 3  # How many variables of one independent family a world can hold.
+
+
+class Cell(NamedTuple):
+    """One value that the search may change: a symbol at some arguments, or a part of the space."""
+
+    owner: Any
+    arguments: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What all the worlds for one step have in common."""
+
+    whole: Set[Var]
+    limits: Set[Var]
+    signed: Set[Var]  # Limits that are declared integers, and so may make a sum empty.
+    definitions: Mapping[Var, tuple[Sequence[Var], Term]]
+    assumed: Assumed
+    belonging: Mapping[
+        Var, Sequence[Var]
+    ]  # The named functions that each class is assumed to hold.
+    longest: int  # The most terms that a sum is given.
+    work: Counter[str] = field(
+        default_factory=Counter
+    )  # Counted, not timed, so that every run ends alike.
+
+    @cached_property
+    def coordinates(self) -> list[tuple[Var, int]]:
+        """A product space gives each independent variable a coordinate of its own."""
+        variables = dict.fromkeys(self.assumed.independent)
+        return [
+            (v, slot)
+            for v in variables
+            for slot in range(_MEMBERS_OF_A_FAMILY if v.subscripts else 1)
+        ]
+
+    @cached_property
+    def special(self) -> frozenset[Var]:
+        return frozenset([OMEGA, *self.definitions, *self.assumed.independent])
+
+
+def decimal(value: float, digits: int) -> Real:
+    return exact(Fraction(f"{value:.{digits - 1}e}"))
+
+
+class Trial(World):
+    def __init__(
+        self,
+        setting: Setting,
+        random: Random,
+        cells: Mapping[Cell, Any] | None = None,
+        wildness: int = 1,
+    ) -> None:
+        """Wildness 0 draws from a handful of integers, where ties are common; 2 draws from many magnitudes."""
+        super().__init__()
+        self.setting, self.random, self.cells, self.wildness = (
+            setting,
+            random,
+            dict(cells or {}),
+            wildness,
+        )
+        self.read: dict[Cell, None] = {}
+
+    def copy(self) -> Trial:
+        return Trial(self.setting, self.random, self.cells, self.wildness)
+
+    def cell(self, cell: Cell) -> Any:
+        self.read[cell] = None
+        if (value := self.cells.get(cell)) is None:
+            value = self.cells[cell] = self.draw(cell)
+        return value
+
+    def is_whole(self, cell: Cell) -> bool:
+        return cell.owner in ("size", "mass") or cell.owner in self.setting.whole
+
+    def draw(self, cell: Cell) -> Any:
+        random, owner, wild = self.random, cell.owner, self.wildness == 2
+        if owner == "size":
+            return fmpq(random.choice([2, 2, 3]))
+        if owner == "mass":
+            return fmpq(random.choice([1, 1, 1, 2, 3, 9] if wild else [1, 1, 2]))
+        if isinstance(owner, Var) and _gives(owner) == BOOL:
+            return random.random() < 0.5
+        if not self.wildness:
+            return fmpq(
+                random.choice(
+                    [1, 2]
+                    if owner in self.setting.limits - self.setting.signed
+                    else [0, 1, 1, -1, 2]
+                )
+            )
+        if owner in self.setting.limits:
+            is_long = wild and random.random() < 0.15
+            return fmpq(
+                random.randint(5, min(60, self.setting.longest))
+                if is_long
+                else random.choice([1, 2, 2, 3, 3, 4, 6])
+            )
+        sign = -1 if random.random() < 0.3 else 1
+        if owner in self.setting.whole:
+            large = [
+                2 ** random.randint(3, 20) + random.randint(-1, 1),
+                round(10 ** random.uniform(1, 7)),
+            ]
+            return fmpq(
+                random.choice(large)
+                if wild and random.random() < 0.4
+                else sign * random.randint(0, 7)
+            )
+        if not wild or random.random() < 0.35:
+            return sign * random.choice(_ROUND)
+        spread = random.choice([1, 1, 1, 3, 7])
+        size = decimal(10 ** random.uniform(-spread, spread), 3)
+        return 1 + sign * size / (1 + size) if random.random() < 0.15 else sign * size
+
+    def value(self, head: Any, arguments: tuple[Any, ...]) -> Any:
+        self.setting.work["values"] += 1
+        if self.values and head in self.values:
+            return self.value(self.values[head], arguments) if arguments else self.values[head]
+        if arb in map(type, arguments):
+            raise Undecided
+        if head in self.setting.special:
+            if head == OMEGA:
+                return self.outcomes()[0][0]
+            if head in self.setting.definitions and (arguments or head.sort == REAL):
+                return self._defined(*self.setting.definitions[head], arguments)
+            if arguments:
+                return self._independent(head, arguments)
+        if isinstance(head, Var) and (parts := head.sort.parts):
+            if not arguments:
+                return head
+            if parts[1] == BOOL and parts[0] != OUTCOME:
+                return arguments[0] in self.members(head)
+        return self.cell(Cell(head, arguments))
+
+    def _defined(self, parameters: Sequence[Var], meaning: Term, arguments: tuple[Any, ...]) -> Any:
+        outer, self.values = (
+            self.values,
+            self.values | dict(zip(parameters, arguments, strict=True)),
+        )
+        try:
+            return program(meaning)(self)
+        finally:
+            self.values = outer
+
+    def members(self, collection: Var) -> Sequence[Any]:
+        count = max(1, min(4, int(self.cell(Cell("size", (collection,))))))
+        if collection.sort.parts[0] == REAL:
+            return list(
+                dict.fromkeys(self.cell(Cell("member", (collection, at))) for at in range(count))
+            )
+        named = self.setting.belonging.get(collection, ())
+        return [*named, *(f"{collection.name}_{at + 1}" for at in range(count - len(named)))]
+
+    def _independent(self, head: Var, arguments: tuple[Any, ...]) -> Any:
+        *indices, outcome = arguments
+        slots = self.cells.get(Cell("slots", (head,)), ())
+        if tuple(indices) not in slots:
+            slots = self.cells[Cell("slots", (head,))] = (*slots, tuple(indices))
+        if len(slots) > _MEMBERS_OF_A_FAMILY:
+            raise Undecided
+        point = outcome[self.setting.coordinates.index((head, slots.index(tuple(indices))))]
+        is_alike = any(head in group for group in self.setting.assumed.alike)
+        return self.cell(Cell("alike", (point,)) if is_alike else Cell(head, (*indices, point)))
+
+    def outcomes(self) -> Sequence[tuple[Any, Real]]:
+        count = max(1, len(self.setting.coordinates))
+        size = 2 if count > 2 else max(1, min(4, int(self.cell(Cell("size")))))
+        owners = [0 if self.setting.assumed.alike else coordinate for coordinate in range(count)]
+        self.setting.work["values"] += count * size
+        return _product_space(
+            tuple(tuple(self.cell(Cell("mass", (own, at))) for at in range(size)) for own in owners)
+        )
+
+
+@lru_cache(maxsize=2000)
+def _product_space(weights: tuple[tuple[Real, ...], ...]) -> list[tuple[Any, Real]]:
+    masses = [[abs(weight) or fmpq(1) for weight in row] for row in weights]
+    laws = [[mass / sum(row) for mass in row] for row in masses]
+    points = product(*(range(len(law)) for law in laws))
+    return [(point, prod(law[at] for law, at in zip(laws, point, strict=True))) for point in points]
+
+
+def _gives(variable: Var) -> Any:
+    sort = variable.sort
+    while sort.is_function:
+        sort = sort.parts[1]
+    return sort

@@ -1,0 +1,116 @@
+"""One kernel theorem of a reading's claim, from its assumptions and whatever has had to be supposed."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import NamedTuple
+
+from theory.drafts.reading.problem import Problem, boundedness
+from theory.drafts.reading.steps import Reading
+from theory.drafts.theorems.events import Bounder
+from theory.drafts.theorems.facts import Case, Facts, Unfit
+from theory.drafts.theorems.forms import W, parts, sides_of
+from theory.drafts.theorems.tails import UNION
+from theory.logic.kernel import rules
+from theory.logic.kernel.rules import Theorem
+from theory.logic.lemmas.probability import complement
+from theory.logic.lemmas.sums import size_of_range
+from theory.logic.proof import logic
+from theory.logic.search.polynomials import simplified
+from theory.logic.terms import language as L
+from theory.logic.terms.core import EQ, SUBTRACT, Number, Term, Var, subterms
+from theory.logic.terms.unstated import UNSTATED
+from theory.printing.plain import plain
+
+
+class Derived(NamedTuple):
+    case: Case
+    theorem: Theorem
+
+
+def derive(reading: Reading, theorems: Collection[str]) -> Derived:
+    """Raises `Unfit` or `Reread`."""
+    length = Var(UNSTATED)
+    counted = [
+        h
+        for h in reading.hypotheses
+        if h.operator is EQ and h.operands[0] == L.size(L.Range(1, length))
+    ]
+    if not counted:
+        return _derive(reading, theorems)
+    # The sums with no limits have n terms. The step is derived with n for their length, and then carried back.
+    case = Case(Problem(reading))
+    size = Facts(case).meet(size_of_range(n=length))
+    equation = logic.replace_right(logic.symmetric(size), rules.assume(counted[0]))
+
+    def with_count(formula: Term) -> Term:
+        return logic.replacing(formula, equation).claim.operands[1]
+
+    def carried(theorem: Theorem) -> Theorem:
+        for formula in (*case.given, *case.problem.defaults):
+            if length in formula.free and with_count(formula) in theorem.hypotheses:
+                theorem = logic.cut(
+                    logic.transport(logic.replacing(formula, equation), rules.assume(formula)),
+                    theorem,
+                )
+        return theorem
+
+    structural = [with_count(formula) for formula in reading.assumed.structural]
+    hypotheses = [
+        with_count(formula) for formula in case.problem.hypotheses if formula not in counted
+    ]
+    assumed = replace(reading.assumed, structural=structural)
+    inner, theorem = _derive(
+        replace(reading, claim=with_count(reading.claim), hypotheses=hypotheses, assumed=assumed),
+        theorems,
+    )
+    case.supposed, case.finite = inner.supposed, [carried(finite) for finite in inner.finite]
+    return Derived(
+        case,
+        carried(
+            logic.transport(logic.symmetric(logic.replacing(reading.claim, equation)), theorem)
+        ),
+    )
+
+
+def _derive(reading: Reading, theorems: Collection[str]) -> Derived:
+    case = Case(Problem(reading))
+    facts, (chances, other, is_upper) = Facts(case), sides_of(reading.claim)
+    law = next(
+        part.operands[0]
+        for part in subterms(chances)
+        if part.operator is L.PROBABILITY and part.operands
+    )
+    if is_upper:
+        target, theorem = other, Bounder(law, theorems).total(facts, chances, other)
+    else:
+        target = (
+            other.operands[1]
+            if other.operator is SUBTRACT and other.operands[0] == Number(1)
+            else 1 - other
+        )
+        theorem = Bounder(law, theorems)(facts, ~chances.operands[1](W), target)
+    if (found := theorem.claim.operands[1]) != target:
+        raise Unfit(f"what it names gives only the bound {plain(facts.printed(_tidied(found)))}")
+    theorem = rules.arithmetic(
+        reading.claim, theorem, *([] if is_upper else [complement(mu=law, A=chances.operands[1])])
+    )
+    for obligation in case.problem.obligations:
+        if facts.as_usual(obligation.formula) is None:
+            suggestion = obligation.suggestion
+            factor = (
+                suggestion.operands[0] if len(suggestion.operands) == 1 else suggestion
+            ).operands[0]
+            if not obligation.formula.free >= factor.free:
+                facts.suppose(obligation.latex(reading.printer), obligation.formula)
+            facts.need(obligation.formula, factor)
+    case.finite += [facts.finite(formula) for _, formula in boundedness(other)]
+    if set(theorems) == {UNION}:
+        case.finite += [facts.finite(formula) for _, formula in boundedness(chances)]
+    return Derived(case, theorem)
+
+
+def _tidied(bound: Term) -> Term:
+    for part in parts(bound):
+        if part.operator is L.exp:
+            bound = logic.with_hole(bound, part)(L.exp(-simplified(-part.operands[0])))
+    return simplified(bound)

@@ -1,0 +1,15 @@
+"""The axioms, as formulas. Trusted. The kernel accepts these and no others."""
+
+from types import MappingProxyType
+
+from theory.logic.axioms import basics, probability, sums, suprema, vectors
+from theory.logic.axioms.axiom import Axiom
+
+AXIOMS = MappingProxyType(
+    {
+        entry.name: entry
+        for module in (basics, sums, suprema, probability, vectors)
+        for entry in vars(module).values()
+        if isinstance(entry, Axiom)
+    }
+)

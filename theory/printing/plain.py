@@ -1,0 +1,81 @@
+"""Our own LaTeX as plain Unicode, for a terminal."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from theory.printing.boxes import Box, boxes
+from theory.printing.names import ACCENTS, LETTERS
+
+_SYMBOLS = LETTERS | {
+    "le": "≤", "ge": "≥", "ne": "≠", "in": "∈", "subseteq": "⊆", "sim": "~", "mapsto": "↦", "cdot": "·", "pm": "±",
+    "implies": "⟹", "iff": "⟺", "neg": "¬", "forall": "∀", "exists": "∃", "emptyset": "∅", "dots": "…", "mid": "|",
+    "sum": "Σ", "prod": "Π", "bigotimes": "⊗", "colon": ":", "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖",
+    "langle": "⟨", "rangle": "⟩", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "infty": "∞",
+    "star": "*", "ast": "*", ",": "", "\\": ";", "begin{cases}": "(", "end{cases}": ")",
+    "equiv": "≡", "circ": "∘", "approx": "≈", "to": "→", "cup": "∪", "cap": "∩", "otimes": "⊗", "odot": "⊙", "top": "ᵀ",
+    "int": "∫", "partial": "∂", "nabla": "∇", "notin": "∉", "subset": "⊂", "setminus": "∖",
+    "bigcup": "⋃", "bigcap": "⋂", "|": "‖", "leq": "≤", "geq": "≥", "neq": "≠",
+    "leqslant": "≤", "geqslant": "≥", "times": "×", "ldots": "…", "cdots": "…",
+    ";": " ", "quad": " ", "left": "", "right": "",
+}  # fmt: skip
+_SETS = {"N": "ℕ", "Z": "ℤ", "R": "ℝ"}
+_RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+_LOWERED = str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋")
+
+
+def plain(latex: str) -> str:
+    text = re.sub(r" +", " ", _row(boxes(latex))).strip()
+    return unicodedata.normalize("NFC", re.sub(r"(?<=[(⟨⌊⌈]) | (?=[)⟩⌋⌉,])", "", text))
+
+
+def _row(row: Sequence[Box]) -> str:
+    text = ""
+    for position, box in enumerate(row):
+        part = _box(box)
+        later = [other.token for other in row[position + 1 :] if other.token != " "][:1]
+        # A slash would swallow the factor that follows it.
+        if (
+            box.token == r"\frac"
+            and later
+            and not re.fullmatch(r"[-+=<>,)\]&]|\\(le|ge|ne|[Bb]igg?r|text.*)", later[0])
+        ):
+            part = f"({part})"
+        text = (text.rstrip() if box.token in (r"\rvert", r"\rVert") else text) + part
+        if box.token == " " and position and row[position - 1].token in (r"\lvert", r"\lVert"):
+            text = text.rstrip()
+    return text
+
+
+def _grouped(text: str) -> str:
+    is_simple = re.fullmatch(
+        r"[\w.'\u0300-\u036f]+(\([^()]*\))?|√\([^()]*\)|\|[^|]*\|", text
+    ) and not re.match(r"[\d.]+[^\d.]", text)
+    return text if is_simple else f"({text})"
+
+
+def _box(box: Box) -> str:
+    token, name = box.token, box.token[1:]
+    arguments = [_row(argument).strip() for argument in box.arguments]
+    if token in ("_", "^"):
+        if re.fullmatch(r"[0-9+-]+", arguments[0]):
+            return arguments[0].translate(_LOWERED if token == "_" else _RAISED)
+        return (
+            "*"
+            if arguments[0] == "*"
+            else token + (arguments[0] if arguments[0].isalnum() else f"{{{arguments[0]}}}")
+        )
+    if token == r"\frac":
+        return f"{_grouped(arguments[0])}/{_grouped(arguments[1])}"
+    if token == r"\binom":
+        return f"C({arguments[0]}, {arguments[1]})"
+    if token == r"\sqrt":
+        return "√" + (arguments[0] if len(arguments[0]) == 1 else f"({arguments[0]})")
+    if arguments:
+        text = _SETS.get(arguments[0], arguments[0]) if token == r"\mathbb" else arguments[0]
+        return text + ACCENTS.get(name, "")
+    if token.startswith(r"\text{"):
+        return token[6:-1]
+    if re.fullmatch(r"\\[Bb]igg?[lr]|&", token):
+        return ""
+    return _SYMBOLS.get(name, name) if token.startswith("\\") else token

@@ -1,1 +1,0 @@
-"""LaTeX: names, formulas, line breaks and whole statements."""
