@@ -23,6 +23,7 @@ from numeric.tables.sources import opened
 from theory.bounds.structures import kinds
 from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
+from theory.files import decoded
 
 
 def cover(
@@ -69,10 +70,9 @@ def verify_cover(
     content: Any = certificate.as_dict() if isinstance(certificate, Cover) else certificate
     if isinstance(certificate, str | os.PathLike):
         what = f"the certificate {certificate}"
+        text = decoded(read_bytes(Path(certificate)), what)
         try:
-            content = json.loads(read_bytes(Path(certificate)), object_pairs_hook=_without_repeats)
-        except InputError:
-            raise
+            content = json.loads(text, object_pairs_hook=_without_repeats)
         except (ValueError, RecursionError) as error:
             raise InputError(f"{what} is not valid JSON: {error}") from None
     found = _understood(source, structure, dependent_by, sheet)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from array import array
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from numeric.covers.graph import MOST_EDGES, MOST_VERTICES
 from numeric.covers.problem import Problem, from_edges, require_size
 from numeric.inputs.files import read_bytes
 from theory.errors import InputError
+from theory.files import decoded
 
 MOST_LINES = 2 * MOST_EDGES
 _TABLE = "if this is a table, name the columns that make rows dependent with --dependent-by"
@@ -29,9 +29,10 @@ _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 def read_graph(path: Path) -> Problem:
     content = read_bytes(path)
-    text = content.decode(json.detect_encoding(content), "backslashreplace")
-    if "\0" in text:
-        raise InputError(f"{path} is not a text file; {_TABLE}")
+    try:
+        text = decoded(content, str(path))
+    except InputError as error:
+        raise InputError(f"{error}; {_TABLE}") from None
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if text.count("\n") > MOST_LINES:
         raise InputError(

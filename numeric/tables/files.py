@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from numeric.tables.header import SEARCHED_ROWS, find_header, folded
 from numeric.tables.limits import require_shape, require_small_sheets
 from numeric.tables.parquet import read_parquet
 from theory.errors import InputError
+from theory.files import decoded
 
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -41,7 +41,10 @@ def read_grid(path: Path, wanted: Sequence[str], sheet: str | None) -> Grid:
     if content.startswith(b"PAR1") and b"\0" in content:
         cells = read_parquet(path, content)
         return Grid([name.strip() for name in cells.columns], cells, 0)
-    return _delimited(path, _utf8(path, content), wanted)
+    content = decoded(content, str(path)).encode()
+    if b"\r" in content:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return _delimited(path, content, wanted)
 
 
 def _workbook(path: Path, content: bytes, wanted: Sequence[str], sheet: str | None) -> Grid:
@@ -88,19 +91,6 @@ def _workbook(path: Path, content: bytes, wanted: Sequence[str], sheet: str | No
     return Grid(
         [(cell or "").strip() for cell in cells.row(header)], cells[header + 1 :], header + 1
     )
-
-
-def _utf8(path: Path, content: bytes) -> bytes:
-    if b"\0" in content or not content.isascii():
-        try:
-            content = content.decode(json.detect_encoding(content)).encode()
-        except UnicodeError:
-            content = content.decode("windows-1252", "replace").encode()
-    if b"\0" in content:
-        raise InputError(
-            f"{path} is not a table: it is neither text (UTF-8, UTF-16, Windows-1252), xlsx nor Parquet"
-        )
-    return content.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in content else content
 
 
 def _delimited(path: Path, content: bytes, wanted: Sequence[str]) -> Grid:

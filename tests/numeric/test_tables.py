@@ -110,7 +110,7 @@ def test_the_same_values_however_saved(table, name):
         (workbook(a=[NAMES, *ROWS])[:200], "not a readable workbook"),
         (parquet([*ROWS, [None] * 3]), "'größe' is missing in row 5"),
         (parquet(ROWS)[:100], "damaged Parquet"),
-        (b"\x89PNG\0\0\x01\xff\xfe", "not a table"),
+        (b"\x89PNG\0\0\x01\xff\xfe", "not a text file"),
         ("x" * 300_000, "no header"),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else "bytes",
