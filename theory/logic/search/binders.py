@@ -5,17 +5,22 @@ from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas import products
 from theory.logic.lemmas.order import sum_congruence, sup_congruence
 from theory.logic.proof import logic
+from theory.logic.proof.lemma import Lemma
 from theory.logic.proof.matching import head_of
 from theory.logic.search.scope import Scope
-from theory.logic.terms.core import Lambda, Term, Var, contract
+from theory.logic.terms.core import Const, Lambda, Term, Var, contract
 from theory.logic.terms.language import EXPECTATION, PRODUCT, SUM, SUP, Range
 from theory.logic.terms.unstated import UNSTATED_DIMENSION
 
 OPERATORS = (SUM, PRODUCT, SUP, EXPECTATION)
-DIMENSION = Var(
-    UNSTATED_DIMENSION
-)  # How many coordinates a vector has, where the step does not say.
+# How many coordinates a vector has, where the step does not say.
+DIMENSION = Var(UNSTATED_DIMENSION)
 ALL_COORDINATES = Range(1, DIMENSION)
+_CONGRUENCES: dict[Const | None, Lemma] = {
+    SUM: sum_congruence,
+    SUP: sup_congruence,
+    PRODUCT: products.product_congruence,
+}
 
 
 def beneath(scope: Scope, atom: Term) -> tuple[Scope, Var, list[Term]]:
@@ -53,8 +58,6 @@ def congruent(scope: Scope, atom: Term, variable: Var, equal: Theorem) -> Theore
         return logic.congruence(
             head_of(atom), [rules.reflexivity(domain), logic.abstraction(variable, equal)]
         )
-    lemma = {SUM: sum_congruence, SUP: sup_congruence, PRODUCT: products.product_congruence}[
-        atom.operator
-    ]  # type: ignore[index]
+    lemma = _CONGRUENCES[atom.operator]
     rule = lemma(A=domain, f=function, g=Lambda(variable, new))
     return scope.meet(rule, -1, logic.close([variable, domain(variable)], equal))

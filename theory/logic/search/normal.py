@@ -136,7 +136,7 @@ def tidy(term: Term) -> Term:
     )
 
 
-def _factored(term: Term) -> tuple[Term, list[tuple[Term, int]]] | None:
+def _factored(term: Term) -> tuple[Number, list[tuple[Term, int]]] | None:
     """A rational number and factors with exponents, each factor written in one way whatever its sign."""
     form = as_quotient(term)
     if form is None or form.is_zero:
@@ -174,7 +174,7 @@ def _size(scope: Scope, term: Term) -> Theorem | None:
     }
     size = _multiplied(
         Number(abs(constant.value)), [(sizes[base], count) for base, count in powers]
-    )  # type: ignore[attr-defined]
+    )
     if size == L.Abs(term):
         return None
     nonzero = [scope.side(base.ne(0)) for base, count in powers if count < 0]
@@ -392,7 +392,7 @@ def _supremum(scope: Scope, atom: Term) -> Theorem | None:
 
 
 def _positive_part(
-    scope: Scope, constant: Term, powers: Sequence[tuple[Term, int]], variable: Var
+    scope: Scope, constant: Number, powers: Sequence[tuple[Term, int]], variable: Var
 ) -> Term:
     """The product of the constant factors that are not 0, with the sign that makes it positive."""
     chosen = []
@@ -401,7 +401,7 @@ def _positive_part(
         for factor in signed if variable not in base.free else ():
             if scope.plausible(factor > 0) and scope.side(factor > 0):
                 chosen.append((factor, count // 2 if count % 2 == 0 else count))
-    return _multiplied(Number(abs(constant.value)), chosen)  # type: ignore[attr-defined]
+    return _multiplied(Number(abs(constant.value)), chosen)
 
 
 def _past_a_curve(scope: Scope, atom: Term) -> Iterator[Theorem | None]:
