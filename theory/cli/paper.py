@@ -1,13 +1,17 @@
 """`prove`, `errata` and `latex`."""
 
+import textwrap
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import theory
 from theory.cli.output import Json, say, say_json, say_wrapped
 from theory.errors import InputError
+
+if TYPE_CHECKING:
+    from theory.bounds.results.result import Result
 
 
 def prove(
@@ -29,24 +33,23 @@ def prove(
     from theory.bounds.results.catalogue import STATEMENTS
 
     results = [theory.theorem(id) for id in dict.fromkeys(ids or STATEMENTS)]
+    proved = sum(result.verdict == "proved" for result in results)
     if as_json:
         say_json({"results": [result.as_dict(steps=steps) for result in results]})
-    for result in () if as_json else results:
-        say(f"{result.id}: {result.verdict}  ({result.title})")
-        say(
-            "\n".join(
-                "  " + line for line in result.text(proof=steps and not result.failure).splitlines()
-            )
-        )
-        say_wrapped(
-            result.failure or "Axioms: " + (", ".join(result.axioms) or "none"), "  ", "    "
-        )
-        say()
-    proved = sum(result.verdict == "proved" for result in results)
-    if not as_json:
+    else:
+        for result in results:
+            _show(result, steps)
         say(f"{proved} of {len(results)} proved")
     if proved < len(results):
         raise typer.Exit(1)
+
+
+def _show(result: "Result", steps: bool) -> None:
+    say(f"{result.id}: {result.verdict}  ({result.title})")
+    say(textwrap.indent(result.text(proof=steps and not result.failure), "  "))
+    axioms = ", ".join(result.axioms) or "none"
+    say_wrapped(result.failure or f"Axioms: {axioms}", "  ", "    ")
+    say()
 
 
 def errata(as_json: Json = False) -> None:
@@ -56,7 +59,8 @@ def errata(as_json: Json = False) -> None:
     entries = errata.errata()
     if as_json:
         say_json({"errata": [asdict(entry) for entry in entries]})
-    for entry in () if as_json else entries:
+        return
+    for entry in entries:
         say_wrapped(entry.printed, f"{entry.id:4} printed    ")
         say_wrapped(entry.corrected, "     corrected  ")
         say_wrapped(entry.evidence, "     evidence   ")
@@ -115,9 +119,8 @@ def latex(
         raise InputError(
             "latex needs the id of a result, such as thm4b; `fracbound latex --list` shows them"
         )
-    described = (
-        None if structure is None else theory.structure(structure)
-    )  # A bad one is refused before SymPy loads.
+    # A bad structure is refused before SymPy loads.
+    described = None if structure is None else theory.structure(structure)
     from theory.bounds.results.catalogue import find
     from theory.bounds.results.request import Request
     from theory.bounds.results.result import Result

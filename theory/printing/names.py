@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from theory.errors import InputError
 
 _SMALL = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi "
-    "psi omega"
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau "
+    "upsilon phi chi psi omega"
 )
 _CAPITAL = "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 
@@ -25,14 +25,16 @@ LETTERS = (
     | {"varsigma": "ς", "varpi": "ϖ", "ell": "ℓ"}
 )
 ACCENTS = {
-    "hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303", "bar": "\u0304",
-    "overline": "\u0304", "check": "\u030c", "dot": "\u0307", "vec": "\u20d7", "underline": "\u0332",
+    "hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303",
+    "bar": "\u0304", "overline": "\u0304", "check": "\u030c", "dot": "\u0307", "vec": "\u20d7",
+    "underline": "\u0332",
 }  # fmt: skip
 FONTS = ("mathcal", "mathbb", "mathbf", "mathrm", "mathsf", "mathit", "mathfrak", "boldsymbol")
 
 _LETTER = rf"(?:[A-Za-z]|\\(?:{'|'.join(LETTERS)}))"
 _DECORATION = rf"\\(?:{'|'.join([*ACCENTS, *FONTS])})"
-_BASE = rf"(?:{_LETTER}|{_DECORATION}(?:\{{(?:[A-Za-z]+|{_LETTER}|{_DECORATION}\{{{_LETTER}\}})\}}| {_LETTER}))"
+_DECORATED = rf"\{{(?:[A-Za-z]+|{_LETTER}|{_DECORATION}\{{{_LETTER}\}})\}}| {_LETTER}"
+_BASE = rf"(?:{_LETTER}|{_DECORATION}(?:{_DECORATED}))"
 _MARK = rf"(?:[0-9+*-]|\\star|\\ast|\\max|\\min|{_BASE})"
 _SCRIPT = rf"(?:{_MARK}|\{{(?:{_MARK}|[(), ])+\}})"
 _SYMBOL = re.compile(
@@ -43,7 +45,7 @@ _SIGNS = {"plus": "+", "minus": "-"}
 
 
 def spell(name: str, subscripted: bool = False, stems: Mapping[str, str] | None = None) -> str:
-    """TeX for a name: `delta`, `S_tilde`, `Q_cal`, `n_plus`. A name that is TeX already stays as it is.
+    """TeX for a name such as `delta`, `S_tilde`, `Q_cal` or `n_plus`. TeX stays as it is.
 
     A new spelling in `stems` carries over to the names built on it: from n to n_plus, say.
     """
@@ -51,7 +53,7 @@ def spell(name: str, subscripted: bool = False, stems: Mapping[str, str] | None 
     if words is None:
         return name
     base, suffixes, primes = words.groups()
-    text = f"\\{base}" if base in LETTERS else base if len(base) == 1 else rf"\mathrm{{{base}}}"
+    text = _word(base)
     if stems and base in stems and "cal" not in suffixes:
         text = f"{{{stems[base]}}}" if re.search("[_^']", stems[base]) else stems[base]
     scripts = []
@@ -60,11 +62,15 @@ def spell(name: str, subscripted: bool = False, stems: Mapping[str, str] | None 
             text = f"\\{'mathcal' if suffix == 'cal' else suffix}{{{text}}}"
         else:
             scripts.append(_SIGNS.get(suffix) or (suffix if suffix.isdigit() else spell(suffix)))
-    return (
-        text
-        + primes
-        + (("^" if subscripted else "_") + script(",".join(scripts)) if scripts else "")
-    )
+    if not scripts:
+        return text + primes
+    return text + primes + ("^" if subscripted else "_") + script(",".join(scripts))
+
+
+def _word(word: str) -> str:
+    if word in LETTERS:
+        return f"\\{word}"
+    return word if len(word) == 1 else rf"\mathrm{{{word}}}"
 
 
 def script(text: str) -> str:
@@ -78,7 +84,7 @@ def checked_symbol(text: str) -> str:
         return "\\" + symbol
     if len(symbol) > 60 or not _SYMBOL.fullmatch(symbol):
         raise InputError(
-            f"{text!r:.70} is not a symbol: use a Latin or Greek letter with accents, a font or scripts, "
-            r"such as \eta, m_1 or \hat{\mathcal{F}}"
+            f"{text!r:.70} is not a symbol: use a Latin or Greek letter with accents, a font or "
+            r"scripts, such as \eta, m_1 or \hat{\mathcal{F}}"
         )
     return symbol

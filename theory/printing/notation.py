@@ -1,4 +1,4 @@
-"""How constants are written. `#1` is the first operand, and `⟨ ⟩` are round brackets that fit their content."""
+"""How constants are written. `#1` is the first operand, and `⟨ ⟩` are round brackets that fit."""
 
 from enum import IntEnum
 from typing import NamedTuple

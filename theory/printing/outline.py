@@ -50,4 +50,5 @@ class Outline:
         for gloss in (self.setting, self.lead_in, *self.glosses):
             yield from (part for part in gloss if isinstance(part, Term))
         yield from (*self.values, *self.hypotheses, *self.conclusions, *terms_of(self.definitions))
-        yield from () if self.solution is None else [self.solution]
+        if self.solution is not None:
+            yield self.solution

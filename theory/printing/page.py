@@ -1,4 +1,4 @@
-"""Lays a result out as LaTeX. It needs amsmath and amssymb, and fits the 345-point line of `article`."""
+"""Lays a result out as LaTeX, for amsmath and amssymb and the 345-point line of `article`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -24,18 +24,19 @@ PREAMBLE = r"""\documentclass{article}
 _THEOREMS = r"""\usepackage{amsthm}
 \newtheorem{theorem}{Theorem}
 """
-_NEEDS = "% Needs amsmath and amssymb. Numbers of results are those of Usunier, Amini and Gallinari (NIPS 2005)."
+_NEEDS = (
+    "% Needs amsmath and amssymb. "
+    "Numbers of results are those of Usunier, Amini and Gallinari (NIPS 2005)."
+)
 
 
 def in_text(latex: str) -> str:
-    """A formula for running text. Its words leave math mode, so that the line can break among them."""
+    """A formula for running text. Its words leave math mode, so that a line can break there."""
     if "cases" in latex:
         return f"${latex}$"
     pieces = re.split(r"\\text\{([^{}]*)\}", latex)
-    return "".join(
-        piece if at % 2 else f"${piece.strip()}$" if piece.strip() else ""
-        for at, piece in enumerate(pieces)
-    )
+    pieces[::2] = [f"${piece.strip()}$" if piece.strip() else "" for piece in pieces[::2]]
+    return "".join(pieces)
 
 
 def prose(text: str) -> str:
@@ -44,7 +45,9 @@ def prose(text: str) -> str:
 
 class Page:
     def __init__(self, display: Printer, inline: Printer) -> None:
-        self.display, self.inline, self.running = display, inline, inline.for_prose()
+        self.display = display
+        self.inline = inline
+        self.running = inline.for_prose()
 
     def gloss(self, parts: Gloss) -> str:
         return "".join(
@@ -73,14 +76,14 @@ class Page:
             yield "Let " + ", ".join(in_text(self.inline(value)) for value in outline.values) + "."
 
     def legend(self, outline: Outline) -> str:
-        """What explains the symbols of the conclusion, up to where the definitions are displayed."""
+        """What explains the symbols of the conclusion, up to the displayed definitions."""
         words = "; ".join(map(self.gloss, outline.glosses))
         if outline.definitions:
             return f"Here {words}; and" if words else "Here"
         return words and f"Here {words}."
 
     def statement(self, outline: Outline, numbered: bool = False) -> str:
-        """Under its own title, or `numbered` by the `theorem` environment of the paper that it goes into."""
+        """Under its own title, or `numbered` by the `theorem` environment of the user's paper."""
         if numbered:
             text = [f"% {outline.title}", r"\begin{theorem}\sloppy"]
         else:
@@ -131,10 +134,8 @@ class Page:
 
     def proof(self, entries: Sequence[Entry]) -> str:
         body = self._entries(entries, ROOM, "We have")
-        opening, end = (
-            r"\begin{sloppypar}\medskip\noindent\textit{Proof.}",
-            r"This proves the claim.\hfill$\square$",
-        )
+        opening = r"\begin{sloppypar}\medskip\noindent\textit{Proof.}"
+        end = r"This proves the claim.\hfill$\square$"
         return "\n".join([opening, *body, end, r"\end{sloppypar}"])
 
     def _entries(self, entries: Sequence[Entry], room: float, lead: str) -> Iterator[str]:
@@ -146,7 +147,8 @@ class Page:
             ]:
                 yield from ("Put", self.displayed(definitions, ".", room))
             if steps := [entry for entry in group if isinstance(entry, Line)]:
-                yield from ([lead] if lead else [])
+                if lead:
+                    yield lead
                 yield self._chains(steps, room)
             lead = "Then" if definitions else ""
             for entry in group:

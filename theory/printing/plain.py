@@ -8,16 +8,18 @@ from theory.printing.boxes import Box, boxes
 from theory.printing.names import ACCENTS, LETTERS
 
 _SYMBOLS = LETTERS | {
-    "le": "≤", "ge": "≥", "ne": "≠", "in": "∈", "subseteq": "⊆", "sim": "~", "mapsto": "↦", "cdot": "·", "pm": "±",
-    "implies": "⟹", "iff": "⟺", "neg": "¬", "forall": "∀", "exists": "∃", "emptyset": "∅", "dots": "…", "mid": "|",
-    "sum": "Σ", "prod": "Π", "bigotimes": "⊗", "colon": ":", "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖",
-    "langle": "⟨", "rangle": "⟩", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "infty": "∞",
-    "star": "*", "ast": "*", ",": "", "\\": ";", "begin{cases}": "(", "end{cases}": ")",
-    "equiv": "≡", "circ": "∘", "approx": "≈", "to": "→", "cup": "∪", "cap": "∩", "otimes": "⊗", "odot": "⊙", "top": "ᵀ",
-    "int": "∫", "partial": "∂", "nabla": "∇", "notin": "∉", "subset": "⊂", "setminus": "∖",
-    "bigcup": "⋃", "bigcap": "⋂", "|": "‖", "leq": "≤", "geq": "≥", "neq": "≠",
-    "leqslant": "≤", "geqslant": "≥", "times": "×", "ldots": "…", "cdots": "…",
-    ";": " ", "quad": " ", "left": "", "right": "",
+    "le": "≤", "leq": "≤", "leqslant": "≤", "ge": "≥", "geq": "≥", "geqslant": "≥",
+    "ne": "≠", "neq": "≠", "sim": "~", "equiv": "≡", "approx": "≈",
+    "in": "∈", "notin": "∉", "subset": "⊂", "subseteq": "⊆", "setminus": "∖", "emptyset": "∅",
+    "cup": "∪", "cap": "∩", "bigcup": "⋃", "bigcap": "⋂",
+    "implies": "⟹", "iff": "⟺", "neg": "¬", "forall": "∀", "exists": "∃", "mapsto": "↦", "to": "→",
+    "cdot": "·", "pm": "±", "times": "×", "circ": "∘", "otimes": "⊗", "odot": "⊙", "top": "ᵀ",
+    "sum": "Σ", "prod": "Π", "bigotimes": "⊗", "int": "∫", "partial": "∂", "nabla": "∇",
+    "lvert": "|", "rvert": "|", "mid": "|", "lVert": "‖", "rVert": "‖", "|": "‖",
+    "langle": "⟨", "rangle": "⟩", "lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉",
+    "infty": "∞", "star": "*", "ast": "*", "colon": ":", "dots": "…", "ldots": "…", "cdots": "…",
+    ",": "", ";": " ", "quad": " ", "left": "", "right": "",
+    "\\": ";", "begin{cases}": "(", "end{cases}": ")",
 }  # fmt: skip
 _SETS = {"N": "ℕ", "Z": "ℤ", "R": "ℝ"}
 _RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
@@ -54,17 +56,20 @@ def _grouped(text: str) -> str:
     return text if is_simple else f"({text})"
 
 
+def _script(mark: str, text: str) -> str:
+    if re.fullmatch(r"[0-9+-]+", text):
+        return text.translate(_LOWERED if mark == "_" else _RAISED)
+    if text == "*":
+        return text
+    return mark + (text if text.isalnum() else f"{{{text}}}")
+
+
 def _box(box: Box) -> str:
-    token, name = box.token, box.token[1:]
+    token = box.token
+    name = box.token[1:]
     arguments = [_row(argument).strip() for argument in box.arguments]
     if token in ("_", "^"):
-        if re.fullmatch(r"[0-9+-]+", arguments[0]):
-            return arguments[0].translate(_LOWERED if token == "_" else _RAISED)
-        return (
-            "*"
-            if arguments[0] == "*"
-            else token + (arguments[0] if arguments[0].isalnum() else f"{{{arguments[0]}}}")
-        )
+        return _script(token, arguments[0])
     if token == r"\frac":
         return f"{_grouped(arguments[0])}/{_grouped(arguments[1])}"
     if token == r"\binom":

@@ -37,14 +37,14 @@ _LARGE_OPERATORS = {
     L.INF: r"\inf",
 }
 _ON_RANGES = {L.SUP: r"\max", L.INF: r"\min"}
+_SIZES = {r"\bigg": r"\\sum|\\prod|cases", r"\Big": r"\\frac|\\sup|\\inf_|\\m[axin]+_|\\binom"}
 
 
 class Piece(NamedTuple):
     text: str  # With marks where a line may break.
     binding: Binding = Binding.ATOM
-    trailing: frozenset[str] = (
-        frozenset()
-    )  # Variables of the sums and suprema that are open at its end.
+    # Variables of the sums and suprema that are open at its end.
+    trailing: frozenset[str] = frozenset()
 
 
 class Printer:
@@ -57,14 +57,17 @@ class Printer:
         widest_root: float = math.inf,
         typeset: bool = False,
     ) -> None:
-        """`names` respells variables, and an understood law is left out of the subscript of E and P.
+        """`names` respells variables. An understood law is left out of the subscript of E and P.
 
         A radical cannot break, so one wider than `widest_root` points is written as a power.
-        `typeset` is for our own results, where n(n − 1) cannot be taken for a call, and no one reads the text back.
+        `typeset` is for our own results, where n(n − 1) cannot be taken for a call.
         """
-        self.widest_root, self.typeset = widest_root, typeset
-        self.notation, self.names = GENERAL | dict(notation or {}), names or {}
-        self.understood_laws, self.inline = understood_laws, inline
+        self.widest_root = widest_root
+        self.typeset = typeset
+        self.notation = GENERAL | dict(notation or {})
+        self.names = names or {}
+        self.understood_laws = understood_laws
+        self.inline = inline
         self.in_prose = False
         self._special: dict[Const, Callable[..., Piece]] = {
             core.ADD: lambda a, b: self._sum(a, "+", b),
@@ -98,7 +101,7 @@ class Printer:
         return unbroken(self.formula(term).text)
 
     def for_prose(self) -> Printer:
-        """The same printer, but with slashes for fractions, which would spread the lines of a paragraph."""
+        """The same printer, but with slashes for fractions, which would spread the lines."""
         printer = Printer(
             self.notation, self.names, self.understood_laws, True, typeset=self.typeset
         )
@@ -113,16 +116,11 @@ class Printer:
 
     def fence(self, left: str, text: str, right: str) -> str:
         """Brackets of a fixed size, which unlike \\left and \\right can span a line break."""
-        size = (
-            r"\bigg"
-            if re.search(r"\\sum|\\prod|cases", text)
-            else r"\Big"
-            if re.search(r"\\frac|\\sup|\\inf_|\\m[axin]+_|\\binom", text)
-            else ""
-        )
-        size = r"\big" if size and self.inline else size
-        left, right = (f"{size}l{left}", f"{size}r{right}") if size else (left, right)
-        return left + deeper(text) + right
+        size = next((size for size, tall in _SIZES.items() if re.search(tall, text)), None)
+        if size is None:
+            return left + deeper(text) + right
+        size = r"\big" if self.inline else size
+        return f"{size}l{left}{deeper(text)}{size}r{right}"
 
     def formula(self, term: Term) -> Piece:
         """Like `piece`, but a sign that is used as a truth value says that it is 1."""
@@ -146,6 +144,10 @@ class Printer:
             )
         if term.sort.is_function:
             return self._function(term)
+        return self._operation(operator, term)
+
+    def _operation(self, operator: Const, term: Term) -> Piece:
+        operands = term.operands
         if term == L.exp(1):
             return Piece(r"\mathrm{e}")
         if operator in _RELATIONS:
@@ -229,18 +231,17 @@ class Printer:
         return spell(name, bool(variable.subscripts), self.names)
 
     def _application(self, term: Term) -> Piece:
-        head, arguments = head_of(term), term.operands
+        head = head_of(term)
+        arguments = term.operands
         if not isinstance(head, Var):
             raise TypeError(f"{term} lies under a binder that was not opened")
         if arguments and arguments[-1].sort == OUTCOME:
             arguments = arguments[:-1]
         elif term.sort == BOOL and len(arguments) > head.subscripts:
             return self._membership(arguments[-1], head(*arguments[:-1]))
-        text, scripts, rest = (
-            self.name(head),
-            arguments[: head.subscripts],
-            arguments[head.subscripts :],
-        )
+        text = self.name(head)
+        scripts = arguments[: head.subscripts]
+        rest = arguments[head.subscripts :]
         if scripts:
             text = f"{{{text}}}" if "_" in text else text
             text += "_" + script(unbroken(",".join(map(self._subscript, scripts))))
@@ -306,7 +307,8 @@ class Printer:
             return Piece(self.fence(r"\{", ", ".join(map(self.text, values)), r"\}"))
         members = self.name(variable)
         if guard.operator is core.AND and is_membership(guard.operands[0], variable):
-            members, guard = self.text(guard.operands[0]), guard.operands[1]
+            members = self.text(guard.operands[0])
+            guard = guard.operands[1]
         return Piece(self.fence(r"\{", f"{members} :{AT_WORD} {self.formula(guard).text}", r"\}"))
 
     def _relation(self, relation: Const, left: Term, right: Term) -> Piece:
@@ -339,7 +341,8 @@ class Printer:
             and right.operator in (core.LE, core.LT)
         ):
             if left.operands[1] == right.operands[0] and right.operator is not None:
-                tail = f"{AT_RELATION}{_RELATIONS[right.operator]} {self.text(right.operands[1], Binding.SUM)}"
+                last = self.text(right.operands[1], Binding.SUM)
+                tail = f"{AT_RELATION}{_RELATIONS[right.operator]} {last}"
                 return Piece(f"{self.text(left)} {tail}", Binding.RELATION)
         tight = Binding.RELATION if binding > Binding.SENTENCE else binding
         first = self.held(
@@ -355,9 +358,8 @@ class Printer:
         claim = body(variable)
         if claim.operator is joiner and is_membership(claim.operands[0], variable):
             is_unstated = any(free.name.startswith(UNSTATED) for free in claim.operands[0].free)
-            return self.name(variable) if is_unstated else self.text(
-                claim.operands[0]
-            ), claim.operands[1]
+            member = self.name(variable) if is_unstated else self.text(claim.operands[0])
+            return member, claim.operands[1]
         return self.name(variable), claim
 
     def _quantifier(self, symbol: str, body: Term, joiner: Const) -> Piece:
@@ -397,7 +399,8 @@ class Printer:
         is_number = isinstance(last, Number) or (self.typeset and isinstance(last, Var))
         numeral |= last.operator in (None, core.POWER) and not is_number and _opens(second.text)
         tight = isinstance(left, Number) and first.binding == Binding.ATOM
-        gap = rf" {AT_TERM}\cdot " if numeral else "" if tight else f" {AT_FACTOR}"
+        space = "" if tight else f" {AT_FACTOR}"
+        gap = rf" {AT_TERM}\cdot " if numeral else space
         return Piece(first.text + gap + second.text, Binding.PRODUCT, second.trailing)
 
     def _fraction(self, above: Term, below: Term) -> Piece:
@@ -436,7 +439,8 @@ class Printer:
         return Piece(rf"\begin{{cases}} {rows} \end{{cases}}", Binding.POWER)
 
     def _large_operator(self, operator: Const, domain: Term, function: Term) -> Piece:
-        variable, domain = own_variable(function, domain), contract(domain)
+        variable = own_variable(function, domain)
+        domain = contract(domain)
         body = function(variable)
         if operator is L.SUM and body == Number(1) and domain.operator is not L.Range:
             return Piece(rf"\lvert {self.text(domain)} \rvert")
@@ -497,7 +501,8 @@ class Printer:
         ):
             if following is None or (following is L.PROBABILITY and law.operator is L.ProductLaw):
                 break
-            operator, (more, body) = following, self._drawn(*body.operands)
+            operator = following
+            (more, body) = self._drawn(*body.operands)
             drawn += rf",\, {more}"
         if operator is L.PROBABILITY:
             return Piece(
@@ -508,10 +513,8 @@ class Printer:
     def _product_law(self, count: Term, laws: Term) -> Piece:
         index = Var("p") if not isinstance(laws, Lambda) else own_variable(laws)
         if index not in laws(index).free:
-            return Piece(
-                f"{self._ready_for_exponent(self.text(laws(index), Binding.ATOM))}^{script(self(count))}",
-                Binding.POWER,
-            )
+            base = self._ready_for_exponent(self.text(laws(index), Binding.ATOM))
+            return Piece(f"{base}^{script(self(count))}", Binding.POWER)
         return Piece(
             rf"\bigotimes_{{{self.name(index)}=1}}^{{{self(count)}}} {self(laws(index))}",
             Binding.PRODUCT,
@@ -530,10 +533,8 @@ class Printer:
         text = self(claim)
         if claim.operator is core.IMPLIES:
             premises = r" \text{ and } ".join(map(self, conjuncts(claim.operands[0])))
-            text, scopes[-1:] = (
-                self(claim.operands[1]),
-                [rf"{''.join(scopes[-1:])} \text{{ with }} {premises}"],
-            )
+            text = self(claim.operands[1])
+            scopes[-1:] = [rf"{''.join(scopes[-1:])} \text{{ with }} {premises}"]
         return text + (r" \text{ for all } " + r" \text{ and } ".join(scopes) if scopes else "")
 
 

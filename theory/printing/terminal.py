@@ -39,7 +39,8 @@ class Terminal:
         if outline.rounded is not None:
             yield self.gloss(outline.rounding)
         notes = [*map(self.gloss, outline.glosses), *map(self.definition, outline.definitions)]
-        yield from (["where", *("  " + note for note in notes)] if notes else ())
+        if notes:
+            yield from ["where", *("  " + note for note in notes)]
         if outline.assumed:
             yield f"Assumed, not derived by the kernel: {self.gloss(outline.assumed)}"
 

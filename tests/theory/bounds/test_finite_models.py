@@ -1,4 +1,4 @@
-"""Each statement, exactly as the kernel proves it, is evaluated on small spaces with drawn maps and covers."""
+"""Each statement, as the kernel proves it, evaluated on small spaces with drawn maps and covers."""
 
 from fractions import Fraction
 from itertools import combinations, product
@@ -49,7 +49,7 @@ def random_function(random, values, key=lambda x: x):
 
 
 def draw_model(id, seed):
-    """Values that meet every hypothesis of the result. Inputs and examples are bits, perhaps with a label."""
+    """Values that meet the result's hypotheses. Inputs and examples are bits, perhaps labelled."""
     random = Random(seed)
     if id == "tail-mean":
         return draw_balanced_model(random)
@@ -89,20 +89,37 @@ def draw_model(id, seed):
     ]
     source = random_law(random, examples)
     values = {
-        "n": n, "N": N, "kappa": len(cover), "chi": sum(weight for _, weight in cover),
-        "C": sequence([members.__contains__ for members, _ in cover]), "w": sequence([x for _, x in cover]),
-        "I": lambda i: supports[i].__contains__, "varphi": Table(maps, lambda _: examples[0]),
-        "D": source if id in ("eq4", "thm7a", "thm7b") else sequence([random_law(random, [0, 1]) for _ in range(n)]),
-        "delta": Fraction(random.choice([3, 7, 9]), 10), "epsilon": Fraction(random.randint(1, 12), 8),
-        "beta": beta, "a": lambda i: 0, "q": lambda i: lambda z: beta(i) * z,
+        "n": n,
+        "N": N,
+        "kappa": len(cover),
+        "chi": sum(weight for _, weight in cover),
+        "C": sequence([members.__contains__ for members, _ in cover]),
+        "w": sequence([x for _, x in cover]),
+        "I": lambda i: supports[i].__contains__,
+        "varphi": Table(maps, lambda _: examples[0]),
+        "D": source
+        if id in ("eq4", "thm7a", "thm7b")
+        else sequence([random_law(random, [0, 1]) for _ in range(n)]),
+        "delta": Fraction(random.choice([3, 7, 9]), 10),
+        "epsilon": Fraction(random.randint(1, 12), 8),
+        "beta": beta,
+        "a": lambda i: 0,
+        "q": lambda i: lambda z: beta(i) * z,
         "t": sequence([random.randint(-3, 3) for _ in range(N)]),
         "z": sequence([random.randint(0, 1) for _ in range(N)]),
-        "Q_cal": lambda q: True, "H_cal": lambda h: True, "B": 1, "L": 2, "u": lambda t: 2 * abs(t - Fraction(1, 4)),
+        "Q_cal": lambda q: True,
+        "H_cal": lambda h: True,
+        "B": 1,
+        "L": 2,
+        "u": lambda t: 2 * abs(t - Fraction(1, 4)),
         "K": lambda x: lambda y: sum(a * b for a, b in zip(FEATURES[x], FEATURES[y], strict=True)),
-        "n_plus": random.randint(1, 4), "n_minus": random.randint(1, 4),
-        "f": lambda z: sum(weight * part(z) for part, (_, weight) in zip(parts, cover, strict=True)),
+        "n_plus": random.randint(1, 4),
+        "n_minus": random.randint(1, 4),
+        "f": lambda z: sum(
+            weight * part(z) for part, (_, weight) in zip(parts, cover, strict=True)
+        ),
         thm4.thm2.part: sequence(parts),
-    }  # fmt: skip
+    }
     if id == "thm2-mcdiarmid":
         values["f"] = lambda z: sum(beta(i) * z(i) for i in supports)
     if is_uniform:
@@ -154,12 +171,19 @@ def draw_balanced_model(random):
     example, source = random.choice([min, max]), random_law(random, [0, 1])
     low, high = random.choice([(0, 1), (1, 0), (Fraction(1, 4), 1)])
     values = {
-        "n": max(map(max, supports)), "N": len(supports), "kappa": len(cover), "chi": len(cover), "m": len(cover[0]),
-        "C": sequence([members.__contains__ for members in cover]), "w": lambda j: 1, "D": lambda p: source,
-        "I": sequence([support.__contains__ for support in supports]), "ell": lambda z: high if z else low,
+        "n": max(map(max, supports)),
+        "N": len(supports),
+        "kappa": len(cover),
+        "chi": len(cover),
+        "m": len(cover[0]),
+        "C": sequence([members.__contains__ for members in cover]),
+        "w": lambda j: 1,
+        "D": lambda p: source,
+        "I": sequence([support.__contains__ for support in supports]),
+        "ell": lambda z: high if z else low,
         "varphi": sequence([lambda S, at=at: example(map(S, at)) for at in supports], lambda S: 0),
         "delta": Fraction(random.randint(1, 9), 10),
-    }  # fmt: skip
+    }
     model = Model(values, window=len(supports))
     model.values["r"] = model(holdout.risk)
     model.between = [model.values["r"]]
@@ -222,7 +246,7 @@ def test_enumeration_notices_a_false_statement(id):
     assert not draw_model(id, some_model(id, lambda model: not model(false.claim)))(false.claim)
 
 
-# At these sizes Theorem 4's bounds mostly exceed 1, so its parts are tested too, with the statements' own terms.
+# At these sizes Theorem 4's bounds mostly exceed 1, so its parts are tested too, in its own terms.
 G = Sum(j, classes, w(j) * (1 / setting.N * largest_shortfall(mapped(S))))
 mean_complexity, radius = STATEMENTS["thm4a"].inequality.operands[1].operands
 sample_complexity, _ = STATEMENTS["thm4b"].inequality.operands[1].operands

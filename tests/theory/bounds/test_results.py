@@ -17,9 +17,9 @@ from theory.logic.proof.abbreviation import own_variable
 from theory.logic.terms.core import Lambda, Var, subterms
 
 IDS = [
-    "eq2", "thm2", "thm2-mcdiarmid", "thm2-janson", "eq4", "thm4a", "thm4b", "thm6.1", "thm6.2", "thm6.3", "eq8",
-    "thm7a", "thm7b", "rate-remark", "thm2-sharp", "thm4c", "thm7a-uniform", "thm7b-uniform", "holdout-hoeffding",
-    "holdout-kl", "tail-mean",
+    "eq2", "thm2", "thm2-mcdiarmid", "thm2-janson", "eq4", "thm4a", "thm4b", "thm6.1", "thm6.2",
+    "thm6.3", "eq8", "thm7a", "thm7b", "rate-remark", "thm2-sharp", "thm4c", "thm7a-uniform",
+    "thm7b-uniform", "holdout-hoeffding", "holdout-kl", "tail-mean",
 ]  # fmt: skip
 
 
@@ -161,10 +161,20 @@ def test_an_unknown_id_suggests_the_nearest(typed, nearest):
 
 def test_the_errata_recompute_their_examples():
     expected = [
-        "R_N is 2 and Definition 3 gives 1.*1, 1, 1.5, 1.5", "0.0625.*0.00145", "0.5.*0.0174", "κ = 15.*10, but 20/3",
-        "1/3", "norm 2.*1 and -1", "is 1.*0.00034", "is 1 .*441.*42.*of 2", "201/200 to 2", "0.607", "0.907",
-        "1.153 and 1.275.*gives 1 and.*0.5", "0.019.*0.1",
-    ]  # fmt: skip
+        "R_N is 2 and Definition 3 gives 1.*1, 1, 1.5, 1.5",
+        "0.0625.*0.00145",
+        "0.5.*0.0174",
+        "κ = 15.*10, but 20/3",
+        "1/3",
+        "norm 2.*1 and -1",
+        "is 1.*0.00034",
+        "is 1 .*441.*42.*of 2",
+        "201/200 to 2",
+        "0.607",
+        "0.907",
+        "1.153 and 1.275.*gives 1 and.*0.5",
+        "0.019.*0.1",
+    ]
     found = errata()
     assert [entry.id for entry in found] == [f"E{number}" for number in range(1, 14)]
     for entry, figures in zip(found, expected, strict=True):

@@ -76,14 +76,15 @@ def test_every_result_with_a_cover_can_be_specialised(structure, program, tmp_pa
         (
             "thm4b",
             "iid",
-            r"\mathbb{E}_{v \sim D}[q(v)] - \frac{1}{n} \sum_{i=1}^{n} q(S_i) \le \hat{R}_{n}(\mathcal{Q}, S)"
-            r" + 3\sqrt{\frac{\ln(2/\delta)}{2n}}",
+            r"\mathbb{E}_{v \sim D}[q(v)] - \frac{1}{n} \sum_{i=1}^{n} q(S_i)"
+            r" \le \hat{R}_{n}(\mathcal{Q}, S) + 3\sqrt{\frac{\ln(2/\delta)}{2n}}",
         ),
         ("thm4a", "iid", r"\le R_{n}(\mathcal{Q}) + \sqrt{\frac{\ln(1/\delta)}{2n}}"),
         (
             "eq8",
             "iid",
-            r"\mathbb{P}_{(x, y) \sim D}(y h(x) \le 0) \le \frac{1}{n} \sum_{i=1}^{n} \phi(y_i h(x_i))",
+            r"\mathbb{P}_{(x, y) \sim D}(y h(x) \le 0)"
+            r" \le \frac{1}{n} \sum_{i=1}^{n} \phi(y_i h(x_i))",
         ),
         ("thm2-sharp", "iid", r"\exp\biggl(-\frac{2\epsilon^2}{\sum_{i=1}^{n} \beta_i^2}\biggr)"),
         ("thm6.2", "iid", r"\hat{R}_{n}(\mathcal{Q}, z) \le \frac{M}{\sqrt{n}}"),

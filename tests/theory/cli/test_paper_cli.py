@@ -78,8 +78,9 @@ def test_the_list_names_what_latex_accepts():
 
 
 def test_printing_a_statement_imports_no_numeric_library():
-    script = "import sys; from numeric.cli.main import app; app(['latex', 'thm7b'], standalone_mode=False); "
-    script += (
+    script = (
+        "import sys; from numeric.cli.main import app; "
+        "app(['latex', 'thm7b'], standalone_mode=False); "
         "print([name for name in ('sympy', 'numpy', 'polars', 'lark') if name in sys.modules])"
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

@@ -19,16 +19,14 @@ from theory.logic.terms.language import (
 )
 from theory.logic.terms.sorts import ALPHA, REAL, Sort, function
 
-INPUTS = {
-    ALPHA: Sort("input")
-}  # The independent inputs are of a sort about which nothing is assumed.
+# The independent inputs are of a sort about which nothing is assumed.
+INPUTS = {ALPHA: Sort("input")}
 S, D, phi = (resort_variable(variable, INPUTS) for variable in (setting.S, setting.D, setting.phi))
-law, mapped = resort(setting.law, INPUTS), setting.mapped(S, phi)
+law = resort(setting.law, INPUTS)
+mapped = setting.mapped(S, phi)
 test = Var("u", function(REAL, REAL))
-statistic, part = (
-    Var("f", function(Z.sort, REAL)),
-    Var("f", function(REAL, Z.sort, REAL), 1),
-)  # As in Theorem 2.
+# As in Theorem 2.
+statistic, part = Var("f", function(Z.sort, REAL)), Var("f", function(REAL, Z.sort, REAL), 1)
 
 SAME_LAW = ForAll(
     statistic,
@@ -60,5 +58,5 @@ def _for_some(witnesses: Sequence[Var], claims: Sequence[Term]) -> Term:
 
 # X₁, …, X_N have the law of φ(S), for independent inputs S and a map φ with a cover of weight χ.
 Covered = define("covered", [mu, N, X, chi], _for_some(COVER_WITNESSES, COVER))
-# Moreover f is a weighted sum of one function of each class, and these have the bounded differences β.
+# Moreover f is a weighted sum of one function of each class, with the bounded differences β.
 Splits = define("splits", [mu, f, N, X, chi, beta], _for_some(SPLIT_WITNESSES, SPLIT))

@@ -58,7 +58,8 @@ def _carry_over(proof: Proof, tails: Theorem, g: Term, variable: Term, spread: T
     means = logic.detach(
         rules.specialize(proof.note(SAME_LAW), g), proof.note(DependsOnly(g, examples))
     )
-    mean, moved = rules.specialize(means, Lambda(t, t)), []
+    mean = rules.specialize(means, Lambda(t, t))
+    moved = []
     for tail in logic.conjuncts(tails):
         tail_there = logic.transport(logic.replacing(tail.claim, mean), tail)
         event = logic.with_hole(tail_there.claim.operands[0].operands[1](S), g(mapped))
@@ -86,7 +87,8 @@ def _both_tails(proof: Proof, theorem: Theorem, values: dict[Var, Term], reason:
     return logic.detach(proof.last, rules.assume(s > 0))
 
 
-_splits, _energy = Splits(mu, f, N, X, chi, beta), Sum(i, examples, beta(i) ** 2)
+_splits = Splits(mu, f, N, X, chi, beta)
+_energy = Sum(i, examples, beta(i) ** 2)
 
 
 @lemma(STANDARD, _splits, chi * _energy > 0, Tails(mu, f, chi * _energy))
@@ -122,7 +124,8 @@ _total, _spread, _sum, *_terms = (
         *concentration.TERMS,
     )
 )
-_least, _clipped = Min(c * a, c * b) + p, c * Max(a, Min(b, t)) + p
+_least = Min(c * a, c * b) + p
+_clipped = c * Max(a, Min(b, t)) + p
 _in_range = by_arithmetic(
     "a clipped value", (_least <= _clipped) & (_clipped <= _least + Abs(c * (b - a)))
 )

@@ -1,4 +1,4 @@
-"""The setting of the held-out bounds: one loss with values in [0, 1], fixed before the sample is drawn."""
+"""The setting of the held-out bounds: one loss in [0, 1], fixed before the sample is drawn."""
 
 from theory.bounds.paper.setting import (
     CONFIDENT,
@@ -63,7 +63,10 @@ def class_by_class(chain: Chain, term: Term, bound: Term, in_class: Theorem) -> 
 
 
 def invert(proof: Proof, statement: Statement, limit: Term, mean: Term) -> None:
-    """The statement, once the last fact shows that P(r̂ ≤ q) ≤ δ wherever limit(q) is below the mean."""
-    reason = "the values at which the bound fails are together that unlikely, by the continuity of the law"
+    """The statement, once the last fact is that P(r̂ ≤ q) ≤ δ wherever limit(q) < mean."""
+    reason = (
+        "the values at which the bound fails are together that unlikely, "
+        "by the continuity of the law"
+    )
     likely = proof.meet(inversion(mu=law, f=Lambda(S, empirical), U=limit, r=mean), reason)
     proof.have(statement.claim, reason, by=likely)

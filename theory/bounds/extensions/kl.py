@@ -133,7 +133,8 @@ def chernoff_bound(proof: Proof) -> None:
         )
     in_class = proof.last
 
-    total, within = Sum(i, examples, Y(i, S)) / chi, Sum(i, C(j), Y(i, S))
+    total = Sum(i, examples, Y(i, S)) / chi
+    within = Sum(i, C(j), Y(i, S))
     proof.note(Sum(j, classes, w(j) / chi).eq(1), by=linearity)
     with proof.given(S):
         along_cover = split(proof, Lambda(i, Y(i, S)))

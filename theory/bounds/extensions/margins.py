@@ -1,4 +1,4 @@
-"""Equation (8) and Theorem 7 for one radius, from Theorem 4c. The paper's arguments serve unchanged."""
+"""Equation (8) and Theorem 7 for one radius, by the paper's arguments from Theorem 4c."""
 
 from dataclasses import replace
 from functools import partial

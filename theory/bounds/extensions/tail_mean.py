@@ -1,4 +1,4 @@
-"""The binomial tail-mean bound, for a cover whose classes have one size and losses that have one mean."""
+"""The binomial tail-mean bound, for classes of one size and losses of one mean."""
 
 from theory.bounds.extensions.holdout import (
     EMPIRICAL,
@@ -104,7 +104,8 @@ def tail_mean(proof: Proof, statement: Statement) -> None:
         beyond = proof.have(
             q < TailMean(m, r, delta), "a point above a supremum is not in the set", by=proof.last
         )
-        levels, value = Range(0, m), Lambda(k, k - 1 / delta * binomial(k))
+        levels = Range(0, m)
+        value = Lambda(k, k - 1 / delta * binomial(k))
         proof.note(m * q < Sup(k, levels, value(k)), by=[beyond, definition_of(TailMean)])
         proof.note(NonEmpty(levels), by=ZERO)
         with proof.obtain(k, proof.meet(sup_approached(A=levels, f=value, c=m * q), "the maximum")):
@@ -136,7 +137,10 @@ def below_the_binomial(proof: Proof) -> Theorem:
         order = convex_order(
             n=N, I=C(j), X=lambdas([i, S], loss(phi(i, S))), B=support, p=r, a=k, **{"n'": n}
         )
-        reason = "the losses of a class are independent, and each is below a Bernoulli variable in the convex order"
+        reason = (
+            "the losses of a class are independent, "
+            "and each is below a Bernoulli variable in the convex order"
+        )
         counted = proof.note(size(C(j)).eq(m), "the classes have one size")
         (
             proof.calc(E(S, law, Max(k - T(j, S), 0)))

@@ -70,7 +70,8 @@ def thm4c(proof: Proof, statement: Statement) -> None:
     concentrated = concentration(proof, part, 2, delta, upper=True)
 
     pointwise, expected = complexity_by_classes(proof, fit)
-    excess, complexity = over_classes(part), fractional(Q, mapped(S))
+    excess = over_classes(part)
+    complexity = fractional(Q, mapped(S))
     with proof.given(S):
         proof.note(excess.eq(over_classes(G.part) - over_classes(fit)), by=linearity)
     difference = proof.last

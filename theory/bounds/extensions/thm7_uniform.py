@@ -18,7 +18,8 @@ from theory.logic.terms.sorts import REAL, function, sequence_of, set_of
 
 smallest, a = Var("B_0"), Var("a")
 balls = Var("H_cal", sequence_of(H.sort), 1)
-radius, odds = smallest * a**k, (k + 1) * (k + 2) / delta
+radius = smallest * a**k
+odds = (k + 1) * (k + 2) / delta
 GRID = (
     smallest > 0,
     a > 1,

@@ -1,1 +1,1 @@
-"""The results of Usunier, Amini and Gallinari (2005): each module gives a statement, then its derivation."""
+"""The results of Usunier, Amini and Gallinari (2005): each statement, then its derivation."""

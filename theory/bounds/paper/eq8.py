@@ -156,7 +156,8 @@ def margin_bound(proof: Proof, statement: Statement, uniform: Statement, name: s
     complexity = proof.last
 
     with proof.given(S, event, h, H(h)):
-        loss, fresh = Lambda(z, ramp(margin(z))), margin(phi(i, ghost))
+        loss = Lambda(z, ramp(margin(z)))
+        fresh = margin(phi(i, ghost))
         proof.note(margins(Lambda(z, margin(z))), by=in_image.at(u=h))
         proof.note(losses(loss), by=in_image.at(u=Lambda(z, margin(z))))
         deviation = for_member(proof, event, loss)

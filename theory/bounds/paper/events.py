@@ -36,8 +36,9 @@ def for_member(proof: Proof, event: Term, member: Term) -> Theorem:
 
 
 def conclude(proof: Proof, statement: Statement, *likely: Theorem) -> None:
-    """The statement, once the last fact shows that its event follows from one or two likely ones."""
-    implication, claimed = proof.last, statement.claim.operands[0]
+    """The statement, once the last fact is that its event follows from one or two likely ones."""
+    implication = proof.last
+    claimed = statement.claim.operands[0]
     chances = [theorem.claim.operands[0] for theorem in likely]
     if len(likely) == 1:
         proof.note(chances[0] <= claimed, "one event implies the other", by=implication)

@@ -16,7 +16,8 @@ NOTATION = {
     kl: Notation(r"\operatorname{kl}⟨#1, #2⟩", explained=True),
     TailMean: Notation(r"\operatorname{tail}⟨#1, #2, #3⟩", explained=True),
     InKernelBall: Notation(
-        r"#1 \text{ lies in the ball of radius } #3 \text{ of the RKHS of a positive semidefinite kernel } #2",
+        r"#1 \text{ lies in the ball of radius } #3"
+        r" \text{ of the RKHS of a positive semidefinite kernel } #2",
         Binding.RELATION,
     ),
 }

@@ -39,7 +39,7 @@ features = Lambda(u, plus(Phi(first(u)), scale(-1, Phi(second(u)))))
 
 
 def scorers_in_ball(proof: Proof) -> None:
-    """Establish that K is symmetric, and that the scorers lie in the pair kernel's ball of radius B."""
+    """Establish that K is symmetric, and that the scorers lie in the pair kernel's ball."""
     with proof.obtain(
         Phi, logic.unfolded(proof.note(InKernelBall(H, K, B), "the class lies in a kernel's ball"))
     ):

@@ -1,4 +1,4 @@
-"""The closing remark: the rates 1/min(n₊, n₋) and 1/n₊ + 1/n₋ are within a factor 2 (erratum E9)."""
+"""The closing remark: the rates 1/min(n₊, n₋) and 1/n₊ + 1/n₋ are within a factor 2."""
 
 from theory.bounds.paper.pairs import n_minus, n_plus
 from theory.bounds.paper.setting import result
@@ -6,7 +6,8 @@ from theory.logic.proof.calc import Proof
 from theory.logic.proof.statement import Statement
 from theory.logic.terms.language import Max, Min, natural
 
-smaller, larger = Min(n_plus, n_minus), Max(n_plus, n_minus)
+smaller = Min(n_plus, n_minus)
+larger = Max(n_plus, n_minus)
 rate = 1 / n_plus + 1 / n_minus
 
 

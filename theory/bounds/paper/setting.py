@@ -1,4 +1,4 @@
-"""Definition 1: independent inputs, a fixed map to examples, and a fractional cover of the examples."""
+"""Definition 1: independent inputs, a fixed map to examples, and a fractional cover of those."""
 
 from collections.abc import Callable
 
@@ -31,7 +31,9 @@ support = Var("I", sequence_of(set_of(REAL)), 1)
 C, w = Var("C", sequence_of(set_of(REAL)), 1), Var("w", sequence_of(REAL), 1)
 Z = Var("z", sequence_of(BETA), 1)
 
-examples, classes, law = Range(1, N), Range(1, kappa), ProductLaw(n, D)
+examples = Range(1, N)
+classes = Range(1, kappa)
+law = ProductLaw(n, D)
 with_confidence = Confidence(S, law, 1 - delta)
 
 EXACT = (

@@ -56,7 +56,7 @@ def largest_shortfall(points: Term) -> Term:
 
 
 def exchange_within_class(proof: Proof) -> Theorem:
-    """Equation (7). Exchanging the inputs of the examples with σᵢ = −1 exchanges just those examples."""
+    """Equation (7): to exchange the inputs of the examples with σᵢ = −1 exchanges just those."""
     inputs = Exists(k, ~sigma(k) & support(k, p), within=C(j))
     flipped = proof.let(
         Var("A", set_of(REAL)),
@@ -95,10 +95,8 @@ def exchange_within_class(proof: Proof) -> Theorem:
         local = logic.unfolded(
             proof.note(DependsOnly(phi(i), support(i)), "an example depends only on its support")
         )
-        moved, expected = (
-            phi(i, exchanged(flipped, S, ghost)),
-            If(sigma(i), phi(i, S), phi(i, ghost)),
-        )
+        moved = phi(i, exchanged(flipped, S, ghost))
+        expected = If(sigma(i), phi(i, S), phi(i, ghost))
         with proof.given(sigma(i)):
             with proof.given(p, support(i, p)):
                 with proof.given(flipped(p)), proof.obtain(k, proof.note(flipped(p))):
@@ -143,7 +141,7 @@ def exchange_within_class(proof: Proof) -> Theorem:
 
 
 def symmetrize(proof: Proof) -> Theorem:
-    """For each class, the mean of the largest shortfall is at most twice the mean Rademacher average."""
+    """In each class, the mean largest shortfall is at most twice the mean Rademacher average."""
     with proof.given(j, classes(j)):
         with proof.given(sigma):
             exchange_within_class(proof)

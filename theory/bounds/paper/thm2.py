@@ -238,9 +238,8 @@ def upper_tail(proof: Proof) -> Theorem:
             .qed()
         )
     for_any_rate = proof.last
-    from theory.logic.bridge.calculus import (
-        stationary_point,  # It needs SymPy, which stating a result does not.
-    )
+    # This needs SymPy, which stating a result does not.
+    from theory.logic.bridge.calculus import stationary_point
 
     best = stationary_point(exponent, lam)
     return (

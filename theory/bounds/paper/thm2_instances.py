@@ -43,7 +43,8 @@ from theory.logic.terms.sorts import BETA, REAL, function
 
 g = Var("f", function(S.sort, REAL))
 inputs = Range(1, n)
-_mean, _tail = E(S, law, g(S)), exp(-(2 * epsilon**2 / Sum(i, inputs, beta(i) ** 2)))
+_mean = E(S, law, g(S))
+_tail = exp(-(2 * epsilon**2 / Sum(i, inputs, beta(i) ** 2)))
 
 
 @result(

@@ -159,14 +159,15 @@ def thm7b(proof: Proof, statement: Statement) -> None:
 
 
 def ranking_bound(proof: Proof, statement: Statement, general: Statement, last_term: Term) -> None:
-    """The argument, from equation (8) with any confidence term. `last_term` is that term for the pairs."""
+    """The argument, from equation (8) with any confidence term: `last_term`, for the pairs."""
     proof.open_with(scorers_in_ball)
     placed = (
         ForAll(i, inputs(positive(i)) & laws(positive(i)).eq(law_plus), within=positives),
         ForAll(j, inputs(negative(j)) & laws(negative(j)).eq(law_minus), within=negatives),
     )
     saying = (
-        "Suppose first that the labels are fixed, with both classes present: the inputs are independent, with law ",
+        "Suppose first that the labels are fixed, with both classes present: the inputs are "
+        "independent, with law ",
         *(
             law_plus,
             " at the distinct places ",
@@ -215,7 +216,8 @@ def with_labels_fixed(proof: Proof, general: Statement, last_term: Term) -> None
         def by_cells(term: Term) -> Term:
             return Sum(k, cells, lambdas([i, j], term)(r(k), s(k)))
 
-        loss, distance = ramp(h(x_plus) - h(x_minus)), squared_distance(x_plus, x_minus)
+        loss = ramp(h(x_plus) - h(x_minus))
+        distance = squared_distance(x_plus, x_minus)
         with proof.given(k):
             a, b = points(k).operands
             diagonal = K(a, a) + K(b, b) - K(a, b) - K(b, a)
@@ -226,7 +228,8 @@ def with_labels_fixed(proof: Proof, general: Statement, last_term: Term) -> None
             for t in (loss, distance)
         ]
         count = n_plus * n_minus
-        mean_loss, last = 1 / count * by_cells(loss), substitute(confidence_term(general), cover)
+        mean_loss = 1 / count * by_cells(loss)
+        last = substitute(confidence_term(general), cover)
         (
             proof.calc(risk)
             .eq(
@@ -269,8 +272,9 @@ def with_labels_fixed(proof: Proof, general: Statement, last_term: Term) -> None
 
 
 def risk_of_one_pair(proof: Proof, one: Term, two: Term) -> None:
-    """A positive input at place `one` and a negative one at place `two` are ranked as fresh draws are."""
-    fixed, score = ProductLaw(n, laws), Lambda(p, h(first(S(p))))
+    """The positive input at place `one` and the negative one at `two` rank as fresh draws do."""
+    fixed = ProductLaw(n, laws)
+    score = Lambda(p, h(first(S(p))))
     wrong = lambdas([z, other], indicator(h(first(z)) <= h(first(other))))
     (
         proof.calc(risk)
@@ -297,10 +301,11 @@ def risk_of_one_pair(proof: Proof, one: Term, two: Term) -> None:
 def average_over_labels(
     proof: Proof, statement: Statement, claim: Term, for_fixed_labels: Theorem
 ) -> None:
-    """Given the labels, the inputs are independent. The tower rule then removes the conditioning."""
+    """Given the labels, the inputs are independent. The tower rule removes the conditioning."""
     earlier, labels = Var("S_bar", S.sort, 1), Var("y", sequence_of(BOOL), 1)
     drawn, own = Lambda(p, second(earlier(p))), Lambda(p, second(S(p)))
-    sides, given = Lambda(p, If(drawn(p), law_plus, law_minus)), counted(drawn)
+    sides = Lambda(p, If(drawn(p), law_plus, law_minus))
+    given = counted(drawn)
     general = (Min(n_plus, n_minus) >= 1).implies(claim)
     event = lambdas([labels, S], substitute(general, counted(labels)))
     names = Var("nu_bar", law.sort), Var("B_bar_cal", set_of(S.sort)), Var("B_cal", set_of(S.sort))
@@ -333,7 +338,8 @@ def average_over_labels(
                 know_listing(proof, given[count], given[listing], inputs)
                 proof.note(natural(given[count]), by=proof.note(enough))
             with proof.given(i, Range(1, given[n_plus], i), j, Range(1, given[n_minus], j)):
-                one, two = given[positive](i), given[negative](j)
+                one = given[positive](i)
+                two = given[negative](j)
                 opposite = proof.note(drawn(one) & ~drawn(two))
                 with proof.given(one.eq(two)):
                     proof.note(FALSE, by=[opposite, proof.note(drawn(one).eq(drawn(two)))])
@@ -382,7 +388,8 @@ def average_over_labels(
 
 def know_listing(proof: Proof, count: Term, listing: Term, within: Term) -> None:
     """The members of a finite set of numbers can be listed without repeats."""
-    members, ranks = count.operands[0], Range(1, count)
+    members = count.operands[0]
+    ranks = Range(1, count)
     proof.note(Subset(members, within))
     increasing = proof.meet(axiom(sums.listing)(I=members), "a finite set can be listed")
     with proof.given(i, ranks(i), j, ranks(j)):

@@ -1,4 +1,4 @@
-"""What the paper gets wrong or leaves unsaid. Every figure in the evidence is computed when it is asked for."""
+"""What the paper gets wrong or leaves unsaid. Each figure is computed when it is asked for."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ def _erratum(printed: str, corrected: str) -> Callable[[Callable[[], str]], None
 
 
 def _bound(id: str, **values: object) -> float:
-    """The corrected result's own bound. A number put for a sequence stands for each of its entries."""
+    """The corrected result's own bound. A number put for a sequence stands for each entry."""
     result = Result(find(id))
     given = {result.symbols[name]: value for name, value in values.items()}
     bound = result.bound.replace(
@@ -66,16 +66,18 @@ def _fractional(classes: Sequence[Sequence[Sequence[float]]]) -> float:
 
 
 @_erratum(
-    "Section 4 defines R_N(F, Z) = E sup Σ σ_i f(z_i), and says that the identity map gives it back.",
+    "Section 4 defines R_N(F, Z) = E sup Σ σ_i f(z_i), and says that the identity map gives it "
+    "back.",
     "R_N needs the factor 2/N that Definition 3 has.",
 )
 def _missing_factor() -> str:
     points = [[float(i == k) for k in range(4)] for i in range(4)]
     constants = ", ".join(f"{_fit_of_ball([[1]] * count):g}" for count in range(1, 5))
     return (
-        f"For the linear unit ball on four orthonormal points the printed R_N is {_fit_of_ball(points):g} and "
-        f"Definition 3 gives {_fractional([points]):g}. For the constants ±1 on 1 to 4 points the printed R_k is "
-        f"{constants}: it never falls, so the hypothesis of Theorem 6.2 would force it to be 0."
+        "For the linear unit ball on four orthonormal points the printed R_N is "
+        f"{_fit_of_ball(points):g} and Definition 3 gives {_fractional([points]):g}. For the "
+        f"constants ±1 on 1 to 4 points the printed R_k is {constants}: it never falls, so the "
+        "hypothesis of Theorem 6.2 would force it to be 0."
     )
 
 
@@ -90,9 +92,10 @@ def _independence() -> str:
         abs(fmean(row[i] * row[k] for row in outcomes)) for i, k in combinations(range(15), 2)
     )
     return (
-        f"The {len(subsets)} parities of 4 fair signs have correlation {correlation:g}, so they are pairwise "
-        f"independent. Yet P(sum > 14) = {fmean(sum(row) > 14 for row in outcomes):g}, where Theorem 2 with χ = 1 "
-        f"gives {_bound('thm2', epsilon=14, chi=1, N=len(subsets), beta=2):.3g}."
+        f"The {len(subsets)} parities of 4 fair signs have correlation {correlation:g}, so they "
+        "are pairwise independent. Yet P(sum > 14) = "
+        f"{fmean(sum(row) > 14 for row in outcomes):g}, where Theorem 2 with χ = 1 gives "
+        f"{_bound('thm2', epsilon=14, chi=1, N=len(subsets), beta=2):.3g}."
     )
 
 
@@ -102,8 +105,9 @@ def _independence() -> str:
 )
 def _dependent_classes() -> str:
     return (
-        f"For ten copies of one fair sign P(sum > 9) = {fmean(10 * sign > 9 for (sign,) in _signs(1)):g}, where "
-        f"Theorem 2 with χ = 1 gives {_bound('thm2', epsilon=9, chi=1, N=10, beta=2):.3g}."
+        "For ten copies of one fair sign P(sum > 9) = "
+        f"{fmean(10 * sign > 9 for (sign,) in _signs(1)):g}, where Theorem 2 with χ = 1 gives "
+        f"{_bound('thm2', epsilon=9, chi=1, N=10, beta=2):.3g}."
     )
 
 
@@ -115,26 +119,30 @@ def _wrong_limit() -> str:
     classes = [two for two in combinations(pairs, 2) if not set(two[0]) & set(two[1])]
     counted = [Fraction(1, 3) * len(members) for members in classes]
     return (
-        f"The N = {len(pairs)} pairs of 5 points are covered by κ = {len(classes)} matchings of weight 1/3. "
-        f"Equation (2) with t = 1 gives {sum(counted)}, but {sum(counted[: len(pairs)])} if it stops at N."
+        f"The N = {len(pairs)} pairs of 5 points are covered by κ = {len(classes)} matchings of "
+        f"weight 1/3. Equation (2) with t = 1 gives {sum(counted)}, but "
+        f"{sum(counted[: len(pairs)])} if it stops at N."
     )
 
 
 @_erratum(
     "The ranking example labels the pair (k, l) with sign((y_k − y_l)/2).",
-    "A tie gets label 0, outside ±1. Assume no ties, or give tied pairs loss 0 and keep N = n(n − 1).",
+    "A tie gets label 0, outside ±1. Assume no ties, or give tied pairs loss 0 and keep N = n(n "
+    "− 1).",
 )
 def _tied_labels() -> str:
     y = (1, 1, 2)
     margins = [
         ((a > b) - (a < b)) * (a - b) for k, a in enumerate(y) for m, b in enumerate(y) if k != m
     ]
-    return f"For y = {y} the perfect scorer has loss {Fraction(sum(m <= 0 for m in margins), len(margins))}."
+    loss = Fraction(sum(m <= 0 for m in margins), len(margins))
+    return f"For y = {y} the perfect scorer has loss {loss}."
 
 
 @_erratum(
     "H_{K,B} = {K(θ, ·) : K(θ, θ) ≤ B²}.",
-    "That is the class an SVM searches only for the linear kernel. Use the ball of radius B in the RKHS.",
+    "That is the class an SVM searches only for the linear kernel. Use the ball of radius B in "
+    "the RKHS.",
 )
 def _wrong_class() -> str:
     def kernel(a: int, b: int) -> Fraction:
@@ -148,16 +156,16 @@ def _wrong_class() -> str:
         str(sum(c * kernel(a, x) for a, c in expansion.items())) for x in expansion
     )
     return (
-        f"With K = 2^(−(x − x')²) the SVM on the points 0 and 1 is 2K(0, ·) − 2K(1, ·), of norm {norm:g} and with "
-        f"values {values}. The printed class holds only positive functions."
+        "With K = 2^(−(x − x')²) the SVM on the points 0 and 1 is 2K(0, ·) − 2K(1, ·), of norm "
+        f"{norm:g} and with values {values}. The printed class holds only positive functions."
     )
 
 
 @_erratum("Theorem 2 puts no condition on ε.", "It needs ε ≥ 0.")
 def _negative_deviation() -> str:
     return (
-        f"For a fair bit and ε = −2 the left side is {fmean(bit - 0.5 > -2 for bit in (0, 1)):g} and the right "
-        f"side {_bound('thm2', epsilon=-2, chi=1, N=1, beta=1):.2g}."
+        f"For a fair bit and ε = −2 the left side is {fmean(bit - 0.5 > -2 for bit in (0, 1)):g} "
+        f"and the right side {_bound('thm2', epsilon=-2, chi=1, N=1, beta=1):.2g}."
     )
 
 
@@ -169,17 +177,19 @@ def _pair_distance() -> str:
     def kernel(a: int, b: int) -> int:
         return (a * b) ** 2
 
-    literal, right = kernel(11 - 10, 11 - 10), kernel(11, 11) + kernel(10, 10) - 2 * kernel(11, 10)
+    literal = kernel(11 - 10, 11 - 10)
+    right = kernel(11, 11) + kernel(10, 10) - 2 * kernel(11, 10)
     return (
-        f"For K = (xx')², x = 11 and x' = 10 the literal value is {literal} and the right one {right}. With B = 1 "
-        f"the exact complexity is {_fractional([[[11**2 - 10**2]]]):g}, against a literal bound of "
-        f"{_bound('thm6.3', B=1, chi=1, N=1, K=kernel, z=11 - 10):g}."
+        f"For K = (xx')², x = 11 and x' = 10 the literal value is {literal} and the right one "
+        f"{right}. With B = 1 the exact complexity is {_fractional([[[11**2 - 10**2]]]):g}, "
+        f"against a literal bound of {_bound('thm6.3', B=1, chi=1, N=1, K=kernel, z=11 - 10):g}."
     )
 
 
 @_erratum(
     "The rate 1/min(n₊, n₋) is set against the earlier 1/n₊ + 1/n₋.",
-    "The two are within a factor 2, so the bound gains at most √2, and nothing when the classes are unbalanced.",
+    "The two are within a factor 2, so the bound gains at most √2, and nothing when the classes "
+    "are unbalanced.",
 )
 def _rates() -> str:
     ratios = {
@@ -198,34 +208,39 @@ def _ranking_bound(**values: object) -> float:
 
 @_erratum(
     "Theorem 7 does not say when B and K are chosen.",
-    "Both must be fixed before the sample is seen. Feature maps, scalers and bandwidths are part of K.",
+    "Both must be fixed before the sample is seen. Feature maps, scalers and bandwidths are part "
+    "of K.",
 )
 def _chosen_afterwards() -> str:
     return (
-        "Let g be the label on the training points and 0 elsewhere, K = g(x)g(x'), h = g/2 and B = 1/2. With "
-        f"n₊ = n₋ = 100 and δ = 0.05 the ranking bound is {_ranking_bound(B=0.5, h=lambda g: g / 2):.3f}, but "
-        "every fresh pair is a tie, so the risk is 1."
+        "Let g be the label on the training points and 0 elsewhere, K = g(x)g(x'), h = g/2 and B "
+        "= 1/2. With n₊ = n₋ = 100 and δ = 0.05 the ranking bound is "
+        f"{_ranking_bound(B=0.5, h=lambda g: g / 2):.3f}, but every fresh pair is a tie, so the "
+        "risk is 1."
     )
 
 
 @_erratum(
     "The ranking risk P(h(x) ≤ h(x')) is presented as the complement of the AUC.",
-    "It counts a tie as a full error, where the usual AUC counts one half. Do not mix the two conventions.",
+    "It counts a tie as a full error, where the usual AUC counts one half. Do not mix the two "
+    "conventions.",
 )
 def _ties() -> str:
     whole = _ranking_bound(B=0, h=lambda _: 0)
     return (
-        f"For h = 0, B → 0 and n₊ = n₋ = 100 the risk is 1 and the bound {whole:.3f}. With 1 − AUC = 1/2 in place "
-        f"of the ramp loss 1 it would be {whole - 1 / 2:.3f}."
+        f"For h = 0, B → 0 and n₊ = n₋ = 100 the risk is 1 and the bound {whole:.3f}. With 1 − "
+        f"AUC = 1/2 in place of the ramp loss 1 it would be {whole - 1 / 2:.3f}."
     )
 
 
 @_erratum(
     "Footnote 2 and Remark 5: the bounds depend only on χ, and the cover is in some sense optimal.",
-    "The complexity depends on the cover, and an optimal cover need not minimise it. Fix the cover in advance.",
+    "The complexity depends on the cover, and an optimal cover need not minimise it. Fix the "
+    "cover in advance.",
 )
 def _cover_matters() -> str:
-    positives, negatives = [(2, 0), (1, 1)], [(0, 0), (-1, 1), (1, 0)]
+    positives = [(2, 0), (1, 1)]
+    negatives = [(0, 0), (-1, 1), (1, 0)]
 
     def halved_differences(step: int) -> list[list[list[float]]]:
         matchings = [
@@ -236,22 +251,28 @@ def _cover_matters() -> str:
             for matching in matchings
         ]
 
-    a, b, c, d = [1.0], [0.0], [0.0], [1.0]
+    a = [1.0]
+    b = [0.0]
+    c = [0.0]
+    d = [1.0]
     return (
         f"Two optimal covers of the pairs of {positives} and {negatives} give "
-        f"{_fractional(halved_differences(1)):.3f} and {_fractional(halved_differences(-1)):.3f} for B = 1/2. On the "
-        f"path a-b-c-d with z = (1, 0, 0, 1), the optimal cover gives {_fractional([[a, c], [b, d]]):g} and "
-        f"{{a, d}}, {{b}}, {{c}} gives {_fractional([[a, d], [b], [c]]):g}."
+        f"{_fractional(halved_differences(1)):.3f} and {_fractional(halved_differences(-1)):.3f} "
+        "for B = 1/2. On the path a-b-c-d with z = (1, 0, 0, 1), the optimal cover gives "
+        f"{_fractional([[a, c], [b, d]]):g} and {{a, d}}, {{b}}, {{c}} gives "
+        f"{_fractional([[a, d], [b], [c]]):g}."
     )
 
 
 @_erratum(
     "Remark 5: Theorem 2 is necessary for Theorem 4.",
-    "McDiarmid's inequality on the inputs gives Theorem 4 with V = Σ_p deg(p)²/N² for χ/N. Either may be smaller.",
+    "McDiarmid's inequality on the inputs gives Theorem 4 with V = Σ_p deg(p)²/N² for χ/N. "
+    "Either may be smaller.",
 )
 def _not_necessary() -> str:
     def rates(degrees: Sequence[int], examples: int) -> str:
-        return f"V = {sum(d * d for d in degrees) / examples**2:g} and χ/N = {max(degrees) / examples:g}"
+        variance = sum(d * d for d in degrees) / examples**2
+        return f"V = {variance:g} and χ/N = {max(degrees) / examples:g}"
 
     return (
         f"One cluster of 10 and 90 singletons have {rates([10] + [1] * 90, 100)}. "

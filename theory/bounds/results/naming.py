@@ -77,7 +77,8 @@ class Naming:
         self.notation = {constant: self._respelled(constant) for constant in NOTATION}
 
     def _respelled(self, constant: Const) -> Notation:
-        old, letter = NOTATION[constant], notation.LETTERS.get(constant)
+        old = NOTATION[constant]
+        letter = notation.LETTERS.get(constant)
         if letter is None or letter not in self.names:
             return old
         return old._replace(
@@ -85,7 +86,7 @@ class Naming:
         )
 
     def check(self, terms: Sequence[Term]) -> None:
-        """Every renamed symbol must occur in the terms, and no two symbols may end up looking alike."""
+        """Each renamed symbol must occur in the terms, and no two may end up looking alike."""
         if not self.names:
             return
         variables = printed_variables(terms)

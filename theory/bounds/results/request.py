@@ -62,7 +62,7 @@ class Request:
 def _with_sizes_set(
     structure: Structure, values: dict[str, object]
 ) -> tuple[Structure, dict[str, object]]:
-    """A value for one of the structure's symbols is a size, and is simplified as one. Returns the other values too."""
+    """The structure with the values of its symbols as sizes, and the other values."""
     sizes = structure.sizes or structure.kind.symbols
     symbols = {size.name for size in sizes if isinstance(size, Var) and not size.subscripts}
     given = {name: exact(name, value) for name, value in values.items() if name in symbols}
@@ -77,10 +77,8 @@ def _with_sizes_set(
 def _derived(statement: Statement, structure: Structure | None, unknown: str | None) -> Statement:
     """The corollary that was asked for. It is proved here, so that nothing else can be printed."""
     if unknown is not None:
-        from theory.bounds.structures.solving import (  # They need SymPy, which printing does not.
-            prepared,
-            solved,
-        )
+        # These need SymPy, which printing does not.
+        from theory.bounds.structures.solving import prepared, solved
 
         statement = prepared(statement, unknown)
     if structure is not None:

@@ -65,7 +65,7 @@ def settled(conditions: Iterable[Term], values: Mapping[Var, Term]) -> list[Term
 
 
 def with_values(term: Term, values: Mapping[Var, Term]) -> Term:
-    """Put the values in, and do the arithmetic that an author would: 2·1000 is 2000, but 2/0.05 stays."""
+    """Put the values in, with an author's arithmetic: 2·1000 is 2000, but 2/0.05 stays."""
     if values.keys().isdisjoint(term.free):
         return term
     if isinstance(term, Lambda):

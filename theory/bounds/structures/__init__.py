@@ -1,1 +1,1 @@
-"""Dependency structures: the maps φ with their N, χ and covers, and the results specialised to them."""
+"""Dependency structures: the maps φ with N, χ and covers, and the results specialised to them."""

@@ -1,4 +1,4 @@
-"""For i.i.d. data, means over the sample are means under one law, and the complexities are Rademacher's."""
+"""For i.i.d. data, means are under one law, and the complexities are Rademacher's."""
 
 from theory.bounds.paper.complexity import (
     FractionalRademacher,
@@ -39,7 +39,8 @@ from theory.logic.terms.sorts import BETA, REAL, function, law_of, set_of
 
 source, v, S = Var("D", law_of(BETA)), Var("v", BETA), Var("S", Z.sort, 1)
 f, A = Var("f", function(BETA, REAL)), Var("A", set_of(BETA))
-law, inputs = iid(n, source), Range(1, n)
+law = iid(n, source)
+inputs = Range(1, n)
 _one_class = (n, 1, Lambda(j, inputs), Lambda(j, 1))
 _fractional = FractionalRademacher(Q, Z, *_one_class)
 _mean_fractional = MeanFractionalRademacher(Q, lambdas([i, S], S(i)), law, *_one_class)
@@ -85,9 +86,8 @@ def mean_of_average(proof: Proof) -> None:
         )
 
 
-labelled = Var(
-    "(x, y)", BETA
-)  # The one result that averages probabilities is about labelled examples.
+# The one result that averages probabilities is about labelled examples.
+labelled = Var("(x, y)", BETA)
 _chances = _weight * Sum(i, inputs, P(S, law, A(S(i))))
 
 
@@ -114,7 +114,8 @@ def _chance_of_one(context: Context, term: Term) -> Theorem | None:
     chance = term.operands[1].operands[1](i)
     if chance.operator is not PROBABILITY:
         return None
-    (count, laws), event = chance.operands[0].operands, chance.operands[1]
+    (count, laws) = chance.operands[0].operands
+    event = chance.operands[1]
     sample = own_variable(event)
     members = logic.with_hole(event(sample), sample(i))
     return context.meet(average_of_chances(c=term.operands[0], n=count, D=laws(i), A=members))

@@ -1,4 +1,4 @@
-"""The covers that the kernel derives: each example gets one colour, and examples of one colour share no input."""
+"""The covers that the kernel derives: colourings in which no two of a colour share an input."""
 
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
@@ -154,15 +154,14 @@ def _round_robin(proof: Proof) -> None:
 
 @dataclass(frozen=True, kw_only=True)
 class Colouring:
-    """Terms in the sizes, the number i of an example, and an input p. Example i may be listed as (aᵢ, bᵢ)."""
+    """Terms in the sizes, an example's number i and an input p. It may be listed as (aᵢ, bᵢ)."""
 
     uses: Term
     label: Term  # Its colour, or a number congruent to that.
     cyclic: bool = True
     listed: Term | None = None  # The values of (aᵢ, bᵢ), no two of which are the same.
-    helps: tuple[Lemma, Mapping[str, Term]] | None = (
-        None  # A fact on two examples, which arithmetic would not find.
-    )
+    # A fact on two examples, which arithmetic would not find.
+    helps: tuple[Lemma, Mapping[str, Term]] | None = None
 
 
 COLOURINGS: dict[Kind, Colouring] = {
@@ -266,13 +265,11 @@ class Cover:
         return [proof.note(claim) for claim in (self.examples(example), *listed)]
 
     def derive(self, proof: Proof, sizes: list[Theorem]) -> None:
-        """The classes are an exact cover of weight `colours`, and independent. `sizes` are the facts on the sizes."""
-        colours, classes, label, cyclic = (
-            Range(1, self.colours),
-            self.classes,
-            self.label,
-            self.colouring.cyclic,
-        )
+        """Show from the facts on the `sizes` that the classes are an exact, independent cover."""
+        colours = Range(1, self.colours)
+        classes = self.classes
+        label = self.label
+        cyclic = self.colouring.cyclic
         proof.note(natural(self.colours), by=sizes)
         with proof.given(i, self.examples(i)):
             proof.note(integer(label(i)) if cyclic else colours(label(i)), by=self._facts(proof, i))

@@ -80,11 +80,14 @@ def corollary(
 ) -> Corollary:
     """The general result at these values.
 
-    `prepare` argues from the new hypotheses, `given`. Those of the general result that then follow are dropped.
+    `prepare` argues from the new hypotheses, `given`. Those of the general result that then follow
+    are dropped.
     """
-    put, opening = Substitution(values), Proof(given, general.library)
+    put = Substitution(values)
+    opening = Proof(given, general.library)
     prepare(opening)
-    theorem, known = logic.instance(general.theorem, values), opening.context
+    theorem = logic.instance(general.theorem, values)
+    known = opening.context
     needed = [put(hypothesis) for hypothesis in general.hypotheses]
     context = known.assuming(*(h for h in needed if h not in known.proved))
 
@@ -92,7 +95,8 @@ def corollary(
         return simplification(within, term, rewrites).claim.operands[1]
 
     theorem = logic.transport(simplification(context, theorem.claim, rewrites), theorem)
-    hypotheses, equivalences = dict.fromkeys(given), []
+    hypotheses = dict.fromkeys(given)
+    equivalences = []
     for old, hypothesis in zip(general.hypotheses, needed, strict=True):
         if hypothesis in known.proved:
             continue
@@ -169,7 +173,7 @@ def _without_idle_index(claim: Term) -> Term:
 
 
 def _is_evident(claim: Term, known: Context) -> bool:
-    """Whether the new hypotheses settle it. Only claims on their own symbols, and identities, are tried."""
+    """Whether the new hypotheses settle it, if it is an identity or is on their own symbols."""
     body = (
         claim.operands[0](logic.hole(claim.operands[0].sort.parts[0]))
         if claim.operator is FORALL

@@ -26,7 +26,8 @@ class CoverClass(NamedTuple):
 def _require_few(steps: int) -> None:
     if steps > MOST_STEPS:
         raise InputError(
-            f"this cover is too large to list: it takes {steps:,} steps, and the limit is {MOST_STEPS:,}"
+            f"this cover is too large to list: it takes {steps:,} steps, and the limit is "
+            f"{MOST_STEPS:,}"
         )
 
 
@@ -70,7 +71,7 @@ def cyclic_colours(rows: int, columns: int) -> Iterator[int]:
 
 
 def round_robin(n: int) -> list[CoverClass]:
-    """The rounds of a tournament. With an even number of players, the last meets whoever would rest."""
+    """The rounds of a tournament. Of an even number of players, the last meets who would rest."""
     rounds = n - 1 + n % 2
     return by_colour((i + (i if j == rounds else j)) % rounds for i, j in combinations(range(n), 2))
 
@@ -90,13 +91,15 @@ def rotations(n: int, width: int) -> list[CoverClass]:
 def baranyai(n: int, k: int) -> list[CoverClass]:
     """Classes of ⌊n/k⌋ disjoint k-sets that use every k-set equally often, by Baranyai's induction.
 
-    The inputs are dealt out in turn. Each class adds the input to one of its unfinished sets, or skips it.
-    An integral flow chooses, so that every unfinished set stays as frequent as its completions.
+    The inputs are dealt out in turn. Each class adds the input to one of its unfinished sets, or
+    skips it. An integral flow chooses, so that every unfinished set stays as frequent as its
+    completions.
     """
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import maximum_flow
 
-    per_class, total = n // k, comb(n, k)
+    per_class = n // k
+    total = comb(n, k)
     if k == 2 or per_class in (1, n):
         return round_robin(n) if k == 2 else by_colour(range(total) if per_class == 1 else [0] * n)
     copies = per_class // gcd(total, per_class)
@@ -115,9 +118,11 @@ def baranyai(n: int, k: int) -> list[CoverClass]:
             for part, node in nodes.items()
         }
         arcs |= demands | {(skip, sink): len(classes) - sum(demands.values())}
-        ends, shape = tuple(zip(*arcs, strict=True)), (skip + 1 + len(nodes),) * 2
+        ends = tuple(zip(*arcs, strict=True))
+        shape = (skip + 1 + len(nodes),) * 2
         network = coo_array((list(arcs.values()), ends), shape=shape, dtype="int32").tocsr()
-        flow, parts = maximum_flow(network, source, sink).flow.tocoo(), list(nodes)
+        flow = maximum_flow(network, source, sink).flow.tocoo()
+        parts = list(nodes)
         chosen = (flow.data > 0) & (flow.row < source) & (flow.col > skip)
         for c, node in zip(flow.row[chosen].tolist(), flow.col[chosen].tolist(), strict=True):
             classes[c][classes[c].index(parts[node - skip - 1])] += (dealt,)
@@ -125,43 +130,65 @@ def baranyai(n: int, k: int) -> list[CoverClass]:
     return merged((Fraction(1, copies), map(numbers.__getitem__, sets)) for sets in classes)
 
 
+class _EdgeColouring:
+    """A proper colouring of some of the edges of a bipartite multigraph."""
+
+    def __init__(self, edges: Sequence[Support]) -> None:
+        self.edges = edges
+        self.colours = [0] * len(edges)
+        self._edge_at = defaultdict[int, dict[int, int]](dict)
+        self._fresh = Counter[int]()
+        # Colours below the fresh one that an exchange may have freed.
+        self._freed = defaultdict[int, list[int]](list)
+
+    def add(self, edge: int) -> None:
+        user, item = self.edges[edge]
+        wanted = self._free_colour(user)
+        self._exchange(item, wanted, self._free_colour(item))
+        self._paint(edge, wanted)
+
+    def _free_colour(self, vertex: int) -> int:
+        freed = self._freed[vertex]
+        while freed and freed[-1] in self._edge_at[vertex]:
+            freed.pop()
+        while self._fresh[vertex] in self._edge_at[vertex]:
+            self._fresh[vertex] += 1
+        return freed[-1] if freed else self._fresh[vertex]
+
+    def _exchange(self, vertex: int, wanted: int, spare: int) -> None:
+        """Free the wanted colour at the vertex, along the path on which the two alternate."""
+        path = []
+        colour = wanted
+        while colour in self._edge_at[vertex]:
+            path.append(self._edge_at[vertex][colour])
+            vertex = sum(self.edges[path[-1]]) - vertex
+            colour = wanted + spare - colour
+        if path:
+            self._freed[vertex].append(self.colours[path[-1]])
+        for edge in path:
+            for end in self.edges[edge]:
+                del self._edge_at[end][self.colours[edge]]
+        for edge in path:
+            self._paint(edge, wanted + spare - self.colours[edge])
+
+    def _paint(self, edge: int, colour: int) -> None:
+        self.colours[edge] = colour
+        for end in self.edges[edge]:
+            self._edge_at[end][colour] = edge
+
+
 def konig(edges: Sequence[Support]) -> list[CoverClass]:
     """Colour the edges of a bipartite multigraph with Δ colours, by exchanging two along a path."""
-    edge_at = defaultdict[int, dict[int, int]](dict)
-    freed = defaultdict[int, list[int]](
-        list
-    )  # Colours below `fresh` that an exchange may have freed.
-    fresh, colours = Counter[int](), [0] * len(edges)
-
-    def free_colour(vertex: int) -> int:
-        while freed[vertex] and freed[vertex][-1] in edge_at[vertex]:
-            freed[vertex].pop()
-        while fresh[vertex] in edge_at[vertex]:
-            fresh[vertex] += 1
-        return freed[vertex][-1] if freed[vertex] else fresh[vertex]
-
-    for edge, (user, item) in enumerate(edges):
-        wanted, spare = free_colour(user), free_colour(item)
-        path, vertex, colour = [], item, wanted
-        while colour in edge_at[vertex]:
-            path.append(edge_at[vertex][colour])
-            vertex, colour = sum(edges[path[-1]]) - vertex, wanted + spare - colour
-        if path:
-            freed[vertex].append(colours[path[-1]])
-        for changed in path:
-            for end in edges[changed]:
-                del edge_at[end][colours[changed]]
-            colours[changed] = wanted + spare - colours[changed]
-        colours[edge] = wanted
-        for changed in (*path, edge):
-            for end in edges[changed]:
-                edge_at[end][colours[changed]] = changed
-    return by_colour(colours)
+    colouring = _EdgeColouring(edges)
+    for edge in range(len(edges)):
+        colouring.add(edge)
+    return by_colour(colouring.colours)
 
 
 def first_fit(supports: Sequence[Support]) -> list[CoverClass]:
-    """Each example takes the first colour that none of its inputs has seen. This need not be optimal."""
-    seen, colours = defaultdict[int, int](int), []
+    """Each example takes the first colour that none of its inputs has seen: not always optimal."""
+    seen = defaultdict[int, int](int)
+    colours = []
     for support in supports:
         taken = 0
         for p in support:
@@ -174,6 +201,6 @@ def first_fit(supports: Sequence[Support]) -> list[CoverClass]:
 
 
 def star(supports: Sequence[Support]) -> list[int]:
-    """The examples that use the busiest input. No two are independent, so χ is at least their number."""
+    """The examples that use the busiest input. No two are independent, so χ is at least so many."""
     busiest = Counter(p for support in supports for p in support).most_common(1)[0][0]
     return [example for example, support in enumerate(supports) if busiest in support]

@@ -40,13 +40,12 @@ groups = Range(1, G)
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Kind:
-    """One map φ. Its functions take the values of `symbols`: whole numbers, or tuples of them for families."""
+    """One map φ. Its functions take the values of `symbols`: integers, or tuples for families."""
 
     usage: str
     symbols: tuple[Var, ...]
-    needs: Mapping[Term, str] = field(
-        default_factory=dict
-    )  # Conditions on the sizes, each also in words.
+    # Conditions on the sizes, each also in words.
+    needs: Mapping[Term, str] = field(default_factory=dict)
     examples: Term
     chi: Term
     width: Term = field(default_factory=lambda: Number(2))  # The most inputs that one example uses.
@@ -131,7 +130,8 @@ def _within_queries(positives: Sequence[int], negatives: Sequence[int]) -> Itera
 ONE, TWO = Number(1), Number(2)
 _FITS = {m <= n: "a width of at most n"}
 _ROUNDS = 2 * ceil(n / 2) - 1
-_TOTAL, _PAIRS = Sum(g, groups, sizes(g)), positives(g) * negatives(g)
+_TOTAL = Sum(g, groups, sizes(g))
+_PAIRS = positives(g) * negatives(g)
 _CROSS = (_TOTAL**2 - Sum(g, groups, sizes(g) ** 2)) / 2
 
 IID = Kind(
@@ -219,7 +219,8 @@ RANDOM_QUERIES = Kind(
     supports=lambda a, b: _clustered(map(int.__mul__, a, b)),
     cover=lambda a, b: _by_position(map(int.__mul__, a, b)),
 )
-# These are given by their edges or supports. Δ is the largest degree, and Γ the largest density of an odd set.
+# These are given by their edges or supports. Δ is the largest degree, and Γ the largest density of
+# an odd set.
 USER_ITEM = Kind(
     usage="user-item:u-i,u-i,...",
     symbols=(),

@@ -13,7 +13,7 @@ from theory.logic.terms.core import Number, Term
 
 
 def rounded_up(solution: Term) -> Term | None:
-    """A round number that is enough, if the solution holds only numbers: whole for a size, else of 4 digits."""
+    """A round number that is enough, if the solution is numeric: a whole size, or 4 digits."""
     unknown, least = solution.operands
     if least.free or isinstance(least, Number):
         return None

@@ -14,7 +14,8 @@ from theory.logic.terms.core import App, Lambda, Number, Term, Var, as_term
 
 Size: TypeAlias = int | Var
 Values: TypeAlias = Mapping[Var, "Size | Fraction | tuple[Size, ...]"]
-MOST_DIGITS, _MOST_DIGITS_OF_A_COUNT = 30, 1000
+MOST_DIGITS = 30
+_MOST_DIGITS_OF_A_COUNT = 1000
 _WHOLE = re.compile(r"([-+]?[0-9]+(?:_[0-9]{3})*)(?:[eE]([0-9]{1,3}))?")
 _SYMBOL = re.compile(r"([A-Za-z])_?([0-9]{1,3}|[-+]|plus|minus)?")
 
@@ -30,7 +31,8 @@ def read_size(text: str) -> Size:
         raise InputError(
             f"the size {text!r:.60} is neither a whole number nor a symbol such as n or m1"
         )
-    digits, zeros = whole[1], int(whole[2] or 0)
+    digits = whole[1]
+    zeros = int(whole[2] or 0)
     if len(digits.replace("_", "")) + zeros > MOST_DIGITS:
         raise InputError(f"a size may have at most {MOST_DIGITS} digits")
     if int(digits) < 1:
@@ -78,7 +80,7 @@ _REPEATED = {language.SUM: core.ADD, language.SUP: language.Max, language.INF: l
 
 
 def value_at(form: Term, values: Values) -> Any:
-    """A closed form at these sizes: a number or a truth value if they fix it, and otherwise a term."""
+    """A closed form at these sizes: a number or a truth value if they fix it, or else a term."""
     if isinstance(form, Number):
         return form.value
     if isinstance(form, Var):
@@ -90,7 +92,8 @@ def value_at(form: Term, values: Values) -> Any:
     if form.operator in _REPEATED:
         indices, summand = form.arguments
         index = summand.variable if isinstance(summand, Lambda) else Var("index")
-        body, last = summand(index), int(value_at(indices.operands[1], values))
+        body = summand(index)
+        last = int(value_at(indices.operands[1], values))
         terms = [value_at(body, {**values, index: place}) for place in range(1, last + 1)]
         return reduce(lambda total, term: applied(_REPEATED[form.operator], total, term), terms)  # type: ignore[index]
     return applied(form.head, *(value_at(argument, values) for argument in form.arguments))

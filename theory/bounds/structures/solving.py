@@ -1,4 +1,4 @@
-"""Solves a tail bound or a confidence term for ε, δ or the sample size. SymPy finds it, and the kernel confirms it."""
+"""Solves a bound for ε, δ or the sample size. SymPy finds it, and the kernel confirms it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -101,7 +101,7 @@ def _square_above(proof: Proof) -> None:
 
 
 class _Symbols:
-    """Stands a positive SymPy symbol for each factor, and writes SymPy's answer as an author would."""
+    """Stands a positive SymPy symbol for each factor, and writes the answer as an author would."""
 
     def __init__(self) -> None:
         self.of: dict[Term, Any] = {}
@@ -143,7 +143,8 @@ class _Symbols:
             )
         if exponentials := expression.atoms(sympy.exp):
             (power,) = exponentials
-            scale, decay = self.term(expression / power), exp(-self.term(-power.args[0]))
+            scale = self.term(expression / power)
+            decay = exp(-self.term(-power.args[0]))
             return decay if scale == Number(1) else scale * decay
         powers = {x: sympy.Rational(power) for x, power in expression.as_powers_dict().items()}
         if not all(power.is_integer for power in powers.values()):
@@ -184,22 +185,19 @@ class _Problem:
     """When is the tail at most δ, or the confidence term at most ε? Just when `small` ≤ `large`."""
 
     def __init__(self, statement: Statement) -> None:
-        self.statement, self.is_tail = statement, is_tail_bound(statement)
+        self.statement = statement
+        self.is_tail = is_tail_bound(statement)
         self.term = _summands(statement.inequality.operands[1])[-1]
         root = self.term.operands[1] if self.term.operator is MULTIPLY else self.term
         if self.is_tail:
-            self.target, self.small, self.large = (
-                delta,
-                ln(1 / delta),
-                self.term.operands[0].operands[0],
-            )
+            self.target = delta
+            self.small = ln(1 / delta)
+            self.large = self.term.operands[0].operands[0]
         elif root.operator is sqrt and delta in root.free:
             self.scale = monomial(self.term)[0]
-            self.target, self.small, self.large = (
-                epsilon,
-                root.operands[0],
-                (epsilon / self.scale) ** 2,
-            )
+            self.target = epsilon
+            self.small = root.operands[0]
+            self.large = (epsilon / self.scale) ** 2
         else:
             advice = (
                 "; holdout-hoeffding has one, and is never the smaller bound"
@@ -224,7 +222,8 @@ class _Problem:
 
     def threshold(self, unknown: Term, weakened: Sequence[tuple[Term, Term]] = ()) -> Term:
         """The value of the unknown at which the term meets its target."""
-        term, symbols = self.term, _Symbols()
+        term = self.term
+        symbols = _Symbols()
         for old, new in weakened:
             term = logic.with_hole(term, old)(new)
         if self.is_tail:
@@ -241,10 +240,8 @@ class _Problem:
             scale, radicand = _root(least)
             return epsilon >= least, [scale**2 * radicand <= epsilon**2]
         if name == delta.name:
-            least, (logarithm,) = (
-                self.threshold(delta),
-                [f for f in self.factors if f.operator is ln],
-            )
+            least = self.threshold(delta)
+            (logarithm,) = [f for f in self.factors if f.operator is ln]
             decay = least if least.operator is exp else least.operands[1]
             return delta >= least, [logarithm <= decay.operands[0].operands[0]]
         sizes = self.size_symbols()
@@ -260,9 +257,10 @@ class _Problem:
                 else ""
             )
             raise InputError(
-                f"cannot solve {self.statement.id} for {name!r:.60}: the choices are {choices}.{why}"
+                f"cannot solve {self.statement.id} for {name!r:.60}: the choices are "
+                f"{choices}.{why}"
             )
-        # The weight for windows is min(N, width), which is the width as soon as the bound says anything.
+        # The weight for windows is min(N, width): the width, as soon as the bound says anything.
         capped = [
             (f, f.operands[1])
             for f in self.factors
@@ -281,7 +279,8 @@ def _isolated(size: Term, symbol: Var, least: Term) -> Term:
         return _isolated(size.operands[0], symbol, ceil(least))
     if size.operator not in (ADD, SUBTRACT, DIVIDE) or symbol in least.free:
         return size >= least
-    symbols, place = _Symbols(), logic.hole(size.sort)
+    symbols = _Symbols()
+    place = logic.hole(size.sort)
     solved = symbols.solve(symbols(size, symbol), symbols(place, symbol), symbol)
     return symbol >= Lambda(place, solved)(least)
 
@@ -298,10 +297,46 @@ def _size_is_enough(proof: Proof, condition: Theorem, least: Term, size: Term) -
     return proof.know(by_shape(least <= size, [whole], [least, size]))
 
 
-def solved(statement: Statement, name: str) -> Corollary:
-    """The result with δ for its tail, or ε for its confidence term, wherever the unknown is large enough."""
-    problem = _Problem(statement)
+def _below_target(proof: Proof, problem: _Problem, name: str) -> Theorem:
+    """⊢ the term is at most its target, where the solution for this name is known."""
     solution, consequences = problem.solution(name)
+    term, target, factors = problem.term, problem.target, problem.factors
+    condition = proof.note(solution)
+    if not consequences:
+        return proof.have(term <= target, "the condition", by=condition)
+    positive = [
+        proof.note(f > 0, "each factor is positive", by=ln_positive if f.operator is ln else ())
+        for f in factors
+    ]
+    key, *caps = consequences
+    if name == epsilon.name:
+        scale, radicand = _root(solution.operands[1])
+        proof.know(by_shape((scale > 0) & (radicand > 0), positive, factors))
+        proof.know(by_shape(scale * sqrt(radicand) <= epsilon, [condition], [sqrt(radicand)]))
+        enough = proof.meet(_square_above(a=radicand, b=epsilon, c=scale), "square both sides")
+    elif name == delta.name:
+        odds = key.operands[0].operands[0].operands[0]
+        enough = proof.meet(_logarithm_below(a=odds, b=key.operands[1]), "take logarithms")
+    else:
+        enough = _size_is_enough(proof, condition, *key.operands)
+    if key.operands[::-1] != solution.operands:
+        proof.show(enough.claim, "the condition")
+    facts = [enough, *positive, *(proof.note(cap) for cap in caps)]
+    proof.know(by_shape(problem.small > 0, positive, factors))
+    proof.know(by_shape(problem.small <= problem.large, facts, factors))
+    if problem.is_tail:
+        last = proof.meet(_tail_below(a=problem.large), "exp increases")
+    else:
+        last = proof.meet(
+            _root_below(a=problem.small, b=epsilon, c=problem.scale), "the root increases"
+        )
+    return proof.have(term <= target, "algebra", by=last)
+
+
+def solved(statement: Statement, name: str) -> Corollary:
+    """The result with δ for its tail, or ε for its confidence term, if the unknown is so large."""
+    problem = _Problem(statement)
+    solution = problem.solution(name)[0]
     term, target, factors = problem.term, problem.target, problem.factors
     hypotheses = [*statement.hypotheses, CONFIDENT[0] if problem.is_tail else epsilon > 0]
     known = Context(statement.library).assuming(*hypotheses)
@@ -310,38 +345,6 @@ def solved(statement: Statement, name: str) -> Corollary:
 
     def replaced(claim: Term) -> Term:
         return logic.with_hole(claim, term)(target)
-
-    def below_target(proof: Proof) -> Theorem:
-        condition = proof.note(solution)
-        if not consequences:
-            return proof.have(term <= target, "the condition", by=condition)
-        positive = [
-            proof.note(f > 0, "each factor is positive", by=ln_positive if f.operator is ln else ())
-            for f in factors
-        ]
-        key, *caps = consequences
-        if name == epsilon.name:
-            scale, radicand = _root(solution.operands[1])
-            proof.know(by_shape((scale > 0) & (radicand > 0), positive, factors))
-            proof.know(by_shape(scale * sqrt(radicand) <= epsilon, [condition], [sqrt(radicand)]))
-            enough = proof.meet(_square_above(a=radicand, b=epsilon, c=scale), "square both sides")
-        elif name == delta.name:
-            odds = key.operands[0].operands[0].operands[0]
-            enough = proof.meet(_logarithm_below(a=odds, b=key.operands[1]), "take logarithms")
-        else:
-            enough = _size_is_enough(proof, condition, *key.operands)
-        if key.operands[::-1] != solution.operands:
-            proof.show(enough.claim, "the condition")
-        facts = [enough, *positive, *(proof.note(cap) for cap in caps)]
-        proof.know(by_shape(problem.small > 0, positive, factors))
-        proof.know(by_shape(problem.small <= problem.large, facts, factors))
-        if problem.is_tail:
-            last = proof.meet(_tail_below(a=problem.large), "exp increases")
-        else:
-            last = proof.meet(
-                _root_below(a=problem.small, b=epsilon, c=problem.scale), "the root increases"
-            )
-        return proof.have(term <= target, "algebra", by=last)
 
     def argue(proof: Proof, new: Statement) -> None:
         general = proof.know(statement.theorem)
@@ -355,17 +358,16 @@ def solved(statement: Statement, name: str) -> Corollary:
         drawn = statement.confidence
         opening = [] if drawn is None else [drawn.sample, statement.event]
         with proof.given(*opening, *_scope(statement), solution, saying=_saying(statement)):
-            smaller, old = below_target(proof), _innermost(proof, statement, general)
+            smaller = _below_target(proof, problem, name)
+            old = _innermost(proof, statement, general)
             goal = reduce(Term.__and__, new.also, new.inequality)
             proof.know(by_shape(goal, [old, smaller], [term]))
             for claim in (new.inequality, *new.also):
                 proof.have(claim, cited(statement), by=proof.note(goal))
             proof.note(goal)
         if drawn is not None:
-            implied, chances = (
-                proof.last,
-                [claim.operands[0] for claim in (general.claim, new.claim)],
-            )
+            implied = proof.last
+            chances = [claim.operands[0] for claim in (general.claim, new.claim)]
             proof.note(chances[0] <= chances[1], "one event implies the other", by=implied)
             proof.note(new.claim, by=[proof.last, general])
 

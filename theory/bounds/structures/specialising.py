@@ -60,10 +60,8 @@ from theory.logic.terms.sorts import law_of
 
 _per_class = Var("N_chi")
 _class_size = Var("m")  # Of a result that needs classes of one size, which is then N/χ.
-_SPARE_NAMES = {
-    "K": "k",
-    "m": "M",
-}  # For a kernel and for a class's size, where the structure needs the letter.
+# For a kernel and for a class's size, where the structure needs the letter.
+_SPARE_NAMES = {"K": "k", "m": "M"}
 _LISTINGS = (("a", "b"), ("u", "v"), ("pi", "nu"), ("rho", "tau"))
 _ALWAYS_TAKEN = {*"ijpqgCwSDI", "sigma"}
 _MOST_SPELLED_OUT, _LONGEST_UNNAMED = 8, 10  # Entries of a list, and parts of a term.
@@ -109,15 +107,16 @@ def _tidy(term: Term) -> Term:
 
 def _joined(parts: Sequence[Term]) -> Iterator[str | Term]:
     for place, part in enumerate(parts, 1):
-        yield from (
-            part,
-            "" if place == len(parts) else " and " if place == len(parts) - 1 else ", ",
-        )
+        yield part
+        if place < len(parts):
+            yield " and " if place == len(parts) - 1 else ", "
 
 
 class _Specialiser:
     def __init__(self, general: Statement, structure: Structure) -> None:
-        self.general, self.structure, self.kind = general, structure, structure.kind
+        self.general = general
+        self.structure = structure
+        self.kind = structure.kind
         self.words = WORDING[self.kind]
         self.scalars = {
             v: as_term(x) for v, x in structure.values.items() if not isinstance(x, tuple)
@@ -128,7 +127,9 @@ class _Specialiser:
 
     def _totals(self) -> tuple[dict[Var, Term], list[Term]]:
         """What the theorem says for n, N and χ, and the equations that tie those to the sizes."""
-        structure, totals, equations = self.structure, dict[Var, Term](), list[Term]()
+        structure = self.structure
+        totals = dict[Var, Term]()
+        equations = list[Term]()
         inputs = (
             max(map(max, structure.listed)) + 1
             if structure.listed
@@ -148,7 +149,8 @@ class _Specialiser:
                 self.words.named[total] in form.free for form in structure.forms if structure.sizes
             ):
                 raise InputError(
-                    f"structure {str(structure)!r}: {self.words.named[total]} stands for a total here"
+                    f"structure {str(structure)!r}: "
+                    f"{self.words.named[total]} stands for a total here"
                 )
             if is_named:
                 names[self.words.named[total]] = value
@@ -199,7 +201,7 @@ class _Specialiser:
 
     @cached_property
     def renamed(self) -> dict[Var, Term]:
-        """New names that keep the general result's symbols, the structure's and those of a listing apart."""
+        """New names that keep the symbols of the result, the structure and a listing apart."""
         general = self.general
         terms = [general.claim, *general.hypotheses, *(a.symbol for a in general.abbreviations)]
         parts = {
@@ -218,7 +220,8 @@ class _Specialiser:
         taken = {spare.get(v) or plain_name(v) for v in theirs} | _ALWAYS_TAKEN
         if clashes := sorted(ours & taken):
             raise InputError(
-                f"structure {str(self.structure)!r}: {general.id} already uses the symbol {clashes[0]}"
+                f"structure {str(self.structure)!r}: {general.id} already uses the symbol "
+                f"{clashes[0]}"
             )
         letters = next(names for names in _LISTINGS if (taken | ours).isdisjoint(names))
         spare |= dict(zip((colourings.a, colourings.b), letters, strict=True))
@@ -297,12 +300,10 @@ class _Specialiser:
         return [*colour, Abbreviation(C, (j, i), self.cover.classes(j, i))]
 
     def corollary(self) -> Corollary:
-        general, put, cover, is_iid = (
-            self.general,
-            Substitution(self.values),
-            self.cover,
-            self.kind is kinds.IID,
-        )
+        general = self.general
+        put = Substitution(self.values)
+        cover = self.cover
+        is_iid = self.kind is kinds.IID
         on_cover = [h for h in general.hypotheses if h in INDEPENDENT_COVER or support in h.free]
         if cover is not None:
             told = [*cover.hypotheses, *(put(h) for h in on_cover if self.mapping in h.free)]
@@ -366,7 +367,8 @@ class _Specialiser:
 
     @property
     def _title(self) -> str:
-        title, general = self.general.title, "interdependent data"
+        title = self.general.title
+        general = "interdependent data"
         return (
             title.replace(general, self.words.title)
             if general in title
@@ -384,7 +386,8 @@ class _Specialiser:
         )
 
     def _setting(self, put: Substitution, names_cover: bool) -> Iterator[str | Term]:
-        words, sentences = self.words, list[Gloss]()
+        words = self.words
+        sentences = list[Gloss]()
         sentences += [put_in(words.examples, self.at), self._entries()]
         sentences.append(["Let ", *_joined(self.equations), "."] if self.equations else ())
         if self.mapping is None:
@@ -459,7 +462,8 @@ def fixed_sizes(general: Statement, structure: Structure) -> Mapping[str, int | 
             general.id, "eq8" if general.confidence else "thm4b"
         )
         raise InputError(
-            f"{general.id} is about the structure {kind.name} alone; for {structure.name}, use {instead}"
+            f"{general.id} is about the structure {kind.name} alone; for {structure.name}, use "
+            f"{instead}"
         )
     names = [symbol.name if symbol.name in variables else N.name for symbol in kind.symbols]
     return dict(zip(names, structure.sizes, strict=False))

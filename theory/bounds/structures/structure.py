@@ -28,7 +28,8 @@ class Structure:
     """Which inputs each example uses. `theory.structure` makes one.
 
     Inputs are numbered from 0, and so is each example, by its place in `supports()`.
-    Users rely on `name`, `symbolic`, `examples`, `chi`, `supports`, `cover` and `dual`; the rest serves this package.
+    Users rely on `name`, `symbolic`, `examples`, `chi`, `supports`, `cover` and `dual`; the rest
+    serves this package.
     """
 
     kind: Kind
@@ -71,7 +72,7 @@ class Structure:
         return list(self.kind.cover(*(self.sizes or [self.listed])))
 
     def dual(self) -> dict[int, Fraction]:
-        """Weights on examples that add up to the least weight of a cover, and to at most 1 on every independent set."""
+        """Weights on examples that add up to χ, and to at most 1 on every independent set."""
         if self.listed and self.kind is not kinds.USER_ITEM:
             return dict(self._listed_dual)
         clique = star(self.supports())
@@ -125,8 +126,8 @@ class Structure:
             )
         if self.examples * value_at(self.kind.width, self.values) > MOST_LISTED:
             raise InputError(
-                f"structure {str(self)!r} is too large to list: the supports of its {self.examples:,} examples "
-                f"may hold at most {MOST_LISTED:,} inputs in all"
+                f"structure {str(self)!r} is too large to list: the supports of its "
+                f"{self.examples:,} examples may hold at most {MOST_LISTED:,} inputs in all"
             )
 
     def __str__(self) -> str:
@@ -200,9 +201,8 @@ def parse(text: str) -> Structure:
 def _sizes(kind: Kind, items: Sequence[str]) -> tuple[Any, ...]:
     if not kind.symbols[0].subscripts:
         if len(items) != len(kind.symbols):
-            raise InputError(
-                f"it takes {len(kind.symbols)} size{'s' * (len(kind.symbols) > 1)}, not {len(items)}"
-            )
+            plural = "s" if len(kind.symbols) > 1 else ""
+            raise InputError(f"it takes {len(kind.symbols)} size{plural}, not {len(items)}")
         return tuple(map(read_size, items))
     rows: list[tuple[Size, ...]] = []
     for item in items:
@@ -231,7 +231,8 @@ def _edges(kind: Kind, items: Sequence[str]) -> tuple[Support, ...]:
 
 def _numbered(supports: Iterable[Iterable[Hashable]]) -> tuple[Support, ...]:
     """The inputs numbered in order of appearance."""
-    numbers, numbered = defaultdict[Hashable, int](count().__next__), []
+    numbers = defaultdict[Hashable, int](count().__next__)
+    numbered = []
     for example, support in enumerate(supports):
         try:
             inputs = (
@@ -243,8 +244,9 @@ def _numbered(supports: Iterable[Iterable[Hashable]]) -> tuple[Support, ...]:
             inputs = ()
         if not inputs:
             raise InputError(
-                f"supports[{example}] must be a non-empty collection of inputs, such as (0, 3) or ['ann', 'bob'], "
-                f"not {_short(repr(support))}; for a column of cluster ids, pass [[id] for id in ids]"
+                f"supports[{example}] must be a non-empty collection of inputs, such as (0, 3) or "
+                f"['ann', 'bob'], not {_short(repr(support))}; for a column of cluster ids, pass "
+                "[[id] for id in ids]"
             )
         numbered.append(inputs)
     return tuple(numbered)
@@ -253,7 +255,7 @@ def _numbered(supports: Iterable[Iterable[Hashable]]) -> tuple[Support, ...]:
 def from_supports(
     supports: Iterable[Iterable[Hashable]], cover: Iterable[Any] | None = None
 ) -> Structure:
-    """The structure whose examples use these inputs. A cover, if one is given, is checked exactly."""
+    """The structure whose examples use these inputs. A given cover is checked exactly."""
     listed = _numbered(supports) if isinstance(supports, Iterable) else ()
     if not listed:
         raise InputError(
@@ -265,8 +267,9 @@ def from_supports(
 
 
 def checked_cover(supports: Sequence[Support], cover: Iterable[Any]) -> tuple[CoverClass, ...]:
-    """Classes of independent examples, whose positive weights add up to exactly 1 at every example."""
-    classes, totals = list[CoverClass](), [Fraction(0)] * len(supports)
+    """Independent classes, whose positive weights add up to exactly 1 at every example."""
+    classes = list[CoverClass]()
+    totals = [Fraction(0)] * len(supports)
     for place, entry in enumerate(cover if isinstance(cover, Iterable) else [cover]):
         try:
             weight, members = (entry.weight, entry.members) if hasattr(entry, "members") else entry
@@ -277,7 +280,8 @@ def checked_cover(supports: Sequence[Support], cover: Iterable[Any]) -> tuple[Co
             raise InputError(
                 f"cover[{place}]: the weight must be a positive int or Fraction, not {weight!r}"
             )
-        weight, user = Fraction(int(weight.numerator), int(weight.denominator)), dict[int, int]()
+        weight = Fraction(int(weight.numerator), int(weight.denominator))
+        user = dict[int, int]()
         for member in members:
             if not isinstance(member, Integral) or not 0 <= int(member) < len(supports):
                 raise InputError(

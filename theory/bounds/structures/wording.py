@@ -1,6 +1,7 @@
 """How a theorem introduces each structure.
 
-In these words N, χ and n stand for the number of examples, the weight of the cover and the number of inputs.
+In these words N, χ and n stand for the number of examples, the weight of the cover and the number
+of inputs.
 """
 
 from collections.abc import Mapping
@@ -41,9 +42,8 @@ class Wording:
     sample: Gloss = ()  # What the coordinates of the sample are, if that needs saying.
     uses: Gloss  # What example i is a function of.
     cover: Gloss = ()  # What gives an optimal cover, where the kernel does not derive one.
-    named: Mapping[Var, Var] = field(
-        default_factory=dict
-    )  # Symbols for those of N, χ and n that are long.
+    # Symbols for those of N, χ and n that are long.
+    named: Mapping[Var, Var] = field(default_factory=dict)
 
 
 _numbered = Range(1, N, i)
