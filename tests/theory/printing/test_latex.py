@@ -41,7 +41,8 @@ def test_values_and_names_compile(program, tmp_path):
 def test_the_statement_keeps_the_authors_form_and_order():
     text = theory.theorem("thm7a").latex()
     assert (
-        r"\frac{1}{n} \sum_{i=1}^{n} \phi(y_i h(x_i)) + \frac{2B}{n} \sqrt{\sum_{i=1}^{n} K(x_i, x_i)}"
+        r"\frac{1}{n} \sum_{i=1}^{n} \phi(y_i h(x_i))"
+        r" + \frac{2B}{n} \sqrt{\sum_{i=1}^{n} K(x_i, x_i)}"
         r" + 3\sqrt{\frac{\ln(2/\delta)}{2n}}"
     ) in text
     assert r"with probability at least $1 - \delta$ over $S$, for all $h \in \mathcal{H}$" in text
@@ -59,6 +60,25 @@ def test_a_count_of_the_sample_becomes_a_condition():
     assert "whenever $n_+ = 30$ and $n_- = 50$" in theory.theorem("thm7b").latex(
         set={"n_+": 30, "n_minus": 50}
     )
+
+
+DEFINED = [
+    (id, named.symbol.name)
+    for id, statement in STATEMENTS.items()
+    for named in statement.abbreviations
+    if named.symbol.sort == REAL
+]
+
+
+@pytest.mark.parametrize(("id", "symbol"), DEFINED)
+def test_the_value_of_a_defined_symbol_changes_no_definition_and_no_proof(id, symbol):
+    value = "37" if symbol.startswith("n_") else "0.37"
+    plain_text = theory.theorem(id).text(proof=True)
+    valued = theory.theorem(id, set={symbol: value})
+    claim, _, rest = valued.text(proof=True).partition("\nwhere\n")
+    assert rest == plain_text.partition("\nwhere\n")[2] != ""
+    assert f" = {value}" in claim.partition("whenever")[2]
+    assert symbol not in map(str, valued.inequality.free_symbols)
 
 
 def test_rename_reaches_every_occurrence():
@@ -81,10 +101,8 @@ def test_the_complexity_and_the_ramp_can_be_renamed():
 
 def test_a_statement_says_what_it_averages_over():
     text = theory.theorem("thm4b", rename={"sigma": r"\xi"}).latex()
-    assert (
-        r"$\tilde{S}$ is an independent copy of $S$; $\xi$ is a sequence of independent uniform signs"
-        in text
-    )
+    assert r"$\tilde{S}$ is an independent copy of $S$" in text
+    assert r"$\xi$ is a sequence of independent uniform signs" in text
 
 
 def test_later_values_add_to_earlier_ones():

@@ -63,7 +63,7 @@ RANGES = (
     ),
     setting.chi >= 1,
     thm6.L >= 0,
-    (setting.ZERO <= holdout.r_hat) & (holdout.r_hat <= 1),
+    *((setting.ZERO <= mean) & (mean <= 1) for mean in (holdout.r_hat, holdout.r)),
 )
 
 
@@ -73,6 +73,7 @@ def find(name: str) -> Statement:
         nearest = [known for known in STATEMENTS if typed and known.startswith(typed)]
         nearest = nearest or get_close_matches(typed, STATEMENTS, n=1, cutoff=0.0)
         raise InputError(
-            f"there is no result {name!r:.60}; did you mean {' or '.join(nearest)}? The ids are {', '.join(STATEMENTS)}"
+            f"there is no result {name!r:.60}; did you mean {' or '.join(nearest)}? The ids are "
+            f"{', '.join(STATEMENTS)}"
         )
     return STATEMENTS[name]

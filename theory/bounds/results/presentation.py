@@ -1,4 +1,4 @@
-"""A statement and its proof as a reader meets them: abbreviated, with the user's values and names."""
+"""A statement and its proof as a reader meets them, with the user's values and names."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
@@ -46,8 +46,13 @@ class Presentation:
         given = by_symbol(values, "set")
         for name in given:
             require_among(numbers, name, "set")
-        self.values = {numbers[name]: Number(exact(name, value)) for name, value in given.items()}
-        settled(RANGES, self.values)
+        chosen = {numbers[name]: Number(exact(name, value)) for name, value in given.items()}
+        settled(RANGES, chosen)
+        # A symbol that is defined, such as r̂, cannot be fixed. The claim is then about the samples
+        # on which it has its value, and the value goes into the conclusion alone.
+        defined = {abbreviation.symbol for abbreviation in statement.abbreviations}
+        self.observed: dict[Var, Term] = {v: x for v, x in chosen.items() if v in defined}
+        self.values = {v: x for v, x in chosen.items() if v not in defined}
         self.met = settled(statement.hypotheses, self.values)
         self.naming = Naming(names)
 
@@ -55,6 +60,10 @@ class Presentation:
         return tidied(
             with_values(fold(term, [*self.statement.abbreviations, *abbreviations]), self.values)
         )
+
+    def concluded(self, term: Term) -> Term:
+        """A part of the conclusion, which also takes the values of defined symbols."""
+        return tidied(with_values(self.shown(term), self.observed))
 
     def printer(self, inline: bool = False) -> Printer:
         drawn = [self.statement.confidence.law] if self.statement.confidence else []
@@ -75,24 +84,20 @@ class Presentation:
         hypotheses = [
             self.shown(h) for h in statement.hypotheses if h not in (*self.met, *statement.told)
         ]
-        conclusions = [self.shown(claim) for claim in (statement.inequality, *statement.also)]
-        # A count that depends on the sample cannot be fixed; the claim is about the samples that have it.
-        counts = [
-            a.symbol.eq(self.values[a.symbol])
-            for a in statement.abbreviations
-            if a.symbol in self.values
-        ]
-        provided = [] if statement.provided is None else [self.shown(statement.provided)]
-        named: list[Term] = [a.symbol for a in statement.abbreviations]
-        named += [
+        claims = [statement.inequality, *statement.also]
+        observed = [symbol.eq(value) for symbol, value in self.observed.items()]
+        provided = [] if statement.provided is None else [self.concluded(statement.provided)]
+        named = [
             part.operands[0]
             for part in statement.setting
             if isinstance(part, Term) and part.operator is EQ
         ]
-        solution = None if statement.solution is None else self.shown(statement.solution)
-        definitions = self._definitions(
-            [*hypotheses, *conclusions, *([] if solution is None else [solution])]
-        )
+        conclusions = [self.concluded(claim) for claim in claims]
+        solution = None
+        if statement.solution is not None:
+            solution = self.concluded(statement.solution)
+            claims.append(statement.solution)
+        definitions = self._definitions([*hypotheses, *map(self.shown, claims)])
         return Outline(
             title=statement.title,
             setting=self._gloss(statement.setting),
@@ -101,7 +106,7 @@ class Presentation:
             confidence=None
             if confidence is None
             else (confidence.sample, self.shown(confidence.level)),
-            provided=counts + [condition for condition in provided if condition.free],
+            provided=observed + [condition for condition in provided if condition.free],
             for_all=None if for_all is None else for_all[1](for_all[0]),
             conclusions=conclusions,
             glosses=[
@@ -116,27 +121,29 @@ class Presentation:
 
     def _averaged_over(self, terms: Sequence[Term]) -> Iterator[Gloss]:
         """The laws that the subscripts of E and P leave out."""
-        variables, drawn = printed_variables(terms), self.statement.confidence
+        variables = printed_variables(terms)
+        drawn = self.statement.confidence
         if (ghost := variables.get(setting.ghost.name)) is not None and drawn is not None:
             yield (ghost, " is an independent copy of ", drawn.sample)
         if (signs := variables.get(complexity.sigma.name)) is not None:
             yield (signs, " is a sequence of independent uniform signs")
 
     def _definitions(self, terms: Sequence[Term]) -> list[Definition]:
-        """Of the abbreviations and the notions that the terms use, and of those that these use in turn."""
-        waiting, seen = [a for a in self.statement.abbreviations if a.gloss is None], set[Const]()
+        """Of the abbreviations and notions that the terms use, and of those that these use."""
+        waiting = [a for a in self.statement.abbreviations if a.gloss is None]
+        seen = set[Const]()
         definitions: list[Definition] = []
         while terms:
-            symbols = {variable for term in terms for variable in term.free} | self.values.keys()
+            symbols = {variable for term in terms for variable in term.free}
             more = [
                 *(self._definition(a, ()) for a in waiting if a.symbol in symbols),
                 *self._recalled(terms, seen),
             ]
-            more.sort(
-                key=lambda definition: definition.meaning.sort.is_function
-            )  # The classes of a cover come last.
+            # The classes of a cover come last.
+            more.sort(key=lambda definition: definition.meaning.sort.is_function)
             waiting = [a for a in waiting if a.symbol not in symbols]
-            definitions, terms = definitions + more, [definition.meaning for definition in more]
+            definitions = definitions + more
+            terms = [definition.meaning for definition in more]
         return definitions
 
     def _gloss(self, parts: Sequence[str | Term]) -> Gloss:
@@ -180,7 +187,7 @@ class Presentation:
                     yield from self._recalled([meaning], seen)
 
     def _meaning(self, notion: Term) -> Term:
-        """Its definition, with the sizes of ranges and the fractions of counts worked out by the kernel."""
+        """Its definition, with sizes and fractions of counts worked out by the kernel."""
         counts = [
             with_values(h, self.values)
             for h in self.statement.hypotheses
@@ -237,8 +244,7 @@ def _rounded(solution: Term) -> Term | None:
         raise InputError("cannot both set a symbol and solve for it")
     if solution.operands[1].free:
         return None
-    from theory.bounds.structures.rounding import (
-        rounded_up,  # It needs SymPy, which printing does not.
-    )
+    # This needs SymPy, which printing does not.
+    from theory.bounds.structures.rounding import rounded_up
 
     return rounded_up(solution)

@@ -40,7 +40,7 @@ class Step:
 
 
 class Result:
-    """One result, general or specialised. Asking for its verdict, axioms or steps runs its proof."""
+    """One result, general or specialised. Its verdict, axioms or steps run its proof."""
 
     def __init__(self, statement: Statement, request: Request | None = None) -> None:
         self._request = request or Request()
@@ -82,12 +82,12 @@ class Result:
 
     @property
     def assumed(self) -> str | None:
-        """What is taken for granted about the structure, if the kernel does not derive its cover. Text with LaTeX."""
+        """What is taken for granted of a cover that the kernel does not derive. Text with LaTeX."""
         return self._page().gloss(self._shown.outline.assumed) or None
 
     @property
     def solution(self) -> Any:
-        """For a result that was solved for a symbol, the SymPy relation under which the inequality is claimed."""
+        """For a solved result, the SymPy relation under which the inequality is claimed."""
         solution = self._shown.outline.solution
         return None if solution is None else to_sympy(solution)
 
@@ -102,7 +102,7 @@ class Result:
     @cached_property
     def inequality(self) -> Any:
         """A SymPy relation. For a confidence bound, the one that holds with high probability."""
-        return to_sympy(self._shown.shown(self._statement.inequality))
+        return to_sympy(self._shown.concluded(self._statement.inequality))
 
     @property
     def bound(self) -> Any:
@@ -112,7 +112,8 @@ class Result:
     @cached_property
     def terms(self) -> list[Any]:
         """The summands of the bound in the paper's order, which SymPy's own sum forgets."""
-        rest, terms = self._shown.shown(self._statement.inequality).operands[1], []
+        rest = self._shown.concluded(self._statement.inequality).operands[1]
+        terms = []
         while rest.operator is ADD:
             rest, last = rest.operands
             terms.append(last)
@@ -120,8 +121,8 @@ class Result:
 
     @cached_property
     def symbols(self) -> dict[str, Any]:
-        """What the bound depends on: each name that `numeric.evaluate` takes, and its SymPy object."""
-        parts = {self._shown.shown(term): name for name, term in self._statement.parts.items()}
+        """Each name that `numeric.evaluate` takes for the bound, and its SymPy object."""
+        parts = {self._shown.concluded(term): name for name, term in self._statement.parts.items()}
         found: dict[str, Any] = {}
 
         def visit(term: Term) -> None:
@@ -132,10 +133,11 @@ class Result:
                 visit(term.body)
             elif isinstance(head, Var):
                 found[head.name] = to_sympy(head)
-            for operand in term.operands if term not in parts else ():
-                visit(operand)
+            if term not in parts:
+                for operand in term.operands:
+                    visit(operand)
 
-        visit(self._shown.shown(self._statement.inequality).operands[1])
+        visit(self._shown.concluded(self._statement.inequality).operands[1])
         return found
 
     @cached_property
@@ -169,9 +171,10 @@ class Result:
         numbered: bool = False,
         document: bool = False,
     ) -> str:
-        """The statement, as `fracbound latex` prints it. The first four arguments add to those of `theory.theorem`.
+        """The statement, as `fracbound latex` prints it.
 
-        `proof` adds the derivation, `numbered` uses the `theorem` environment, and `document` makes a whole file.
+        The first four arguments add to those of `theory.theorem`. `proof` adds the derivation,
+        `numbered` uses the `theorem` environment, and `document` makes a whole file.
         """
         if any(change is not None for change in (structure, solve_for, set, rename)):
             request = self._request.refined(
@@ -180,7 +183,8 @@ class Result:
             return Result(self._general, request).latex(
                 proof=proof, numbered=numbered, document=document
             )
-        shown, layout = self._shown, self._page()
+        shown = self._shown
+        layout = self._page()
         shown.check_names(proof)
         text = layout.statement(shown.outline, numbered) + (
             "\n" + layout.proof(shown.proof) if proof else ""
@@ -208,7 +212,8 @@ class Result:
         return keys
 
     def _repr_latex_(self) -> str:
-        printer, outline = self._shown.printer(), self._shown.outline
+        printer = self._shown.printer()
+        outline = self._shown.outline
         condition = (
             "" if outline.solution is None else rf" \quad \text{{if }} {printer(outline.solution)}"
         )
