@@ -125,7 +125,7 @@ def slips(root):
                     signs = [
                         token
                         for token in step.tokens
-                        if token.place == step.place and token.text in TURNED
+                        if token.span == step.span and token.text in TURNED
                     ]
                     at = len(
                         "".join(

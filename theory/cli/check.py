@@ -85,7 +85,7 @@ def check(
             report, page(checked), [file for document in documents for file in document.files]
         )
     for notice in checked.notices:
-        say(f"{notice.place}: warning: {notice.message}", err=True)
+        say(f"{notice.span}: warning: {notice.message}", err=True)
     say_json(checked.as_dict()) if as_json else _show(checked, claim is None)
     if any(
         step.verdict not in ("proved", "definition") if strict else step.verdict in FINDINGS

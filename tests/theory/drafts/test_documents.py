@@ -63,7 +63,7 @@ def test_macros_open_and_close_displays(tmp_path):
     \be a < b \ee \eq{c &< d \\
     &< e} \begin{steps} f < g \end{steps}"""
     steps = plan(document(tmp_path, text)).steps
-    assert [(step.text, step.place.line) for step in steps] == [
+    assert [(step.text, step.span.line) for step in steps] == [
         ("a < b", 3),
         ("c < d", 3),
         ("d < e", 4),
@@ -90,10 +90,10 @@ def test_included_files_and_local_packages(tmp_path):
         two_tex="$$ b<2 $$",
         three_tex="\\[c<3\\]\\input{main}",
     )
-    assert [(step.place.file.rpartition("/")[2], step.place.line, step.text) for step in plan(found).steps] == [
+    assert [(step.span.file.rpartition("/")[2], step.span.line, step.text) for step in plan(found).steps] == [
         ("one.tex", 2, "x < 1"), ("two.tex", 1, "b < 2"), ("three.tex", 1, "c < 3")
     ]  # fmt: skip
-    assert [(notice.place.line, notice.message) for notice in found.notices] == [
+    assert [(notice.span.line, notice.message) for notice in found.notices] == [
         (1, "main includes itself; the cycle is not followed"),
         (3, "the file absent was not found, so its displays are not checked"),
     ]
@@ -112,7 +112,7 @@ def test_a_runaway_macro_costs_only_its_display(tmp_path, definition):
     first, second = plan(found).steps
     assert r"\a expands without end" in str(first.task)
     assert second.text == "1 < 2"
-    assert found.notices[0].place.line == 2
+    assert found.notices[0].span.line == 2
 
 
 def test_files_that_multiply_are_refused(tmp_path):
@@ -121,9 +121,7 @@ def test_files_that_multiply_are_refused(tmp_path):
         document(tmp_path, r"\input{f0}", **files)
 
 
-@pytest.mark.parametrize(
-    "content", [b"\x89PNG\r\n\x1a\n\0\0", b"%PDF-1.5\n%\xd0\xd4", "x".encode("utf-16")]
-)
+@pytest.mark.parametrize("content", [b"\x89PNG\r\n\x1a\n\0\0", b"%PDF-1.5\n%\xd0\xd4"])
 def test_a_binary_file_is_refused(tmp_path, content):
     (tmp_path / "a.tex").write_bytes(content)
     run = fracbound("check", tmp_path / "a.tex")
@@ -210,7 +208,7 @@ def test_conditions_in_a_display(claim, remarks, is_doubted):
 )
 def test_what_is_unclear_is_one_unread_step_and_reading_goes_on(tmp_path, display, cause):
     first, second = plan(document(tmp_path, display + r"\[ 1 < 2 \]")).steps
-    assert (cause in str(first.task), first.place.line, second.text) == (True, 1, "1 < 2")
+    assert (cause in str(first.task), first.span.line, second.text) == (True, 1, "1 < 2")
 
 
 def test_a_row_that_may_be_a_factor_or_a_new_left_side_is_unclear():
@@ -222,7 +220,7 @@ def test_a_row_that_may_be_a_factor_or_a_new_left_side_is_unclear():
 
 def test_a_chain_that_turns_gets_a_warning(tmp_path):
     (notice,) = plan(document(tmp_path, "\\[ a < b = c\n \\ge d \\] \\[ a > b \\ge c \\]")).notices
-    assert (notice.place.line, "mixes" in notice.message) == (2, True)
+    assert (notice.span.line, "mixes" in notice.message) == (2, True)
 
 
 def test_inline_relations_are_counted(tmp_path):

@@ -12,7 +12,7 @@ from theory.drafts.deciding.pool import decide_all
 from theory.drafts.deciding.verdict import FINDINGS, VERDICTS, Verdict
 from theory.drafts.document.scanner import Document, read_claim
 from theory.drafts.formulas.tokens import Unread
-from theory.drafts.latex.expansion import Notice
+from theory.drafts.latex.spans import Notice
 from theory.errors import InputError
 
 
@@ -42,7 +42,7 @@ class Checked:
             "summary": self.summary,
             "inline_relations": self.inline_relations,
             "warnings": [
-                {"file": n.place.file, "line": n.place.line, "message": n.message}
+                {"file": n.span.file, "line": n.span.line, "message": n.message}
                 for n in self.notices
             ],
         }
@@ -108,20 +108,20 @@ def check_all(
 def _placed(step: Planned, outcome: Verdict | Unread) -> Verdict:
     verdict = _unread(step, outcome) if isinstance(outcome, Unread) else outcome
     return replace(
-        verdict, claim=verdict.claim or step.text[:500], file=step.place.file, line=step.place.line
+        verdict, claim=verdict.claim or step.text[:500], file=step.span.file, line=step.span.line
     )
 
 
 def _unread(step: Planned, error: Unread) -> Verdict:
     if error.assumption is None or error.assumption >= len(step.assumptions):
         text, place = step.text, step.culprit or step.place_of(error.position)
-        where = f"line {place.line}" if place.file else str(place)
+        where = f"line {place.line}" if place.file else f"character {place.start + 1}"
     else:
         text, place = (
             step.assumptions[error.assumption].text,
-            step.assumptions[error.assumption].place,
+            step.assumptions[error.assumption].span,
         )
-        where = f"the assumption on line {place.line}" if place.file else f"assumption {place.line}"
+        where = f"the assumption on line {place.line}" if place.file else place.source.title
     ahead = " ".join(text[error.position : error.position + 24].split())
     return Verdict(
         verdict="unread",

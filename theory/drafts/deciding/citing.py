@@ -10,7 +10,7 @@ from theory.drafts.deciding.jobs import Job
 from theory.drafts.deciding.planning import Plan
 from theory.drafts.deciding.verdict import Verdict
 from theory.drafts.formulas.tree import Item, Listing, Relation, alone, written
-from theory.drafts.latex.expansion import Notice
+from theory.drafts.latex.spans import Notice
 from theory.drafts.reading.averages import AVERAGES
 
 _DECLARES_RANDOM = re.compile(r"random|independent|i\.?i\.?d")
@@ -25,7 +25,7 @@ def cite(plan: Plan) -> dict[int, dict[str, int]]:
             others = [k for k in plan.labelled.get(label, ()) if k != at]
             found = {job.text: k for k in others if isinstance(job := plan.steps[k].task, Job)}
             if not others:
-                plan.notices.append(Notice(step.place, f"no other display has the label {label}"))
+                plan.notices.append(Notice(step.span, f"no other display has the label {label}"))
             doubt = (
                 ""
                 if others and len(found) == len(others)
@@ -162,7 +162,7 @@ def _settled(
         if premise is None:
             conditions.append(condition)
             continue
-        other, where = verdicts[premise], f"the step on line {plan.steps[premise].place.line}"
+        other, where = verdicts[premise], f"the step on line {plan.steps[premise].span.line}"
         if other.verdict in ("refuted", "vacuous"):
             return replace(
                 verdict,

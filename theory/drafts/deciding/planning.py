@@ -13,8 +13,8 @@ from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.top_level import tokens_of
 from theory.drafts.formulas.tree import written
 from theory.drafts.formulas.vocabulary import STEP_SIGNS
-from theory.drafts.latex.expansion import Notice
-from theory.drafts.latex.sources import Place, Token, at_place, spelled, text_of
+from theory.drafts.latex.lexer import Token, spelled, standing_at, text_of
+from theory.drafts.latex.spans import Notice, Span
 from theory.printing.plain import plain
 
 _ASSUMING = ("assume", "assume throughout", "given")
@@ -39,22 +39,22 @@ _CLAUSE_END = re.compile(
 class Planned:
     """A step, as a job or as what keeps it from being read."""
 
-    place: Place
+    span: Span
     tokens: list[Token]
     task: Job | Unread
     assumptions: Sequence[Comment] = ()
     references: Sequence[str] = ()
-    culprit: Place | None = None
+    culprit: Span | None = None
 
     @property
     def text(self) -> str:
         return text_of(self.tokens)
 
-    def place_of(self, position: int) -> Place:
+    def place_of(self, position: int) -> Span:
         for token, text in zip(self.tokens, spelled(self.tokens), strict=True):
             if (position := position - len(text)) < 0:
-                return token.place
-        return self.place
+                return token.span
+        return self.span
 
 
 @dataclass
@@ -108,11 +108,11 @@ class _Planner:
 
     def add(self, formula: Formula) -> None:
         if formula.fault is not None:
-            signs = [token.place for token in formula.tokens if is_relation(token)]
+            signs = [token.span for token in formula.tokens if is_relation(token)]
             tokens = [token for token in formula.tokens if " " not in token.text[1:-1]]
             error = Unread(str(formula.fault), 0)
             self.plan.steps.append(
-                Planned((signs or [formula.place])[0], tokens, error, culprit=formula.fault.place)
+                Planned((signs or [formula.span])[0], tokens, error, culprit=formula.fault.span)
             )
         for chain in formula.chains:
             first, sides = len(self.plan.steps), _sides(chain)
@@ -124,7 +124,7 @@ class _Planner:
 
     def warn_of_turns(self, chain: Chain) -> None:
         rising, falling = (
-            [s.nodes[0].place for s in chain.signs if s.text in way]
+            [s.nodes[0].span for s in chain.signs if s.text in way]
             for way in (("<", r"\le"), (">", r"\ge"))
         )
         if rising and falling:
@@ -143,12 +143,12 @@ class _Planner:
             for label in labels.split(",")
         ]
         if not chain.signs:
-            yield Planned(formula.place, chain.tokens, Job(text_of(chain.tokens)))
+            yield Planned(formula.span, chain.tokens, Job(text_of(chain.tokens)))
         for at, sign in enumerate(chain.signs):
             tokens, conditions = chain.between(at, at + 1), _conditions(chain, at)
             if why := _why_unread(formula, chain, at):
                 yield Planned(
-                    sign.nodes[0].place, tokens, Unread(why, 0), culprit=sign.nodes[0].place
+                    sign.nodes[0].span, tokens, Unread(why, 0), culprit=sign.nodes[0].span
                 )
                 continue
             levels = [
@@ -182,7 +182,7 @@ class _Planner:
                     if (name := part.strip())
                 ],
             )
-            yield Planned(sign.nodes[0].place, tokens, job, assumptions, references)
+            yield Planned(sign.nodes[0].span, tokens, job, assumptions, references)
 
     def job(
         self,
@@ -293,7 +293,7 @@ def _why_unread(formula: Formula, chain: Chain, at: int) -> str:
         return f"a step compares two numbers, and {text_of(tokens_of([sign])).removeprefix(UNKNOWN_RELATION)} does not"
     if not chain.sides[at] or not chain.sides[at + 1]:
         return f"this {sign.text} has no {'right' if chain.sides[at] else 'left'} side"
-    faults = (f"{c.fault} in the comment at {c.place}" for c in formula.comments if c.fault)
+    faults = (f"{c.fault} in the comment at {c.span}" for c in formula.comments if c.fault)
     return chain.faults.get(at) or chain.faults.get(at + 1) or next(faults, "")
 
 
@@ -324,13 +324,13 @@ def _with_probability(
     quantifiers = [
         t
         for c in inside
-        for t in (*at_place(r"\forall ", level.place), *c.tokens, *at_place(":", level.place))
+        for t in (*standing_at(r"\forall ", level.span), *c.tokens, *standing_at(":", level.span))
     ]
     least = re.sub(r"^(at least|\\geq?|\\text\{\s*at least\s*\})\s*", "", level.text)
     wrapped = [
-        *at_place(r"\mathbb{P}(", level.place),
+        *standing_at(r"\mathbb{P}(", level.span),
         *quantifiers,
         *tokens,
-        *at_place(rf") \ge {least}", level.place),
+        *standing_at(rf") \ge {least}", level.span),
     ]
     return wrapped, [c for c in conditions if c not in inside]

@@ -39,7 +39,7 @@ def page(checked: Checked) -> str:
         f'<li class="{name}"><b>{count}</b> {name}</li>' for name, count in checked.summary.items()
     )
     warnings = "".join(
-        f"<li>{_text(f'{notice.place}: {notice.message}')}</li>" for notice in checked.notices
+        f"<li>{_text(f'{notice.span}: {notice.message}')}</li>" for notice in checked.notices
     )
     findings = [step for step in checked.steps if step.verdict in FINDINGS]
     others = [step for step in checked.steps if step.verdict not in FINDINGS]

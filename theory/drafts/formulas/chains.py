@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from theory.drafts.formulas import vocabulary as known
 from theory.drafts.formulas.tidy import Node
 from theory.drafts.formulas.top_level import SOLID, Kind, Piece, pieces, tokens_of
-from theory.drafts.latex.sources import Token, text_of
+from theory.drafts.latex.lexer import Token, text_of
 
 _CONDITION = re.compile(
     r"\W*((simultaneously|uniformly) +)?"
@@ -64,7 +64,7 @@ class Chain:
         """From one side to another."""
         tokens = tokens_of(self.sides[first])
         for sign, side in zip(self.signs[first:last], self.sides[first + 1 :], strict=False):
-            space = Token(" ", sign.nodes[0].place)
+            space = Token(" ", sign.nodes[0].span)
             tokens += [*[space] * bool(tokens), *tokens_of([sign]), space, *tokens_of(side)]
         return tokens
 

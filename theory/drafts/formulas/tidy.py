@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeAlias
 from theory.drafts.formulas import vocabulary as known
 from theory.drafts.formulas.tokens import DEEPEST_NESTING
 from theory.drafts.latex.expansion import FAULT
-from theory.drafts.latex.sources import Place, Token, text_of
+from theory.drafts.latex.lexer import Token, text_of
+from theory.drafts.latex.spans import NOWHERE, Span
 
 LABEL, UNKNOWN_RELATION = "\\label ", "\\relation "  # These start tokens that no file can spell.
 _SWITCHES = {
@@ -48,16 +49,16 @@ _NOT_PLAIN = re.compile(r"\W*(d|D|L|law|dist\w*|p|P|\?|!|iid|i\.i\.d|a\.s|a\.e|w
 class Fault(Exception):
     """What keeps a whole display from being read."""
 
-    def __init__(self, message: str, place: Place) -> None:
+    def __init__(self, message: str, span: Span) -> None:
         super().__init__(message)
-        self.place = place
+        self.span = span
 
 
 class Group(NamedTuple):
     """What stands in braces."""
 
     nodes: list[Node]
-    place: Place
+    span: Span
     text: str = "{"
 
 
@@ -67,7 +68,7 @@ Node: TypeAlias = Token | Group
 def flattened(nodes: Iterable[Node]) -> Iterator[Token]:
     for node in nodes:
         if isinstance(node, Group):
-            yield from (Token("{", node.place), *flattened(node.nodes), Token("}", node.place))
+            yield from (Token("{", node.span), *flattened(node.nodes), Token("}", node.span))
         elif not node.text.startswith(LABEL):
             yield node
 
@@ -91,27 +92,27 @@ def environment(node: Node) -> tuple[str, str]:
 
 
 def tidied(tokens: Iterable[Token]) -> list[Node]:
-    groups = [Group([], Place(None, 0))]
+    groups = [Group([], NOWHERE)]
     for token in tokens:
         if token.text.startswith(FAULT):
-            raise Fault(token.text.removeprefix(FAULT), token.place)
+            raise Fault(token.text.removeprefix(FAULT), token.span)
         if token.text == "{":
             if len(groups) > DEEPEST_NESTING:
-                raise Fault(f"braces may nest {DEEPEST_NESTING} deep", token.place)
-            groups.append(Group([], token.place))
+                raise Fault(f"braces may nest {DEEPEST_NESTING} deep", token.span)
+            groups.append(Group([], token.span))
             groups[-2].nodes.append(groups[-1])
         elif token.text == "}":
             if len(groups) == 1:
-                raise Fault("this } closes nothing", token.place)
+                raise Fault("this } closes nothing", token.span)
             groups.pop()
         else:
             groups[-1].nodes.append(token)
     if groups[1:]:
-        raise Fault("this { is never closed", groups[-1].place)
+        raise Fault("this { is never closed", groups[-1].span)
     try:
         return _Row(groups[0].nodes).tidied()
     except RecursionError:
-        raise Fault("its commands are nested too deeply", groups[0].nodes[0].place) from None
+        raise Fault("its commands are nested too deeply", groups[0].nodes[0].span) from None
 
 
 class _Row:
@@ -155,7 +156,7 @@ class _Row:
             self.waiting.popleft()
 
     def read(self, node: Node) -> Sequence[Node]:
-        text, place = node.text, node.place
+        text, span = node.text, node.span
         if isinstance(node, Group):
             is_text = self.is_text or meaning(self.previous())[1:] in known.PROSE
             inside = _Row(node.nodes, is_text).tidied()
@@ -163,15 +164,15 @@ class _Row:
             return (
                 solid
                 if len(solid) == 1 and is_relation(solid[0]) and not self.takes_argument()
-                else [Group(inside, place)]
+                else [Group(inside, span)]
             )
         if text in _SWITCHES:
             if self.is_text or not _SWITCHES[text]:
                 return []
-            self.waiting = deque([Group(list(self.waiting), place)])
-            return [Token(_SWITCHES[text], place)]
+            self.waiting = deque([Group(list(self.waiting), span)])
+            return [Token(_SWITCHES[text], span)]
         if text == r"\label":
-            return [Token(LABEL + written(self.argument()), place)]
+            return [Token(LABEL + written(self.argument()), span)]
         if text == r"\tag":
             self.skip(re.compile(r"\*"))
             self.argument()
@@ -195,12 +196,12 @@ class _Row:
             and self.waiting
             and self.waiting[0].text in pair
         ):
-            return [Token(pair[self.waiting.popleft().text][1], place)]
+            return [Token(pair[self.waiting.popleft().text][1], span)]
         if text == "|" and [other.text for other in islice(self.waiting, 2)] == [r"\!", "|"]:
             self.skip(re.compile(r"\\!\|"))
-            return [Token(r"\|", place)]
+            return [Token(r"\|", span)]
         if text in _SMALL_GAPS and self.done and self.done[-1].text in (*_SMALL_GAPS, r"\quad"):
-            self.done[-1] = Token(r"\quad", place)
+            self.done[-1] = Token(r"\quad", span)
             return []
         if meaning(node) == r"\in":
             self.round_reversed_brackets()
@@ -216,16 +217,16 @@ class _Row:
         if len(base) != 1 or not is_relation(base[0]):
             return [
                 *base,
-                Token("^" if command.text == r"\overset" else "_", command.place),
-                Group(note, command.place),
+                Token("^" if command.text == r"\overset" else "_", command.span),
+                Group(note, command.span),
             ]
         words = re.sub(r"\\(math[a-z]+|text[a-z]*|mbox|operatorname)|[{}\s]", "", written(note))
         if base[0].text == r"\sim":
             return base
         if base[0].text == "=" and _DEFINING.fullmatch(words) and not words.startswith("("):
-            return [Token(":=", base[0].place)]
+            return [Token(":=", base[0].span)]
         if _NOT_PLAIN.fullmatch(words) and not words.startswith("("):
-            return [Token(f"{UNKNOWN_RELATION}{base[0].text} marked {words}", base[0].place)]
+            return [Token(f"{UNKNOWN_RELATION}{base[0].text} marked {words}", base[0].span)]
         return base
 
     def sized(self, size: Token) -> Sequence[Node]:
@@ -240,13 +241,13 @@ class _Row:
             self.waiting.popleft()
             return []
         if delimiter in turned:
-            return [Token(turned[delimiter], self.waiting.popleft().place)]
+            return [Token(turned[delimiter], self.waiting.popleft().span)]
         if known.ALIASES.get(delimiter, delimiter) in ("|", r"\|") and (is_left or is_right):
             side, shape = (
                 "l" if is_left else "r",
                 "vert" if known.ALIASES.get(delimiter, delimiter) == "|" else "Vert",
             )
-            return [Token(f"\\{side}{shape}", self.waiting.popleft().place)]
+            return [Token(f"\\{side}{shape}", self.waiting.popleft().span)]
         return [] if delimiter else [size]
 
     def arranged(self, node: Token) -> Sequence[Node]:
@@ -254,7 +255,7 @@ class _Row:
         end, name = environment(node)
         if end == "end":
             kind = self.arrays.pop() if self.arrays else ""
-            return [Token(rf"\end{{{kind}}}", node.place)] if kind else []
+            return [Token(rf"\end{{{kind}}}", node.span)] if kind else []
         self.skip(re.compile(r"[a-z]+(=.*)?"), "[]")
         for _ in range(ARRANGING[name]):
             self.argument()
@@ -266,7 +267,7 @@ class _Row:
         elif name == "array" and known.KINDS.get(opening) == "OPEN":
             kind = "matrix"
         self.arrays.append(kind)
-        return [Token(rf"\begin{{{kind}}}", node.place)] if kind else []
+        return [Token(rf"\begin{{{kind}}}", node.span)] if kind else []
 
     def round_reversed_brackets(self) -> None:
         """]a, b[ is (a, b)."""
@@ -278,7 +279,7 @@ class _Row:
         if len(marks) == 3 and self.waiting[marks[1]].text == ",":
             for at, reversed_, round_ in ((marks[0], "]", "("), (marks[2], "[", ")")):
                 if self.waiting[at].text == reversed_:
-                    self.waiting[at] = Token(round_, self.waiting[at].place)
+                    self.waiting[at] = Token(round_, self.waiting[at].span)
 
 
 def _with_angle_brackets(nodes: list[Node]) -> list[Node]:
@@ -295,5 +296,5 @@ def _with_angle_brackets(nodes: list[Node]) -> list[Node]:
                 or meaning(after) == r"\rvert"
             ):
                 for k, bracket in ((opening, r"\langle"), (closing, r"\rangle")):
-                    nodes[solid[k]] = Token(bracket, nodes[solid[k]].place)
+                    nodes[solid[k]] = Token(bracket, nodes[solid[k]].span)
     return nodes

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from theory.drafts.english.assumptions import words
 from theory.drafts.formulas import vocabulary as known
-from theory.drafts.formulas.words import words
 from theory.printing.names import ACCENTS, FONTS, LETTERS
 
 LONGEST_FORMULA = 10_000

@@ -19,7 +19,7 @@ from theory.drafts.formulas.tidy import (
     tidied,
     written,
 )
-from theory.drafts.latex.sources import Token
+from theory.drafts.latex.lexer import Token
 
 CONNECTIVES = (
     dict.fromkeys([r"\implies", r"\Rightarrow", r"\Longrightarrow"], "implies")
@@ -103,7 +103,7 @@ def _top_level(waiting: deque[Node]) -> Iterator[Piece]:
         elif _opens(node):
             yield from _bracket(node, waiting)
         elif _closes(node):
-            raise Fault(f"this {node.text} has no partner", node.place)
+            raise Fault(f"this {node.text} has no partner", node.span)
         elif node.text in CONNECTIVES:
             yield Piece(Kind.WORDS, [node], CONNECTIVES[node.text])
         elif is_relation(node):
@@ -183,7 +183,7 @@ def _bracket(opening: Node, waiting: deque[Node]) -> Iterator[Piece]:
     taken, pending = [opening], [opening]
     while pending:
         if not waiting:
-            raise Fault(f"this {pending[-1].text} has no partner", pending[-1].place)
+            raise Fault(f"this {pending[-1].text} has no partner", pending[-1].span)
         node = waiting.popleft()
         if (
             isinstance(node, Group)
@@ -210,10 +210,10 @@ def _prose(command: Node, waiting: deque[Node]) -> Iterator[Piece]:
         return
     before, after = group.nodes[: dollars[0]], group.nodes[dollars[1] + 1 :]
     formula = tidied(flattened(group.nodes[dollars[0] + 1 : dollars[1]]))
-    rest = [command, Group(after, group.place)] if written(after).strip(" .,") else []
+    rest = [command, Group(after, group.span)] if written(after).strip(" .,") else []
     waiting.extendleft(reversed([*formula, *rest]))
     if written(before):
-        yield Piece(Kind.OPERAND, [command, Group(before, group.place)])
+        yield Piece(Kind.OPERAND, [command, Group(before, group.span)])
 
 
 def _words(nodes: Sequence[Node]) -> str | None:

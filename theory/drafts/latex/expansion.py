@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from importlib import resources
 from pathlib import Path
-from typing import NamedTuple
 
+from theory.drafts.latex.lexer import PARAGRAPH, Token, text_of, tokenize
 from theory.drafts.latex.macros import DEFINERS, NO_VALUE, STARRED, Macro
-from theory.drafts.latex.sources import PARAGRAPH, Place, Token, load, text_of, tokenize
+from theory.drafts.latex.sources import Sources
+from theory.drafts.latex.spans import Notice, Source, Span
 from theory.drafts.latex.stream import Stream, Unclosed
 from theory.errors import InputError
 
@@ -25,19 +26,15 @@ _NOT_CONDITIONALS = re.compile(
 )
 
 
-class Notice(NamedTuple):
-    """A warning."""
-
-    place: Place
-    message: str
-
-
 class Expander:
-    def __init__(self, built_in: tuple[dict[str, Macro], dict[str, Macro]] | None = None) -> None:
+    def __init__(
+        self, sources: Sources, built_in: tuple[dict[str, Macro], dict[str, Macro]] | None = None
+    ) -> None:
         self._everywhere, self._in_formulas = built_in or (
             _built_in("everywhere.sty"),
             _built_in("mathematics.sty"),
         )
+        self.sources = sources
         self.macros: dict[str, Macro] = {}
         self.notices: list[Notice] = []
         self.files: list[Path] = []
@@ -48,8 +45,8 @@ class Expander:
             bool
         ] = []  # For each open conditional, whether its other branch is skipped.
         self._runaways: set[str] = set()
-        # All that a call leads to stands at its place, and is charged to the macro that the author wrote there.
-        self._work: dict[Place, tuple[str, int]] = {}
+        # All that a call leads to stands at its span, and is charged to the macro that the author wrote there.
+        self._work: dict[tuple[Source, int], tuple[str, int]] = {}
         self._is_global, self._previous, self._expanded, self._bytes = False, "", 0, 0
         self._primitives: dict[str, Callable[[Token], object]] = {
             r"\let": self._let,
@@ -92,20 +89,18 @@ class Expander:
         }
 
     def open(self, path: Path) -> None:
-        text = load(path)
+        source = self.sources.load(path)
         self.files.append(path)
-        self._bytes += len(text)
+        self._bytes += len(source.text)
         if len(self.files) > MOST_INCLUDED or self._bytes > MOST_BYTES:
             raise InputError(
                 f"{path}: a document may include {MOST_INCLUDED:,} files, of {MOST_BYTES:,} bytes in all"
             )
-        self.stream.enter(
-            tokenize(text, str(path), path.suffix in (".sty", ".cls")), path.resolve()
-        )
+        self.stream.enter(tokenize(source, path.suffix in (".sty", ".cls")), path.resolve())
 
-    def forget(self, place: Place) -> None:
-        """A new call may stand at this place, as those of one comment all do."""
-        self._work.pop(place, None)
+    def forget(self, span: Span) -> None:
+        """A new call may stand at this span, as those of one comment all do."""
+        self._work.pop(span[:2], None)
 
     def restart(self) -> None:
         """Keep the definitions so far, and nothing else."""
@@ -166,19 +161,19 @@ class Expander:
         )
 
     def _call(self, macro: Macro, token: Token) -> None:
-        name, work = self._work.get(token.place, (token.text, 0))
+        name, work = self._work.get(token.span[:2], (token.text, 0))
         endless = f"{name} expands without end, or to over {LONGEST_EXPANSION:,} tokens"
         if name in self._runaways:
-            self.stream.push([Token(FAULT + endless, token.place)])
+            self.stream.push([Token(FAULT + endless, token.span)])
             return
-        body = macro.expand(self.stream, token.place)
+        body = macro.expand(self.stream, token.span)
         self.stream.push(body)
         self._spend(len(body) + 1, token)
-        self._work[token.place] = name, (work := work + 1 + len(macro.body) + len(body) // 4)
+        self._work[token.span[:2]] = name, (work := work + 1 + len(macro.body) + len(body) // 4)
         if work > LONGEST_EXPANSION:
             self._runaways.add(name)
             self.stream.push(
-                [t for t in dict.fromkeys(self.stream.abandon()) if t.place != token.place]
+                [t for t in dict.fromkeys(self.stream.abandon()) if t.span[:2] != token.span[:2]]
             )
             self._give_up(token, endless)
 
@@ -186,12 +181,12 @@ class Expander:
         self._expanded += tokens
         if self._expanded > (limit := MOST_EXPANDED + MOST_EXPANDED_PER_BYTE * self._bytes):
             raise InputError(
-                f"{token.place}: the macros up to {token.text} expand to over {limit:,} tokens"
+                f"{token.span}: the macros up to {token.text} expand to over {limit:,} tokens"
             )
 
     def _give_up(self, token: Token, message: str) -> None:
-        self.notices.append(Notice(token.place, message))
-        self.stream.push([Token(FAULT + message, token.place)])
+        self.notices.append(Notice(token.span, message))
+        self.stream.push([Token(FAULT + message, token.span)])
 
     def _track_scope(self, text: str) -> None:
         if text == "{":
@@ -220,7 +215,7 @@ class Expander:
 
     def _define(self, token: Token) -> None:
         self._is_global |= token.text in (r"\gdef", r"\xdef")
-        for name, macro in DEFINERS[token.text](self.stream, token.place):
+        for name, macro in DEFINERS[token.text](self.stream, token.span):
             if token.text in (r"\edef", r"\xdef"):
                 macro = Macro(
                     [t._replace(is_primitive=False) for t in self.expand(macro.body, False)],
@@ -237,7 +232,7 @@ class Expander:
             macro = None if model.is_primitive else self.macros.get(model.text)
             if macro is not None and model.text + " sized" in self.macros:
                 self._assign(name + " sized", self.macros[model.text + " sized"])
-                macro = Macro([Token(name + " sized", model.place)], macro.parameters)
+                macro = Macro([Token(name + " sized", model.span)], macro.parameters)
             macro = macro or self._in_formulas.get(model.text) or self._everywhere.get(model.text)
             is_erased = model.text in (r"\undefined", r"\@undefined", r"\relax")
             self._assign(
@@ -266,7 +261,7 @@ class Expander:
 
     def _csname(self, token: Token) -> None:
         name = text_of(self.expand(self.stream.until([r"\endcsname"]), False))
-        self.stream.push([Token("\\" + name, token.place)])
+        self.stream.push([Token("\\" + name, token.span)])
 
     def _no_expand(self, _: Token) -> None:
         self.stream.push(
@@ -306,7 +301,7 @@ class Expander:
             self._choose(first == second)
         else:
             self.stream.push(
-                [Token(rf"{FAULT}the test of this \ifthenelse is not understood", token.place)]
+                [Token(rf"{FAULT}the test of this \ifthenelse is not understood", token.span)]
             )
 
     def _environment(self, token: Token) -> None:
@@ -314,20 +309,20 @@ class Expander:
             [
                 Token(
                     f"{token.text}{{{text_of(self.expand(self.stream.argument(), False))}}}",
-                    token.place,
+                    token.span,
                 )
             ]
         )
 
     def _find(self, names: Sequence[str], token: Token) -> Path | None:
-        folders = [self.folder, *([Path(token.place.file).parent] if token.place.file else [])]
+        folders = [self.folder, *([Path(token.span.file).parent] if token.span.file else [])]
         try:
             return next(
                 (
                     folder / name
                     for folder in folders
                     for name in names
-                    if (folder / name).is_file()
+                    if self.sources.exists(folder / name)
                 ),
                 None,
             )
@@ -351,12 +346,12 @@ class Expander:
         if path is None:
             self.notices.append(
                 Notice(
-                    token.place, f"the file {name} was not found, so its displays are not checked"
+                    token.span, f"the file {name} was not found, so its displays are not checked"
                 )
             )
         elif path.resolve() in self.stream.open_files:
             self.notices.append(
-                Notice(token.place, f"{name} includes itself; the cycle is not followed")
+                Notice(token.span, f"{name} includes itself; the cycle is not followed")
             )
         elif path.resolve() not in self.passed_over:
             self.open(path)
@@ -376,9 +371,12 @@ def _is_conditional(text: str) -> bool:
 
 @cache
 def _built_in(name: str) -> dict[str, Macro]:
-    expander = Expander(({}, {}))
+    expander = Expander(Sources(), ({}, {}))
     expander.expand(
-        tokenize(resources.files(__package__).joinpath(name).read_text("utf-8"), at_is_letter=True),
+        tokenize(
+            Source(resources.files(__package__).joinpath(name).read_text("utf-8")),
+            at_is_letter=True,
+        ),
         False,
     )
     return expander.macros

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from theory.drafts.formulas.vocabulary import is_known
-from theory.drafts.latex.sources import Place, Token, at_place, text_of
+from theory.drafts.latex.lexer import Token, standing_at, text_of
+from theory.drafts.latex.spans import Span
 from theory.drafts.latex.stream import Stream, unbraced
 
 NO_VALUE, STARRED, UNSTARRED = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
@@ -18,11 +19,11 @@ class Parameter(NamedTuple):
     marks: Sequence[str] = ()
     default: Sequence[Token] | None = None
 
-    def take(self, stream: Stream, place: Place) -> list[list[Token]]:
+    def take(self, stream: Stream, span: Span) -> list[list[Token]]:
         missing = (
-            [Token(NO_VALUE, place)]
+            [Token(NO_VALUE, span)]
             if self.default is None
-            else [t._replace(place=place) for t in self.default]
+            else [t._replace(span=span, from_macro=True) for t in self.default]
         )
         match self.kind:
             case "m":
@@ -30,7 +31,7 @@ class Parameter(NamedTuple):
             case "o":
                 return [missing if (given := stream.optional(*self.marks)) is None else given]
             case "t":
-                return [[Token(STARRED if stream.accept(self.marks[0]) else UNSTARRED, place)]]
+                return [[Token(STARRED if stream.accept(self.marks[0]) else UNSTARRED, span)]]
             case "u":
                 return [unbraced(stream.until(self.marks))]
             case "e":
@@ -58,11 +59,12 @@ class Macro:
         default=False, compare=False
     )  # Made by \let from something that is not a macro.
 
-    def expand(self, stream: Stream, place: Place) -> list[Token]:
+    def expand(self, stream: Stream, span: Span) -> list[Token]:
         """The body stands where the macro was called, and each argument where it was written."""
         arguments = [
-            argument for parameter in self.parameters for argument in parameter.take(stream, place)
+            argument for parameter in self.parameters for argument in parameter.take(stream, span)
         ]
+        call = span.to(stream.last.span) if arguments and stream.last else span
         result, tokens = list[Token](), iter(self.body)
         for token in tokens:
             if (
@@ -71,7 +73,7 @@ class Macro:
             ):
                 result += arguments[int(token.text) - 1]
             else:
-                result.append(Token(token.text, place, token.is_primitive))
+                result.append(Token(token.text, call, True, token.is_primitive))
         return result
 
 
@@ -115,8 +117,8 @@ def _specified(stream: Stream) -> list[Parameter]:
 
 def _command(
     signature: Callable[[Stream], list[Parameter]],
-) -> Callable[[Stream, Place], Definitions]:
-    def define(stream: Stream, _: Place) -> Definitions:
+) -> Callable[[Stream, Span], Definitions]:
+    def define(stream: Stream, _: Span) -> Definitions:
         name, parameters = _name(stream), signature(stream)
         yield name, Macro(stream.argument(), parameters)
 
@@ -125,8 +127,8 @@ def _command(
 
 def _environment(
     signature: Callable[[Stream], list[Parameter]],
-) -> Callable[[Stream, Place], Definitions]:
-    def define(stream: Stream, _: Place) -> Definitions:
+) -> Callable[[Stream, Span], Definitions]:
+    def define(stream: Stream, _: Span) -> Definitions:
         name, parameters = _name(stream), signature(stream)
         yield rf"\begin{{{name}}}", Macro(stream.argument(), parameters)
         yield rf"\end{{{name}}}", Macro(stream.argument())
@@ -134,7 +136,7 @@ def _environment(
     return define
 
 
-def _def(stream: Stream, _: Place) -> Definitions:
+def _def(stream: Stream, _: Span) -> Definitions:
     name, *rest = [stream.word(), *(token.text for token in stream.until(["{"]))]
     groups: list[list[str]] = [[]]
     for at, text in enumerate(rest):
@@ -153,60 +155,60 @@ def _def(stream: Stream, _: Place) -> Definitions:
     )
 
 
-def _operator(stream: Stream, place: Place) -> Definitions:
+def _operator(stream: Stream, span: Span) -> Definitions:
     name = _name(stream)
     yield (
         name,
         Macro(
             [
-                Token(r"\operatorname", place, True),
-                Token("{", place),
+                Token(r"\operatorname", span, is_primitive=True),
+                Token("{", span),
                 *stream.argument(),
-                Token("}", place),
+                Token("}", span),
             ]
         ),
     )
 
 
-def _delimiter(has_body: bool, has_ends: bool) -> Callable[[Stream, Place], Definitions]:
-    def define(stream: Stream, place: Place) -> Definitions:
+def _delimiter(has_body: bool, has_ends: bool) -> Callable[[Stream, Span], Definitions]:
+    def define(stream: Stream, span: Span) -> Definitions:
         name, parameters = _name(stream), _counted(stream) if has_body else [MANDATORY]
         before = stream.argument() if has_ends else []
-        left, right = (stream.argument() or at_place(".", place) for _ in "lr")
+        left, right = (stream.argument() or standing_at(".", span) for _ in "lr")
         after = stream.argument() if has_ends else []
-        inside = stream.argument() if has_body else at_place("#1", place)
+        inside = stream.argument() if has_body else standing_at("#1", span)
         body = [
             *before,
-            Token(r"\left", place, True),
+            Token(r"\left", span, is_primitive=True),
             *left,
             *inside,
-            Token(r"\right", place, True),
+            Token(r"\right", span, is_primitive=True),
             *right,
             *after,
         ]
         # The star and the size are taken first, by a macro that passes on to the real one.
         yield name + " sized", Macro(body, parameters)
-        yield name, Macro([Token(name + " sized", place)], [STAR, OPTIONAL])
+        yield name, Macro([Token(name + " sized", span)], [STAR, OPTIONAL])
 
     return define
 
 
-def _switch(stream: Stream, place: Place) -> Definitions:
+def _switch(stream: Stream, span: Span) -> Definitions:
     name = stream.word()
-    yield name, Macro([Token(r"\iffalse", place, True)], is_alias=True)
+    yield name, Macro([Token(r"\iffalse", span, is_primitive=True)], is_alias=True)
     for value in ("true", "false"):
-        yield f"\\{name[3:]}{value}", Macro(at_place(rf"\global\let{name}\if{value}", place))
+        yield f"\\{name[3:]}{value}", Macro(standing_at(rf"\global\let{name}\if{value}", span))
 
 
-def _alphabet(stream: Stream, place: Place) -> Definitions:
+def _alphabet(stream: Stream, span: Span) -> Definitions:
     """A font of the author's own stands in as the script font, which few papers use beside it."""
     name, *_ = (stream.word() for _ in range(5))
     if not is_known(name):
-        yield name, Macro([Token(r"\mathscr", place, True)])
+        yield name, Macro([Token(r"\mathscr", span, is_primitive=True)])
 
 
-def _glossary_entry(stream: Stream, place: Place) -> Definitions:
-    key, options, values = stream.word(), Stream([*stream.argument(), Token(",", place)]), {}
+def _glossary_entry(stream: Stream, span: Span) -> Definitions:
+    key, options, values = stream.word(), Stream([*stream.argument(), Token(",", span)]), {}
     while options.peek():
         option = options.until([","])
         at = next((at for at, token in enumerate(option) if token.text == "="), 0)
@@ -217,8 +219,8 @@ def _glossary_entry(stream: Stream, place: Place) -> Definitions:
 
 
 def _each(
-    names: str, define: Callable[[Stream, Place], Definitions]
-) -> dict[str, Callable[[Stream, Place], Definitions]]:
+    names: str, define: Callable[[Stream, Span], Definitions]
+) -> dict[str, Callable[[Stream, Span], Definitions]]:
     return {"\\" + name: define for name in names.split()}
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from theory.drafts.latex.sources import Token, text_of
+from theory.drafts.latex.lexer import Token, text_of
 
 
 class Stream:
     def __init__(self, tokens: Iterable[Token] = ()) -> None:
         self._sources: list[tuple[Iterator[Token], list[Token], object]] = []
         self._source, self._waiting, self._name = iter(tokens), list[Token](), object()
+
+        self.last: Token | None = None  # The latest token that was taken, and not just looked at.
 
     @property
     def open_files(self) -> list[object]:
@@ -24,11 +26,13 @@ class Stream:
     def next(self) -> Token | None:
         while not self._waiting:
             if (token := next(self._source, None)) is not None:
+                self.last = token
                 return token
             if not self._sources:
                 return None
             self._source, self._waiting, self._name = self._sources.pop()
-        return self._waiting.pop()
+        self.last = self._waiting.pop()
+        return self.last
 
     def push(self, tokens: Sequence[Token]) -> None:
         self._waiting += reversed(tokens)
@@ -40,8 +44,9 @@ class Stream:
 
     def peek(self) -> str:
         """The text of the next token that is not a space."""
-        token = self.solid()
+        last, token = self.last, self.solid()
         self._waiting += [token] if token else []
+        self.last = last
         return token.text if token else ""
 
     def solid(self) -> Token | None:

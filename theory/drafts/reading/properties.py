@@ -6,9 +6,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
+from theory.drafts.english.assumptions import COVERED, DIFFERENCES, INPUTS, LIPSCHITZ, SPLITS
 from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import Item, Listing, alone, plain_symbol
-from theory.drafts.formulas.words import COVERED, DIFFERENCES, INPUTS, LIPSCHITZ, SPLITS
 from theory.drafts.reading.ellipses import run_of
 from theory.drafts.reading.reader import Reader
 from theory.drafts.reading.shapes import LAW, OMEGA

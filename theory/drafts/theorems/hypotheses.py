@@ -5,7 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
-from theory.drafts.formulas.words import COVERED, DIFFERENCES, INPUTS, SPLITS
+from theory.drafts.english.assumptions import COVERED, DIFFERENCES, INPUTS, SPLITS
 from theory.drafts.reading.shapes import LAW
 from theory.drafts.theorems import guesses
 from theory.drafts.theorems.facts import Facts, Unfit, instances

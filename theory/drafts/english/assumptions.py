@@ -25,3 +25,20 @@ _WORD = re.compile(
 def words(text: str) -> list[str] | None:
     """The known words that make up the text, if it holds no others."""
     return None if _WORD.sub("", text).strip() else [_WORDS[word] for word in _WORD.findall(text)]
+
+
+_RUN = re.compile(
+    r"(?<=\s)(i\.i\.d\.|[a-z][-a-z]+)( (i\.i\.d\.|a(?= [a-z]{3})|[a-z][-a-z]+))*(?=[\s,;]|$)"
+)
+
+
+def with_words_as_text(comment: str) -> str:
+    """The comment with \\text round its words, as in `X_i are independent`."""
+    if r"\text" in comment or comment.strip() == "nothing":
+        return comment
+    return _RUN.sub(lambda run: rf"\text{{ {run[0]} }}" if _is_prose(run[0]) else run[0], comment)
+
+
+def _is_prose(run: str) -> bool:
+    is_long = any(re.fullmatch(r"(?=.*[aeou])[a-z]{5,}", word) for word in run.split())
+    return is_long or words(run) is not None

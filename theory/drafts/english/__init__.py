@@ -1,0 +1,1 @@
+"""All the English that the checker reads, as tables of phrases."""
