@@ -1,4 +1,4 @@
-"""Expands macros, follows conditionals and included files, and hands on the tokens that are left."""
+"""Expands macros, follows conditionals and included files, and hands on what is left."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from theory.drafts.latex.macros import DEFINERS, NO_VALUE, STARRED, Macro
 from theory.drafts.latex.sources import Sources
 from theory.drafts.latex.spans import Notice, Source, Span
 from theory.drafts.latex.stream import Stream, Unclosed
+from theory.drafts.latex.theorems import DECLARERS
 from theory.errors import InputError
 
 LONGEST_EXPANSION = 50_000  # Tokens from one macro call, with all that it calls.
@@ -36,6 +37,10 @@ class Expander:
         )
         self.sources = sources
         self.macros: dict[str, Macro] = {}
+        self.theorem_titles: dict[str, str] = {}  # Such as "Lemma" for the environment lem.
+        # The open environments of the author's own, and whether each is shown in the events.
+        self.environments: list[tuple[Token, bool]] = []
+        self.hidden: set[Token] = set()  # The beginnings of those that ended inside a formula.
         self.notices: list[Notice] = []
         self.files: list[Path] = []
         self.passed_over: set[Path] = set()
@@ -45,7 +50,7 @@ class Expander:
             bool
         ] = []  # For each open conditional, whether its other branch is skipped.
         self._runaways: set[str] = set()
-        # All that a call leads to stands at its span, and is charged to the macro that the author wrote there.
+        # All that a call leads to is charged to the macro that the author wrote at its span.
         self._work: dict[tuple[Source, int], tuple[str, int]] = {}
         self._is_global, self._previous, self._expanded, self._bytes = False, "", 0, 0
         self._primitives: dict[str, Callable[[Token], object]] = {
@@ -86,6 +91,7 @@ class Expander:
             ),
             **dict.fromkeys([r"\begin", r"\end"], self._environment),
             **dict.fromkeys(DEFINERS, self._define),
+            **dict.fromkeys(DECLARERS, self._declare_theorem),
         }
 
     def open(self, path: Path) -> None:
@@ -94,7 +100,8 @@ class Expander:
         self._bytes += len(source.text)
         if len(self.files) > MOST_INCLUDED or self._bytes > MOST_BYTES:
             raise InputError(
-                f"{path}: a document may include {MOST_INCLUDED:,} files, of {MOST_BYTES:,} bytes in all"
+                f"{path}: a document may include {MOST_INCLUDED:,} files, "
+                f"of {MOST_BYTES:,} bytes in all"
             )
         self.stream.enter(tokenize(source, path.suffix in (".sty", ".cls")), path.resolve())
 
@@ -122,7 +129,7 @@ class Expander:
             self.stream, self.in_formula, self._branches, self._scopes = outer
 
     def next(self) -> Token | None:
-        """The next token that is no macro. An environment comes as one token, such as `\\begin{align}`."""
+        """The next token that is no macro. `\\begin{align}` comes as one token."""
         while (token := self.stream.next()) is not None:
             if not (token.is_command and self._step(token)):
                 self._track_scope(token.text)
@@ -151,7 +158,7 @@ class Expander:
         return True
 
     def _meaning(self, token: Token | None) -> Macro | None:
-        if token is None or token.is_primitive:
+        if token is None or token.is_primitive or token.text in DECLARERS:
             return None
         name = token.text
         return (
@@ -167,6 +174,8 @@ class Expander:
             self.stream.push([Token(FAULT + endless, token.span)])
             return
         body = macro.expand(self.stream, token.span)
+        if token.text.startswith((r"\begin{", r"\end{")):
+            body = self._with_boundary(token, body)
         self.stream.push(body)
         self._spend(len(body) + 1, token)
         self._work[token.span[:2]] = name, (work := work + 1 + len(macro.body) + len(body) // 4)
@@ -176,6 +185,24 @@ class Expander:
                 [t for t in dict.fromkeys(self.stream.abandon()) if t.span[:2] != token.span[:2]]
             )
             self._give_up(token, endless)
+
+    def _with_boundary(self, token: Token, body: list[Token]) -> list[Token]:
+        boundary = token._replace(is_primitive=True)
+        if token.text.startswith(r"\begin"):
+            self.environments.append((boundary, not self.in_formula))
+            return body if self.in_formula else [boundary, *body]
+        if not self.environments:
+            return body
+        opening, is_shown = self.environments.pop()
+        if is_shown and self.in_formula:
+            self.hidden.add(opening)
+        return [*body, boundary] if is_shown else body
+
+    def _declare_theorem(self, token: Token) -> None:
+        names, title = DECLARERS[token.text](self.stream)
+        printed = [t for t in self.expand(title, False) if not t.is_command and t.text not in "{}"]
+        for name in names:
+            self.theorem_titles[name] = text_of(printed) or name[:1].upper() + name[1:]
 
     def _spend(self, tokens: int, token: Token) -> None:
         self._expanded += tokens
@@ -190,7 +217,7 @@ class Expander:
 
     def _track_scope(self, text: str) -> None:
         if text == "{":
-            # The argument of a command that we do not know may well be obeyed outside any group.
+            # The argument of an unknown command may well be obeyed outside any group.
             self._scopes.append(
                 None
                 if self._previous.startswith(("\\", "}", "]")) and self._previous != PARAGRAPH

@@ -13,7 +13,7 @@ NO_VALUE, STARRED, UNSTARRED = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
 
 
 class Parameter(NamedTuple):
-    """In the letters of xparse: mandatory, optional, token, embellishments, until; and `l` for text to skip."""
+    """In xparse's letters: mandatory, optional, token, embellishments, until; `l` is skipped."""
 
     kind: str
     marks: Sequence[str] = ()

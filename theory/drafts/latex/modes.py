@@ -70,6 +70,30 @@ def events(expander: Expander, path: Path) -> Iterator[Event]:
     """All that TeX would set of a file, in order. A comment inside a display comes before it."""
     expander.folder = path.parent
     expander.open(path)
+    return _without_formula_wrappers(expander, _events(expander))
+
+
+def _without_formula_wrappers(expander: Expander, found: Iterator[Event]) -> Iterator[Event]:
+    """The events, less the two ends of each environment that the author wrapped round a formula."""
+    held: list[Event] = []
+    endings: list[str] = []
+    for event in found:
+        if isinstance(event, Token) and event.text in endings:
+            endings.remove(event.text)
+        elif isinstance(event, Stretch) or not expander.environments:
+            for earlier in held:
+                if isinstance(earlier, Token) and earlier in expander.hidden:
+                    endings.append(earlier.text.replace("begin", "end", 1))
+                else:
+                    yield earlier
+            held.clear()
+            yield event
+        else:
+            held.append(event)
+    yield from held
+
+
+def _events(expander: Expander) -> Iterator[Event]:
     while (token := _next(expander)) is not None and token.text != r"\end{document}":
         if token.is_comment:
             yield _comment(expander, token)

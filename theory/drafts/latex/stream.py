@@ -102,3 +102,20 @@ def unbraced(tokens: list[Token]) -> list[Token]:
         if not depth:
             return tokens[1:-1] if at and at == len(tokens) - 1 else tokens
     return tokens
+
+
+def key_values(tokens: Sequence[Token]) -> dict[str, list[Token]]:
+    """The values of a list such as `name=Lemma, numbered`."""
+    items = Stream([*tokens, Token(",")])
+    values = {}
+    while items.peek() not in ("", "}"):
+        item = items.until([","])
+        at = next((at for at, token in enumerate(item) if token.text == "="), len(item))
+        values[text_of(item[:at])] = unbraced(stripped(item[at + 1 :]))
+    return values
+
+
+def stripped(tokens: list[Token]) -> list[Token]:
+    """The tokens without the spaces at either end."""
+    solid = [at for at, token in enumerate(tokens) if token.text != " "]
+    return tokens[solid[0] : solid[-1] + 1] if solid else []
