@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn, final
+from typing import NamedTuple, NoReturn, final
 from weakref import WeakKeyDictionary
 
 from theory.errors import ProofError, TooHard
@@ -13,9 +13,10 @@ from theory.logic.kernel.arithmetic import Effort, entails
 from theory.logic.kernel.derivatives import mean_value_formula
 from theory.logic.kernel.fractions import identity_conditions
 from theory.logic.kernel.intervals import holds_on
-from theory.logic.terms.core import EQ, IMPLIES, Const, Number, Term, Var, resort, substitute
+from theory.logic.kernel.sorting import check_formula
+from theory.logic.terms.core import EQ, IMPLIES, Const, Number, Term, Var, apply, resort, substitute
 from theory.logic.terms.language import FORALL, ForAll, implication
-from theory.logic.terms.sorts import BOOL, Sort
+from theory.logic.terms.sorts import Sort, checked_sort
 
 
 class _Sequent(NamedTuple):
@@ -66,30 +67,40 @@ class Theorem:
 
 
 _RECORDS: WeakKeyDictionary[Theorem, _Sequent] = WeakKeyDictionary()
-_FORMULAS = {
-    name: entry.formula for name, entry in AXIOMS.items()
-}  # A frozen dataclass can still be edited.
+# A copy, since a frozen dataclass can still be edited.
+_FORMULAS = {name: entry.formula for name, entry in AXIOMS.items()}
 
 
 def _read(theorem: Theorem) -> _Sequent:
-    if type(theorem) is not Theorem or theorem not in _RECORDS:
+    if type(theorem) is not Theorem or (record := _RECORDS.get(theorem)) is None:
         raise ProofError("this object is not a theorem of the kernel")
-    return _RECORDS[theorem]
+    return record
 
 
-def _derive(claim: Term, *premises: Theorem, **changes: frozenset[Any]) -> Theorem:
-    """A theorem that rests on all that its premises rest on, but for the fields in `changes`."""
-    if not isinstance(claim, Term) or claim.sort != BOOL or claim.loose:
-        raise ProofError(f"{claim} is not a formula")
-    hypotheses, axioms, lemmas = frozenset[Term](), frozenset[str](), frozenset[str]()
+def _derive(
+    claim: Term,
+    *premises: Theorem,
+    hypotheses: frozenset[Term] | None = None,
+    axioms: frozenset[str] = frozenset(),
+    lemmas: frozenset[str] | None = None,
+) -> Theorem:
+    """A theorem that rests on all that its premises rest on, and on the `axioms`.
+
+    Any `hypotheses` or `lemmas` stand in place of those of the premises.
+    """
+    check_formula(claim)
+    assumed: frozenset[Term] = frozenset()
+    cited: frozenset[str] = frozenset()
     for record in map(_read, premises):
-        hypotheses, axioms, lemmas = (
-            hypotheses | record.hypotheses,
-            axioms | record.axioms,
-            lemmas | record.lemmas,
-        )
-    theorem, record = object.__new__(Theorem), _Sequent(hypotheses, claim, axioms, lemmas)
-    _RECORDS[theorem] = record._replace(**changes) if changes else record  # type: ignore[arg-type]
+        assumed |= record.hypotheses
+        axioms |= record.axioms
+        cited |= record.lemmas
+    if hypotheses is not None:
+        assumed = hypotheses
+        for hypothesis in hypotheses:
+            check_formula(hypothesis)
+    theorem = object.__new__(Theorem)
+    _RECORDS[theorem] = _Sequent(assumed, claim, axioms, cited if lemmas is None else lemmas)
     return theorem
 
 
@@ -145,19 +156,21 @@ def generalize(variable: Var, premise: Theorem) -> Theorem:
 def specialize(premise: Theorem, value: Term) -> Theorem:
     """From ∀x. p(x) conclude p(t)."""
     (predicate,) = _operands(premise, FORALL)
-    return _derive(predicate(value), premise)
+    return _derive(apply(predicate, value), premise)
 
 
 def instantiate(premise: Theorem, values: Mapping[Var, Term]) -> Theorem:
     """From Γ ⊢ p conclude the same with terms put for free variables, in Γ too."""
-    (hypotheses, claim, *_), fixed = _read(premise), dict(values)
+    hypotheses, claim, *_ = _read(premise)
+    fixed = dict(values)
     changed = [h if h.free.isdisjoint(fixed) else substitute(h, fixed) for h in hypotheses]
     return _derive(substitute(claim, fixed), premise, hypotheses=frozenset(changed))
 
 
 def instantiate_sorts(premise: Theorem, sorts: Mapping[Sort, Sort]) -> Theorem:
     """From Γ ⊢ p conclude the same with sorts put for sort variables, in Γ too."""
-    (hypotheses, claim, *_), fixed = _read(premise), dict(sorts)
+    hypotheses, claim, *_ = _read(premise)
+    fixed = {checked_sort(old): checked_sort(new) for old, new in sorts.items()}
     return _derive(
         resort(claim, fixed), premise, hypotheses=frozenset(resort(h, fixed) for h in hypotheses)
     )
@@ -171,13 +184,13 @@ def reflexivity(term: Term) -> Theorem:
 def rewrite(equation: Theorem, predicate: Term, premise: Theorem) -> Theorem:
     """From a = b and p(a) conclude p(b)."""
     left, right = _operands(equation, EQ)
-    if not isinstance(predicate, Term) or predicate(left) != _read(premise).claim:
+    if apply(predicate, left) != _read(premise).claim:
         raise ProofError(f"{premise.claim} is not {predicate} at {left}")
-    return _derive(predicate(right), equation, premise)
+    return _derive(apply(predicate, right), equation, premise)
 
 
 def arithmetic(claim: Term, *premises: Theorem, effort: Effort = Effort.NORMAL) -> Theorem:
-    """Conclude what follows from the premises by propositional logic and real and integer arithmetic."""
+    """Conclude what follows by propositional logic and real and integer arithmetic."""
     conclusion = _derive(claim, *premises)
     answer = entails([_read(premise).claim for premise in premises], claim, effort)
     if answer is not True:
@@ -186,7 +199,7 @@ def arithmetic(claim: Term, *premises: Theorem, effort: Effort = Effort.NORMAL) 
 
 
 def field(left: Term, right: Term) -> Theorem:
-    """⊢ d ≠ 0 → ... → left = right, for the same rational function written in two ways with the divisors d."""
+    """⊢ d ≠ 0 → ... → left = right, for two forms of one rational function, with divisors d."""
     return _derive(
         implication([divisor.ne(0) for divisor in identity_conditions(left, right)], left.eq(right))
     )

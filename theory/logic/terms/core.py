@@ -13,16 +13,19 @@ from functools import lru_cache
 from typing import NoReturn, TypeAlias
 
 from theory.errors import ProofError
-from theory.logic.terms.sorts import ALPHA, BOOL, REAL, Sort, function
+from theory.logic.terms.sorts import ALPHA, BOOL, REAL, Sort, checked_sort, function
 
 Operand: TypeAlias = "Term | int | Fraction"
 
 
 class Term:
-    """Python's operators build terms, except `==`, which compares them: an equation is `a.eq(b)`."""
+    """Python's operators build terms, but `==` compares them: an equation is `a.eq(b)`."""
 
-    __slots__ = ("_hash", "_key", "free", "loose", "sort")
+    __slots__ = ("_hash", "_key", "free", "is_checked", "loose", "operands", "operator", "sort")
     sort: Sort
+    operator: Const | None  # The declared constant at the head of the term.
+    operands: tuple[Term, ...]
+    is_checked: bool  # Whether the kernel has confirmed the sorts of all its parts.
     free: frozenset[Var]
     loose: int  # How many enclosing binders the term needs.
     _key: object
@@ -54,16 +57,6 @@ class Term:
     def __call__(self, *arguments: Operand) -> Term:
         return _apply(self, tuple(map(as_term, arguments)))
 
-    @property
-    def operator(self) -> Const | None:
-        """The declared constant at the head of this term."""
-        head = self.head if isinstance(self, App) else self
-        return head.declared if isinstance(head, Const) else None
-
-    @property
-    def operands(self) -> tuple[Term, ...]:
-        return self.arguments if isinstance(self, App) else ()
-
     # fmt: off
     def __add__(self, other: Operand) -> Term: return ADD(self, other)
     def __radd__(self, other: Operand) -> Term: return ADD(other, self)
@@ -91,7 +84,7 @@ class Term:
 def _fill(term: Term, **fields: object) -> None:
     if hasattr(term, "sort"):
         raise AttributeError("terms are immutable")
-    for name, value in fields.items():
+    for name, value in ({"operator": None, "operands": (), "is_checked": False} | fields).items():
         object.__setattr__(term, name, value)
 
 
@@ -103,13 +96,10 @@ class Var(Term):
     subscripts: int
 
     def __init__(self, name: str, sort: Sort = REAL, subscripts: int = 0) -> None:
-        if not isinstance(sort, Sort):
-            raise ProofError(f"{sort!r} is not a sort")
-        name, subscripts = (
-            str(name),
-            int(subscripts),
-        )  # A subclass, such as a parser's token, has its own equality.
-        key, digest = ("var", name, sort, subscripts), zlib.crc32(name.encode())
+        name = str(name)  # A subclass, such as a parser's token, has its own equality.
+        subscripts = int(subscripts)
+        key = ("var", name, checked_sort(sort), subscripts)
+        digest = zlib.crc32(name.encode())
         _fill(self, name=name, sort=sort, subscripts=subscripts, loose=0, _key=key, _hash=digest)
         object.__setattr__(self, "free", frozenset([self]))
 
@@ -126,9 +116,8 @@ class Number(Term):
     def __init__(self, value: int | Fraction) -> None:
         if type(value) not in (int, Fraction):
             raise ProofError(f"a number in a term must be exact, not {value!r}")
-        exact = Fraction(
-            int(value.numerator), int(value.denominator)
-        )  # NumPy's integers would overflow.
+        # NumPy's integers would overflow.
+        exact = Fraction(int(value.numerator), int(value.denominator))
         _fill(
             self, value=exact, sort=REAL, free=frozenset(), loose=0, _key=exact, _hash=hash(exact)
         )
@@ -148,7 +137,8 @@ class Const(Term):
 
     def __init__(self, name: str, meaning: Sort | Term) -> None:
         """Declare a primitive of the given sort, or a name for the given closed term."""
-        sort, body = (meaning.sort, meaning) if isinstance(meaning, Term) else (meaning, None)
+        body = meaning if isinstance(meaning, Term) else None
+        sort = checked_sort(meaning) if body is None else body.sort
         if body is not None:
             used = {variable for part in subterms(body) for variable in part.sort.variables()}
             if body.free or body.loose or not used <= sort.variables():
@@ -166,15 +156,16 @@ class Const(Term):
 
     def at(self, sort: Sort) -> Const:
         """The instance of this constant that has the given sort."""
-        if sort == self.sort:
+        if sort is self.sort:
             return self
-        if not self.declared.sort.match(sort, {}):
+        if not self.declared.sort.match(checked_sort(sort), {}):
             raise ProofError(f"{self} has sort {self.declared.sort}, not {sort}")
         return _constant(
             object.__new__(Const), self.name, sort, self.declared, self._body, self._identity
         )
 
     def __call__(self, *arguments: Operand) -> Term:
+        """The instance that fits the arguments, applied to them. See also `apply`."""
         terms = tuple(map(as_term, arguments))
         return _apply(_instance_for(self, tuple([term.sort for term in terms])), terms)
 
@@ -196,8 +187,8 @@ def _constant(
     new: Const, name: str, sort: Sort, declared: Const, body: Term | None, mark: object
 ) -> Const:
     _fill(
-        new, name=name, sort=sort, declared=declared, free=frozenset(), loose=0,
-        _body=body, _identity=mark, _key=(mark, sort), _hash=zlib.crc32(name.encode()) + 1,
+        new, name=name, sort=sort, declared=declared, operator=declared, free=frozenset(),
+        loose=0, _body=body, _identity=mark, _key=(mark, sort), _hash=zlib.crc32(name.encode()) + 1,
     )  # fmt: skip
     return new
 
@@ -263,17 +254,29 @@ def _bound(level: int, sort: Sort) -> Term:
 
 
 def _lambda(new: Lambda, variable: Var, body: Term) -> Lambda:
-    short, contracted = contract(body), None
+    short = contract(body)
+    contracted = None
     if isinstance(short, App) and short.arguments[-1] == _bound(1, variable.sort):
         rest = _apply(short.head, short.arguments[:-1])
         contracted = None if _mentions(rest, 1) else _shift(rest, -1)
     key = ("lambda", variable.sort, body) if contracted is None else contracted._key  # noqa: SLF001
     _fill(
-        new, variable=variable, body=body, contracted=contracted, sort=function(variable.sort, body.sort),
-        free=body.free, loose=max(body.loose - 1, 0), _key=key,
+        new, variable=variable, body=body, contracted=contracted, free=body.free,
+        sort=function(variable.sort, body.sort), loose=max(body.loose - 1, 0), _key=key,
         _hash=hash((0, body) if contracted is None else contracted),
     )  # fmt: skip
     return new
+
+
+def apply(head: Term, *arguments: Operand) -> Term:
+    """head(arguments), with every sort left as it is.
+
+    Calling a constant may choose another instance of it. That suits one who writes a formula, but
+    a rule must not do it to part of a claim, since the hypotheses would keep the old sorts.
+    """
+    if not isinstance(head, Term):
+        raise ProofError(f"{head!r} is not a term")
+    return _apply(head, tuple(map(as_term, arguments)))
 
 
 def _apply(head: Term, arguments: tuple[Term, ...]) -> Term:
@@ -281,7 +284,7 @@ def _apply(head: Term, arguments: tuple[Term, ...]) -> Term:
         return head
     sort = head.sort
     for argument in arguments:
-        if not sort.is_function or sort.parts[0] != argument.sort:
+        if not sort.is_function or sort.parts[0] is not argument.sort:
             raise ProofError(
                 f"{head} of sort {head.sort} cannot take {argument} of sort {argument.sort}"
             )
@@ -293,20 +296,29 @@ def _apply(head: Term, arguments: tuple[Term, ...]) -> Term:
 
         return _apply(_walk(head.body, lambda t, depth: t.loose > depth, fill), arguments[1:])
     if isinstance(head, App):
-        arguments, head = head.arguments + arguments, head.head
-    free, loose = head.free, head.loose
+        return _application(head.head, head.arguments + arguments, sort)
+    return _application(head, arguments, sort)
+
+
+def _application(head: Term, arguments: tuple[Term, ...], sort: Sort) -> App:
+    free = head.free
+    loose = head.loose
     for argument in arguments:
-        free, loose = free | argument.free if argument.free else free, max(loose, argument.loose)
-    new, parts, put = (
-        App(),
-        (head, *arguments),
-        object.__setattr__,
-    )  # The hottest path, so without `_fill`.
+        if argument.free:
+            free = free | argument.free if free else argument.free
+        if argument.loose > loose:
+            loose = argument.loose
+    new = App()
+    parts = (head, *arguments)
+    put = object.__setattr__  # The hottest path, so without `_fill`.
     put(new, "head", head)
     put(new, "arguments", arguments)
+    put(new, "operator", head.operator)
+    put(new, "operands", arguments)
     put(new, "sort", sort)
     put(new, "free", free)
     put(new, "loose", loose)
+    put(new, "is_checked", False)
     put(new, "_key", parts)
     put(new, "_hash", hash(parts))
     return new
@@ -364,7 +376,9 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
     """Replace free variables, all at once."""
     table: dict[Term, Term] = {}
     for variable, value in values.items():
-        if not isinstance(variable, Var) or variable.sort != value.sort or value.loose:
+        if not (isinstance(variable, Var) and isinstance(value, Term)):
+            raise ProofError(f"cannot put {value!r} for {variable!r}")
+        if variable.sort is not value.sort or value.loose:
             raise ProofError(
                 f"cannot put {value} of sort {value.sort} for {variable} of sort {variable.sort}"
             )
@@ -375,7 +389,7 @@ def substitute(term: Term, values: Mapping[Var, Term]) -> Term:
 
 def resort(term: Term, sorts: Mapping[Sort, Sort]) -> Term:
     """Replace sort variables, all at once."""
-    if all(old == new for old, new in sorts.items()):
+    if all(old is new for old, new in sorts.items()):
         return term
     if isinstance(term, App):
         return _apply(resort(term.head, sorts), tuple([resort(a, sorts) for a in term.arguments]))
