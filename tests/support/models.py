@@ -1,4 +1,4 @@
-"""The meaning of a term in a small finite model, by plain enumeration. It shares no code with the kernel."""
+"""The meaning of a term in a finite model, by enumeration. It shares no code with the kernel."""
 
 import math
 import operator
@@ -56,7 +56,7 @@ def power(base, exponent):
 
 
 class Model:
-    """Sequences and sets of numbers are told apart on 1..window. `carriers` overrides what a sort ranges over."""
+    """Sequences and sets are told apart on 1..window. `carriers` sets what a sort ranges over."""
 
     def __init__(self, values=None, carriers=None, window=2, draw=None):
         self.values, self.carriers, self.window, self.draw = (

@@ -1,4 +1,4 @@
-"""Hypothesis looks for a finite model that breaks each axiom, and must find one for a false copy."""
+"""Hypothesis looks for a finite model that breaks each axiom, and must break a false copy."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -179,7 +179,7 @@ def constants(*terms):
 
 
 def test_rules_for_sup_and_expectation_ask_for_boundedness():
-    """Finite models cannot show that such a premise is missing, so each exception is argued here."""
+    """Finite models cannot show that such a premise is missing, so each exception is argued."""
     needs_none = {
         "sup-least": "its premise is an upper bound",
         "sup-of-values": "both sides are infinite together",

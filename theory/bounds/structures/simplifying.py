@@ -1,4 +1,4 @@
-"""Tidies a term as an author would. Plain functions propose each change, and the kernel confirms it."""
+"""Tidies a term as an author would. Functions propose each change, and the kernel confirms it."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence

@@ -1,4 +1,4 @@
-"""A SymPy relation as a step. It goes through LaTeX, so that both kinds of input are read by the same rules."""
+"""A SymPy relation as a step. It goes through LaTeX, so that one set of rules reads all input."""
 
 import re
 from typing import Any
@@ -13,8 +13,10 @@ from theory.printing.names import checked_symbol, spell
 from theory.printing.printer import Printer
 
 _PROPERTIES = {
-    "integer": r"{} \in \mathbb{{Z}}", "even": r"{} \text{{ even}}", "odd": r"{} \text{{ odd}}", "positive": "{} > 0",
-    "negative": "{} < 0", "nonnegative": r"{} \ge 0", "nonpositive": r"{} \le 0", "nonzero": r"{} \ne 0",
+    "integer": r"{} \in \mathbb{{Z}}", "even": r"{} \text{{ even}}",
+    "odd": r"{} \text{{ odd}}", "positive": "{} > 0",
+    "negative": "{} < 0", "nonnegative": r"{} \ge 0",
+    "nonpositive": r"{} \le 0", "nonzero": r"{} \ne 0",
 }  # fmt: skip
 
 
@@ -27,11 +29,13 @@ def as_latex(relation: Any) -> tuple[str, list[str]]:
     """The relation, and what SymPy assumes of its symbols."""
     if isinstance(relation, bool) or relation in (sympy.true, sympy.false):
         raise InputError(
-            f"SymPy has already reduced this to {relation}; build it with evaluate=False, or pass LaTeX"
+            f"SymPy has already reduced this to {relation}; build it with "
+            "evaluate=False, or pass LaTeX"
         )
     if not isinstance(relation, sympy.core.relational.Relational | sympy.And):
         raise InputError(
-            f"a step or an assumption must be LaTeX or a SymPy relation, not {type(relation).__name__}"
+            "a step or an assumption must be LaTeX or a SymPy relation, not "
+            f"{type(relation).__name__}"
         )
     symbols = sorted((s for s in relation.atoms(sympy.Symbol)), key=str)
     functions = sorted(

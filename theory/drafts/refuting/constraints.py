@@ -186,7 +186,10 @@ def meet(
 def definitions(
     constraints: Sequence[Constraint], fixed: set[Var], whole: set[Var]
 ) -> dict[Var, tuple[list[Var], Term]]:
-    """Equations such as ε = √(…), which are met by computing one side. Only a rounding defines one of the `whole`."""
+    """Equations such as ε = √(…), which are met by computing one side.
+
+    Only a rounding defines one of the `whole`.
+    """
     found: dict[Var, tuple[list[Var], Term]] = {}
     for constraint in constraints:
         for side, meaning in _orientations(constraint):
@@ -227,7 +230,7 @@ def _orientations(constraint: Constraint) -> list[tuple[Term, Term]]:
 
 
 def is_met_by(constraint: Constraint, known: Mapping[Var, tuple[Sequence[Var], Term]]) -> bool:
-    """Whether the equation is one of the definitions, and so holds wherever its two sides have a value."""
+    """Whether the equation is a definition, and so holds wherever its two sides have a value."""
     for side, meaning in _orientations(constraint):
         head = head_of(side)
         if (

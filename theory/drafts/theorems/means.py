@@ -84,7 +84,7 @@ class Normaliser:
     def __init__(
         self, facts: Facts, whole: Collection[Term] = (), opened: Collection[Term] = ()
     ) -> None:
-        """The terms in `whole` are left as they are. The symbols in `opened` are being replaced already."""
+        """The terms in `whole` stay as they are. The symbols in `opened` are being replaced."""
         self.facts, self.whole, self.opened = facts, whole, opened
 
     def __call__(self, term: Term) -> Theorem:

@@ -1,4 +1,4 @@
-"""Expectation, product laws and independence. Every integrand is bounded, so every expectation exists."""
+"""Expectation, product laws and independence. Every integrand is bounded, and so has a mean."""
 
 from theory.logic.axioms.axiom import A, Axiom, F, Y, c, f, g, i, k, n, p, t, x, y
 from theory.logic.terms.core import Lambda, Term, Var
@@ -109,7 +109,8 @@ H = Var("H", function(flips.sort, S.sort, REAL))
 sides = ProductLaw(n, Lambda(p, If(A(copy(p)), Given(D(p), A), Given(D(p), Lambda(x, ~A(x))))))
 tower = Axiom(
     "tower",
-    "The tower rule: given which of them lie in a set, independent coordinates are still independent.",
+    "The tower rule: given which of them lie in a set, independent "
+    "coordinates are still independent.",
     (
         ForAll(p, (P(x, D(p), A(x)) > 0) & (P(x, D(p), A(x)) < 1), within=Range(1, n)),
         jointly_bounded(H(flips, S), flips, S),
@@ -135,7 +136,8 @@ disjoint_blocks = Axiom(
 J = Var("J", function(S.sort, S.sort, REAL))
 exchange_coordinates = Axiom(
     "exchange-coordinates",
-    "Exchanging coordinates between two independent copies of a product law leaves the joint law unchanged.",
+    "Exchanging coordinates between two independent copies of a product "
+    "law leaves the joint law unchanged.",
     (jointly_bounded(J(S, copy), S, copy),),
     E(S, product, E(copy, product, J(S, copy))).eq(
         E(S, product, E(copy, product, J(exchanged(indices, S, copy), exchanged(indices, copy, S))))

@@ -30,7 +30,8 @@ subset_finite = Axiom(
 )
 listing = Axiom(
     "listing",
-    "A finite set of numbers has a whole number of members, and they can be listed in increasing order.",
+    "A finite set of numbers has a whole number of members, and they can "
+    "be listed in increasing order.",
     (Finite(numbers),),
     integer(size(numbers))
     & ForAll(

@@ -1,1 +1,1 @@
-"""The two-way bridge between the kernel's terms and SymPy. Nothing here is trusted with a verdict."""
+"""The two-way bridge between the kernel's terms and SymPy. It is not trusted with a verdict."""

@@ -16,6 +16,12 @@ from theory.logic.terms.core import ADD, NEGATE, Lambda, Number, Term, Var
 from theory.logic.terms.sorts import REAL, Sort, function
 
 _CONSTANTS = {sympy_class: constant for constant, sympy_class in (FUNCTIONS | RELATIONS).items()}
+_NAMED = {
+    sympy.pi: language.PI,
+    sympy.E: language.exp(1),
+    sympy.true: language.TRUE,
+    sympy.false: language.FALSE,
+}
 
 
 def from_sympy(expression: Any, variables: Iterable[Var] = ()) -> Term:
@@ -44,12 +50,8 @@ class _Reader:
             return Number(Fraction(int(node.p), int(node.q)))
         if isinstance(node, sympy.Float):
             return Number(Fraction(str(node)))
-        if node is sympy.pi:
-            return language.PI
-        if node is sympy.E:
-            return language.exp(1)
-        if node is sympy.true or node is sympy.false:
-            return language.TRUE if node else language.FALSE
+        if node in _NAMED:
+            return _NAMED[node]
         if isinstance(node, sympy.Symbol):
             return self.variable(node.name)
         if isinstance(node, sympy.Indexed):
@@ -57,6 +59,9 @@ class _Reader:
             return self.variable(node.base.name, indices, len(indices))(*indices)
         if isinstance(node, sympy.Lambda) and len(node.variables) == 1:
             return self.binding(node.variables[0], node.expr, sort)
+        return self.compound(node)
+
+    def compound(self, node: Any) -> Term:
         if isinstance(node, sympy.Sum | sympy.Product):
             *inner, (index, low, high) = node.limits
             body = node.func(node.function, *inner) if inner else node.function
@@ -93,7 +98,7 @@ class _Reader:
 
     def arithmetic(self, node: Any) -> Term:
         if isinstance(node, sympy.Mul | sympy.Pow):
-            # Factor by factor, since SymPy's own `fraction` would cancel the x/x that a user left standing.
+            # Factor by factor, since SymPy's `fraction` would cancel an x/x that a user wrote.
             factors = sympy.Mul.make_args(node)
             below = [f for f in factors if f.is_Pow and f.exp.is_Rational and f.exp < 0]
             if below:

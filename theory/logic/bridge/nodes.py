@@ -1,4 +1,4 @@
-"""SymPy classes for what SymPy lacks: sums over sets, sup, E, P, and the notions defined from them."""
+"""SymPy classes for what SymPy lacks: sums over sets, sup, E, P, and notions built on them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from theory.logic.terms.language import EXPECTATION, PROBABILITY, SUM, SUP
 
 
 class Node(sympy.Basic):  # type: ignore[misc]
-    """One of the kernel's constants, applied to its arguments. A bound variable is a `sympy.Lambda`."""
+    """A constant of the kernel, applied to arguments. A bound variable is a `sympy.Lambda`."""
 
     constant: ClassVar[Const]
 
@@ -54,7 +54,7 @@ class Holds(Call, Formula):
 
 
 class SetSum(Value):
-    """SetSum(A, Lambda(i, t)) is the sum of t over i in A. `doit` adds it up once A is a FiniteSet."""
+    """SetSum(A, Lambda(i, t)) is the sum of t over i in A. `doit` adds up a FiniteSet."""
 
     constant = SUM
 

@@ -21,8 +21,10 @@ FUNCTIONS: dict[Const, Any] = {
     core.ADD: sympy.Add, core.MULTIPLY: sympy.Mul, core.POWER: sympy.Pow,
     core.AND: sympy.And, core.OR: sympy.Or, core.NOT: sympy.Not, core.IMPLIES: sympy.Implies,
     language.exp: sympy.exp, language.ln: sympy.log, language.floor: sympy.floor,
-    language.ceil: sympy.ceiling, language.factorial: sympy.factorial, language.binomial: sympy.binomial,
-    language.sinh: sympy.sinh, language.cosh: sympy.cosh, language.tanh: sympy.tanh, language.signum: sympy.sign,
+    language.ceil: sympy.ceiling, language.factorial: sympy.factorial,
+    language.binomial: sympy.binomial,
+    language.sinh: sympy.sinh, language.cosh: sympy.cosh,
+    language.tanh: sympy.tanh, language.signum: sympy.sign,
     language.Abs: sympy.Abs, language.Min: sympy.Min, language.Max: sympy.Max,
 }  # fmt: skip
 _SPELLED_OUT: dict[Const, Callable[..., Any]] = {
@@ -54,7 +56,7 @@ def _gives_numbers(variable: Var) -> bool:
 
 
 def to_sympy(term: Term) -> Any:
-    """The same value in SymPy, which may simplify it. A relation stays a relation, even a trivial one."""
+    """The same value in SymPy, which may simplify it. Even a trivial relation stays one."""
     return _convert(term, frozenset())
 
 

@@ -1,4 +1,4 @@
-"""The decision procedure for quantifier-free arithmetic: z3, with everything else as opaque atoms."""
+"""The decision procedure for quantifier-free arithmetic: z3, with all else as opaque atoms."""
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
@@ -105,7 +105,7 @@ class Script:
     """An SMT-LIB script. Its names are generated, so no text of the user's reaches z3.
 
     Atoms of other sorts than real and bool become reals: only equality can be asked of them.
-    Without `exact`, integers are reals that differ by at least 1 when compared, which z3 can decide.
+    Without `exact`, integers are reals that differ by at least 1 when compared. z3 can decide that.
     """
 
     def __init__(self, integers: set[Term], exact: bool) -> None:
@@ -132,7 +132,8 @@ class Script:
     def translate(self, term: Term, sort: str) -> str:
         operator, operands = term.operator, term.operands
         if isinstance(term, Number):
-            size = f"(/ {fmpz(abs(term.value.numerator))}.0 {fmpz(term.value.denominator)}.0)"  # Of any length.
+            # FLINT prints integers of any length.
+            size = f"(/ {fmpz(abs(term.value.numerator))}.0 {fmpz(term.value.denominator)}.0)"
             return f"(- {size})" if term.value < 0 else size
         if operator is None or is_atom(term):
             whole = self.exact and term in self.integers
@@ -154,7 +155,7 @@ class Script:
         return f"({_OPERATORS[operator]} {' '.join(map(self.name, operands))})"
 
     def power(self, base: Term, exponent: Fraction) -> str:
-        """Nothing is known of a fractional power of a negative number, or of a negative power of 0."""
+        """Nothing is known of a fractional power of a negative number, or a negative one of 0."""
         value, count = self.name(base), abs(exponent.numerator)
         if exponent.denominator == 1 and exponent >= 0:
             return _repeated(value, count)
@@ -279,7 +280,10 @@ def script_for(formulas: Sequence[Term], exact: bool) -> Script:
 
 
 def entails(premises: Sequence[Term], claim: Term, effort: Effort) -> bool | None:
-    """True only if no values of the atoms make the premises true and the claim false. None if z3 gives up."""
+    """True only if no values of the atoms make the premises true and the claim false.
+
+    None if z3 gives up.
+    """
     gave_up = False
     for exact in (False, True):
         script = script_for([*premises, core.NOT(claim)], exact)

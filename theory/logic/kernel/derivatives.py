@@ -15,6 +15,7 @@ from theory.logic.terms.core import (
     Number,
     Term,
     Var,
+    apply,
 )
 from theory.logic.terms.language import TRUE, Exists, ForAll, exp, implication, ln, sqrt
 
@@ -28,50 +29,77 @@ class Derivative(NamedTuple):
 
 
 def _times(a: Term, b: Term) -> Term:
-    return ZERO if ZERO in (a, b) else b if a == ONE else a if b == ONE else a * b
+    if ZERO in (a, b):
+        return ZERO
+    if a == ONE:
+        return b
+    return a if b == ONE else a * b
 
 
 def _plus(a: Term, b: Term) -> Term:
-    return b if a == ZERO else a if b == ZERO else a + b
+    if a == ZERO:
+        return b
+    return a if b == ZERO else a + b
 
 
 def derivative(term: Term, x: Var) -> Derivative:
-    continuous, smooth = list[Term](), list[Term]()
+    by_x = _Differentiator(x)
+    return Derivative(by_x.d(term), by_x.continuous, by_x.smooth)
 
-    def d(term: Term) -> Term:
-        if x not in term.free or term == x:
-            return ONE if term == x else ZERO
-        operator, (u, v) = term.operator, (*term.operands, ZERO, ZERO)[:2]
-        if operator is ADD:
-            return _plus(d(u), d(v))
-        if operator is SUBTRACT:
-            return _plus(d(u), d(-v))
-        if operator is NEGATE:
-            return -d(u)
-        if operator is MULTIPLY:
-            return _plus(_times(d(u), v), _times(u, d(v)))
-        if operator is DIVIDE:
-            continuous.append(v.ne(0))
-            return _plus(_times(d(u), 1 / v), _times(-u / v**2, d(v)))
-        if operator is exp:
-            return _times(d(u), term)
-        if operator is ln:
-            continuous.append(u > 0)
-            return d(u) / u
-        if operator is sqrt:
-            continuous.append(u >= 0)
-            smooth.append(u > 0)
-            return d(u) / (2 * term)
-        if operator is not POWER:
-            raise ProofError(f"{term} is not an elementary function of {x}")
+
+class _Differentiator:
+    """Differentiates by x, and gathers the conditions on the way."""
+
+    def __init__(self, x: Var) -> None:
+        self.x = x
+        self.continuous: list[Term] = []
+        self.smooth: list[Term] = []
+
+    def d(self, term: Term) -> Term:
+        if self.x not in term.free:
+            return ZERO
+        if term == self.x:
+            return ONE
+        if term.operator in (NEGATE, exp, ln, sqrt):
+            return self._of_function(term)
+        if term.operator in (ADD, SUBTRACT, MULTIPLY, DIVIDE):
+            return self._of_operation(term)
+        if term.operator is POWER:
+            return self._of_power(term)
+        raise ProofError(f"{term} is not an elementary function of {self.x}")
+
+    def _of_function(self, term: Term) -> Term:
+        (u,) = term.operands
+        if term.operator is NEGATE:
+            return -self.d(u)
+        if term.operator is exp:
+            return _times(self.d(u), term)
+        if term.operator is ln:
+            self.continuous.append(u > 0)
+            return self.d(u) / u
+        self.continuous.append(u >= 0)
+        self.smooth.append(u > 0)
+        return self.d(u) / (2 * term)
+
+    def _of_operation(self, term: Term) -> Term:
+        u, v = term.operands
+        if term.operator is ADD:
+            return _plus(self.d(u), self.d(v))
+        if term.operator is SUBTRACT:
+            return _plus(self.d(u), self.d(-v))
+        if term.operator is MULTIPLY:
+            return _plus(_times(self.d(u), v), _times(u, self.d(v)))
+        self.continuous.append(v.ne(0))
+        return _plus(_times(self.d(u), 1 / v), _times(-u / v**2, self.d(v)))
+
+    def _of_power(self, term: Term) -> Term:
+        u, v = term.operands
         count = rational(v)
         if count is not None and count.denominator == 1 and count >= 1:
-            return _times(_times(v, u ** Number(count - 1)), d(u))
-        continuous.append(u > 0 if x in v.free else (u > 0) | ((u >= 0) & (v > 0)))
-        smooth.append(u > 0)
-        return _times(term, _plus(_times(d(v), ln(u)), _times(v / u, d(u))))
-
-    return Derivative(d(term), continuous, smooth)
+            return _times(_times(v, u ** Number(count - 1)), self.d(u))
+        self.continuous.append(u > 0 if self.x in v.free else (u > 0) | ((u >= 0) & (v > 0)))
+        self.smooth.append(u > 0)
+        return _times(term, _plus(_times(self.d(v), ln(u)), _times(v / u, self.d(u))))
 
 
 def _all_of(conditions: list[Term]) -> Term:
@@ -79,23 +107,20 @@ def _all_of(conditions: list[Term]) -> Term:
 
 
 def mean_value_formula(function: Term) -> Term:
-    """∀a, b. a < b → continuous on [a, b] → smooth on (a, b) → ∃x in (a, b). f(b) − f(a) = f'(x)(b − a)."""
+    """∀a, b. a < b → conditions → ∃x in (a, b). f(b) − f(a) = f'(x)(b − a).
+
+    The conditions are that f is continuous on [a, b] and smooth on (a, b).
+    """
     a, b, x = (Var(name + "§d") for name in "abx")
     if {a, b, x} & function.free:
         raise ProofError(f"{function} uses a reserved name")
-    slope, continuous, smooth = derivative(function(x), x)
+    slope, continuous, smooth = derivative(apply(function, x), x)
     inside = (a < x) & (x < b)
     premises = [
         a < b,
         ForAll(x, ((a <= x) & (x <= b)).implies(_all_of(continuous))),
         ForAll(x, inside.implies(_all_of(smooth))),
     ]
-    return ForAll(
-        a,
-        ForAll(
-            b,
-            implication(
-                premises, Exists(x, inside & (function(b) - function(a)).eq(slope * (b - a)))
-            ),
-        ),
-    )
+    rise = apply(function, b) - apply(function, a)
+    conclusion = Exists(x, inside & rise.eq(slope * (b - a)))
+    return ForAll(a, ForAll(b, implication(premises, conclusion)))

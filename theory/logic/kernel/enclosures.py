@@ -1,4 +1,4 @@
-"""Rigorous real numbers: an exact rational where there is one, else a ball of arb that holds the value."""
+"""Rigorous real numbers: an exact rational if there is one, else a ball that holds the value."""
 
 from collections.abc import Callable
 from fractions import Fraction

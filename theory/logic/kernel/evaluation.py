@@ -40,12 +40,16 @@ Program: TypeAlias = Callable[[World], Any]
 _Slots: TypeAlias = dict[Var, list[Any]]  # Where each bound variable's present value is kept.
 
 _STRICT: dict[Const, Callable[..., Any]] = {
-    core.ADD: operator.add, core.SUBTRACT: operator.sub, core.MULTIPLY: operator.mul, core.NEGATE: operator.neg,
+    core.ADD: operator.add, core.SUBTRACT: operator.sub,
+    core.MULTIPLY: operator.mul, core.NEGATE: operator.neg,
     core.DIVIDE: real.divide, core.POWER: real.power, L.sqrt: lambda a: real.power(a, fmpq(1, 2)),
-    L.exp: real.exp, L.ln: real.ln, L.floor: real.floor, L.Abs: abs, L.Max: real.maximum, L.Min: real.minimum,
+    L.exp: real.exp, L.ln: real.ln, L.floor: real.floor,
+    L.Abs: abs, L.Max: real.maximum, L.Min: real.minimum,
     L.PI: arb.pi, L.TRUE: lambda: True, L.FALSE: lambda: False, core.NOT: operator.not_,
-    core.LE: lambda a, b: real.at_least_zero(b - a), core.GE: lambda a, b: real.at_least_zero(a - b),
-    core.LT: lambda a, b: not real.at_least_zero(a - b), core.GT: lambda a, b: not real.at_least_zero(b - a),
+    core.LE: lambda a, b: real.at_least_zero(b - a),
+    core.GE: lambda a, b: real.at_least_zero(a - b),
+    core.LT: lambda a, b: not real.at_least_zero(a - b),
+    core.GT: lambda a, b: not real.at_least_zero(b - a),
 }  # fmt: skip
 _FOLDS: dict[Const, Callable[[Iterable[Any]], Any]] = {
     L.SUM: lambda values: reduce(lambda a, b: checked(a + b), values, fmpq(0)),
@@ -60,7 +64,7 @@ def _fail(error: type[Exception]) -> Any:
 
 @lru_cache(maxsize=20_000)
 def program(term: Term) -> Program:
-    """A function from a world to the term's value. It raises `Undefined` or `Undecided` where there is none."""
+    """A function from a world to the term's value, which may raise `Undefined` or `Undecided`."""
     return _compile(term, {})
 
 

@@ -35,7 +35,7 @@ def unknowns(term: Term) -> Iterator[Term]:
 
 
 class Fractions:
-    """Writes terms as quotients of polynomials. That is right wherever none of the `divisors` is 0."""
+    """Writes terms as quotients of polynomials, which is right where none of `divisors` is 0."""
 
     def __init__(self, *terms: Term) -> None:
         self.unknowns = list(dict.fromkeys(unknown for term in terms for unknown in unknowns(term)))

@@ -1,4 +1,4 @@
-"""The decision procedure for formulas on a box: evaluate with balls, and bisect where they cannot tell."""
+"""The decision procedure for formulas on a box: evaluate with balls, and bisect where unsure."""
 
 from collections.abc import Mapping
 from fractions import Fraction

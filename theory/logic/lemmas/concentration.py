@@ -1,4 +1,4 @@
-"""McDiarmid's and Hoeffding's inequalities for variables on any space, with strict or weak tails of any scale."""
+"""McDiarmid's and Hoeffding's inequalities on any space, for strict or weak tails of any scale."""
 
 from theory.logic.axioms.axiom import a, b, c, f, i, n, p, t, x
 from theory.logic.axioms.probability import X, beta, indices, mcdiarmid_moment, mu, statistic

@@ -1,4 +1,4 @@
-"""Confidence statements that need the continuity of a law: countably many at once, and a tail bound inverted."""
+"""Confidence statements that need a law's continuity: countably many, and a tail bound inverted."""
 
 from theory.logic.axioms import probability
 from theory.logic.axioms.axiom import b, f, i, k, n, t, x
@@ -149,7 +149,10 @@ def avoids_low_levels(proof: Proof) -> None:
     P(x, mu, r <= U(f(x))) >= 1 - delta,
 )
 def inversion(proof: Proof) -> None:
-    """U(f) is an upper confidence limit for r, if every value at which it is too small is unlikely to be undercut."""
+    """U(f) is an upper confidence limit for r.
+
+    The premise is that every value at which it is too small is unlikely to be undercut.
+    """
     misleading = Lambda(t, unit_interval(t) & (U(t) < r))
     with proof.given(x, ~misleading(f(x))):
         proof.note(

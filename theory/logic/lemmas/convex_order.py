@@ -1,4 +1,4 @@
-"""A sum of independent variables in [0, 1] with one mean is below the binomial law in the convex order."""
+"""In the convex order, the binomial law tops independent sums of [0, 1] variables of one mean."""
 
 from theory.logic.axioms import probability
 from theory.logic.axioms.axiom import a, i, n

@@ -1,4 +1,4 @@
-"""The divergence between two Bernoulli laws, its inverse, and the Chernoff bound that gives rise to it."""
+"""The divergence between two Bernoulli laws, its inverse, and the Chernoff bound behind it."""
 
 from theory.logic.axioms.axiom import f, t, x
 from theory.logic.axioms.probability import mu

@@ -1,4 +1,4 @@
-"""A supremum passes through functions that are increasing and continuous, and lies below the logarithm of a sum."""
+"""A supremum passes through increasing continuous functions, and is below the log of a sum."""
 
 from collections.abc import Callable
 
@@ -64,7 +64,7 @@ def _through(
     order: Callable[[Term, Term], Hint],
     inversion: Callable[[Term, Term], Hint],
 ) -> None:
-    """`order` compares the curve at two points, and `inversion` its value at one point with a number."""
+    """`order` compares the curve at two points, and `inversion` one value with a number."""
     whole = Sup(x, A, curve(f(x)))
     with proof.given(u, A(u)):
         proof.note(

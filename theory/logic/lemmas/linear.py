@@ -1,6 +1,6 @@
 """Linearity: take a sum or an expectation apart into multiples of simpler ones."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any, TypeAlias
 
@@ -30,7 +30,7 @@ from theory.logic.terms.language import EXPECTATION, SUM
 Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
 ONE: Term = Number(1)
 ZERO: Term = Number(0)
-_LARGEST_EXPANDED_POWER = 4
+_EXPANDED_POWERS: dict[Term, int] = {Number(n): n for n in (1, 2, 3, 4)}
 
 expectation_linear = law(probability.expectation_linear)
 expectation_of_constant = law(probability.expectation_of_constant)
@@ -41,42 +41,46 @@ def _times(left: Term, right: Term) -> Term:
 
 
 def expanded(term: Term, variable: Var, order: Callable[[Term], Any]) -> list[tuple[Term, Term]]:
-    """The term as a sum of constant multiples of products, whose factors depend on the variable and are in order."""
+    """The term as constant multiples of products of ordered factors that depend on the variable."""
     return [
         (multiple, reduce(_times, factors, ONE))
         for factors, multiple in _expand(term, variable, order).items()
     ]
 
 
+def _collected(
+    parts: Iterable[tuple[tuple[Term, ...], Term]], order: Callable[[Term], Any]
+) -> Polynomial:
+    total: Polynomial = {}
+    for factors, coefficient in parts:
+        key = tuple(sorted(factors, key=order))
+        total[key] = total[key] + coefficient if key in total else coefficient
+    return total
+
+
 def _expand(term: Term, variable: Var, order: Callable[[Term], Any]) -> Polynomial:
     def expand(part: Term) -> Polynomial:
         return _expand(part, variable, order)
 
-    def add(*parts: tuple[tuple[Term, ...], Term]) -> Polynomial:
-        total: Polynomial = {}
-        for factors, coefficient in parts:
-            key = tuple(sorted(factors, key=order))
-            total[key] = total[key] + coefficient if key in total else coefficient
-        return total
-
     def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
-        return add(*((p + q, _times(a, b)) for p, a in left.items() for q, b in right.items()))
+        products = ((p + q, _times(a, b)) for p, a in left.items() for q, b in right.items())
+        return _collected(products, order)
 
-    operator, operands = term.operator, term.operands
+    operator = term.operator
+    operands = term.operands
     if variable not in term.free:
         return {(): term}
     if operator is NEGATE:
         return {factors: -coefficient for factors, coefficient in expand(operands[0]).items()}
     if operator is ADD or operator is SUBTRACT:
         right = expand(operands[1] if operator is ADD else -operands[1])
-        return add(*expand(operands[0]).items(), *right.items())
+        return _collected([*expand(operands[0]).items(), *right.items()], order)
     if operator is MULTIPLY:
         return multiply(expand(operands[0]), expand(operands[1]))
     if operator is DIVIDE and operands[0] != ONE:
         return expand(operands[0] * (1 / operands[1]))
-    if operator is POWER and isinstance(exponent := operands[1], Number):
-        if exponent.value in range(1, _LARGEST_EXPANDED_POWER + 1):
-            return reduce(multiply, [expand(operands[0])] * int(exponent.value))
+    if operator is POWER and operands[1] in _EXPANDED_POWERS:
+        return reduce(multiply, [expand(operands[0])] * _EXPANDED_POWERS[operands[1]])
     return {(term,): ONE}
 
 

@@ -1,4 +1,4 @@
-"""Monotonicity of arithmetic, and the first consequences of the laws of exp, ln and the square root."""
+"""Monotonicity of arithmetic, and first consequences of the laws of exp, ln and the square root."""
 
 from theory.logic.axioms import basics
 from theory.logic.proof.calc import Proof, by_arithmetic, lemma

@@ -1,1 +1,1 @@
-"""The language in which proofs are written. Not trusted: whatever it finds, the kernel's rules confirm."""
+"""The language in which proofs are written. Not trusted: the kernel confirms what it finds."""

@@ -1,4 +1,4 @@
-"""Names for long terms. They exist only for the reader: unfolding them gives back what the kernel saw."""
+"""Names for long terms, for the reader only: unfolding them gives back what the kernel saw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

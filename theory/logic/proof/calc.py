@@ -46,7 +46,7 @@ class Proof:
         return self._last
 
     def open_with(self, argument: Callable[[Proof], _Found]) -> _Found:
-        """Begin with steps that other proofs from the same hypotheses begin with too. They run only once."""
+        """Begin with steps that other proofs from the same hypotheses share. They run only once."""
         if self.transcript or self._last is not None:
             raise ProofError("a shared opening must come first")
         opening, found = _opening(self.hypotheses, self.context.library, argument)
@@ -215,7 +215,7 @@ class Chain:
 
 
 def lemma(library: Library, *statement: Term) -> Callable[[Callable[[Proof], object]], Lemma]:
-    """State premises and a conclusion. The decorated function proves enough to make the conclusion plain."""
+    """State premises and a conclusion. The decorated function proves enough to make that plain."""
     *premises, conclusion = statement
 
     def declare(argue: Callable[[Proof], object]) -> Lemma:

@@ -79,7 +79,7 @@ class Context:
         return theorem
 
     def meet(self, implication: Theorem, *first: Theorem) -> Theorem | None:
-        """The conclusion of an implication. Its first premises are given, and the rest are proved here."""
+        """The conclusion of an implication, given its first premises. The rest are proved here."""
         implication = logic.detach(implication, *first)
         while implication.claim.operator is IMPLIES:
             premise = self.prove(implication.claim.operands[0])
@@ -104,7 +104,8 @@ class Context:
         return self.proved[goal]
 
     def _attempts(self, goal: Term, hints: Hints, depth: int) -> Iterator[Theorem | None]:
-        operator, operands = goal.operator, goal.operands
+        operator = goal.operator
+        operands = goal.operands
         yield self.facts.get(goal)
         yield next((fact for fact in hints.facts if fact.claim == goal), None)
         if (operator is EQ or operator is LE) and operands[0] == operands[1]:
@@ -116,15 +117,7 @@ class Context:
         if operator is FORALL or operator is IMPLIES or operator is AND:
             yield self._introduce(goal, hints, depth)
             return
-        if depth:
-            for rule in hints.rules:
-                yield self.apply(rule, goal, hints.without(rule), depth - 1)
-            for rule in (*reversed(self.rules), *_rules(self.library.facts)):
-                # A rule that concludes x = y fits every equation, so it gets only known premises.
-                yield self.apply(rule, goal, NO_HINTS, depth - 1 if rule.triggers else LOOK_UP)
-        if (operator is EQ or operator is LE) and hints is not NO_HINTS:
-            for rule in _rules(self.library.descents):
-                yield self.apply(rule, goal, hints, depth)
+        yield from self._by_rules(goal, hints, depth)
         if operator is EQ:
             yield self._congruence(contract(operands[0]), contract(operands[1]), hints, depth)
         if operator is EXISTS:
@@ -134,6 +127,17 @@ class Context:
             yield meaning and logic.folded(goal, meaning)
         if not is_atom(goal) or hints.facts or any(goal in atoms(fact) for fact in self.facts):
             yield self._arithmetic(goal, hints, depth)
+
+    def _by_rules(self, goal: Term, hints: Hints, depth: int) -> Iterator[Theorem | None]:
+        if depth:
+            for rule in hints.rules:
+                yield self.apply(rule, goal, hints.without(rule), depth - 1)
+            for rule in (*reversed(self.rules), *_rules(self.library.facts)):
+                # A rule that concludes x = y fits every equation, so it gets only known premises.
+                yield self.apply(rule, goal, NO_HINTS, depth - 1 if rule.triggers else LOOK_UP)
+        if goal.operator in (EQ, LE) and hints is not NO_HINTS:
+            for rule in _rules(self.library.descents):
+                yield self.apply(rule, goal, hints, depth)
 
     def _introduce(self, goal: Term, hints: Hints, depth: int) -> Theorem | None:
         if goal.operator is AND:
@@ -196,7 +200,7 @@ class Context:
         return None
 
     def fire(self, rule: Rule, values: dict[Var, Term], hints: Hints, depth: int) -> Theorem | None:
-        """The rule's conclusion, if its premises hold. Known facts supply any values still missing."""
+        """The rule's conclusion, if its premises hold. Known facts supply any missing values."""
         missing = rule.variables - values.keys()
         if not missing:
             premises = self._each((substitute(p, values) for p in rule.premises), hints, depth)
@@ -218,67 +222,96 @@ class Context:
                     return theorem
         return None
 
-    def _instances(
-        self, rule: Rule, known: Sequence[Term]
-    ) -> Iterator[tuple[Rule, dict[Var, Term]]]:
-        """The ways in which the rule's conclusion speaks of the known atoms."""
-        for trigger in rule.triggers:
-            for atom in known:
-                if found := rule.matches(trigger, atom):
-                    yield from ((found[0], values) for values in _extend(*found, known))
-
     def consequences(self, known: Sequence[Term]) -> Iterator[Theorem]:
         """What the general facts say of these atoms."""
-        for rule in list(self.rules):
-            for sorted_rule, values in self._instances(rule, known) if rule.variables else ():
+        for rule in [rule for rule in self.rules if rule.variables]:
+            for sorted_rule, values in _instances(rule, known):
                 if theorem := self.fire(sorted_rule, values, NO_HINTS, DEPTH - 1):
                     yield theorem
 
     def _arithmetic(self, goal: Term, hints: Hints, depth: int) -> Theorem | None:
-        premises = {fact.claim: fact for fact in hints.facts}
-        tried: set[object] = set()
-
-        def known() -> list[Term]:
-            return list(dict.fromkeys(atom for claim in (goal, *premises) for atom in atoms(claim)))
-
-        def add(theorem: Theorem | None) -> None:
-            if theorem is not None:
-                premises[theorem.claim] = theorem
-
-        def is_new(key: object) -> bool:
-            return key not in tried and not tried.add(key)  # type: ignore[func-returns-value]
-
+        premises = _Premises(self, goal, hints.facts)
         for _ in range(2):
-            for tactic in hints.tactics * 2:
-                for atom in known():
-                    add(tactic(self, atom) if is_new((tactic, atom)) else None)
-            # Arithmetic sees an implication with no variables as it stands, among the facts.
-            for rule in [r for r in hints.rules if depth and (r.variables or r.sort_variables)]:
-                for sorted_rule, values in list(self._instances(rule, known())):
-                    if is_new((sorted_rule, frozenset(values.items()))):
-                        add(self.fire(sorted_rule, values, hints.without(rule), depth - 1))
+            premises.add_by_tactics(hints)
+            if depth:
+                premises.add_by_hinted_rules(hints, depth - 1)
         for _ in range(3):
-            for rule in _rules(self.library.signs):
-                for sorted_rule, values in list(self._instances(rule, known())):
-                    if is_new((sorted_rule, frozenset(values.items()))):
-                        add(rules.instantiate(sorted_rule.theorem, values))
-        present = set(known())
-        for rule in self.rules if depth else ():
-            for sorted_rule, values in list(self._instances(rule, known())):
-                if is_new((rule, frozenset(values.items()))) and _within(
-                    substitute(rule.conclusion, values), present
-                ):
-                    add(self.fire(sorted_rule, values, NO_HINTS, depth - 1))
-        count = -1
-        while count < len(premises):
-            count, present = len(premises), set(known())
-            for claim, fact in self.facts.items():
-                if not present.isdisjoint(atoms(claim)) and _within(claim, present):
-                    add(fact)
+            premises.add_signs()
+        if depth:
+            premises.add_by_assumed_rules(depth - 1)
+        premises.add_facts()
         try:
-            return rules.arithmetic(goal, *premises.values())
+            return rules.arithmetic(goal, *premises.theorems.values())
         except ProofError:
             return None
+
+
+class _Premises:
+    """The theorems that arithmetic is given for one goal."""
+
+    def __init__(self, context: Context, goal: Term, given: Iterable[Theorem]) -> None:
+        self.context = context
+        self.goal = goal
+        self.theorems = {theorem.claim: theorem for theorem in given}
+        self._tried: set[object] = set()
+
+    def _atoms(self) -> list[Term]:
+        claims = (self.goal, *self.theorems)
+        return list(dict.fromkeys(atom for claim in claims for atom in atoms(claim)))
+
+    def _add(self, theorem: Theorem | None) -> None:
+        if theorem is not None:
+            self.theorems[theorem.claim] = theorem
+
+    def _is_new(self, *attempt: object) -> bool:
+        """True the first time that it is asked of an attempt."""
+        is_new = attempt not in self._tried
+        self._tried.add(attempt)
+        return is_new
+
+    def add_by_tactics(self, hints: Hints) -> None:
+        for tactic in hints.tactics * 2:
+            for atom in self._atoms():
+                if self._is_new(tactic, atom):
+                    self._add(tactic(self.context, atom))
+
+    def add_by_hinted_rules(self, hints: Hints, depth: int) -> None:
+        # Arithmetic sees an implication with no variables as it stands, among the facts.
+        for rule in [rule for rule in hints.rules if rule.variables or rule.sort_variables]:
+            for sorted_rule, values in list(_instances(rule, self._atoms())):
+                if self._is_new(sorted_rule, frozenset(values.items())):
+                    self._add(self.context.fire(sorted_rule, values, hints.without(rule), depth))
+
+    def add_signs(self) -> None:
+        for rule in _rules(self.context.library.signs):
+            for sorted_rule, values in list(_instances(rule, self._atoms())):
+                if self._is_new(sorted_rule, frozenset(values.items())):
+                    self._add(rules.instantiate(sorted_rule.theorem, values))
+
+    def add_by_assumed_rules(self, depth: int) -> None:
+        present = set(self._atoms())
+        for rule in self.context.rules:
+            for sorted_rule, values in list(_instances(rule, self._atoms())):
+                is_new = self._is_new(rule, frozenset(values.items()))
+                if is_new and _within(substitute(rule.conclusion, values), present):
+                    self._add(self.context.fire(sorted_rule, values, NO_HINTS, depth))
+
+    def add_facts(self) -> None:
+        count = -1
+        while count < len(self.theorems):
+            count = len(self.theorems)
+            present = set(self._atoms())
+            for claim, fact in self.context.facts.items():
+                if not present.isdisjoint(atoms(claim)) and _within(claim, present):
+                    self._add(fact)
+
+
+def _instances(rule: Rule, known: Sequence[Term]) -> Iterator[tuple[Rule, dict[Var, Term]]]:
+    """The ways in which the rule's conclusion speaks of the known atoms."""
+    for trigger in rule.triggers:
+        for atom in known:
+            if found := rule.matches(trigger, atom):
+                yield from ((found[0], values) for values in _extend(*found, known))
 
 
 def _rules(lemmas: Iterable[Lemma]) -> Iterator[Rule]:

@@ -35,7 +35,7 @@ def match_sorts(pattern: Term, term: Term, sorts: dict[Sort, Sort]) -> bool:
             return visit(pattern.body, term.body)
         head = head_of(pattern)
         if not isinstance(head, Const) or isinstance(term, Lambda):
-            # f(a) need not match argument for argument, but if nothing else fixes a's sort, this does.
+            # f(a) need not match argument for argument, but this fixes a's sort if need be.
             for mine, theirs in zip(
                 reversed(pattern.operands), reversed(term.operands), strict=False
             ):

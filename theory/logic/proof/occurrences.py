@@ -13,7 +13,7 @@ OVER_OUTCOMES = (L.EXPECTATION, L.PROBABILITY, L.VARIANCE, L.COVARIANCE)
 def occurrences(
     term: Term, givens: tuple[Term, ...] = ()
 ) -> Iterator[tuple[Term, tuple[Term, ...]]]:
-    """Inner parts come first. The givens are variables and formulas, as `Proof.given` takes them."""
+    """Inner parts come first. The givens are variables and formulas, as for `Proof.given`."""
     operator, operands = term.operator, term.operands
     if operator in (*OVER_SETS, *OVER_OUTCOMES, L.FORALL, L.EXISTS):
         functions = operands if operator in (L.FORALL, L.EXISTS) else operands[1:]

@@ -39,7 +39,7 @@ def _resorted(pattern: Term, sorts: tuple[tuple[Sort, Sort], ...]) -> Term:
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """premises → conclusion, for all values of the variables. It is proved only once it is needed."""
+    """premises → conclusion, for all values of the variables. It is proved when first needed."""
 
     variables: frozenset[Var]
     premises: tuple[Term, ...]

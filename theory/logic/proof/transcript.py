@@ -27,7 +27,7 @@ class Remark(NamedTuple):
 
 
 class Block(NamedTuple):
-    """Part of a proof that stands under assumptions. Words, if there are any, say them for the reader."""
+    """Part of a proof that stands under assumptions. Its words, if any, say them for the reader."""
 
     assumptions: Sequence[Term]
     words: Gloss

@@ -39,7 +39,7 @@ def _curved(term: Term) -> list[Term]:
 
 
 def unknowns(term: Term) -> list[Term]:
-    """The real unknowns under exp, ln or a power, such as x or xᵢ; those with the fewest uses first."""
+    """The real unknowns under exp, ln or a power, such as x or xᵢ; the least used first."""
     curved = _curved(term)
     leaves = [
         p

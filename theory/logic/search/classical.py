@@ -38,7 +38,7 @@ _MOST_COMPARED = 7
 
 
 def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Gather what holds term by term among the operators in sight, then the classical inequalities."""
+    """Gather what holds term by term among the operators in sight, then classical inequalities."""
     if not by_domain(
         scope, [part for part in arithmetic_parts(goal) if part.operator in OPERATORS]
     ):
@@ -163,7 +163,7 @@ def _termwise(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Fa
 
 
 def _several_suprema(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:
-    """One below the sum of two others or the larger of them, which is what splits an event about it."""
+    """One below the sum or the larger of two others, which is what splits an event about it."""
     for group in by_domain(scope, [atom for atom in atoms(goal) if atom.operator is SUP]):
         inside, variable, _ = beneath(scope, group[0])
         for small, (one, other) in (

@@ -1,4 +1,4 @@
-"""The tower rule, which the search finds among its assumptions as E[E[f | G]] = E[f] for every bounded f."""
+"""The tower rule, which the search is given as E[E[f | G]] = E[f] for every bounded f."""
 
 from collections.abc import Iterator
 
@@ -41,7 +41,7 @@ def tower(scope: Scope, atom: Term) -> Theorem | None:
 
 
 def by_conditioning(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Write each plain mean as the mean of a conditional one, so that the goal can be met under the condition."""
+    """Write each plain mean as the mean of a conditional one, and go on under the condition."""
     for rule, function in _towers(scope) if by_conditioning not in scope.settled else ():
         nested, plain = rule.conclusion.operands
         law = head_of(nested.operands[1](Var("§any", function.sort.parts[0])).operands[0])

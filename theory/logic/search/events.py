@@ -38,7 +38,7 @@ def _probabilities(scope: Scope, goal: Term) -> Iterator[tuple[Term, Scope, Var,
 
 
 def by_markov(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Markov's or Chebyshev's inequality for an event or its complement, where something is known of a mean."""
+    """Markov's or Chebyshev's inequality for an event or its complement, from a known mean."""
     for atom, inside, outcome, event in _probabilities(scope, goal):
         for size, level in permutations(event.operands) if event.operator in (LE, LT) else ():
             means = [
@@ -69,7 +69,7 @@ def by_markov(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 class Rare(NamedTuple):
-    """A number of events that happen, a bound on its mean, and the assumption that gives the bound."""
+    """A number of events that happen, a bound on its mean, and the assumption that gives it."""
 
     number: Term
     bound: Term

@@ -45,7 +45,7 @@ def obtaining(
 
 
 def by_maximiser(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Name the point at which a finite maximum is attained, or at which an existential event happens."""
+    """Name the point at which a finite maximum is attained, or an existential event happens."""
     for atom in _suprema(goal):
         if atom not in scope.settled and scope.side(Finite(atom.operands[0])):
             rule = cite(
@@ -115,7 +115,7 @@ def by_least_bound(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def by_both_bounds(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """The two halves of an equation for a supremum need different methods, so they are parted early."""
+    """The two halves of an equation for a supremum, parted early as they need different methods."""
     return by_antisymmetry(scope, goal, depth) if goal.operator is EQ and _suprema(goal) else None
 
 
@@ -129,7 +129,7 @@ def _marked(scope: Scope, mark: object) -> Scope:
 
 
 def by_best_point(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """A supremum over numbers is at least the value at a stationary point or at an end of its range."""
+    """A supremum over numbers is at least its value at a stationary point or an endpoint."""
     for atom in (
         atom
         for atom in _suprema(goal)
@@ -144,7 +144,7 @@ def by_best_point(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def by_soft_maximum(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """E max Xᵢ ≤ ln(Σ E exp(tXᵢ))/t, for the t at which the goal or an assumption speaks of E exp(tXᵢ)."""
+    """E max Xᵢ ≤ ln(Σ E exp(tXᵢ))/t, for a t at which the goal or an assumption has E exp(tXᵢ)."""
     for atom in (
         part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is EXPECTATION
     ):
@@ -188,7 +188,7 @@ def by_soft_maximum(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def _exponents(scope: Scope, goal: Term, index: Var, outcome: Var) -> list[Term]:
-    """Each u for which E exp(u) is spoken of for all members of a set, at this member and outcome."""
+    """Each u whose E exp(u) is spoken of for all members of a set, at this member and outcome."""
     general = [(rule.conclusion, tuple(rule.variables)) for rule in scope.context.rules]
     found: list[Term] = []
     for part, givens in (

@@ -145,7 +145,8 @@ def by_one_total(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             for a, b in permutations(f.operands)
             if same_kind(model, a)
         ][:2]
-        # A constant is spread evenly over the terms, or in proportion to those of a total whose value is known.
+        # A constant is spread evenly over the terms, or in proportion to those of a total whose
+        # value is known.
         shares = [
             quotient(ONE, _count(model)),
             *(quotient(term, value) for term, value in known if value != ZERO),
@@ -224,7 +225,7 @@ def by_assumed_bound(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def by_factors(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """A product against exp of a sum, factor by factor. This needs no logarithm, so factors may be 0."""
+    """A product against exp of a sum, factor by factor. With no logarithm, factors may be 0."""
     for at in (0, 1) if goal.operator is not LT else ():
         whole, other = goal.operands[at], goal.operands[1 - at]
         form = (

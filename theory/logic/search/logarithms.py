@@ -44,7 +44,7 @@ def deep(equation: Theorem, inner: list[Theorem]) -> Theorem:
 
 
 def expanded_ln(scope: Scope, value: Term, factoring: bool = True) -> Theorem:
-    """⊢ ln(value) = a sum of multiples of logarithms that do not split. The value must be positive."""
+    """⊢ ln(value) = a sum of multiples of logarithms that do not split, for a positive value."""
     key = ("ln", value, factoring)
     if key not in scope.memo:
         scope.memo[key] = _expand(scope, value, factoring) or rules.reflexivity(ln(value))

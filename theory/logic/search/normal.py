@@ -1,7 +1,8 @@
 """A normal form for terms with sums, products, suprema and expectations.
 
-Constants move out of every operator, sums move out of expectations, and sums over coordinates go innermost. Two terms
-that are equal by these laws alone have normal forms that are the same rational function.
+Constants move out of every operator, sums move out of expectations, and sums over coordinates go
+innermost. Two terms that are equal by these laws alone have normal forms that are the same rational
+function.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -137,7 +138,7 @@ def tidy(term: Term) -> Term:
 
 
 def _factored(term: Term) -> tuple[Number, list[tuple[Term, int]]] | None:
-    """A rational number and factors with exponents, each factor written in one way whatever its sign."""
+    """A rational number and factors with exponents, each written one way whatever its sign."""
     form = as_quotient(term)
     if form is None or form.is_zero:
         return None
@@ -302,7 +303,7 @@ def _single(scope: Scope, atom: Term) -> Theorem | None:
 
 
 def factorised(scope: Scope, atom: Term) -> Theorem | None:
-    """⊢ E Π gᵢ(Xᵢ) = Π E gᵢ(Xᵢ) for independent Xᵢ, where the product may be written as exp of a sum."""
+    """⊢ E Π gᵢ(Xᵢ) = Π E gᵢ(Xᵢ) for independent Xᵢ. The product may be exp of a sum."""
     if not independence.is_assumed(scope):
         return None
     inside, outcome, _ = beneath(scope, atom)

@@ -1,6 +1,7 @@
-"""Norms and inner products: the triangle inequality, Cauchy-Schwarz and Hölder, applied to whole vectors.
+"""Norms and inner products: the triangle inequality, Cauchy-Schwarz and Hölder, on whole vectors.
 
-A vector is a function on a finite set. Its norms are sums and maxima, so all this also serves for plain sums.
+A vector is a function on a finite set. Its norms are sums and maxima, so all this also serves for
+plain sums.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -247,7 +248,7 @@ class Space:
         return any(norm and norm.domain == self.domain and norm not in self.shown for norm in found)
 
     def averages(self) -> Iterator[Term]:
-        """The coordinates of sums and means of vectors: those under a norm, and those whose norms are added up."""
+        """The coordinates of sums and means of vectors under a norm, or whose norms are added."""
         for norm in self.shown:
             parts = atoms(norm.vector(self.x))
             yield from (
@@ -302,7 +303,7 @@ def _closing(
 
 
 def by_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Arithmetic on what is known of the norms in sight; first as mere numbers, and then with squares expanded."""
+    """Arithmetic on the norms in sight: first as mere numbers, then with squares expanded."""
     for space in _spaces(scope, goal):
         paired = [found for pair in space.pairs[:4] for found in space.pairing(*pair)]
         wanted = list(
@@ -326,7 +327,7 @@ def by_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def _by_expanding(space: Space) -> Theorem | None:
-    """With inner products in normal form, where they are those of the vectors whose norms are known."""
+    """With the inner products of the vectors whose norms are known in normal form."""
     scope, goal = space.scope, space.goal
     norms = [norm for norm in space.norms if norm.kind is _TWO]
     totals = [part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is SUM]
@@ -354,7 +355,7 @@ def _by_expanding(space: Space) -> Theorem | None:
 
 
 def by_averaged_norms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Bound the norm of a sum or mean of vectors by the sum or mean of their norms, and go on from there."""
+    """Bound the norm of a sum or mean of vectors by the sum or mean of their norms, and go on."""
     for space in _spaces(scope, goal):
         averages = (
             list(dict.fromkeys(space.averages()))[::-1][:3] if space.has_further_norms() else []
@@ -406,7 +407,7 @@ def _from_above(
 
 
 def by_best_direction(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """A supremum over a ball is at least its value where the ball's radius points along a vector in the goal."""
+    """A supremum over a ball is at least its value in the direction of a vector in the goal."""
     for atom in (part for part in dict.fromkeys(arithmetic_parts(goal)) if part.operator is SUP):
         member = scope.fresh(atom.operands[0])
         guard = atom.operands[0](member)

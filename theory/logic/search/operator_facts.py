@@ -49,19 +49,7 @@ def signs(scope: Scope, atom: Term) -> Facts:
         }
         yield scope.meet(lemma[atom.operator](**_where(atom), f=function))
         if atom.operator is SUM:
-            if (
-                not ends(atom)
-                and L.NonEmpty(domain) in scope.context.proved
-                and inside.side(body > 0)
-            ):
-                yield scope.meet(sums.sum_positive(A=domain, f=function))
-            for point in _points(scope, atom, or_first=domain != ALL_COORDINATES):
-                yield scope.meet(
-                    cite(
-                        "a term is at most the sum",
-                        sums.term_below_sum(A=domain, f=function, u=point),
-                    )
-                )
+            yield from _of_nonnegative_terms(scope, atom)
     if atom.operator is PRODUCT:
         yield scope.meet(cite(LAWS, products.product_by_logarithms(A=domain, f=function)))
     if atom.operator is EXPECTATION and body.operator is L.exp:
@@ -71,6 +59,18 @@ def signs(scope: Scope, atom: Term) -> Facts:
         yield from _assumed_range(scope, atom, variable, inside.context.consequences([body]))
     if atom.operator is SUM and body == ONE and ends(atom):
         yield size_of_range(scope, *ends(atom))
+
+
+def _of_nonnegative_terms(scope: Scope, atom: Term) -> Facts:
+    """A sum of terms that are not negative is at least each of them."""
+    domain, function = atom.operands
+    inside, variable, _guards = beneath(scope, atom)
+    has_terms = not ends(atom) and L.NonEmpty(domain) in scope.context.proved
+    if has_terms and inside.side(function(variable) > 0):
+        yield scope.meet(sums.sum_positive(A=domain, f=function))
+    for point in _points(scope, atom, or_first=domain != ALL_COORDINATES):
+        rule = sums.term_below_sum(A=domain, f=function, u=point)
+        yield scope.meet(cite("a term is at most the sum", rule))
 
 
 def _assumed_range(scope: Scope, atom: Term, outcome: Var, facts: Iterable[Theorem]) -> Facts:
@@ -218,7 +218,7 @@ def _last_term(scope: Scope, atom: Term) -> Theorem | None:
 
 
 def relations(scope: Scope, atoms_: Sequence[Term]) -> Facts:
-    """Ties together two operators that differ in their limits, in their order, or only in how they are written."""
+    """Ties together two operators that differ in their limits, their order or only their form."""
     operators = [atom for atom in atoms_ if atom.operator in OPERATORS][:10]
     for atom in operators:
         if atom.operator in (SUM, SUP):

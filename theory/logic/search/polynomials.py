@@ -1,4 +1,4 @@
-"""Rational functions as terms: expanding, factoring and solving. The kernel's `field` rule confirms the results."""
+"""Rational functions as terms: expanding, factoring, solving. The `field` rule confirms them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -161,7 +161,10 @@ def constant_value(term: Term) -> Fraction | None:
 def combination(
     target: Mapping[Term, Term], vectors: Sequence[Mapping[Term, Term]]
 ) -> list[Term] | None:
-    """Multiples of the vectors, none of them 0, that add up to the target. A vector maps basic ones to coefficients."""
+    """Multiples of the vectors, none of them 0, that add up to the target.
+
+    A vector maps basic ones to coefficients.
+    """
     columns = [*vectors, target]
     basics = dict.fromkeys(basic for column in columns for basic in column)
     if any(sum(basic in column for column in columns) < 2 for basic in basics):

@@ -1,6 +1,6 @@
 """The search itself: which methods are tried on a goal, in what order, and how deep."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from theory.errors import ProofError
 from theory.logic.kernel import rules
@@ -18,58 +18,76 @@ from theory.logic.search import (
     induction,
     lifting,
     norms,
+    operator_facts,
     rearranging,
     restating,
     saturation,
+    scalar_facts,
 )
+from theory.logic.search.methods import Family, Method, Search, Strategy
 from theory.logic.search.rearranging import through
-from theory.logic.search.scope import Exhausted, Method, Scope
+from theory.logic.search.scope import Exhausted, Scope
 from theory.logic.terms.core import AND, EQ, IMPLIES, LE, LT, NOT, OR, Term, Var
 from theory.logic.terms.language import FORALL
 from theory.logic.terms.sorts import REAL
 
 DEEPEST = 4
 
-# Each method with the least depth at which it is tried. One that makes a subgoal no smaller lowers the depth for it.
-_METHODS: Sequence[tuple[int, Method]] = (
-    (0, restating.by_normal_identity),
-    (0, norms.by_norms),
-    (0, norms.by_best_direction),
-    (0, norms.by_averaged_norms),
-    (0, restating.by_factorising),
-    (0, events.by_union_bound),
-    (0, extrema.by_soft_maximum),
-    (0, lifting.by_terms),
-    (0, induction.by_telescoping),
-    (0, lifting.by_factors),
-    (0, rearranging.by_exponentiating),
-    (0, saturation.by_laws),
-    (0, saturation.by_tangents),
-    (0, extrema.by_least_bound),
-    (0, extrema.by_both_bounds),
-    (0, extrema.by_maximiser),
-    (0, lifting.by_one_total),
-    (0, classical.by_one_mean),
-    (0, events.by_markov),
-    (1, conditioning.by_conditioning),
-    (1, lifting.by_assumed_bound),
-    (1, classical.by_comparisons),
-    (1, restating.by_normal_form),
-    (0, rearranging.by_congruence),
-    (0, rearranging.by_undoing_ln),
-    (0, rearranging.by_logarithms),
-    (0, rearranging.by_factoring),
-    (1, saturation.by_convexity),
-    (1, calculus.by_intervals),
-    (1, rearranging.by_pieces),
-    (1, rearranging.by_zero_cases),
-    (1, extrema.by_best_point),
-    (1, extrema.by_any_member),
-    (1, rearranging.by_isolating),
-    (1, calculus.by_derivative),
-    (1, induction.by_induction),
-    (1, calculus.by_substitution),
-    (2, calculus.by_subdivision),
+# The search draws on these. A family in a folder of its own joins by one entry here.
+FAMILIES = (
+    Family(
+        signs=(scalar_facts.signs,),
+        definitions=(scalar_facts.definitions,),
+        relations=(scalar_facts.relations,),
+    ),
+    Family(
+        signs=(operator_facts.signs,),
+        definitions=(operator_facts.definitions,),
+        relations=(operator_facts.relations,),
+    ),
+)
+
+_BY_SIGNS = Method(saturation.by_signs, depth=-1, is_final=True)
+_BY_LAWS = Method(saturation.by_laws, is_final=True)
+_METHODS = (
+    Method(restating.by_normal_identity, is_final=True),
+    Method(norms.by_norms, is_final=True),
+    Method(norms.by_best_direction),
+    Method(norms.by_averaged_norms),
+    Method(restating.by_factorising),
+    Method(events.by_union_bound),
+    Method(extrema.by_soft_maximum),
+    Method(lifting.by_terms),
+    Method(induction.by_telescoping),
+    Method(lifting.by_factors),
+    Method(rearranging.by_exponentiating),
+    _BY_LAWS,
+    Method(saturation.by_tangents, is_final=True),
+    Method(extrema.by_least_bound),
+    Method(extrema.by_both_bounds),
+    Method(extrema.by_maximiser),
+    Method(lifting.by_one_total),
+    Method(classical.by_one_mean),
+    Method(events.by_markov, is_final=True),
+    Method(conditioning.by_conditioning, depth=1),
+    Method(lifting.by_assumed_bound, depth=1),
+    Method(classical.by_comparisons, depth=1),
+    Method(restating.by_normal_form, depth=1),
+    Method(rearranging.by_congruence),
+    Method(rearranging.by_undoing_ln),
+    Method(rearranging.by_logarithms),
+    Method(rearranging.by_factoring),
+    Method(saturation.by_convexity, depth=1, is_final=True),
+    Method(calculus.by_intervals, depth=1, is_final=True),
+    Method(rearranging.by_pieces, depth=1),
+    Method(rearranging.by_zero_cases, depth=1),
+    Method(extrema.by_best_point, depth=1),
+    Method(extrema.by_any_member, depth=1),
+    Method(rearranging.by_isolating, depth=1),
+    Method(calculus.by_derivative, depth=1),
+    Method(induction.by_induction, depth=1),
+    Method(calculus.by_substitution, depth=1),
+    Method(calculus.by_subdivision, depth=2),
 )
 _FOR_HIGH_POWERS = (
     rearranging.by_logarithms,
@@ -77,7 +95,6 @@ _FOR_HIGH_POWERS = (
     rearranging.by_congruence,
     rearranging.by_zero_cases,
 )
-_FINAL = (calculus.by_intervals, restating.by_normal_identity, norms.by_norms, events.by_markov)
 
 
 def deepening(scope: Scope, goal: Term) -> Theorem | None:
@@ -89,12 +106,12 @@ def deepening(scope: Scope, goal: Term) -> Theorem | None:
         return None
 
 
-def search(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    known, plain = scope.context.proved, oriented(goal)
+def _prove(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    known = scope.context.proved
+    plain = oriented(goal)
     if plain not in known and scope.memo.get(plain, -2) < depth:
-        scope.memo[plain] = (
-            depth  # Also while it is being tried, so that no proof goes round in a circle.
-        )
+        # Set before the attempt, so that no proof goes round in a circle.
+        scope.memo[plain] = depth
         scope.budget.spend(0.1)
         if theorem := _attempt(scope, plain, depth):
             known[plain] = theorem
@@ -103,8 +120,11 @@ def search(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     return known.get(goal)
 
 
+search = Search(_prove, FAMILIES)
+
+
 def _attempt(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    operator, operands = goal.operator, goal.operands
+    operator = goal.operator
     if goal in scope.context.facts:
         return scope.context.facts[goal]
     if operator is FORALL or operator is IMPLIES or operator is AND:
@@ -118,35 +138,22 @@ def _attempt(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             pass
     if not scope.plausible(goal):
         return None
-    if operator not in (EQ, LE, LT) or operands[0].sort != REAL:
+    if operator not in (EQ, LE, LT) or goal.operands[0].sort != REAL:
         return _other_formula(scope, goal, depth)
-    if theorem := rearranging.by_identity(scope, goal, depth):
-        return theorem
+    attempts = (strategy(scope, goal, depth) for strategy in _strategies(scope, goal, depth))
+    return next(filter(None, attempts), None)
+
+
+def _strategies(scope: Scope, goal: Term, depth: int) -> Iterator[Strategy]:
+    """What to try on a comparison of real numbers, in order."""
+    yield rearranging.by_identity
     if depth >= 0 and rearranging.has_high_powers(scope, goal):
-        if theorem := next(
-            filter(None, (method(scope, goal, depth) for method in _FOR_HIGH_POWERS)), None
-        ):
-            return theorem
-    if theorem := _once(scope, saturation.by_signs, goal, depth):
-        return theorem
-    for least, method in _METHODS:
-        if depth >= least and (theorem := _once(scope, method, goal, depth)):
-            return theorem
-    return (
-        rearranging.by_antisymmetry(scope, goal, depth) if operator is EQ and depth >= 0 else None
-    )
-
-
-def _once(scope: Scope, method: Method, goal: Term, depth: int) -> Theorem | None:
-    """A method that makes no subgoals would only fail again at a greater depth."""
-    if method.__module__ == saturation.__name__ or method in _FINAL:
-        if (method, goal) in scope.memo:
-            return None
-        scope.memo[method, goal] = True
-    try:
-        return method(scope, goal, depth)
-    except ProofError:  # The kernel refused what the method proposed; another may do better.
-        return None
+        yield from _FOR_HIGH_POWERS
+    yield _BY_SIGNS
+    yield from scope.search.methods
+    yield from _METHODS
+    if goal.operator is EQ and depth >= 0:
+        yield rearranging.by_antisymmetry
 
 
 def _introduce(scope: Scope, goal: Term, depth: int) -> Theorem | None:
@@ -157,7 +164,8 @@ def _introduce(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     givens: list[Term] = []
     if goal.operator is FORALL:
         variable = Var(f"i§s{scope.context.level}", goal.operands[0].sort.parts[0])
-        givens, goal = [variable], goal.operands[0](variable)
+        givens = [variable]
+        goal = goal.operands[0](variable)
     guards = list(goal.operands[:1]) if goal.operator is IMPLIES else []
     inside = scope.assuming(*guards, fixing=variable if givens else None)
     theorem = inside.prove(goal.operands[1] if guards else goal, depth)
@@ -165,9 +173,7 @@ def _introduce(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def _other_formula(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    if theorem := _once(scope, saturation.by_signs, goal, depth) or (
-        depth >= 0 and _once(scope, saturation.by_laws, goal, depth)
-    ):
+    if theorem := _BY_SIGNS(scope, goal, depth) or _BY_LAWS(scope, goal, depth):
         return theorem
     if (
         goal.operator is NOT

@@ -1,4 +1,4 @@
-"""Methods that trade a goal for a simpler one: by monotonicity, by logarithms, by factoring, by cases."""
+"""Methods that trade a goal for a simpler one: by monotonicity, logarithms, factoring or cases."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -225,7 +225,7 @@ def _is_transcendental(term: Term) -> bool:
 
 
 def isolated(scope: Scope, goal: Term, atom: Term) -> tuple[Term, list[Term], list[Theorem]] | None:
-    """An equivalent goal with the atom alone on one side, and what `through` needs to get back from it."""
+    """An equivalent goal with the atom alone on one side, and what `through` needs to get back."""
     form = as_quotient(gap(goal))
     by_degree = form.coefficients(atom) if form else None
     if form is None or not by_degree or max(by_degree) != 1:
@@ -243,7 +243,7 @@ def isolated(scope: Scope, goal: Term, atom: Term) -> tuple[Term, list[Term], li
 
 
 def by_isolating(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Solve for one exponential or logarithm, which the other methods can then invert or differentiate away."""
+    """Solve for one exponential or logarithm, which other methods can invert or differentiate."""
     form = as_quotient(gap(goal))
     for atom in [atom for atom in form.unknowns if _is_transcendental(atom)][:3] if form else ():
         if atom not in goal.operands and (found := isolated(scope, goal, atom)):
@@ -360,7 +360,7 @@ def by_pieces(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def by_zero_cases(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Treat apart the case in which the base of a power is 0 or negative, so that the rest has a logarithm."""
+    """Treat apart the case of a power whose base is not positive, so the rest has a logarithm."""
     for part in arithmetic_parts(goal):
         is_hard_power = part.operator is POWER and rational(part.operands[1]) not in range(
             HIGH_POWER

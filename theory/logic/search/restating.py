@@ -62,7 +62,7 @@ def _outermost(claim: Term) -> set[Term]:
 
 
 def by_normal_form(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Start again with the goal and the assumptions in normal form, if that took more than linearity."""
+    """Start again with goal and assumptions in normal form, if that took more than linearity."""
     if by_normal_form in scope.settled or not _has_operators(scope, goal):
         return None
     if by_normal_form not in scope.memo:
@@ -81,7 +81,7 @@ def by_normal_form(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def by_factorising(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Under independence, trade the mean of a product for a product of means, or the other way round."""
+    """Under independence, trade the mean of a product for a product of means, or the reverse."""
     if by_factorising in scope.settled or not independence.is_assumed(scope):
         return None
     for atom in dict.fromkeys(arithmetic_parts(goal)):

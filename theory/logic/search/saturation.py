@@ -1,16 +1,15 @@
 """Proves a goal by arithmetic, once enough has been said about its atoms."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 from theory.logic.kernel.arithmetic import Effort
 from theory.logic.kernel.rules import Theorem
 from theory.logic.proof.formulas import atoms
 from theory.logic.search import operator_facts, scalar_facts
-from theory.logic.search.scalar_facts import Facts
+from theory.logic.search.methods import AboutAll, AboutOne
 from theory.logic.search.scope import Scope
 from theory.logic.terms.core import EQ, LE, Term, Var
 
-Source = Callable[[Scope, Sequence[Term]], Facts]
 _MOST_ATOMS = 60
 
 
@@ -18,7 +17,8 @@ class Premises:
     """A growing set of facts that bear on one goal."""
 
     def __init__(self, scope: Scope, goal: Term) -> None:
-        self.scope, self.goal = scope, goal
+        self.scope = scope
+        self.goal = goal
         self.facts: dict[Term, Theorem] = {}
         self.atoms = dict.fromkeys(atoms(goal))
         self._described: set[tuple[object, Term]] = set()
@@ -31,18 +31,16 @@ class Premises:
                 self.atoms |= dict.fromkeys(atoms(fact.claim))
         return self
 
-    def about_all(self, *sources: Source) -> "Premises":
+    def about_all(self, *sources: AboutAll) -> "Premises":
         for source in sources:
             self.add(list(source(self.scope, list(self.atoms))))
         return self
 
-    def about_each(
-        self, *sources: Callable[[Scope, Term], Facts], known: bool = True, wide: bool = True
-    ) -> "Premises":
+    def about_each(self, *sources: AboutOne, known: bool = True, wide: bool = True) -> "Premises":
         """Describe every atom, and those that the descriptions bring in.
 
-        With `known`, facts of the context come in too: all that touch an atom, or unless `wide` just those
-        that bring no new compound one.
+        With `known`, facts of the context come in too: all that touch an atom, or unless `wide`
+        just those that bring no new compound one.
         """
         count = -1
         while count < len(self.facts):
@@ -82,7 +80,8 @@ class Premises:
             if theorem and tidy
             else ()
         ):
-            # Another bound on a total that a comparison brought in would repeat it without its name.
+            # Another bound on a total that a comparison brought in would repeat it without its
+            # name.
             sides = [
                 fact.claim.operands
                 for fact in facts
@@ -105,7 +104,7 @@ class Premises:
 
 def by_signs(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Enough for a side condition."""
-    sources = (scalar_facts.signs, operator_facts.signs)
+    sources = scope.search.signs
     premises = (
         Premises(scope, goal)
         .about_each(*sources, wide=False)
@@ -117,26 +116,21 @@ def by_signs(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 def described(scope: Scope, goal: Term, *extra: Theorem) -> Premises:
     """All that the laws say of the goal's atoms."""
-    sources = (
-        scalar_facts.signs,
-        scalar_facts.definitions,
-        operator_facts.signs,
-        operator_facts.definitions,
-    )
+    sources = scope.search.descriptions
     premises = (
         Premises(scope, goal).add(extra).about_each(*sources).instances().about_each(*sources)
     )
     scope.budget.spend(len(premises.atoms) / 5)
-    premises.about_all(scalar_facts.relations, operator_facts.relations).about_each(*sources)
+    premises.about_all(*scope.search.relations).about_each(*sources)
     return premises.instances().about_each(*sources).about_all(scalar_facts.orderings)
 
 
 def by_linearity(scope: Scope, goal: Term, *extra: Theorem) -> Theorem | None:
-    """From facts about sums and expectations; first with as little else as may do, since z3 is easily drowned."""
+    """From facts about sums and expectations; first with little else, as z3 is easily drowned."""
     light = Premises(scope, goal).add(extra).about_each(operator_facts.definitions, known=False)
     return (
         light.close(Effort.QUICK)
-        or light.about_each(scalar_facts.signs, operator_facts.signs, wide=False).close()
+        or light.about_each(*scope.search.signs, wide=False).close()
         or described(scope, goal, *extra).close()
     )
 
@@ -148,11 +142,7 @@ def by_laws(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 def by_tangents(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     # First with the goal's own atoms, whose tangents the laws would only obscure.
-    plain = (
-        Premises(scope, goal)
-        .about_each(scalar_facts.signs, operator_facts.signs, wide=False)
-        .instances()
-    )
+    plain = Premises(scope, goal).about_each(*scope.search.signs, wide=False).instances()
     count = len(plain.facts)
     if len(plain.about_all(scalar_facts.tangents).facts) > count and (theorem := plain.close()):
         return theorem
@@ -166,11 +156,7 @@ def by_tangents(scope: Scope, goal: Term, depth: int) -> Theorem | None:
 
 
 def by_convexity(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    premises = (
-        Premises(scope, goal)
-        .about_each(scalar_facts.signs, operator_facts.signs, wide=False)
-        .instances()
-    )
+    premises = Premises(scope, goal).about_each(*scope.search.signs, wide=False).instances()
     count = len(premises.facts)
     return (
         premises.close() if len(premises.about_all(scalar_facts.convexity).facts) > count else None

@@ -184,7 +184,10 @@ def bounds_on(scope: Scope, variable: Term) -> list[Term]:
 
 
 def anchors(scope: Scope, atoms: Sequence[Term]) -> Facts:
-    """Compares exp(u) and ln(u) with their values at the ends of u's range: n ≥ 3 gives ln n ≥ ln 3 > 1."""
+    """Compares exp(u) and ln(u) with their values at the ends of u's range.
+
+    For example, n ≥ 3 gives ln n ≥ ln 3 > 1.
+    """
     for atom in atoms:
         if atom.operator in (exp, ln) and 0 < len(atom.free) <= 2:
             argument, corners = atom.operands[0], [atom.operands[0]]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from theory.errors import ProofError, TooHard
 from theory.logic.kernel import rules
@@ -17,11 +17,11 @@ from theory.logic.proof.context import DEPTH, Context
 from theory.logic.proof.hints import NO_HINTS, Library
 from theory.logic.proof.matching import bound_variable, match
 from theory.logic.proof.occurrences import occurrences
+from theory.logic.search.methods import Search
 from theory.logic.terms.core import EQ, IMPLIES, Number, Term, Var
 from theory.logic.terms.language import TRUE
 from theory.logic.terms.sorts import REAL
 
-Method: TypeAlias = "Callable[[Scope, Term, int], Theorem | None]"
 _MOST_SAMPLES, _MOST_TERMS, _DEEPEST_MEANING = 24, 600, 12
 _SOME_NUMBERS = [
     Number(n) / d for n, d in ((1, 2), (2, 1), (-1, 3), (0, 1), (1, 1), (-3, 1), (1, 20), (7, 1))
@@ -50,7 +50,7 @@ class Budget:
 
     @property
     def meter(self) -> Library:
-        """Counts the side conditions that are looked into outside the search, such as those of boundedness."""
+        """Counts the side conditions looked into outside the search, such as boundedness."""
 
         def count(_context: Context, _goal: Term) -> None:
             self.spend(0.1)
@@ -79,26 +79,24 @@ class Scope:
     context: Context
     samples: Sequence[Sample]
     budget: Budget
-    search: Method  # The whole search, for the methods to call on their subgoals.
-    points: tuple[
-        Term, ...
-    ] = ()  # Members of sets, at which sums and suprema can be compared with their terms.
+    search: Search  # The whole search, for the methods to call on their subgoals.
+    # Members of sets, at which sums and suprema can be compared with their terms.
+    points: tuple[Term, ...] = ()
     settled: tuple[object, ...] = ()  # What a method has already dealt with on the way here.
-    focus: Var | None = (
-        None  # Under a sum or an expectation, totals that lack its variable are just constants.
-    )
+    # Under a sum or an expectation, totals that lack its variable are just constants.
+    focus: Var | None = None
     memo: dict[object, Any] = field(default_factory=dict)
 
     def prove(self, goal: Term, depth: int) -> Theorem | None:
-        return self.search(self, goal, depth) if depth >= -1 else None
+        return self.search.strategy(self, goal, depth) if depth >= -1 else None
 
     def side(self, goal: Term) -> Theorem | None:
-        """A side condition: plain arithmetic on signs, with no search. Its lemmas are not worth naming."""
+        """A side condition, by arithmetic on signs with no search. Its lemmas are not named."""
         theorem = self.prove(goal, -1)
         return rules.cite("", theorem) if theorem and theorem.lemmas else theorem
 
     def meet(self, rule: Theorem, depth: int = -1, *first: Theorem) -> Theorem | None:
-        """The conclusion of an implication. Its first premises are given, and the rest are proved here."""
+        """The conclusion of an implication, given its first premises. The rest are proved here."""
         rule = logic.detach(rule, *first)
         while rule.claim.operator is IMPLIES:
             premise = (
@@ -112,7 +110,7 @@ class Scope:
         return rule
 
     def meaning(self, leaf: Term) -> Theorem | None:
-        """⊢ leaf = what a general assumption, such as the update of a vector, gives for it without recursion."""
+        """⊢ leaf = what a general assumption, such as an update rule, gives without recursion."""
         for rule in self.context.rules if self.context.level < _DEEPEST_MEANING else ():
             if rule.conclusion.operator is EQ and rule.variables:
                 name, meaning = rule.conclusion.operands
@@ -151,7 +149,7 @@ class Scope:
         return False not in verdicts and (True in verdicts or not verdicts)
 
     def is_blind_to(self, term: Term) -> bool:
-        """Whether there are samples and none gives the term a value, as with a supremum over a ball."""
+        """Whether there are samples and none gives the term (a sup over a ball, say) a value."""
         return bool(self.samples) and all(sample(term) is None for sample in self.samples)
 
     def _seen(self, claim: Term) -> set[bool | None]:
@@ -180,7 +178,7 @@ class Scope:
         among: Sequence[Term] = (),
         keep_samples: bool = False,
     ) -> Scope:
-        """One level deeper. The samples try the terms `among` for the variable that is fixed, or else its domain."""
+        """One level deeper. The fixed variable is sampled `among` these, or else on its domain."""
         key = ("scope", formulas, fixing, tuple(among))
         if key not in self.memo:
             samples = (

@@ -1,7 +1,8 @@
 """The primitive constants, the binders, and the general notions that are defined from them.
 
 A set is its membership test, so `A(x)` says x ∈ A. Every function is total: outside its domain
-(1/0, √−1, an unbounded supremum) it has some fixed value, about which no axiom says anything. a/0 is a·(1/0).
+(1/0, √−1, an unbounded supremum) it has some fixed value, about which no axiom says anything. a/0
+is a·(1/0).
 """
 
 from collections.abc import Sequence
@@ -137,7 +138,8 @@ def Sup(variable: Var, domain: Term, body: Operand) -> Term:
 _law = Var("D", law_of(ALPHA))
 EXPECTATION = Const("expectation", function(law_of(ALPHA), _f.sort, REAL))
 PROBABILITY = define("probability", [_law, _A], EXPECTATION(_law, Lambda(_a, indicator(_A(_a)))))
-# The law of S with independent S(p) ~ D(p) for p = 1..n. Every other S(p) is one fixed value of the sort.
+# The law of S with independent S(p) ~ D(p) for p = 1..n. Every other S(p) is one fixed value of the
+# sort.
 ProductLaw = Const(
     "product_law", function(REAL, sequence_of(law_of(ALPHA)), law_of(sequence_of(ALPHA)))
 )
