@@ -60,7 +60,7 @@ def save(
 
 
 def plot(result: HoldoutBound | MarginBound | Simulation) -> Figure:
-    """A bound's terms against the size of the sample, and the methods side by side; or a simulation's outcomes."""
+    """A bound's terms against the sample's size, and its methods; or a simulation's outcomes."""
     if not isinstance(result, HoldoutBound | MarginBound | Simulation):
         raise InputError(f"plot takes a bound or a simulation, not {type(result).__name__}")
     _require_matplotlib()
@@ -85,7 +85,7 @@ def plot(result: HoldoutBound | MarginBound | Simulation) -> Figure:
 
 
 def _factors(effective_size: float) -> Floats:
-    """From a hundredth of the sample, but one independent example at least, to a hundred times it."""
+    """From a hundredth of the sample, or one independent example, to a hundred times it."""
     return np.geomspace(max(0.01, 1 / effective_size), 100, 50)
 
 
@@ -158,7 +158,10 @@ def _safe(bound: float) -> str:
 
 
 def _risk_label(result: HoldoutBound | MarginBound) -> str:
-    return f"bound on {'1 − AUC' if isinstance(result, AucBound) else 'the risk'} at δ = {result.delta:.12g}"
+    return (
+        f"bound on {'1 − AUC' if isinstance(result, AucBound) else 'the risk'} at δ = "
+        f"{result.delta:.12g}"
+    )
 
 
 def _against_size(axes: Axes, result: HoldoutBound | MarginBound, rows: Floats, title: str) -> None:

@@ -1,7 +1,7 @@
 """How often each bound fails, and how loose it is, on samples whose true risk is known.
 
-Each input is a standard normal. An example's loss is 1 if the sum of its inputs is among the lowest `risk` of such
-sums. For `bipartite` that is the binormal model with an AUC of 1 − risk.
+Each input is a standard normal. An example's loss is 1 if the sum of its inputs is among the lowest
+`risk` of such sums. For `bipartite` that is the binormal model with an AUC of 1 − risk.
 """
 
 from collections.abc import Callable, Iterator
@@ -30,9 +30,8 @@ MOST_TRIALS = 10**7
 MOST_INPUTS = 10**7
 MOST_WORK = 10**10  # Numbers drawn or added, over all trials.
 _AT_ONCE = 1 << 19  # Numbers in memory.
-_BATCH = (
-    1 << 24
-)  # Numbers in a task. Batches do not depend on the cores, so neither do the results.
+# Numbers in a task. Batches do not depend on the cores, so neither do the results.
+_BATCH = 1 << 24
 _MOST_IN_BATCH = 500
 _TRAINED, _FEATURES = "thm7b-uniform", 5
 _FIT_WORK, _FIT_BATCH = 200_000, 2_000_000  # Training a ranker, counted in numbers drawn.
@@ -60,7 +59,10 @@ class Outcome:
 
 @dataclass(frozen=True, kw_only=True)
 class Simulation:
-    """How each method fared on samples of one structure. `result["kl"]` is the outcome of one method."""
+    """How each method fared on samples of one structure.
+
+    `result["kl"]` is the outcome of one method.
+    """
 
     structure: str
     examples: int
@@ -79,7 +81,10 @@ class Simulation:
         return asdict(self) | {"chi": str(self.chi)}
 
     def _repr_latex_(self) -> str:
-        head = r"\text{method} & \mathbb{P}(\text{risk} > \text{bound}) & \mathbb{E}[\text{bound}] \\ \hline "
+        head = (
+            r"\text{method} & \mathbb{P}(\text{risk} > \text{bound}) & "
+            r"\mathbb{E}[\text{bound}] \\ \hline "
+        )
         rows = (
             rf"\text{{{o.method}}} & {o.failure_rate:.4f} & {o.mean_bound:.4f}"
             for o in self.methods
@@ -100,44 +105,23 @@ def simulate(
 ) -> Simulation:
     """Draws `trials` samples of a structure, and sets each bound beside the true risk.
 
-    `iid-kl` and `iid-hoeffding` wrongly take χ = 1. `delong`, for `bipartite`, is the one-sided normal limit.
-    With `fit`, for `bipartite`, each trial also trains a ranker on five features, of which one matters, and sets its
-    training-set bound beside that ranker's own risk. There are 10,000 trials by default, or 200 with `fit`.
-    It runs on `jobs` cores, by default all. `progress` is called with the share of the work that is done.
+    `iid-kl` and `iid-hoeffding` wrongly take χ = 1. `delong`, for `bipartite`, is the one-sided
+    normal limit. With `fit`, for `bipartite`, each trial also trains a ranker on five features, of
+    which one matters, and sets its training-set bound beside that ranker's own risk. There are
+    10,000 trials by default, or 200 with `fit`. It runs on `jobs` cores, by default all. `progress`
+    is called with the share of the work that is done.
     """
-    shape, delta, risk = (
-        sized(theory.structure(structure)),
-        checked_delta(delta),
-        float(exact("risk", risk)),
-    )
+    shape = sized(theory.structure(structure))
+    delta = checked_delta(delta)
+    risk = float(exact("risk", risk))
     trials = (200 if fit else 10_000) if trials is None else trials
     trials, seed = whole("trials", trials, 1, MOST_TRIALS), checked_seed(seed)
     jobs = cpu_count() if jobs is None else min(whole("jobs", jobs, 1, 10**4), cpu_count())
     if not 0 < risk < 1:
         raise InputError(f"risk must lie strictly between 0 and 1, not {risk}")
-    draw, work = (_ranking if shape.name == "bipartite" else _any_structure)(
-        shape, NormalDist().inv_cdf(risk)
-    )
-    if fit:
-        if shape.name != "bipartite":
-            raise InputError(
-                f"fit trains a ranker, so it needs a structure such as bipartite:500,500, not {str(shape)!r}"
-            )
-        work = _FIT_WORK + 100 * work
-    if work * trials > MOST_WORK:
-        raise InputError(
-            f"structure {str(shape)!r} is too large for {trials:,} trials: at most {MOST_WORK // work:,}"
-        )
+    draw, work = _sampler(shape, risk, trials, fit)
     certificates = [method for method in THEOREMS if method != "tail-mean" or has_even_cover(shape)]
-    limits = {
-        name: partial(risk_bound, name, examples=shape.examples, chi=shape.chi, delta=delta)
-        for name in certificates
-    }
-    if shape.chi > 1:
-        limits |= {f"iid-{name}": partial(limits[name], chi=1) for name in ("kl", "hoeffding")}
-    # The solver that checks a theorem's hypotheses must not first be called from several threads.
-    for limit in limits.values():
-        limit(risk)
+    limits = _limits(shape, certificates, risk, delta)
     if fit:
         _trained(np.random.default_rng(seed), 2, 2, risk, delta)
 
@@ -164,7 +148,8 @@ def simulate(
 
     totals: dict[str, Floats] = {}
     done = 0
-    # Threads suffice, as NumPy works outside the interpreter's lock, and they cannot outlive the program.
+    # Threads suffice, as NumPy works outside the interpreter's lock, and they cannot outlive the
+    # program.
     run = Parallel(n_jobs=jobs, backend="threading", return_as="generator")
     for size, sums in run(
         delayed(batch)(*numbered)
@@ -196,6 +181,41 @@ def simulate(
     )
 
 
+def _sampler(shape: Structure, risk: float, trials: int, fit: bool) -> tuple[_Draw, int]:
+    """How to draw a trial, and the work that one takes."""
+    sampler = _ranking if shape.name == "bipartite" else _any_structure
+    draw, work = sampler(shape, NormalDist().inv_cdf(risk))
+    if fit:
+        if shape.name != "bipartite":
+            raise InputError(
+                "fit trains a ranker, so it needs a structure such as bipartite:500,500, "
+                f"not {str(shape)!r}"
+            )
+        work = _FIT_WORK + 100 * work
+    if work * trials > MOST_WORK:
+        raise InputError(
+            f"structure {str(shape)!r} is too large for {trials:,} trials: "
+            f"at most {MOST_WORK // work:,}"
+        )
+    return draw, work
+
+
+def _limits(
+    shape: Structure, methods: list[str], risk: float, delta: float
+) -> dict[str, Callable[[Any], Any]]:
+    """For each method, its bound as a function of the mean loss."""
+    limits: dict[str, Callable[..., Any]] = {
+        name: partial(risk_bound, name, examples=shape.examples, chi=shape.chi, delta=delta)
+        for name in methods
+    }
+    if shape.chi > 1:
+        limits |= {f"iid-{name}": partial(limits[name], chi=1) for name in ("kl", "hoeffding")}
+    # The solver that checks a theorem's hypotheses must not first be called from several threads.
+    for limit in limits.values():
+        limit(risk)
+    return limits
+
+
 def _sizes(trials: int, work: int, most: int) -> Iterator[int]:
     size = min(max(most // work, 1), _MOST_IN_BATCH)
     return (min(size, trials - start) for start in range(0, trials, size))
@@ -222,7 +242,7 @@ def _outcome(
 def _trained(
     random: np.random.Generator, ones: int, others: int, risk: float, delta: float
 ) -> tuple[float, float]:
-    """The bound and the true risk of a ranker fitted to two normal classes, where the best ranker has this risk."""
+    """The bound and true risk of a ranker fitted to normal classes, whose best has `risk`."""
     from numeric.training.ranker import fit_ranker
 
     features, threshold = (

@@ -1,4 +1,4 @@
-"""Statistics of all positive-negative pairs of scores, in O(n log n) time, without forming the pairs."""
+"""Statistics of all positive-negative pairs of scores, in O(n log n) time."""
 
 import numpy as np
 

@@ -16,8 +16,9 @@ _BUCKETS = 1 << 16
 def ascending(scores: Floats) -> Floats:
     """The scores in order; the same array if they already are.
 
-    On AMD's Zen 4, NumPy's sort is five times as slow as elsewhere, except on short runs. So long arrays are
-    dealt into buckets by a radix sort, put right in overlapping runs, and merged wherever that was not enough.
+    On AMD's Zen 4, NumPy's sort is five times as slow as elsewhere, except on short runs. So long
+    arrays are dealt into buckets by a radix sort, put right in overlapping runs, and merged
+    wherever that was not enough.
     """
     if in_order(scores):
         return scores

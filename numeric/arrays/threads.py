@@ -1,6 +1,7 @@
 """Keeps BLAS to one thread, around work that is made of many small matrix products.
 
-More threads gain little on those, and on a busy machine they wait for each other, which takes ten times as long.
+More threads gain little on those, and on a busy machine they wait for each other, which takes ten
+times as long.
 """
 
 import sys
@@ -20,5 +21,5 @@ def one_thread() -> Iterator[None]:
 
 @lru_cache(maxsize=1)
 def _libraries(imported_modules: int) -> Any:
-    """Finding them takes milliseconds, so it is done again only after an import, which may have loaded another."""
+    """Finding them takes milliseconds, so it is repeated only after an import."""
     return ThreadpoolController()

@@ -1,1 +1,1 @@
-"""The `fracbound` program: the commands of the numeric half, and those of `theory` mounted beside them."""
+"""The `fracbound` program: the numeric commands, with those of `theory` beside them."""

@@ -169,11 +169,13 @@ def bound(
         describe(result, inputs)
         if not inputs and keys is None and structure is None:
             say_wrapped(
-                "If several rows come from one patient or user, name that column with --dependent-by."
+                "If several rows come from one patient or user, "
+                "name that column with --dependent-by."
             )
         if fit and len(inputs) > 1 and not rescale:
             say_wrapped(
-                "Features in unlike units loosen this bound; --rescale chooses their scales, and pays for it."
+                "Features in unlike units loosen this bound; "
+                "--rescale chooses their scales, and pays for it."
             )
 
 

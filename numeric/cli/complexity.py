@@ -81,7 +81,8 @@ def complexity(
     """
     if (features is None) == (values is None):
         raise InputError(
-            "give either --features and --radius, for a kernel's ball, or --values, for a finite class"
+            "give either --features and --radius, for a kernel's ball, or --values, "
+            "for a finite class"
         )
     if label is None and positive is not None:
         raise InputError("--positive goes with --label")
@@ -135,7 +136,8 @@ def _describe(result: Complexity, examples: str) -> None:
             else f"each of {result.classes_drawn:,} random classes"
         )
         say_wrapped(
-            f"The estimate is from {result.draws:,} draws of signs for {visited}, and is no guarantee."
+            f"The estimate is from {result.draws:,} draws of signs for {visited}, "
+            "and is no guarantee."
         )
     if result.theorem == "thm6.2":
         say_wrapped("The theorem's M comes from Massart's lemma, which is not machine-checked.")

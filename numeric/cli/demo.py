@@ -39,7 +39,8 @@ def demo(as_json: Json = False) -> None:
     say("\n\n".join(latex.values()))
     say("\n3. The same expression, on 20,000 flights from New York in 2013\n")
     say_wrapped(
-        f"Does the delay at departure rank the late arrivals first? The scorer is {_RADIUS} × delay."
+        "Does the delay at departure rank the late arrivals first? The scorer "
+        f"is {_RADIUS} × delay."
     )
     describe(bound)
     say("\n4. That scorer was not trained on these flights, so a tighter bound applies\n")

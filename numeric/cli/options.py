@@ -22,7 +22,8 @@ DependentBy = Annotated[
     list[str] | None,
     typer.Option(
         metavar="A,B",
-        help="Rows are dependent if they share a value in one of these columns, such as a patient's. "
+        help="Rows are dependent if they share a value in one of these columns, "
+        "such as a patient's. "
         "Write home=away for two columns that name the same kind of thing.",
     ),
 ]

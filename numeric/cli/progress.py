@@ -1,4 +1,7 @@
-"""Progress on standard error. Where that is no terminal, nothing is shown and nothing is imported."""
+"""Progress on standard error.
+
+Where that is no terminal, nothing is shown and nothing is imported.
+"""
 
 import sys
 from collections.abc import Callable, Iterator

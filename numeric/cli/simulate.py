@@ -62,22 +62,26 @@ def simulate(
 
 def _describe(result: Simulation) -> None:
     say(
-        f"{result.trials:,} samples of {result.structure}: N = {result.examples:,}, χ = {result.chi}"
+        f"{result.trials:,} samples of {result.structure}: "
+        f"N = {result.examples:,}, χ = {result.chi}"
     )
     say(
-        f"The true risk is {result.risk:.12g}, and a bound may fail in {100 * result.delta:.12g}% of samples.\n"
+        f"The true risk is {result.risk:.12g}, "
+        f"and a bound may fail in {100 * result.delta:.12g}% of samples.\n"
     )
     say(f"  {'method':15}{'failed':>8}  {'95% interval':>17}{'mean bound':>12}{'slack':>9}")
     for outcome in result.methods:
         low, high = outcome.failure_interval
         verdict = "guaranteed" if outcome.guaranteed else "no guarantee"
         verdict += ", fails too often" if low > result.delta else ""
-        numbers = f"{outcome.failure_rate:8.2%}  {f'{low:.2%} to {high:.2%}':>17}{outcome.mean_bound:12.4f}"
+        interval = f"{low:.2%} to {high:.2%}"
+        numbers = f"{outcome.failure_rate:8.2%}  {interval:>17}{outcome.mean_bound:12.4f}"
         say(f"  {outcome.method:15}{numbers}{outcome.mean_slack:9.4f}  {verdict}")
     if result.chi > 1:
         say()
         say_wrapped(
-            "iid-kl and iid-hoeffding wrongly take the examples to be independent, with 1 in place of χ."
+            "iid-kl and iid-hoeffding wrongly take the examples to be independent, "
+            "with 1 in place of χ."
         )
     if all(outcome.method != "tail-mean" for outcome in result.methods):
         say_wrapped("tail-mean does not apply: it needs a cover whose classes all have one size.")

@@ -1,4 +1,7 @@
-"""A bound in words. Each sentence is rounded towards the safe side, so that it is as true as the bound."""
+"""A bound in words.
+
+Each sentence is rounded towards the safe side, so that it is as true as the bound.
+"""
 
 from __future__ import annotations
 
@@ -31,11 +34,13 @@ def _held_out_auc(result: AucBound) -> None:
 
     groups = "" if result.groups is None else f", in {result.groups:,} groups"
     say(
-        f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} negative examples{groups}"
+        f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} "
+        f"negative examples{groups}"
     )
     for method, bound in side_by_side(result).items():
         say(
-            f"  {method:11}AUC ≥ {1 - rounded_up(bound):f}{'  (used below)' * (method == result.method)}"
+            f"  {method:11}AUC ≥ "
+            f"{1 - rounded_up(bound):f}{'  (used below)' * (method == result.method)}"
         )
     if result.delong_interval:
         low, high = result.delong_interval
@@ -43,7 +48,8 @@ def _held_out_auc(result: AucBound) -> None:
     _conclude(result, None, result.auc)
     if result.auc < 0.5:
         say_wrapped(
-            "Positives score lower than negatives here. Check --positive, or else negate the scores."
+            "Positives score lower than negatives here. "
+            "Check --positive, or else negate the scores."
         )
     units = "rows" if result.groups is None else "groups"
     say_wrapped(
@@ -51,7 +57,8 @@ def _held_out_auc(result: AucBound) -> None:
     )
     if result.groups is not None:
         say_wrapped(
-            "It also assumes that a group's size, and its other rows' labels, say nothing about a row's score."
+            "It also assumes that a group's size, and its other rows' labels, "
+            "say nothing about a row's score."
         )
 
 
@@ -65,7 +72,8 @@ def _held_out_loss(result: LossBound) -> None:
     say(f"  {'mean loss':11}{result.empirical:.7f}")
     for method, bound in side_by_side(result).items():
         say(
-            f"  {method:11}risk ≤ {rounded_up(bound):f}{'  (used below)' * (method == result.method)}"
+            f"  {method:11}risk ≤ "
+            f"{rounded_up(bound):f}{'  (used below)' * (method == result.method)}"
         )
     _conclude(result, "the expected loss")
     rows = (
@@ -76,7 +84,8 @@ def _held_out_loss(result: LossBound) -> None:
         say_wrapped("tail-mean also assumes that every row has the same expected loss.")
     if not result.optimal:
         say_wrapped(
-            "The bound holds for this cover. A longer --timeout may find a lighter one, and a tighter bound."
+            "The bound holds for this cover. "
+            "A longer --timeout may find a lighter one, and a tighter bound."
         )
 
 
@@ -117,7 +126,8 @@ def _conclude(
         say_wrapped(f"{chance}, {risk} is at most {rounded_up(result.risk_bound):f}.")
     else:
         say_wrapped(
-            f"{chance}, the true AUC is at least {1 - rounded_up(result.risk_bound):f}. On this sample it is {auc:.4f}."
+            f"{chance}, the true AUC is at least {1 - rounded_up(result.risk_bound):f}. "
+            f"On this sample it is {auc:.4f}."
         )
         if result.risk_bound >= 0.5:
             say_wrapped(_COIN)

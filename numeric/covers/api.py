@@ -38,11 +38,13 @@ def cover(
 ) -> Cover:
     """The fractional chromatic number χ of a dependency graph, exactly.
 
-    `source` is a file, an adjacency matrix or a networkx graph. With `dependent_by` it is a table: a file, a data
-    frame or a mapping of columns. `dependent_by` names its columns, or needs no table if it holds the columns
-    themselves. `structure` takes the place of a source, as anything that `theory.structure` takes.
+    `source` is a file, an adjacency matrix or a networkx graph. With `dependent_by` it is a table:
+    a file, a data frame or a mapping of columns. `dependent_by` names its columns, or needs no
+    table if it holds the columns themselves. `structure` takes the place of a source, as anything
+    that `theory.structure` takes.
 
-    After `timeout` seconds the best cover so far is returned, with a lower bound. `progress` is called with both.
+    After `timeout` seconds the best cover so far is returned, with a lower bound. `progress` is
+    called with both.
     """
     search = Search(_seconds(timeout), certificate, progress)
     found = _understood(source, structure, dependent_by, sheet)
@@ -62,9 +64,10 @@ def verify_cover(
     sheet: str | None = None,
     timeout: float | None = None,
 ) -> Cover:
-    """Check a certificate against the dependencies, which are given as for `cover`, and return what it proves.
+    """What a certificate proves of the dependencies, which are given as for `cover`.
 
-    The certificate is a result of `cover`, its `as_dict()`, or a JSON file of that. A wrong one raises `InputError`.
+    The certificate is a result of `cover`, its `as_dict()`, or a JSON file of that. A wrong one
+    raises `InputError`.
     """
     search, what = Search(_seconds(timeout)), "the certificate"
     content: Any = certificate.as_dict() if isinstance(certificate, Cover) else certificate
@@ -127,6 +130,7 @@ def _understood(
     if hasattr(source, "number_of_edges"):
         return from_networkx(source)
     raise InputError(
-        f"the source must be a file, an adjacency matrix or a networkx graph, not a {type(source).__name__}; "
+        "the source must be a file, an adjacency matrix or a networkx graph, "
+        f"not a {type(source).__name__}; "
         "a table needs dependent_by, and a list of supports is a structure"
     )

@@ -1,7 +1,10 @@
-"""Checks a certificate in exact arithmetic. It uses the standard library, and nothing of the solver.
+"""Checks a certificate in exact arithmetic.
 
-A cover of weight W shows that χ ≤ W. Weights y ≥ 0 on the examples that add up to at most 1 on every
-independent set show that χ ≥ Σ y. The dependencies come as groups: any two examples of a group are dependent.
+It uses the standard library, and nothing of the solver.
+
+A cover of weight W shows that χ ≤ W. Weights y ≥ 0 on the examples that add up to at most 1 on
+every independent set show that χ ≥ Σ y. The dependencies come as groups: any two examples of a
+group are dependent.
 """
 
 import re
@@ -31,20 +34,11 @@ def check(
     groups: Groups,
     tick: Callable[[], object] = lambda: None,
 ) -> None:
-    """Raise `Rejected` unless every claim holds. `groups` numbers the examples by their place in `names`."""
-    if (
-        not isinstance(certificate, Mapping)
-        or not {"format", "cover", "dual"} <= certificate.keys()
-    ):
-        raise Rejected(
-            "it needs the keys format, cover and dual, which --certificate --json writes"
-        )
-    if certificate["format"] != FORMAT:
-        raise Rejected(
-            f"it has format {certificate['format']!r:.20}, and this version reads format {FORMAT}"
-        )
-    if certificate.get("examples") != len(names):
-        raise Rejected(f"it is for {certificate.get('examples')!r:.20} examples, not {len(names)}")
+    """Raise `Rejected` unless every claim holds.
+
+    `groups` numbers the examples by their place in `names`.
+    """
+    _check_heading(certificate, names)
     places = {name: place for place, name in enumerate(names)}
 
     def examples(members: Any, where: str) -> list[int]:
@@ -83,9 +77,26 @@ def check(
             )
     if certificate.get("optimal") is not (upper == lower):
         raise Rejected(
-            f"optimal must be {str(upper == lower).lower()}: it bounds χ between {lower} and {upper}"
+            f"optimal must be {str(upper == lower).lower()}: "
+            f"it bounds χ between {lower} and {upper}"
         )
     _check_dual({example: y for example, y in dual.items() if y}, names, groups, cliques, tick)
+
+
+def _check_heading(certificate: Any, names: Sequence[str]) -> None:
+    if (
+        not isinstance(certificate, Mapping)
+        or not {"format", "cover", "dual"} <= certificate.keys()
+    ):
+        raise Rejected(
+            "it needs the keys format, cover and dual, which --certificate --json writes"
+        )
+    if certificate["format"] != FORMAT:
+        raise Rejected(
+            f"it has format {certificate['format']!r:.20}, and this version reads format {FORMAT}"
+        )
+    if certificate.get("examples") != len(names):
+        raise Rejected(f"it is for {certificate.get('examples')!r:.20} examples, not {len(names)}")
 
 
 def _typed(value: Any, kind: type, where: str) -> Any:
@@ -151,7 +162,8 @@ def _check_dual(
             return
     if len(dual) > MOST_SEARCHED:
         raise Rejected(
-            f"the checker searches at most {MOST_SEARCHED:,} examples, and the dual weighs {len(dual):,}"
+            f"the checker searches at most {MOST_SEARCHED:,} examples, "
+            f"and the dual weighs {len(dual):,}"
         )
     for heavy in heavier_sets(weights, inside, one, tick):
         examples, total = list(dual), Fraction(sum(weights[place] for place in heavy), one)
@@ -174,10 +186,12 @@ def _packing(cliques: list[list[int]], count: int) -> int:
 def heavier_sets(
     weights: Sequence[int], groups: Iterable[Sequence[int]], limit: int, tick: Callable[[], object]
 ) -> Iterator[list[int]]:
-    """Independent sets that weigh more than the limit: at least one, unless there is none. Weights are positive.
+    """Independent sets that weigh more than the limit: at least one, unless there is none.
 
-    Branch and bound. Cliques are paid for, each at the most that it can add, until the room below the limit
-    is spent. A heavier set must then hold one of the vertices that are left unpaid.
+    Weights are positive.
+
+    Branch and bound. Cliques are paid for, each at the most that it can add, until the room below
+    the limit is spent. A heavier set must then hold one of the vertices that are left unpaid.
     """
     order, adjacent = _ordered(weights, groups)
     weight = [weights[vertex] for vertex in order]
@@ -211,7 +225,7 @@ def heavier_sets(
 def _ordered(
     weights: Sequence[int], groups: Iterable[Sequence[int]]
 ) -> tuple[list[int], list[int]]:
-    """The vertices with the heaviest neighbourhoods last, which only saves time, and each one's neighbours as bits."""
+    """The vertices, heaviest neighbourhoods last to save time, and their neighbours as bits."""
     around = [{v} for v in range(len(weights))]
     for group in groups:
         for v in group:

@@ -5,6 +5,7 @@ import io
 import re
 from array import array
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -20,7 +21,8 @@ MOST_LINES = 2 * MOST_EDGES
 _TABLE = "if this is a table, name the columns that make rows dependent with --dependent-by"
 _PROBLEM = re.compile(r"^[ \t]*p[ \t]+(edges?|col)[ \t]+\S+[ \t]+\S", re.MULTILINE | re.IGNORECASE)
 _HEADER = re.compile(
-    r"source target|destination source|de?st src|from to|u v|i j|head tail|(node|vertex|id)_?[1a] \1_?[2b]"
+    r"source target|destination source|de?st src|from to|u v|i j|head "
+    r"tail|(node|vertex|id)_?[1a] \1_?[2b]"
 )
 _PLAIN_EDGES = re.compile(r"(?:e [0-9]{1,9} [0-9]{1,9}\n++)++")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
@@ -36,58 +38,57 @@ def read_graph(path: Path) -> Problem:
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if text.count("\n") > MOST_LINES:
         raise InputError(
-            f"{path} has more than {MOST_LINES:,} lines; a graph may have at most {MOST_EDGES:,} edges"
+            f"{path} has more than {MOST_LINES:,} lines; "
+            f"a graph may have at most {MOST_EDGES:,} edges"
         )
     is_dimacs = path.suffix.lower() == ".col" or _PROBLEM.search(text, 0, 100_000)
     return _dimacs(path, text) if is_dimacs else _edge_list(path, text)
 
 
+class _Fault(Exception):
+    """What is wrong with a line."""
+
+
 def _dimacs(path: Path, text: str) -> Problem:
     order = declared = header = 0
-    tails, heads = array("i"), array("i")
-
-    def fault(what: str) -> InputError:
-        return InputError(f"line {number} of {path} {what}: {line.strip()[:60]!r}")
-
+    tails = array("i")
+    heads = array("i")
     for number, line in enumerate(lines := io.StringIO(text), 1):
-        match line.lower().split():
-            case ["e", one, other] if header:
-                u, v = _whole(one), _whole(other)
-                if u is None or v is None:
-                    raise fault("must give two vertex numbers")
-                if not (0 < u <= order and 0 < v <= order):
-                    raise fault(f"has a vertex out of the range 1 to {order}")
-                if u == v:
-                    raise fault("is a self-loop")
-                tails.append(u - 1)
-                heads.append(v - 1)
-            case ["p", "edge" | "edges" | "col", one, other] if not header:
-                u, v = _whole(one), _whole(other)
-                if u is None or v is None or v < 0:
-                    raise fault("must give the numbers of vertices and edges")
-                order, declared, header = u, v, number
-                require_size(f"line {number} of {path}", order, declared)
-                if (ends := _plain_edges(text[lines.tell() :], order)) is not None:
-                    tails, heads = ends
-                    break
-            case [word, *_] if word[0] not in "c#%":
-                raise fault(
-                    "is not of the form "
-                    + ("'e VERTEX VERTEX'" if header else "'p edge VERTICES EDGES'")
-                )
+        try:
+            match line.lower().split():
+                case ["e", one, other] if header:
+                    u, v = _edge(one, other, order)
+                    tails.append(u - 1)
+                    heads.append(v - 1)
+                case ["p", "edge" | "edges" | "col", one, other] if not header:
+                    header = number
+                    order, declared = _sizes(one, other)
+                    require_size(f"line {number} of {path}", order, declared)
+                    if (ends := _plain_edges(text[lines.tell() :], order)) is not None:
+                        tails, heads = ends
+                        break
+                case [word, *_] if word[0] not in "c#%":
+                    form = "e VERTEX VERTEX" if header else "p edge VERTICES EDGES"
+                    raise _Fault(f"is not of the form {form!r}")
+        except _Fault as fault:
+            raise InputError(f"line {number} of {path} {fault}: {line.strip()[:60]!r}") from None
     if not header:
         raise InputError(f"{path} has no line 'p edge VERTICES EDGES'")
     if len(tails) < declared:
         # A missing edge could make χ too small, and with it every bound.
         raise InputError(
-            f"line {header} of {path} declares {declared:,} edges, but the file ends after {len(tails):,}"
+            f"line {header} of {path} declares {declared:,} edges, "
+            f"but the file ends after {len(tails):,}"
         )
     require_size(str(path), edges=len(tails))
     return from_edges(range(1, order + 1), tails, heads)
 
 
 def _plain_edges(text: str, order: int) -> "tuple[array[int], array[int]] | None":
-    """All at once, if the text is nothing but valid edges. A fault is left to be found with its line."""
+    """All at once, if the text is nothing but valid edges.
+
+    A fault is left to be found with its line.
+    """
     if not _PLAIN_EDGES.fullmatch(text + "\n"):
         return None
     ends = np.fromstring(text.replace("e", ""), np.intc, sep=" ").reshape(-1, 2) - np.intc(1)
@@ -96,11 +97,23 @@ def _plain_edges(text: str, order: int) -> "tuple[array[int], array[int]] | None
     return array("i", ends[:, 0].tobytes()), array("i", ends[:, 1].tobytes())
 
 
-def _whole(word: str) -> int | None:
+def _edge(one: str, other: str, order: int) -> tuple[int, int]:
     try:
-        return int(word)
+        u, v = map(int, (one, other))
     except ValueError:
-        return None
+        raise _Fault("must give two vertex numbers") from None
+    if not (0 < u <= order and 0 < v <= order):
+        raise _Fault(f"has a vertex out of the range 1 to {order}")
+    if u == v:
+        raise _Fault("is a self-loop")
+    return u, v
+
+
+def _sizes(vertices: str, edges: str) -> tuple[int, int]:
+    with suppress(ValueError):
+        if int(edges) >= 0:
+            return int(vertices), int(edges)
+    raise _Fault("must give the numbers of vertices and edges")
 
 
 def _edge_list(path: Path, text: str) -> Problem:
@@ -112,9 +125,9 @@ def _edge_list(path: Path, text: str) -> Problem:
     tails, heads = array("i"), array("i")
     # The first line comes last, when it is known whether its words name vertices.
     for number, cells in chain(rows, [first]):
-        if number == opening and places.keys().isdisjoint(words[:2]):
-            if _is_header(path, text, first, places):
-                break
+        unseen = number == opening and places.keys().isdisjoint(words[:2])
+        if unseen and _is_header(path, text, first, places):
+            break
         if len(cells) > 2:
             _require_weight(f"line {number} of {path}", cells, words)
         if not all(cells):
@@ -127,9 +140,14 @@ def _edge_list(path: Path, text: str) -> Problem:
             heads.append(places.setdefault(cells[1], len(places)))
         if len(places) > MOST_VERTICES or len(tails) > MOST_EDGES:
             require_size(f"{path}, by line {number},", len(places), len(tails))
-    numbered = all(map(_INTEGER.fullmatch, places))
     if not tails:
         raise InputError(f"{path} has no line with the two ends of an edge; {_TABLE}")
+    return _in_order(places, tails, heads)
+
+
+def _in_order(places: dict[str, int], tails: "array[int]", heads: "array[int]") -> Problem:
+    """The graph with its vertices sorted by name, or by number if all are numbers."""
+    numbered = all(map(_INTEGER.fullmatch, places))
     members = sorted(places, key=int) if numbered else sorted(places)
     ranks = {places[member]: rank for rank, member in enumerate(members)}
     ends = (array("i", map(ranks.__getitem__, side)) for side in (tails, heads))
@@ -155,37 +173,41 @@ def _rows(path: Path, text: str) -> Iterator[tuple[int, list[str]]]:
             continue
         if "#" in line or "{" in line:  # A closing comment, or the attributes that networkx writes.
             line = re.split(r"\s#\s|[\s,;|]\{.*\}$", line, maxsplit=1)[0]
-        if '"' in line:
-            try:
-                cells = next(
-                    csv.reader(
-                        [line], delimiter=separator or " ", skipinitialspace=True, strict=True
-                    )
-                )
-            except csv.Error:
-                raise InputError(
-                    f"a quotation mark is out of place in line {number} of {path}"
-                ) from None
-        else:
-            cells = line.split(separator)
-        if separator:
-            cells = [cell.strip() for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if len(cells) == 1 and '"' not in line and re.search(r"[\s,;|]", cells[0]):
-                raise InputError(
-                    f"line {number} of {path} lacks the separator {separator!r}: {line[:60]!r}"
-                )
-        elif len(cells) == 1 and re.search("[,;|]", cells[0]):
-            raise InputError(
-                f"line {number} of {path} lacks the space between two vertices: {line[:60]!r}"
-            )
-        if cells:
+        if cells := _cells(line, separator, number, path):
             yield number, cells
 
 
+def _cells(line: str, separator: str | None, number: int, path: Path) -> list[str]:
+    if '"' in line:
+        reader = csv.reader([line], delimiter=separator or " ", skipinitialspace=True, strict=True)
+        try:
+            cells = next(reader)
+        except csv.Error:
+            raise InputError(
+                f"a quotation mark is out of place in line {number} of {path}"
+            ) from None
+    else:
+        cells = line.split(separator)
+    if separator:
+        cells = [cell.strip() for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) == 1 and '"' not in line and re.search(r"[\s,;|]", cells[0]):
+            raise InputError(
+                f"line {number} of {path} lacks the separator {separator!r}: {line[:60]!r}"
+            )
+    elif len(cells) == 1 and re.search("[,;|]", cells[0]):
+        raise InputError(
+            f"line {number} of {path} lacks the space between two vertices: {line[:60]!r}"
+        )
+    return cells
+
+
 def _is_header(path: Path, text: str, first: tuple[int, list[str]], places: dict[str, int]) -> bool:
-    """For a first line whose words occur nowhere else. Where it could be a header or an edge, ask."""
+    """For a first line whose words occur nowhere else.
+
+    Where it could be a header or an edge, ask.
+    """
     number, words = first
     if _HEADER.fullmatch(" ".join(sorted(word.lower() for word in words[:2]))):
         return True

@@ -1,4 +1,7 @@
-"""Column generation. Floating point finds the sets and the basis; only exact arithmetic decides a bound."""
+"""Column generation.
+
+Floating point finds the sets and the basis; only exact arithmetic decides a bound.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -34,7 +37,7 @@ _GRID = 10**6  # The denominator of a cover or a dual that a timeout leaves unfi
 
 
 def generate_columns(graph: Graph, start: Solution, enough: Exact, search: Search) -> Solution:
-    """Improve on a colouring until the cover is optimal, weighs no more than `enough`, or time runs out."""
+    """Improve a colouring until it is optimal, weighs at most `enough`, or time runs out."""
     run = _Run(graph, start, enough)
     try:
         run.optimise(search.portion(0.8))
@@ -155,7 +158,7 @@ class _Run:
             )
 
     def round_cover(self) -> None:
-        """An exact cover from the last floating-point one: round up, and top up whatever is still short."""
+        """An exact cover from the last floating-point one: round up, and top up what is short."""
         if self.latest is None:
             return
         sets, weights = self.latest
@@ -172,7 +175,7 @@ class _Run:
             )
 
     def prove_what_time_allows(self, search: Search) -> None:
-        """Scaled down far enough, any prices are a dual solution, and the further the quicker that is to prove."""
+        """Any prices, scaled down, are a dual solution: the further, the quicker the proof."""
         numerators = {
             v: units
             for v, price in enumerate(self.centre.tolist())

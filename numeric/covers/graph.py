@@ -64,7 +64,7 @@ class Graph:
         return ((v, u) for v in range(len(self)) for u in self.neighbours(v) if v < u)
 
     def components(self, vertices: Integers) -> Iterator[tuple[list[int], "Graph"]]:
-        """The connected parts of the subgraph on these vertices, each with the vertices that it stands for."""
+        """The connected parts of the subgraph on these vertices, each with its own vertices."""
         matrix = self.matrix if len(vertices) == len(self) else self.matrix[vertices][:, vertices]
         count, labels = connected_components(matrix, connection="strong")
         order = np.argsort(labels, kind="stable")

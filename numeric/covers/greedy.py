@@ -9,12 +9,15 @@ _PATIENCE = 6  # Rounds of recolouring without a gain.
 
 
 def quick(graph: Graph) -> tuple[list[int], list[int]]:
-    """A colouring and a clique. Their sizes agree on bipartite and chordal graphs, so on clusters and windows.
+    """A colouring and a clique.
 
-    Maximum cardinality search: the next vertex is one with the most coloured neighbours. In a chordal graph those
-    form a clique, and in a bipartite graph they all have one colour.
+    Their sizes agree on bipartite and chordal graphs, so on clusters and windows.
+
+    Maximum cardinality search: the next vertex is one with the most coloured neighbours. In a
+    chordal graph those form a clique, and in a bipartite graph they all have one colour.
     """
-    # Until a vertex is coloured, its state counts its coloured neighbours. After that it is ~colour.
+    # Until a vertex is coloured, its state counts its coloured neighbours. After that it is
+    # ~colour.
     state, order = [0] * len(graph), list[int]()
     buckets: list[list[int]] = [graph.degrees.argsort(kind="stable").tolist()]
     most, crowded = 0, buckets[0][-1]
@@ -69,7 +72,7 @@ def recoloured(graph: Graph, colours: list[int], enough: Exact, search: Search) 
 
 
 def peeled(graph: Graph, weight: int) -> list[int]:
-    """Vertices that a cover of this weight always has room for, if they are put back last to first."""
+    """Vertices that a cover of this weight always has room for, if put back last to first."""
     degrees: list[int] = graph.degrees.tolist()
     order = [v for v, degree in enumerate(degrees) if degree < weight]
     for v in order:

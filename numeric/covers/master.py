@@ -1,4 +1,4 @@
-"""The linear program over the independent sets found so far: HiGHS solves it, and FLINT makes the answer exact."""
+"""The linear program over the sets found so far: HiGHS solves it, and FLINT makes that exact."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -91,7 +91,10 @@ class Vertex:
 
 
 class Basis:
-    """A simplex basis in exact arithmetic. The variables are a surplus for each vertex, and then the sets."""
+    """A simplex basis in exact arithmetic.
+
+    The variables are a surplus for each vertex, and then the sets.
+    """
 
     def __init__(self, sets: Flags, basic: list[int]) -> None:
         self._order, self._basic = sets.shape[1], basic
@@ -101,7 +104,10 @@ class Basis:
         self._columns = np.vstack([self._columns, sets])
 
     def optimum(self, search: Search) -> Vertex:
-        """The criss-cross method, which ends from any basis. One from HiGHS seldom needs a pivot."""
+        """The criss-cross method, which ends from any basis.
+
+        One from HiGHS seldom needs a pivot.
+        """
         while True:
             rows = fmpz_mat(self._columns[self._basic].tolist())
             weights, scale = _solved(rows.transpose(), [1] * self._order)

@@ -1,4 +1,4 @@
-"""Examples that each use two inputs: the edges of a multigraph, whose independent sets are its matchings."""
+"""Examples that use two inputs each: edges of a multigraph, independent if they are a matching."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +15,7 @@ _MOST_FLOW_WORK = 5_000_000  # Vertices times edges, for the search for an odd s
 
 
 def two_sided(busiest: Integers, ends: Callable[[], Integers]) -> Solution:
-    """König: the edges of a bipartite multigraph need only as many colours as meet at its busiest vertex."""
+    """König: a bipartite multigraph's edges need as many colours as meet at its busiest vertex."""
     star = Dual.uniform(busiest.tolist())
     return Solution(
         len(busiest), star, "user-item", lambda: laid_out(covers.konig(ends().tolist()))
@@ -23,7 +23,10 @@ def two_sided(busiest: Integers, ends: Callable[[], Integers]) -> Solution:
 
 
 def matchings(ends: Integers, search: Search) -> Solution | Dual:
-    """The solution if a closed form gives it, and otherwise a lower bound. `ends` has a row for each edge."""
+    """The solution if a closed form gives it, and otherwise a lower bound.
+
+    `ends` has a row for each edge.
+    """
     degrees = np.bincount(ends.ravel())
     busiest, order = np.flatnonzero((ends == degrees.argmax()).any(axis=1)), len(degrees)
     # An odd cycle is a path between the two copies of a vertex.

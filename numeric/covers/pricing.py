@@ -1,4 +1,7 @@
-"""Finds independent sets for the linear program. Each row of an array is one set, and all rows move at once."""
+"""Finds independent sets for the linear program.
+
+Each row of an array is one set, and all rows move at once.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +13,10 @@ _NEVER = 9.0  # More than any move can gain.
 
 
 def completed(adjacent: Flags, sets: Flags, priorities: Floats) -> Flags:
-    """Add to each set its free vertex of highest priority, until it is maximal. Priorities are positive."""
+    """Add to each set its free vertex of highest priority, until it is maximal.
+
+    Priorities are positive.
+    """
     sets, rows = sets.copy(), np.arange(len(sets))
     free = ~sets & (sets.astype(np.float32) @ adjacent.astype(np.float32) == 0)
     while free.any():
@@ -22,9 +28,10 @@ def completed(adjacent: Flags, sets: Flags, priorities: Floats) -> Flags:
 
 
 def all_maximal(adjacent: Flags, most: int) -> Flags | None:
-    """Every maximal independent set, unless some size has more than this many independent sets to try.
+    """Every maximal independent set, unless some size has more than `most` sets to try.
 
-    Bron and Kerbosch's search, a level at a time. Each set branches on a free vertex and its neighbours.
+    Bron and Kerbosch's search, a level at a time. Each set branches on a free vertex and its
+    neighbours.
     """
     order = len(adjacent)
     closed = adjacent | np.eye(order, dtype=bool)
@@ -50,7 +57,9 @@ def all_maximal(adjacent: Flags, most: int) -> Flags | None:
 def tabu_search(
     adjacent: Flags, prices: Floats, sets: Flags, steps: int, kicks: NDArray[np.int64]
 ) -> Flags:
-    """The heaviest set on a walk from each start. A step adds a vertex and drops its neighbours, which then wait.
+    """The heaviest set on a walk from each start.
+
+    A step adds a vertex and drops its neighbours, which then wait.
 
     The first steps add the vertices in `kicks`, a row a step, and the others add the best.
     """

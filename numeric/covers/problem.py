@@ -1,4 +1,4 @@
-"""Dependencies in the one form that both the solver and the checker take, whatever they came from."""
+"""Dependencies from any source, in the one form that both the solver and the checker take."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -40,7 +40,7 @@ def from_edges(members: Sequence[Hashable], tails: Any, heads: Any) -> Problem:
 
 
 def from_matrix(matrix: Any) -> Problem:
-    """An entry that is not zero makes its row and its column dependent, whichever side of the diagonal it is on."""
+    """A non-zero entry, on either side of the diagonal, makes its row and column dependent."""
     if len(matrix.shape) != 2 or matrix.shape[0] != matrix.shape[1]:
         raise InputError(f"an adjacency matrix must be square, not of shape {matrix.shape}")
     if matrix.dtype.kind not in "biuf":

@@ -21,7 +21,10 @@ class Class(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Cover:
-    """The weight of a fractional cover. Every theorem holds with it in place of χ, optimal or not."""
+    """The weight of a fractional cover.
+
+    Every theorem holds with it in place of χ, optimal or not.
+    """
 
     examples: Any
     """N: an `int`, or a SymPy expression for a structure with symbolic sizes."""
@@ -34,7 +37,7 @@ class Cover:
     cover: tuple[Class, ...] | None = field(default=None, repr=False)
     """With a certificate: classes whose weights add up to exactly 1 at each example."""
     dual: Mapping[Hashable, Fraction] | None = field(default=None, repr=False, hash=False)
-    """With a certificate: weights that add up to `lower_bound`, and to at most 1 on each independent set."""
+    """With a certificate: weights of sum `lower_bound`, at most 1 on each independent set."""
     cliques: tuple[tuple[Any, ...], ...] = field(default=(), repr=False)
     """Sets of pairwise dependent examples that spare the checker a search."""
 
@@ -43,7 +46,10 @@ class Cover:
         return bool(self.chi == self.lower_bound)
 
     def as_dict(self) -> dict[str, object]:
-        """The keys that `fracbound cover --json` prints. With a certificate, this is the form to save."""
+        """The keys that `fracbound cover --json` prints.
+
+        With a certificate, this is the form to save.
+        """
         content: dict[str, object] = {
             "examples": self.examples if isinstance(self.examples, int) else str(self.examples),
             "chi": str(self.chi),

@@ -37,7 +37,8 @@ def from_columns(shared: Shared) -> Problem:
         for one, other in combinations(kind, 2):
             if len(loops := (one == other).arg_true()):
                 raise InputError(
-                    f"{place(loops[0])} is a self-loop: {one.name!r} and {other.name!r} are the same"
+                    f"{place(loops[0])} is a self-loop: "
+                    f"{one.name!r} and {other.name!r} are the same"
                 )
 
     def solved(search: Search) -> Solution:
@@ -70,8 +71,9 @@ def _earlier_alike(column: pl.Series) -> pl.Series:
 def _commonest(columns: list[pl.Series]) -> Integers:
     """The rows that hold the most frequent value of any column.
 
-    Counting hashes is quicker than counting values. No value is more frequent than its hash, so values are
-    compared only under the fullest hash, and then under those that could still beat the best.
+    Counting hashes is quicker than counting values. No value is more frequent than its hash, so
+    values are compared only under the fullest hash, and then under those that could still beat the
+    best.
     """
     hashed = []
     for column in columns:

@@ -1,6 +1,7 @@
 """Recognises a structure in a connected graph, however its vertices are numbered.
 
-Each recogniser guesses the inputs that the examples use, and then confirms that they give exactly this graph.
+Each recogniser guesses the inputs that the examples use, and then confirms that they give exactly
+this graph.
 """
 
 from collections import defaultdict, deque
@@ -24,7 +25,7 @@ def recognised(graph: Graph, search: Search) -> Solution | Dual | None:
 
 
 def _ring(graph: Graph) -> list[int] | None:
-    """An order round a circle, in which each vertex is adjacent to just the nearest few on either side."""
+    """An order round a circle, in which each vertex is adjacent to just the nearest few."""
     degree = int(graph.degrees[0])
     if degree % 2 or (graph.degrees != degree).any():
         return None
@@ -56,7 +57,8 @@ def _cyclic_windows(ring: list[int], width: int) -> Solution:
     chi = theory.structure(f"cyclic-windows:{len(ring)},{width}").chi
 
     def layout() -> Layout:
-        # Successive shares wind round the interval, and close up because χ divides the ring's length.
+        # Successive shares wind round the interval, and close up because χ divides the ring's
+        # length.
         starts = ((v, place % chi) for place, v in enumerate(ring))
         return {
             v: [(at, at + 1)] if at + 1 <= chi else [(0, at + 1 - chi), (at, chi)]
@@ -72,7 +74,8 @@ def _cyclic_windows(ring: list[int], width: int) -> Solution:
 
 def _root(graph: Graph) -> Integers | None:
     """The two ends of each edge of a multigraph whose line graph this is."""
-    # Parallel edges are vertices with the same closed neighbourhood, and so with the same sum of random marks.
+    # Parallel edges are vertices with the same closed neighbourhood, and so with the same sum of
+    # random marks.
     marks = np.random.default_rng(0).integers(1 << 40, size=len(graph))
     _, firsts, twins = np.unique(
         graph.matrix @ marks + marks, return_index=True, return_inverse=True
@@ -103,7 +106,7 @@ def _root(graph: Graph) -> Integers | None:
 
 
 def _is_line_graph(graph: Graph, ends: Integers) -> bool:
-    """Adjacent vertices share an end, and each has as many neighbours as there are others that share one."""
+    """Adjacent vertices share an end, and each has as many neighbours as others share one."""
     one, other = (np.ascontiguousarray(side, np.int32) for side in np.sort(ends).T)
     v, u = graph.sources, graph.targets
     meet = (one[v] == one[u]) | (one[v] == other[u]) | (other[v] == one[u]) | (other[v] == other[u])

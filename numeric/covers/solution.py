@@ -1,7 +1,8 @@
 """What the solver's parts hand to each other.
 
-A cover of weight W is laid out on the interval [0, W): each example holds a share of length 1, and dependent
-examples hold disjoint shares. Covers of separate components then combine by sharing one interval.
+A cover of weight W is laid out on the interval [0, W): each example holds a share of length 1, and
+dependent examples hold disjoint shares. Covers of separate components then combine by sharing one
+interval.
 """
 
 import math
@@ -82,7 +83,7 @@ class OutOfTime(Exception):
 
 
 class Search:
-    """The terms of one run: its deadline, whether the cover will be listed, and who hears of progress."""
+    """One run's deadline, whether its cover will be listed, and who hears of its progress."""
 
     def __init__(
         self,
@@ -109,7 +110,7 @@ class Search:
         )
 
     def settle(self, reason: str) -> None:
-        """Past a limit, only a caller who gave a timeout has agreed to a cover that may not be optimal."""
+        """Refuses, unless a timeout shows that a cover which may not be optimal will do."""
         if not self.limited:
             raise InputError(f"{reason}; with --timeout you get a valid cover and a lower bound")
 
@@ -162,7 +163,7 @@ def joined(intervals: Share) -> Share:
 
 
 def classes(layout: Layout) -> list[tuple[Fraction, tuple[int, ...]]]:
-    """The cover that a layout stands for: one class between each end of an interval and the next."""
+    """The cover that a layout stands for: a class from each end of an interval to the next."""
     ends = sorted({end for share in layout.values() for interval in share for end in interval})
     places = {end: place for place, end in enumerate(ends)}
     spans = [

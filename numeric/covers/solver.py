@@ -1,4 +1,4 @@
-"""χ of a graph: try a colouring, set aside what always fits, and solve each component that is left."""
+"""χ of a graph: try a colouring, set aside what always fits, and solve each component left."""
 
 from dataclasses import dataclass, field, replace
 
@@ -39,19 +39,9 @@ def solve(graph: Graph, search: Search, known: Dual | None = None) -> Solution:
         return start
     search.report(float(start.dual.value), float(start.weight))
     aside = peeled(graph, int(start.dual.value))
-    alike: dict[bytes, _Component] = {}
-    for vertices, part in graph.components(np.delete(np.arange(len(graph)), aside)):
-        if not search.remaining:
-            return start
-        if (key := part.starts.tobytes() + part.targets.tobytes()) not in alike:
-            if len(part) == len(graph):
-                alike[key] = _first_look(part, colours, clique, search)
-            elif len(part) + len(part.targets) > _LONG:
-                alike[key] = _first_look(part, [colours[v] for v in vertices], [0], search)
-            else:
-                alike[key] = _first_look(part, *quick(part), search)
-        alike[key].copies.append(vertices)
-    components = list(alike.values())
+    components = _components(graph, aside, colours, clique, search)
+    if components is None:
+        return start
     _improve(
         components, max([start.dual.value, *(one.best.dual.value for one in components)]), search
     )
@@ -78,6 +68,25 @@ def solve(graph: Graph, search: Search, known: Dual | None = None) -> Solution:
     return Solution(max(weight, dual.value), dual, method, layout)
 
 
+def _components(
+    graph: Graph, aside: list[int], colours: list[int], clique: list[int], search: Search
+) -> list[_Component] | None:
+    """The distinct components of what is not set aside. None if time runs out."""
+    alike: dict[bytes, _Component] = {}
+    for vertices, part in graph.components(np.delete(np.arange(len(graph)), aside)):
+        if not search.remaining:
+            return None
+        if (key := part.starts.tobytes() + part.targets.tobytes()) not in alike:
+            if len(part) == len(graph):
+                alike[key] = _first_look(part, colours, clique, search)
+            elif len(part) + len(part.targets) > _LONG:
+                alike[key] = _first_look(part, [colours[v] for v in vertices], [0], search)
+            else:
+                alike[key] = _first_look(part, *quick(part), search)
+        alike[key].copies.append(vertices)
+    return list(alike.values())
+
+
 def _first_look(graph: Graph, colours: list[int], clique: list[int], search: Search) -> _Component:
     start = coloured(colours, Dual.uniform(clique))
     found = None if start.optimal else recognised(graph, search)
@@ -88,7 +97,7 @@ def _first_look(graph: Graph, colours: list[int], clique: list[int], search: Sea
 
 
 def _improve(components: list[_Component], enough: Exact, search: Search) -> None:
-    """χ is the largest over the components, so none needs a cover lighter than the best lower bound."""
+    """χ is the largest over the components, so none need be lighter than the best lower bound."""
     for one in components:
         if len(one.graph) > MOST_SOLVED and one.best.weight > enough:
             # Without a timeout, a refusal must not be long in coming.

@@ -1,4 +1,7 @@
-"""χ from the inputs that each example uses. The dependency graph is built only for what nothing simpler settles."""
+"""χ from the inputs that each example uses.
+
+The dependency graph is built only for what nothing simpler settles.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -80,7 +83,8 @@ def solve_supports(supports: Sequence[Sequence[int]], search: Search, known: Dua
         return best
     if len(supports) > MOST_VERTICES or sum(crowding) > 2 * MOST_EDGES:
         search.settle(
-            f"these dependencies have no closed form, so their graph may have at most {MOST_VERTICES:,} examples and "
+            "these dependencies have no closed form, "
+            f"so their graph may have at most {MOST_VERTICES:,} examples and "
             f"{MOST_EDGES:,} edges; it has {len(supports):,} and up to {sum(crowding) // 2:,}"
         )
         return best
@@ -93,7 +97,7 @@ def _renumbered(uses: Integers) -> Integers:
 
 
 def _without_nested(uses: Integers) -> Integers:
-    """A column adds nothing if rows that agree in it agree in another: a visit belongs to one patient."""
+    """A column adds nothing if rows that agree in it agree in another, as visit and patient."""
     kept, sizes = list(range(uses.shape[1])), np.bincount(uses.ravel())
     for column, own in enumerate(uses.T):
         if (

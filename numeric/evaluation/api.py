@@ -11,8 +11,7 @@ import numpy as np
 import sympy
 
 import theory
-from numeric.evaluation.sums import Evaluator
-from numeric.evaluation.suprema import upper_limit
+from numeric.evaluation.evaluator import Evaluator
 from theory.bounds.results.catalogue import find
 from theory.bounds.results.presentation import Presentation
 from theory.bounds.results.values import exact
@@ -22,8 +21,8 @@ from theory.errors import InputError
 def evaluate(id: str, /, **values: Any) -> float:
     """The right side of a result, for the values of its `symbols`.
 
-    A number stands for a plain symbol or a complexity, a sequence for an indexed one (entry 0 is its x₁),
-    and a callable for a function.
+    A number stands for a plain symbol or a complexity, a sequence for an indexed one (entry 0 is
+    its x₁), and a callable for a function.
 
     >>> round(evaluate("thm6.2", M=2, chi=9, N=100), 6)
     0.6
@@ -32,15 +31,11 @@ def evaluate(id: str, /, **values: Any) -> float:
         raise InputError(
             f"evaluate takes the id of a result, such as 'thm2', not a {type(id).__name__}"
         )
-    value, result = evaluator(id, values), theory.theorem(id)
-    is_held_out = "r_hat" in result.symbols
-    return finite(
-        id, float(upper_limit(result.bound, value.values)) if is_held_out else value(result.bound)
-    )
+    return finite(id, evaluator(id, values)(theory.theorem(id).bound))
 
 
 def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
-    """Checks the values against the result's hypotheses, as far as they are about single numbers."""
+    """Checks the values against those of the result's hypotheses that are about numbers."""
     symbols = theory.theorem(id).symbols
     for problem, names in (
         ("has no symbol", values.keys() - symbols),
@@ -48,7 +43,8 @@ def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
     ):
         if names:
             raise InputError(
-                f"the bound of {id} {problem} {', '.join(sorted(names))}; it takes {', '.join(symbols)}"
+                f"the bound of {id} {problem} {', '.join(sorted(names))}; "
+                f"it takes {', '.join(symbols)}"
             )
     numbers = {name: values[name] for name in symbols if isinstance(symbols[name], sympy.Symbol)}
     if (
@@ -56,9 +52,12 @@ def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
     ) is not None:  # The statement binds it, so no hypothesis speaks of it.
         if (k := exact(point.name, numbers.pop(point.name))) < 0 or k.denominator != 1:
             raise InputError(
-                f"{point.name} = {values[point.name]} is out of range: the grid's points are 0, 1, 2, ..."
+                f"{point.name} = {values[point.name]} is out of range: "
+                "the grid's points are 0, 1, 2, ..."
             )
     Presentation(find(id), numbers)
+    if "r_hat" in numbers and not 0 <= exact("r_hat", numbers["r_hat"]) <= 1:
+        raise InputError(f"r_hat = {numbers['r_hat']} is out of range: a mean loss lies in [0, 1]")
     return Evaluator(
         {symbols[name]: _checked(name, symbols[name], value) for name, value in values.items()}
     )
@@ -73,7 +72,10 @@ def require_in_range(id: str, name: str, value: Fraction) -> None:
 def unchecked(
     id: str, values: Mapping[str, Any], sums: Mapping[Any, float] | None = None
 ) -> Evaluator:
-    """For values that are known to be in range. Those that occur only in the given `sums` may be left out."""
+    """For values that are known to be in range.
+
+    Those that occur only in the given `sums` may be left out.
+    """
     symbols = theory.theorem(id).symbols
     return Evaluator({**{symbols[name]: value for name, value in values.items()}, **(sums or {})})
 
@@ -92,7 +94,7 @@ def _checked(name: str, symbol: Any, value: Any) -> Any:
 
 
 def _checked_entries(name: str, sequence: Any) -> Any:
-    """Sequences that are not plain numbers hold points, which only the user's functions look into."""
+    """A sequence of other than numbers holds points, which only the user's functions read."""
     if all(isinstance(entry, Real) for entry in sequence[:1]):
         is_label = name == "y"
         numbers = (
@@ -104,7 +106,8 @@ def _checked_entries(name: str, sequence: Any) -> Any:
         if not usable.all():
             at = int(usable.argmin())
             raise InputError(
-                f"{name}_{at + 1} must be {'1 or -1' if is_label else 'a finite number'}, not {sequence[at]}"
+                f"{name}_{at + 1} must be {'1 or -1' if is_label else 'a finite number'}, "
+                f"not {sequence[at]}"
             )
     return sequence
 

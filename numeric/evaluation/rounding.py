@@ -4,7 +4,7 @@ from decimal import ROUND_CEILING, Decimal
 
 
 def rounded_up(risk: float) -> Decimal:
-    """To four places, or three digits of a small risk, so that a sentence is as true as the bound."""
+    """To four places, or three digits of a small risk: a sentence stays as true as the bound."""
     exact = Decimal(risk)
     return exact.quantize(Decimal(10) ** min(-4, exact.adjusted() - 2), ROUND_CEILING)
 

@@ -43,9 +43,10 @@ def auc_bound(
 ) -> AucBound:
     """A lower bound on the AUC of a scorer, from examples that played no part in choosing it.
 
-    Positives are meant to score higher; the direction is never flipped. The rows are independent, unless
-    `dependent_by` is a column that groups them, as by patient. `method` is by default `tail-mean`, or `kl` for groups.
-    Given a `table`, which is a file, a data frame or a mapping, the three columns may be given by name.
+    Positives are meant to score higher; the direction is never flipped. The rows are independent,
+    unless `dependent_by` is a column that groups them, as by patient. `method` is by default
+    `tail-mean`, or `kl` for groups. Given a `table`, which is a file, a data frame or a mapping,
+    the three columns may be given by name.
 
     >>> round(auc_bound([0, 1] * 100, [0, 1] * 100).auc_lower_bound, 4)
     0.9705
@@ -113,10 +114,11 @@ def loss_bound(
 ) -> LossBound:
     """An upper bound on the expected loss of a fixed model, from one loss in [0, 1] for each row.
 
-    The rows are independent, unless `structure` names their dependence, as in `"windows:1000,24"`, or `dependent_by`
-    holds the columns in which dependent rows share a value: one column, a data frame, or a dict of columns.
-    Given a `table`, which is a file, a data frame or a mapping, `losses` and `dependent_by` may name its columns.
-    With three columns or more, the search for a cover stops after `timeout` seconds.
+    The rows are independent, unless `structure` names their dependence, as in `"windows:1000,24"`,
+    or `dependent_by` holds the columns in which dependent rows share a value: one column, a data
+    frame, or a dict of columns. Given a `table`, which is a file, a data frame or a mapping,
+    `losses` and `dependent_by` may name its columns. With three columns or more, the search for a
+    cover stops after `timeout` seconds.
 
     >>> round(loss_bound([0, 0, 0, 0, 1] * 100, structure="multiclass:100,6").risk_bound, 4)
     0.3086

@@ -1,7 +1,8 @@
 """The pairs of an AUC, when the rows come in independent groups such as a patient's visits.
 
-A pair within one group says nothing about two strangers, and is left out. The others are the edges of a multigraph
-on the groups, and pairs that share no group are independent. So a colouring of its edges is a cover.
+A pair within one group says nothing about two strangers, and is left out. The others are the edges
+of a multigraph on the groups, and pairs that share no group are independent. So a colouring of its
+edges is a cover.
 """
 
 from fractions import Fraction
@@ -31,7 +32,8 @@ def pairs_across(groups: Indices, scores: Floats, is_positive: NDArray[np.bool_]
     if not (examples := every - within):
         raise InputError("all rows are in one group, so no two of them are independent")
     degree = int((ones * (others.sum() - others) + others * (ones.sum() - ones)).max())
-    # If each group has one label the multigraph is bipartite, and by König's theorem the degree is χ.
+    # If each group has one label the multigraph is bipartite, and by König's theorem the degree is
+    # χ.
     # Otherwise Vizing's theorem adds the most edges that can join two groups.
     colours = min(degree + 2 * int(ones.max() * others.max()), examples) if within else degree
     ordered = every * auc(scores[is_positive], scores[~is_positive]) - _ordered_within(

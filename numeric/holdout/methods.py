@@ -4,8 +4,10 @@ from fractions import Fraction
 from statistics import NormalDist
 from typing import Any
 
+import numpy as np
+
 import theory
-from numeric.evaluation.suprema import upper_limit
+from numeric.evaluation.evaluator import Evaluator
 from numeric.holdout.results import AucBound, HoldoutBound
 from theory.bounds.results.values import exact
 from theory.errors import InputError
@@ -38,9 +40,8 @@ def risk_bound(
     """For one mean loss or an array of them. For `tail-mean`, every class must have N/χ members."""
     result = theory.theorem(THEOREMS[method])
     known = {"r_hat": empirical, "N": examples, "chi": chi, "m": examples / chi, "delta": delta}
-    return upper_limit(
-        result.bound, {symbol: known[name] for name, symbol in result.symbols.items()}
-    )
+    values = {symbol: np.float64(known[name]) for name, symbol in result.symbols.items()}
+    return Evaluator(values).each(result.bound)
 
 
 def normal_margin(variance: Any, tail: float) -> Any:
@@ -49,7 +50,10 @@ def normal_margin(variance: Any, tail: float) -> Any:
 
 
 def side_by_side(result: HoldoutBound) -> dict[str, float]:
-    """The bound of each method that is known to apply. They are nested, so looking at all costs nothing."""
+    """The bound of each method that is known to apply.
+
+    They are nested, so looking at all costs nothing.
+    """
     is_even = result.method == "tail-mean" or (
         isinstance(result, AucBound) and result.groups is None
     )

@@ -1,7 +1,8 @@
 """The AUC and DeLong's variance, from one sort of the scores with their labels.
 
-A positive's placement is the number of negatives below it, and a negative's the number of positives above it.
-Long columns are dealt into bands of scores, each of which is then sorted and counted within the processor's cache.
+A positive's placement is the number of negatives below it, and a negative's the number of positives
+above it. Long columns are dealt into bands of scores, each of which is then sorted and counted
+within the processor's cache.
 """
 
 import math
@@ -57,7 +58,10 @@ def delong_variance(auc: Any, ones: int, others: int, one_squares: Any, other_sq
 
 
 def _bands(scores: Floats, is_positive: NDArray[np.bool_]) -> Iterator[tuple[Floats, int]]:
-    """Ranges of scores from low to high. Each has its negatives first, and comes with their number."""
+    """Ranges of scores from low to high.
+
+    Each has its negatives first, and comes with their number.
+    """
     if len(scores) <= 2 * _BAND:
         yield (
             np.concatenate((scores[~is_positive], scores[is_positive])),
@@ -89,7 +93,10 @@ def _bands(scores: Floats, is_positive: NDArray[np.bool_]) -> Iterator[tuple[Flo
 def _dealt(
     values: NDArray[Any], groups: NDArray[np.int32], count: int
 ) -> tuple[NDArray[Any], NDArray[np.int32]]:
-    """The values by group, and where each group starts. Regrouping a sparse column by rows is a counting sort."""
+    """The values by group, and where each group starts.
+
+    Regrouping a sparse column by rows is a counting sort.
+    """
     from scipy.sparse import csc_array
 
     rows = csc_array(
@@ -145,7 +152,7 @@ def _bucket_sorted(keys: _Keys, scores: Floats) -> _Keys:
 
 
 def _placements(keys: _Keys) -> tuple[float, float, float]:
-    """Their sum, which is the same for either class, and the sums of their squares for positives and negatives."""
+    """Their sum, which both classes share, and the sums of squares for positives and negatives."""
     positions = np.flatnonzero((keys.astype(np.uint8) & 1).view(bool))
     ones, earlier = len(positions), np.arange(len(positions), dtype=float)
     below = positions - earlier

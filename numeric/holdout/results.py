@@ -8,7 +8,10 @@ from numeric.evaluation.rounding import level, rounded_up
 
 @dataclass(frozen=True, kw_only=True)
 class HoldoutBound:
-    """An upper bound on risk that holds with probability at least ``1 - delta``. It is never clipped."""
+    """An upper bound on risk that holds with probability at least ``1 - delta``.
+
+    It is never clipped.
+    """
 
     method: str
     """`tail-mean`, `kl` or `hoeffding`."""
@@ -42,7 +45,10 @@ class HoldoutBound:
         }
 
     def _with_confidence(self, claim: str) -> str:
-        return rf"$${claim} \quad \text{{with probability at least {level(self.delta)} ({self.method})}}$$"
+        return (
+            rf"$${claim} \quad "
+            rf"\text{{with probability at least {level(self.delta)} ({self.method})}}$$"
+        )
 
 
 @dataclass(frozen=True, kw_only=True)

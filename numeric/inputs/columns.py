@@ -24,7 +24,10 @@ def row_number(position: int) -> str:
 
 
 def as_array(name: str, values: Any) -> NDArray[Any]:
-    """A column, by position. A table of one column counts as one, and a masked entry becomes None."""
+    """A column, by position.
+
+    A table of one column counts as one, and a masked entry becomes None.
+    """
     try:
         column = (
             np.where(np.ma.getmaskarray(values), np.array(None), values)
@@ -70,7 +73,8 @@ def _number(value: Any) -> float:
 def identifiers(name: str, values: Any, place: Place = row_number) -> pl.Series:
     """Integers if all are whole numbers, and else text in lower case, without stray spaces.
 
-    Taking P1 for p1 can only join rows, which keeps every bound valid. 007 is a code, and differs from 7.
+    Taking P1 for p1 can only join rows, which keeps every bound valid. 007 is a code, and differs
+    from 7.
     """
     import polars as pl
 

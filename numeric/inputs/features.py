@@ -1,4 +1,7 @@
-"""A user's table of features, from lists, NumPy, pandas or polars. It is read in blocks and never copied whole."""
+"""A user's table of features, from lists, NumPy, pandas or polars.
+
+It is read in blocks and never copied whole.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -57,7 +60,10 @@ class Features:
             yield rows, self[rows]
 
     def origin(self) -> Floats:
-        """A point among the rows, from which their differences keep their digits. It is 0 if that will do."""
+        """A point among the rows, from which their differences keep their digits.
+
+        It is 0 if that will do.
+        """
         some = np.sort(self[:: max(1, self.count // 200)], axis=0)
         low, typical, high = (some[(len(some) - 1) * quarter // 4] for quarter in (1, 2, 3))
         return (
@@ -72,7 +78,8 @@ class Features:
             if not np.isfinite(block).all():
                 row, column = np.argwhere(~np.isfinite(block))[0]
                 raise InputError(
-                    f"{self.name(column)} is missing or not finite in {row_number(rows.start + row)}"
+                    f"{self.name(column)} is missing or not finite in "
+                    f"{row_number(rows.start + row)}"
                 )
 
     def _real(self, column: Any, at: int) -> NDArray[Any]:
@@ -83,7 +90,8 @@ class Features:
         if hasattr(values, "toarray"):
             if values.shape[0] * values.shape[-1] > _MOST_SPARSE_CELLS:
                 raise InputError(
-                    f"a sparse matrix may have {_MOST_SPARSE_CELLS:,} cells, not shape {values.shape}"
+                    f"a sparse matrix may have {_MOST_SPARSE_CELLS:,} cells, "
+                    f"not shape {values.shape}"
                 )
             values = values.toarray()
         try:

@@ -33,7 +33,10 @@ def _key(label: object) -> str:
 
 
 def _spellings(labels: Any) -> list[tuple[object, NDArray[np.bool_]]]:
-    """The first distinct labels, each with its rows. A comparison for each is far quicker than sorting."""
+    """The first distinct labels, each with its rows.
+
+    A comparison for each is far quicker than sorting.
+    """
     if hasattr(labels, "eq_missing") and len(
         labels
     ):  # polars compares text without making Python strings.

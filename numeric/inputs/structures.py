@@ -10,7 +10,8 @@ from theory.errors import InputError
 def sized(structure: Structure) -> Structure:
     if structure.symbolic:
         raise InputError(
-            f"structure {str(structure)!r} needs numbers for its sizes, as in {structure.kind.usage}"
+            f"structure {str(structure)!r} needs numbers for its sizes, "
+            f"as in {structure.kind.usage}"
         )
     return structure
 
@@ -22,7 +23,8 @@ def structure_of_rows(source: Any, rows: int, noun: str) -> Structure:
         structure = theory.structure(f"iid:{rows}")
     if sized(structure).examples != rows:
         raise InputError(
-            f"structure {str(structure)!r} has {structure.examples:,} examples, but there are {rows:,} {noun}"
+            f"structure {str(structure)!r} has {structure.examples:,} examples, "
+            f"but there are {rows:,} {noun}"
         )
     return structure
 

@@ -21,7 +21,8 @@ BLOCK = 384  # Rows on each side of a block of kernel values, which then fits th
 MOST_VALUES = 2 * 10**10
 FULLY_CHECKED = 2000  # The rows of a precomputed matrix that are factorised at a time.
 WHY_FIXED = (
-    "The bounds hold for a kernel fixed before the data are seen, and scalers, feature maps and bandwidths are part of "
+    "The bounds hold for a kernel fixed before the data are seen, and scalers, "
+    "feature maps and bandwidths are part of "
     "the kernel. One chosen afterwards can certify a risk of 0.607 where the true risk is 1."
 )
 _ALIASES = {"rbf": "gaussian", "poly": "polynomial"}
@@ -94,13 +95,15 @@ class Gaussian(Kernel):
         return -2 * np.expm1(self._exponents(ones, others))
 
     def _exponents(self, ones: Points, others: Points) -> Floats:
-        # Measuring from a row, and applying gamma last, keeps whole numbers exact, and so keeps their ties.
+        # Measuring from a row, and applying gamma last, keeps whole numbers exact, and so keeps
+        # their ties.
         u, v = ones - others[0], others - others[0]
         lengths, other_lengths = (np.einsum("ij,ij->i", side, side) for side in (u, v))
         if self.gamma * other_lengths.max() < 1e3:
             left = np.column_stack((-2 * u, lengths, np.ones(len(u))))
             exponents = left @ np.column_stack((v, np.ones(len(v)), other_lengths)).T
-        else:  # The points are many bandwidths apart, and a product would lose the digits of the near ones.
+        else:
+            # The points are many bandwidths apart: a product would lose the near ones' digits.
             from scipy.spatial.distance import cdist
 
             exponents = cdist(ones, others, "sqeuclidean")
@@ -229,7 +232,7 @@ def _semidefinite(matrix: Floats) -> bool:
 
 
 def _compressed(matrix: Features, steps: int = 6, width: int = 8) -> Floats:
-    """The matrix on a Krylov subspace, which soon holds the directions of its extreme eigenvalues."""
+    """The matrix on a Krylov subspace, which soon holds its extreme eigenvectors."""
     basis, image = (
         np.empty((len(matrix), 0)),
         np.random.default_rng(0).normal(size=(len(matrix), width)),
@@ -249,5 +252,6 @@ def checked_radius(radius: Any) -> float:
 def require_affordable(values: int) -> None:
     if values > MOST_VALUES:
         raise InputError(
-            f"that takes {values:.1e} kernel values, and the limit is {MOST_VALUES:.0e}: use fewer rows"
+            f"that takes {values:.1e} kernel values, and the limit is {MOST_VALUES:.0e}: "
+            "use fewer rows"
         )

@@ -32,7 +32,7 @@ class LinearKernel:
         return float(points.squares.sum())
 
     def squared_distances(self, ones: Moments, others: Moments) -> float:
-        """The sum over all pairs of ‖x − x'‖². It keeps its digits if the origin lies among the points."""
+        """The sum over all pairs of ‖x − x'‖², to all digits if the origin is among them."""
         lengths = len(others) * self.trace(ones) + len(ones) * self.trace(others)
         return float(np.maximum(lengths - 2 * ones.total @ others.total, 0))
 
@@ -55,7 +55,7 @@ def survey(
     origin: Floats,
     weights: Floats | None = None,
 ) -> Survey:
-    """Each class's moments and each row's score, in the one pass that also finds a missing value."""
+    """Each class's moments and each row's score, in one pass that also finds missing values."""
     scores = np.empty(0 if weights is None else len(features))
     totals, squares = np.zeros((2, 2, features.width))
     # Laid out like the rows, so that subtracting it is one long loop and not many short ones.

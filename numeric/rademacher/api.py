@@ -37,7 +37,10 @@ class Complexity:
 
     complexity: float
     exact: bool
-    """Whether every class and every choice of signs was counted. Otherwise `complexity` is an unbiased estimate."""
+    """Whether every class and every choice of signs was counted.
+
+    Otherwise `complexity` is an unbiased estimate.
+    """
     standard_error: float
     bound: float
     """Theorem 6's bound on the complexity, which is never an estimate."""
@@ -62,7 +65,10 @@ class Complexity:
             for x, digits in ((self.complexity, 6), (self.standard_error, 2), (self.bound, 6))
         )
         found = f"= {value}" if self.exact else rf"\approx {value} \pm {error}"
-        return rf"$$\hat R^* {found}, \qquad \hat R^* \le {bound} \quad \text{{(Theorem {self.theorem[3:]})}}$$"
+        return (
+            rf"$$\hat R^* {found}, \qquad \hat R^* \le {bound} \quad "
+            rf"\text{{(Theorem {self.theorem[3:]})}}$$"
+        )
 
 
 @one_thread()
@@ -86,16 +92,18 @@ def complexity(
     timeout: float = TIMEOUT,
     progress: Progress | None = None,
 ) -> Complexity:
-    """Definition 3, for the ball of `radius` of a kernel on the rows of X, or for a finite class of functions.
+    """Definition 3, for a kernel's ball of `radius` on the rows of X, or for a finite class.
 
-    A finite class is given by its `values`, a column for each function; with `ramp`, the class is their ramp losses.
-    With labels y, the examples are the positive-negative pairs, at which h has the value h(x) − h(x'). Otherwise
-    they are the rows, which are independent unless a `structure` or the columns `dependent_by` say how they are not.
-    `progress` is called with the share of the work that is done.
+    A finite class is given by its `values`, a column for each function; with `ramp`, the class is
+    their ramp losses. With labels y, the examples are the positive-negative pairs, at which h has
+    the value h(x) − h(x'). Otherwise they are the rows, which are independent unless a `structure`
+    or the columns `dependent_by` say how they are not. `progress` is called with the share of the
+    work that is done.
     """
     if (X is None) == (values is None):
         raise InputError(
-            "give either features and a radius, for a kernel's ball, or the values of a finite class"
+            "give either features and a radius, for a kernel's ball, "
+            "or the values of a finite class"
         )
     if values is None and (radius is None or ramp):
         raise InputError(
@@ -159,7 +167,10 @@ def complexity(
 
 
 def _trace(table: Features, kernel: Kernel | None, is_positive: NDArray[np.bool_] | None) -> float:
-    """Σ K(zᵢ, zᵢ) over the examples. For a pair, K(z, z) is the squared distance between its two rows."""
+    """Σ K(zᵢ, zᵢ) over the examples.
+
+    For a pair, K(z, z) is the squared distance between its two rows.
+    """
     if is_positive is None:
         if kernel is not None:
             return kernel.trace(np.arange(len(table)))

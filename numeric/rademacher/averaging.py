@@ -1,4 +1,4 @@
-"""Definition 3's sum over classes of the mean over signs: exactly where that is cheap, and otherwise by Monte Carlo."""
+"""Definition 3's sum over classes of the mean over signs: exact if cheap, else Monte Carlo."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -108,10 +108,11 @@ def _batches(family: Family, sizes: Indices, draws: int) -> Iterator[Indices]:
 def _parts(
     family: Family, classes: Classes, chosen: Indices, draws: int, random: np.random.Generator
 ) -> Iterator[_Part]:
-    """For classes of one size: every choice of signs if there are no more than `draws`, and else random ones.
+    """For classes of one size: all choices of signs, or random ones if those exceed `draws`.
 
-    The classes share their rows of signs, so that one matrix product serves them all, but each flips the columns by
-    its own signs. Any two of the resulting draws are independent, which is all that a variance needs.
+    The classes share their rows of signs, so that one matrix product serves them all, but each
+    flips the columns by its own signs. Any two of the resulting draws are independent, which is all
+    that a variance needs.
     """
     size, members = int(classes.sizes[chosen[0]]), classes.members(chosen)
     is_exact = size < draws.bit_length()

@@ -16,7 +16,10 @@ from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
 
 Members: TypeAlias = tuple[Indices, ...]
-"""The rows of some examples, with a column for each class. For pairs: the positive rows, then the negative ones."""
+"""The rows of some examples, with a column for each class.
+
+For pairs: the positive rows, then the negative ones.
+"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,10 @@ class Classes:
 
 
 def of_pairs(is_positive: NDArray[np.bool_], structure: Any) -> Classes:
-    """All positive-negative pairs. Unless the structure has a cover of its own, they are never listed."""
+    """All positive-negative pairs.
+
+    Unless the structure has a cover of its own, they are never listed.
+    """
     ones, others = np.flatnonzero(is_positive), np.flatnonzero(~is_positive)
     bipartite = theory.structure(f"bipartite:{len(ones)},{len(others)}")
     given = bipartite if structure is None or _is_cover(structure) else theory.structure(structure)

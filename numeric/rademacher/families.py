@@ -1,4 +1,4 @@
-"""Sets of functions, and their supremum of Σ σᵢ q(zᵢ) over a class of examples, for many signs and classes at once.
+"""Sets of functions, and their supremum of Σ σᵢ q(zᵢ), for many signs and classes at once.
 
 Each family subtracts from its suprema a term that has mean exactly 0 and most of their variance.
 """
@@ -19,7 +19,8 @@ from numeric.rademacher.classes import Members
 
 Signs: TypeAlias = NDArray[np.int8]
 
-# Work is counted in multiplications within a matrix product. These are the measured costs of other operations.
+# Work is counted in multiplications within a matrix product. These are the measured costs of other
+# operations.
 _FETCH, _REDUCE, _KERNEL_VALUE, _CALL = 60, 100, 150, 10**7
 _BATCH_NUMBERS = 1 << 18
 
@@ -105,7 +106,10 @@ class _Tabulated(Family):
 
 
 def _norms(squared: Floats, traces: Floats) -> Floats:
-    """Less a multiple of `squared − traces`, whose mean is 0. What is left never exceeds the root of the trace."""
+    """Less a multiple of `squared − traces`, whose mean is 0.
+
+    What is left never exceeds the root of the trace.
+    """
     roots = np.sqrt(np.maximum(traces, 0))
     return np.asarray(
         roots
@@ -148,11 +152,12 @@ class Finite(_Tabulated):
         return np.asarray(sums.max(axis=2) - sums.mean(axis=2))
 
     def massart(self, is_positive: NDArray[np.bool_] | None) -> float:
-        """An M for Theorem 6.2, by Massart's lemma: √(2 ln |Q|) times the widest range of values at an example."""
+        """An M for Theorem 6.2, by Massart's lemma: √(2 ln |Q|) times the widest range."""
         if is_positive is None:
             widest = max(np.ptp(self.rows(block), axis=1).max() for _, block in self.table.blocks())
         else:
-            # A pair's range is at most those of its two rows, whatever constant is taken from each function.
+            # A pair's range is at most those of its two rows, whatever constant is taken from each
+            # function.
             typical = np.median(self.table[:: max(1, len(self.table) // 1000)], axis=0)
             ranges = np.concatenate(
                 [np.ptp(block - typical, axis=1) for _, block in self.table.blocks()]
@@ -198,6 +203,7 @@ class KernelBall(Family):
     def _gram(self, these: list[Any], those: list[Any]) -> Floats:
         if not self.of_pairs:
             return self.kernel.gram(*these, *those)
-        # ⟨Φx − Φx', Φu − Φu'⟩, from distances, which keep their digits under a wide Gaussian kernel.
+        # ⟨Φx − Φx', Φu − Φu'⟩, from distances, which keep their digits under a wide Gaussian
+        # kernel.
         (x, x_), (u, u_), apart = these, those, self.kernel.distances
         return (apart(x, u_) + apart(x_, u) - apart(x, u) - apart(x_, u_)) / 2

@@ -28,7 +28,10 @@ class Grid:
     names: list[str]
     cells: pl.DataFrame
     header_row: int
-    """Counted from 1. It is 0 where the names are no row, and an empty row is no matter of layout."""
+    """Counted from 1.
+
+    It is 0 where the names are no row, and an empty row is no matter of layout.
+    """
     separator: str | None = None
 
 
@@ -106,7 +109,8 @@ def _delimited(path: Path, content: bytes, wanted: Sequence[str]) -> Grid:
             continue
         header, fit = find_header([row for row, _ in rows], wanted)
         if fit[1]:
-            # Decimal commas split the data but not its header, so the earlier header is the likelier.
+            # Decimal commas split the data but not its header, so the earlier header is the
+            # likelier.
             candidates.append(
                 ((fit[0], fit[1] > 1, -header, fit[1]), separator, header, *rows[header])
             )

@@ -27,7 +27,10 @@ def matches(names: Sequence[str], wanted: str) -> list[int]:
 def find_header(
     rows: Sequence[Sequence[str]], wanted: Sequence[str]
 ) -> tuple[int, tuple[int, int]]:
-    """The first row with most of the wanted names, and how well it fits. A title has fewer cells than a header."""
+    """The first row with most of the wanted names, and how well it fits.
+
+    A title has fewer cells than a header.
+    """
     names = set(map(_name, wanted))
     fits = [
         (len(names.intersection(map(_name, row))), sum(bool(cell.strip()) for cell in row))

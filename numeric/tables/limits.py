@@ -1,4 +1,7 @@
-"""How large a table may be. Native readers abort when memory runs out, so the size is found before they start."""
+"""How large a table may be.
+
+Native readers abort when memory runs out, so the size is found before they start.
+"""
 
 import io
 import zipfile
@@ -25,7 +28,7 @@ def require_shape(what: str, rows: int, columns: int) -> None:
 
 
 def require_small_sheets(path: Path, content: bytes) -> None:
-    """A sheet is read as the rectangle up to its last filled cell, however little of that is filled."""
+    """A sheet is read as the rectangle up to its last filled cell, however empty that is."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             require_bytes(f"{path}, unpacked,", sum(part.file_size for part in archive.infolist()))

@@ -6,7 +6,10 @@ MARKS = {".": "point", ",": "comma"}
 
 
 def parsed(text: pl.Series, mark: str) -> pl.Series:
-    """Null where a cell is no number with this decimal mark. Digits may be grouped, and 5% is 0.05."""
+    """Null where a cell is no number with this decimal mark.
+
+    Digits may be grouped, and 5% is 0.05.
+    """
     group = f"[{',' if mark == '.' else '.'}'’\\s]"
     cell = pl.col("cell")
     bare = cell.str.replace_all("−", "-").str.strip_suffix("%").str.strip_chars()
@@ -23,7 +26,7 @@ def parsed(text: pl.Series, mark: str) -> pl.Series:
 
 
 def evident_marks(text: pl.Series) -> set[str]:
-    """The decimal marks without which some cell would be no number: 0,5 shows one, and 1,234 does not."""
+    """The marks without which some cell is no number: 0,5 shows one, and 1,234 does not."""
     point, comma = (parsed(text, mark).is_not_null() for mark in MARKS)
     return {
         mark

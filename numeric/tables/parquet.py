@@ -1,4 +1,4 @@
-"""Reads Parquet in a process of its own, since one damaged length can make the native reader abort."""
+"""Reads Parquet in a process of its own: one damaged length can abort the native reader."""
 
 import subprocess
 import sys

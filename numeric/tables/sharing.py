@@ -37,7 +37,10 @@ class Shared(NamedTuple):
 
 
 def names_in(dependent_by: Any, has_table: bool = True) -> list[str]:
-    """The columns that it names. There are none if it holds the columns themselves, as a list does without a table."""
+    """The columns that it names.
+
+    There are none if it holds the columns themselves, as a list does without a table.
+    """
     is_names = isinstance(dependent_by, str) or (
         has_table and isinstance(dependent_by, list | tuple)
     )
@@ -45,7 +48,7 @@ def names_in(dependent_by: Any, has_table: bool = True) -> list[str]:
 
 
 def shared(dependent_by: Any, table: Frame | Table | None = None) -> Shared:
-    """From names of the table's columns, or from one column, or from a data frame or a mapping of columns."""
+    """From names of the table's columns, or from a column, a data frame or a mapping."""
     if isinstance(dependent_by, Shared):
         return dependent_by
     if table is not None and table.names and names_in(dependent_by):
@@ -72,6 +75,7 @@ def _kinds(dependent_by: Sequence[str] | str) -> list[list[str]]:
     names = [name for kind in kinds for name in kind]
     if not names or not all(names) or len(set(names)) < len(names):
         raise InputError(
-            f"--dependent-by {','.join(entries)!r} must name each column once, as in user,item or home=away"
+            f"--dependent-by {','.join(entries)!r} must name each column once, "
+            "as in user,item or home=away"
         )
     return kinds

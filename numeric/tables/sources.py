@@ -49,7 +49,7 @@ def is_frame(value: Any) -> bool:
 
 
 def opened(table: Any, wanted: Sequence[Any], sheet: str | None = None) -> Frame | Table:
-    """`wanted` has the arguments that may name its columns; those that are not text hold a column themselves."""
+    """Those of `wanted` that are text name its columns; the others hold a column themselves."""
     names = [name for name in wanted if isinstance(name, str)]
     if table is None and names:
         raise InputError(

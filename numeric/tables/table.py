@@ -21,7 +21,7 @@ _SAMPLED_ROWS = 1000
 
 
 class Table:
-    """`wanted` names the columns that will be used, which tells the header from a title above it."""
+    """`wanted` names the columns that will be used, which tells the header from a title."""
 
     first_row = 1
 
@@ -156,10 +156,12 @@ class Table:
             ):
                 return plain
         values = self._with_decimal_mark(name, _stripped(text))
-        # A workbook's own 1.234 arrives like the text 1.234, and is no 1234 whatever mark its text cells use.
+        # A workbook's own 1.234 arrives like the text 1.234, and is no 1234 whatever mark its text
+        # cells use.
         if has_own_numbers and len(doubtful := ((values != plain) & plain.is_finite()).arg_true()):
             raise InputError(
-                f"{name!r} is {text[doubtful[0]]} in {self.place(doubtful[0])}, which may be a number or text with "
+                f"{name!r} is {text[doubtful[0]]} in {self.place(doubtful[0])}, "
+                "which may be a number or text with "
                 "a decimal comma: store the column as numbers"
             )
         return values
@@ -174,7 +176,8 @@ class Table:
             return min(point, comma, key=pl.Series.null_count)
         if not len(doubtful := (point != comma).arg_true()) or point.has_nulls():
             return point
-        # Every cell is like 1.234 or 1,234. The other columns may show which mark is the decimal one.
+        # Every cell is like 1.234 or 1,234. The other columns may show which mark is the decimal
+        # one.
         cell, separator = text[doubtful[0]], self._grid.separator
         others = [column for column in self._cells.head(_SAMPLED_ROWS) if column.dtype == pl.String]
         marks = evident_marks(_stripped(pl.concat(others))) if others else set()
@@ -183,7 +186,8 @@ class Table:
         if marks == {","} and ("," in cell or separator == ";"):
             return comma
         raise InputError(
-            f"{name!r} is {cell!r} in {self.place(doubtful[0])}, which may be {point[doubtful[0]]:.12g} or "
+            f"{name!r} is {cell!r} in {self.place(doubtful[0])}, "
+            f"which may be {point[doubtful[0]]:.12g} or "
             f"{comma[doubtful[0]]:.12g}: give the decimal mark, with --decimal . or --decimal ,"
         )
 

@@ -1,4 +1,4 @@
-"""Theorem 7 and its uniform version, evaluated from scores and a kernel; and the choice of a radius on the grid."""
+"""Theorem 7 and its uniform version, from scores and a kernel; and the choice of a radius."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
@@ -12,9 +12,10 @@ import theory
 from numeric.arrays import Floats
 from numeric.arrays.pairs import ramp_total
 from numeric.evaluation.api import finite, unchecked
-from numeric.evaluation.sums import Scaling
+from numeric.evaluation.evaluator import Scaling
 
-# Fixed once and for all, since a grid fitted to the data would void the theorem. Starting this low suits features in
+# Fixed once and for all, since a grid fitted to the data would void the theorem. Starting this low
+# suits features in
 # any usual unit, and costs little: the confidence term grows like the root of ln k.
 GRID = {"B_0": 2.0**-20, "a": 2.0}
 _GRID_POINTS = 100
@@ -86,7 +87,10 @@ def radius_at(k: int) -> float:
 
 
 class Radii:
-    """Finds the best point of the grid for a scorer. The theorem holds at every point, so any search is sound."""
+    """Finds the best point of the grid for a scorer.
+
+    The theorem holds at every point, so any search is sound.
+    """
 
     def __init__(self, unscored: Certificate) -> None:
         self.price = cache(lambda k: unscored.at(k=k).bound)
@@ -95,7 +99,9 @@ class Radii:
         self.useful = bisect_left(range(_GRID_POINTS), self.price(0) + 1, lo=1, key=self.price)
 
     def best(self, ones: Floats, others: Floats) -> tuple[float, int]:
-        """The least bound, nearly, and its k. The scores are in order, and those of a scorer of norm 1.
+        """The least bound, nearly, and its k.
+
+        The scores are in order, and those of a scorer of norm 1.
 
         For classification, `ones` are the margins, and `others` is a single 0.
         """

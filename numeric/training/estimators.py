@@ -1,4 +1,6 @@
-"""The scorer inside a fitted scikit-learn model. Whatever was fitted to the data, other than weights, is refused.
+"""The scorer inside a fitted scikit-learn model.
+
+Whatever was fitted to the data, other than weights, is refused.
 
 scikit-learn is optional, so it is imported only once a model has been given.
 """
@@ -33,7 +35,7 @@ _SPOT_CHECKS = 50
 
 
 def read_model(model: Any, X: Any, y: Any, positive: object) -> tuple[Scorer, NDArray[np.bool_]]:
-    """The model's score for the positive class, on X as its last step sees it; and which rows are positive."""
+    """The score for the positive class, on X as the last step sees it; and the positive rows."""
     if not hasattr(model, "get_params") or isinstance(model, type):
         raise InputError(
             f"model must be a fitted scikit-learn estimator, not {type(model).__name__}"
@@ -75,7 +77,8 @@ def _require_search_over_weights(search: Any) -> None:
         if not key.startswith(prefix) or own in _KERNEL_PARAMETERS or "__" in own:
             if len({repr(candidate.get(key)) for candidate in tried}) > 1:
                 raise InputError(
-                    f"{_name(search)} chose {key} on the same data. {WHY_FIXED} If its {len(tried)} candidates were "
+                    f"{_name(search)} chose {key} on the same data. "
+                    f"{WHY_FIXED} If its {len(tried)} candidates were "
                     f"listed in advance, pass best_estimator_ with delta divided by {len(tried)}."
                 )
 
@@ -97,7 +100,8 @@ def _transformed(step: Any, X: Any, y: Any) -> Any:
         )
     if not (is_blind or is_frozen):
         raise InputError(
-            f"the pipeline's {_name(step)} is fitted along with the model, to the same data. {WHY_FIXED} "
+            f"the pipeline's {_name(step)} is fitted along with the model, to the same data. "
+            f"{WHY_FIXED} "
             "Fit it on other rows, and wrap it in sklearn.frozen.FrozenEstimator."
         )
     try:
@@ -106,11 +110,13 @@ def _transformed(step: Any, X: Any, y: Any) -> Any:
         raise InputError(f"the pipeline's {_name(inner)} cannot transform X: {error}") from None
     if not is_blind and not _is_row_by_row(step, X, result):
         raise InputError(
-            f"what the {_name(inner)} makes of a row depends on other rows of the same data. {WHY_FIXED}"
+            f"what the {_name(inner)} makes of a row depends on other rows of the same data. "
+            f"{WHY_FIXED}"
         )
     if not is_blind and _was_fitted_on(inner, X, y, result):
         raise InputError(
-            f"the frozen {_name(inner)} was fitted to the same data. {WHY_FIXED} Fit it on other rows."
+            f"the frozen {_name(inner)} was fitted to the same data. "
+            f"{WHY_FIXED} Fit it on other rows."
         )
     return result
 
@@ -127,7 +133,7 @@ def _is_row_by_row(step: Any, X: Any, result: Any) -> bool:
 
 
 def _was_fitted_on(step: Any, X: Any, y: Any, result: Any) -> bool:
-    """Whether fitting it to these rows gives the same transformation, and fitting it to half of them does not."""
+    """Whether a fit to these rows gives the same transformation, and a fit to half does not."""
     from sklearn.base import clone
     from sklearn.utils import _safe_indexing
 
@@ -182,7 +188,8 @@ def _scorer(model: Any, features: Features, direction: int) -> Scorer:
     fitted_names = list(getattr(model, "feature_names_in_", []))
     if features.names and fitted_names and fitted_names != features.names:
         raise InputError(
-            f"the model was fitted on the columns {fitted_names[:20]}, but X has {features.names[:20]}"
+            f"the model was fitted on the columns {fitted_names[:20]}, "
+            f"but X has {features.names[:20]}"
         )
     weights = direction * _dense(model.coef_ if kernel is None else model.dual_coef_).ravel()
     if kernel is None and len(weights) != features.width:
@@ -201,7 +208,8 @@ def _kernel_of(model: Any) -> Mapping[str, Any] | None:
     name = getattr(model, "kernel", "linear") if hasattr(model, "support_") else "linear"
     if callable(name):
         raise InputError(
-            'the model\'s kernel is a function: fit it on the matrix of values, with kernel="precomputed"'
+            "the model's kernel is a function: "
+            'fit it on the matrix of values, with kernel="precomputed"'
         )
     if name == "linear":
         return None
@@ -221,7 +229,7 @@ def _dense(matrix: Any) -> Floats:
 
 
 def _require_same_scores(model: Any, scorer: Scorer, direction: int) -> None:
-    """Having coefficients does not make a model linear, and its parameters may have been changed since the fit."""
+    """Coefficients do not make a model linear, and its parameters may have changed since."""
     rows = np.linspace(0, len(scorer.features) - 1, _SPOT_CHECKS).astype(int)
     some = scorer.features[rows]
     if not np.isfinite(some).all():

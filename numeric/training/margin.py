@@ -50,9 +50,10 @@ def margin_bound(
 ) -> MarginBound:
     """Bounds the risk of a scorer that may have been trained on the rows of X, with the labels y.
 
-    The scorer is a fitted scikit-learn `model`; or ⟨weights, x⟩; or with a `kernel`, Σᵢ weightsᵢ K(Xᵢ, x).
-    The rows must be i.i.d., and the features and the kernel fixed before they were seen. So must `radius`, a limit
-    on the scorer's norm. Without one, the best is chosen, and the theorem's uniform version pays for that.
+    The scorer is a fitted scikit-learn `model`; or ⟨weights, x⟩; or with a `kernel`, Σᵢ weightsᵢ
+    K(Xᵢ, x). The rows must be i.i.d., and the features and the kernel fixed before they were seen.
+    So must `radius`, a limit on the scorer's norm. Without one, the best is chosen, and the
+    theorem's uniform version pays for that.
     """
     if not isinstance(task, str) or task not in PRINTED:
         raise InputError(f"task must be ranking or classification, not {task!r}")
@@ -93,7 +94,8 @@ def certify(
     if norm > numbers.get("B", math.inf) * (1 + _ROUNDING):
         counting = ", counting its intercept" if intercept else ""
         raise InputError(
-            f"the scorer has norm {norm:.12g}{counting}, which exceeds the radius B = {numbers['B']:.12g}"
+            f"the scorer has norm {norm:.12g}{counting}, "
+            f"which exceeds the radius B = {numbers['B']:.12g}"
         )
     finite(method, scores.max() - scores.min())
     ones, others = (ascending(scores.compress(side)) for side in (is_positive, ~is_positive))

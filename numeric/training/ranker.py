@@ -20,8 +20,9 @@ def fit_ranker(
 ) -> MarginBound:
     """Trains x ↦ ⟨weights, x⟩ to rank the positives first, and bounds its risk by `thm7b-uniform`.
 
-    The rows must be i.i.d., and the features, with any scaling of them, fixed before the rows were seen.
-    With `rescale`, features are also chosen and scaled to suit the rows, and the bound pays for that choice.
+    The rows must be i.i.d., and the features, with any scaling of them, fixed before the rows were
+    seen. With `rescale`, features are also chosen and scaled to suit the rows, and the bound pays
+    for that choice.
     """
     delta = checked_delta(METHOD, delta)
     features, is_positive = Features(X), positives(y, positive)

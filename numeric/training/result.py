@@ -21,7 +21,10 @@ _KEYS = (
 
 @dataclass(frozen=True, kw_only=True)
 class MarginBound:
-    """An upper bound on risk that holds with probability at least ``1 - delta``. It is never clipped."""
+    """An upper bound on risk that holds with probability at least ``1 - delta``.
+
+    It is never clipped.
+    """
 
     method: str
     """On training rows, a method goes by the id of its theorem."""
@@ -39,9 +42,15 @@ class MarginBound:
     radius: float
     """The one given, or else the one chosen, to which the scorer was rescaled."""
     weights: tuple[float, ...] | None
-    """Of the linear scorer whose loss is `empirical`, less any intercept. None with any other kernel."""
+    """Of the linear scorer whose loss is `empirical`, less any intercept.
+
+    None with any other kernel.
+    """
     scales: tuple[float, ...] | None = None
-    """If the features were rescaled, what each was multiplied by. The radius is then the norm of weights / scales."""
+    """If the features were rescaled, what each was multiplied by.
+
+    The radius is then the norm of weights / scales.
+    """
     warnings: tuple[str, ...]
     """What the bound rests on that could not be checked, or that there is reason to doubt."""
     _certificate: Certificate = field(repr=False, compare=False)
@@ -93,7 +102,8 @@ class MarginBound:
             rf"\underbrace{{{getattr(self, name):.4f}}}_{{\text{{{name}}}}}"
             for name in Terms._fields
         )
-        total = rf"\approx {rounded_up(self.risk_bound):f} \quad \text{{with probability at least }} {level(self.delta)}"
+        chance = rf"\text{{with probability at least }} {level(self.delta)}"
+        total = rf"\approx {rounded_up(self.risk_bound):f} \quad {chance}"
         doubt = r" \quad \text{(see warnings)}" if self.warnings else ""
         return rf"$$\mathbb{{P}}\bigl({event}\bigr) \le {terms} {total}{doubt}$$"
 
@@ -103,5 +113,5 @@ def task_of(method: str) -> str:
 
 
 def terms_at(result: MarginBound, factor: float) -> Terms:
-    """The bound's three terms, were the sample `factor` times as large, with the same means and radius."""
+    """The three terms for a sample `factor` times as large, with the same means and radius."""
     return result._certificate.enlarged(factor).terms  # noqa: SLF001

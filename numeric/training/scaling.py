@@ -1,8 +1,8 @@
 """Choosing and scaling features on the training rows, and paying for it.
 
-Each choice is a kernel. All of them are listed in advance, with shares of δ that add up to 1, so by the union bound
-the theorem holds for all at once. A choice is a set of features, and a power of 2 for each but the first, whose
-scale the radius absorbs.
+Each choice is a kernel. All of them are listed in advance, with shares of δ that add up to 1, so by
+the union bound the theorem holds for all at once. A choice is a set of features, and a power of 2
+for each but the first, whose scale the radius absorbs.
 """
 
 import math
@@ -46,7 +46,8 @@ def fitted_with_scales(
         weights = scales.copy()
         weights[columns] *= np.array(result.weights)
         note = (
-            f"To pay for the choice of features and scales, the theorem was applied at delta = {result.delta:.3g}. "
+            "To pay for the choice of features and scales, "
+            f"the theorem was applied at delta = {result.delta:.3g}. "
             "That union bound is not machine-checked."
         )
         warnings = (*doubts(Scorer(features, weights), seen), note)
@@ -70,8 +71,8 @@ def _scouted(
 ) -> tuple[Floats, Indices]:
     """A good scale for each feature, and the useful features, best first.
 
-    For given weights w the complexity is least at the scales √(|w| / spread), where it grows with Σ |w| spread.
-    Alternating between weights and scales therefore acts like a lasso.
+    For given weights w the complexity is least at the scales √(|w| / spread), where it grows with Σ
+    |w| spread. Alternating between weights and scales therefore acts like a lasso.
     """
     sides = (np.flatnonzero(side) for side in (is_positive, ~is_positive))
     rows = np.concatenate([side[:: 1 + len(side) // _SCOUTED_ROWS] for side in sides])

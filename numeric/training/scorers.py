@@ -1,4 +1,4 @@
-"""The function that a margin bound is about, and signs that its features were fitted to the same rows."""
+"""The function that a margin bound is about, and signs that its features were fitted too."""
 
 import math
 from dataclasses import dataclass
@@ -45,7 +45,10 @@ class Scorer:
         )
 
     def norm(self) -> float:
-        """Without the intercept. A kernel's is rounded up by as much as cancellation can have hidden."""
+        """Without the intercept.
+
+        A kernel's is rounded up by as much as cancellation can have hidden.
+        """
         if self.kernel is None or self.centres is None:
             return math.hypot(*self.weights)
         largest = abs(self.weights) @ np.sqrt(abs(self.kernel.diagonal(self.centres)))
@@ -79,7 +82,8 @@ def weighted(features: Features, values: Any, kernel: Kernel | None) -> Scorer:
         )
     if not (usable := np.isfinite(weights)).all():
         raise InputError(
-            f"the weights must be finite, but weight {usable.argmin()} is {weights[usable.argmin()]}"
+            "the weights must be finite, "
+            f"but weight {usable.argmin()} is {weights[usable.argmin()]}"
         )
     if kernel is None:
         return Scorer(features, weights)
@@ -89,13 +93,16 @@ def weighted(features: Features, values: Any, kernel: Kernel | None) -> Scorer:
 
 @np.errstate(all="ignore")
 def doubts(scorer: Scorer, seen: Survey | None) -> tuple[str, ...]:
-    """Numbers do not tell how they were made, so what merely looks fitted is reported and not refused."""
+    """Numbers do not tell how they were made, so what only looks fitted is not refused."""
     features, kernel, count = scorer.features, scorer.kernel, len(scorer.features)
     if isinstance(kernel, Precomputed) or seen is None:
         fixed = (
             "The bound holds only if the precomputed kernel was fixed before these rows were seen."
         )
-        partly = f"Past {FULLY_CHECKED:,} rows, the check that it is positive semidefinite can miss a fault."
+        partly = (
+            f"Past {FULLY_CHECKED:,} rows, "
+            "the check that it is positive semidefinite can miss a fault."
+        )
         return (fixed, partly) if count > FULLY_CHECKED else (fixed,)
     moments = seen.ones + seen.others
     means, variances = (
@@ -111,7 +118,8 @@ def doubts(scorer: Scorer, seen: Survey | None) -> tuple[str, ...]:
     if is_standard.any():
         name = features.name(int(is_standard.argmax()))
         found.append(
-            f"On these rows {name} has mean 0 and variance 1, so it seems to be standardised on them."
+            f"On these rows {name} has mean 0 and variance 1, "
+            "so it seems to be standardised on them."
         )
     if isinstance(kernel, Gaussian | Polynomial) and not found:
         if abs(kernel.gamma * features.width * (variances.mean() + means.var()) - 1) < 1e-12:

@@ -1,4 +1,7 @@
-"""The weights with the best certificate that we can find. It holds for all weights at once, so the search is free."""
+"""The weights with the best certificate that we can find.
+
+It holds for all weights at once, so the search is free.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,7 +52,10 @@ def _sample(rows: Indices, most: int) -> Indices:
 
 
 def _best_direction(ones: Floats, others: Floats, radii: Radii, mean_square: float) -> Floats:
-    """Ranking SVMs give the starts. Their loss is convex but minds outliers, which the ramp does not."""
+    """Ranking SVMs give the starts.
+
+    Their loss is convex but minds outliers, which the ramp does not.
+    """
 
     def rated(weights: Floats) -> tuple[float, int, Floats]:
         direction = weights / np.linalg.norm(weights)

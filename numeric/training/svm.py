@@ -1,7 +1,7 @@
-"""The ranking SVM: the least ½‖w‖² + C Σ max(0, 1 − ⟨w, x − x'⟩)², over all positive-negative pairs (x, x').
+"""The ranking SVM: the least ½‖w‖² + C Σ max(0, 1 − ⟨w, x − x'⟩)², over all pairs (x, x').
 
-With the scores in order, each positive's active pairs are a suffix of the negatives. So the objective and its
-derivatives come from running sums, in O(n log n + n d²) time.
+With the scores in order, each positive's active pairs are a suffix of the negatives. So the
+objective and its derivatives come from running sums, in O(n log n + n d²) time.
 """
 
 import numpy as np
@@ -48,7 +48,8 @@ class _Objective:
         spread = (
             (ones.T * self._a_pairs) @ ones + (others.T * self._b_pairs) @ others - cross - cross.T
         )
-        # The slight excess on the diagonal outweighs rounding, which could make it singular for equal columns.
+        # The slight excess on the diagonal outweighs rounding, which could make it singular for
+        # equal columns.
         return np.asarray(
             2 * self._C * spread + np.diag(1 + 1e-11 * self._C * abs(spread.diagonal()))
         )

@@ -1,4 +1,7 @@
-"""Monte Carlo complexity against a loop over draws and classes. Run as `python -m tests.benchmarks.complexity`."""
+"""Monte Carlo complexity against a loop over draws and classes.
+
+Run as `python -m tests.benchmarks.complexity`.
+"""
 
 import numpy as np
 
@@ -9,7 +12,10 @@ SIDE, DRAWS = 1000, 200
 
 
 def by_a_loop(differences):
-    """The estimate and its standard error. Each class's differences are ready-made, at no charge."""
+    """The estimate and its standard error.
+
+    Each class's differences are ready-made, at no charge.
+    """
     random = np.random.default_rng(1)
     totals = [
         sum(

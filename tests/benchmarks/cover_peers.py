@@ -1,6 +1,8 @@
-"""One peer on one DIMACS graph: `python cover_peers.py networkx|sage FILE` prints the value and the CPU seconds.
+"""One peer on one DIMACS graph: `python cover_peers.py networkx|sage FILE` prints the value and the
+CPU seconds.
 
-It imports nothing from fracbound, so it can run in the peers' own environment. Imports and reading are not timed.
+It imports nothing from fracbound, so it can run in the peers' own environment. Imports and reading
+are not timed.
 """
 
 import sys

@@ -1,4 +1,6 @@
-"""χ of a user × item table, against the time that polars takes to read it: `python -m tests.benchmarks.cover_table`."""
+"""χ of a user × item table, against the time that polars takes to read it:
+`python -m tests.benchmarks.cover_table`.
+"""
 
 import subprocess
 import sys
@@ -55,7 +57,8 @@ def main():
             covering = fastest(lambda: numeric.cover(path, dependent_by="user,item"))
             elapsed, cpu = covering / reading
             print(
-                f"{'text' if text else 'integer'} ids: χ = {chi} in {covering[0]:.3f} s, polars {reading[0]:.3f} s: "
+                f"{'text' if text else 'integer'} ids: "
+                f"χ = {chi} in {covering[0]:.3f} s, polars {reading[0]:.3f} s: "
                 f"{elapsed:.1f} times, and {cpu:.1f} in CPU time (target: at most 10)"
             )
         peaks = {}
@@ -64,7 +67,8 @@ def main():
             peaks[rows] = 1024 * int(subprocess.check_output([sys.executable, "-c", PEAK, path]))
             if rows >= ROWS:
                 print(
-                    f"{rows:,} rows: {(peaks[rows] - peaks[100]) / rows:.0f} bytes a row (target: no growth)"
+                    f"{rows:,} rows: {(peaks[rows] - peaks[100]) / rows:.0f} bytes a row (target: "
+                    "no growth)"
                 )
 
 

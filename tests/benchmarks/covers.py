@@ -1,8 +1,9 @@
-"""Exact χ on DIMACS graphs, and the time against two peers: `python -m tests.benchmarks.covers FOLDER`.
+"""Exact χ on DIMACS graphs, and the time against two peers:
+`python -m tests.benchmarks.covers FOLDER`.
 
-FOLDER holds the .col files and values.tsv. Times are CPU seconds. The solver's include reading the file, and the
-peers' do not. `--peers PYTHON` names an interpreter with networkx, SciPy and passagemath-graphs, -polyhedra, -glpk,
--modules and -cliquer.
+FOLDER holds the .col files and values.tsv. Times are CPU seconds. The solver's include reading the
+file, and the peers' do not. `--peers PYTHON` names an interpreter with networkx, SciPy and
+passagemath-graphs, -polyhedra, -glpk, -modules and -cliquer.
 """
 
 import argparse
@@ -18,10 +19,13 @@ import numeric.covers.generation
 
 PATIENCE = 20
 TARGETS = {"networkx": 20, "sage": 100}
-# What each peer finished within its 20 seconds. --survey tries all the graphs again, which takes an hour.
+# What each peer finished within its 20 seconds. --survey tries all the graphs again, which takes an
+# hour.
 FINISHED = {
-    "networkx": "myciel3 myciel4 myciel5 myciel6 queen5_5 queen6_6 queen7_7 queen8_8 queen9_9 queen8_12 queen10_10 "
-    "DSJC125.5 DSJC125.9 DSJC250.9 1-FullIns_3 1-FullIns_4 2-FullIns_3 1-Insertions_4 2-Insertions_3 3-Insertions_3 "
+    "networkx": "myciel3 myciel4 myciel5 myciel6 queen5_5 queen6_6 queen7_7 queen8_8 "
+    "queen9_9 queen8_12 queen10_10 "
+    "DSJC125.5 DSJC125.9 DSJC250.9 1-FullIns_3 1-FullIns_4 2-FullIns_3 1-Insertions_4 "
+    "2-Insertions_3 3-Insertions_3 "
     "miles1000 r125.1c r125.5",
     "sage": "myciel3 myciel4 myciel5 queen5_5 queen6_6 1-FullIns_3 r125.1 r125.1c",
 }
@@ -92,7 +96,8 @@ def main():
         )
 
     print(
-        f"exact χ with a verified certificate: {right} of {len(values)}; solver {sum(ours.values()):.1f} s in all"
+        f"exact χ with a verified certificate: {right} of {len(values)}; "
+        f"solver {sum(ours.values()):.1f} s in all"
     )
     for peer, times in theirs.items():
         if times:

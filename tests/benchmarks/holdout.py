@@ -43,7 +43,8 @@ def main():
         "log-normal": (labels, np.exp(scores / 2)),
     }
     print(
-        f"{ROWS:,} rows      auc_bound  roc_auc_score  ratio (target: at least 10, for linear scores)"
+        f"{ROWS:,} rows      auc_bound  roc_auc_score  ratio (target: "
+        "at least 10, for linear scores)"
     )
     for name, data in cases.items():
         assert abs(numeric.auc_bound(*data).auc - roc_auc_score(*data)) < 1e-12
@@ -55,7 +56,8 @@ def main():
     }
     for rows in (ROWS, 10 * ROWS):
         print(
-            f"{rows // 10:,} to {rows:,} rows: {times[rows] / times[rows // 10]:.1f} times as long (target: ≤ 15)"
+            f"{rows // 10:,} to {rows:,} rows: "
+            f"{times[rows] / times[rows // 10]:.1f} times as long (target: ≤ 15)"
         )
 
 

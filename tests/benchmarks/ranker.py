@@ -1,4 +1,7 @@
-"""The ranking SVM against LinearSVC on explicit pairs. Run as `python -m tests.benchmarks.ranker`."""
+"""The ranking SVM against LinearSVC on explicit pairs.
+
+Run as `python -m tests.benchmarks.ranker`.
+"""
 
 import numpy as np
 from sklearn.svm import LinearSVC
@@ -29,14 +32,16 @@ def main():
     (ours,) = least_seconds(lambda: ranking_svm(ones, others, C))
     reached, target = objective(ranking_svm(ones, others, C)), objective(model.coef_[0])
     print(
-        f"{SIDE:,} × {SIDE:,} pairs: objective {reached:.9f} in {ours:.4f} s; LinearSVC {target:.9f} in {theirs:.2f} s"
+        f"{SIDE:,} × {SIDE:,} pairs: objective {reached:.9f} in {ours:.4f} s; "
+        f"LinearSVC {target:.9f} in {theirs:.2f} s"
     )
     assert reached <= target * (1 + 1e-12)
     print(f"{theirs / ours:.0f} times as fast (target: 200)")
     both, labels = np.vstack((ones, others)), np.arange(2 * SIDE) < SIDE
     whole, large = least_seconds(lambda: fit_ranker(both, labels), lambda: fit_ranker(X, y), runs=2)
     print(
-        f"fit_ranker, with its search and certificate: {whole:.3f} s; on {ROWS:,} rows {large:.2f} s"
+        f"fit_ranker, with its search and certificate: {whole:.3f} s; "
+        f"on {ROWS:,} rows {large:.2f} s"
     )
 
 

@@ -68,8 +68,8 @@ def test_latex():
 
 def test_bound(bound):
     assert set(bound(TABLE, "--json").json) == {
-        "method", "delta", "n_positive", "n_negative", "auc", "empirical", "risk_bound", "vacuous", "complexity",
-        "confidence", "auc_lower_bound", "beats_chance", "theorem",
+        "method", "delta", "n_positive", "n_negative", "auc", "empirical", "risk_bound", "vacuous",
+        "complexity", "confidence", "auc_lower_bound", "beats_chance", "theorem",
     }  # fmt: skip
     assert bound(TABLE, "--task", "classification", "--json").json["risk_bound"] == pytest.approx(
         3.022084386
@@ -105,8 +105,8 @@ def test_held_out_scores(rows):
             fracbound("bound", rows, *SCORES, *options, "--json").json,
             numeric.auc_bound(labels, scores, method=method),
         )
-        for key in ("method", "delta", "n_positive", "n_negative", "auc", "empirical", "risk_bound", "vacuous",
-                    "auc_lower_bound", "beats_chance"):  # fmt: skip
+        for key in ("method", "delta", "n_positive", "n_negative", "auc", "empirical", "risk_bound",
+                    "vacuous", "auc_lower_bound", "beats_chance"):  # fmt: skip
             assert found[key] == getattr(expected, key)
     assert "approximate, and no guarantee" in fracbound("bound", rows, *SCORES).out
     assert "negate the scores" in " ".join(
@@ -258,7 +258,8 @@ def test_bad_arguments(arguments, message):
 
 
 def test_help_imports_no_heavy_library():
-    code = "import sys, numeric.cli.main; print([m for m in ('sympy', 'numpy', 'z3', 'polars') if m in sys.modules])"
+    heavy = ("sympy", "numpy", "z3", "polars")
+    code = f"import sys, numeric.cli.main; print([m for m in {heavy} if m in sys.modules])"
     assert (
         subprocess.run(
             [sys.executable, "-c", code], capture_output=True, text=True, check=True

@@ -151,7 +151,8 @@ def test_monte_carlo_is_unbiased_and_knows_its_error(family, monkeypatch):
 
 
 def test_classes_are_drawn_by_their_weight(monkeypatch):
-    # Every example is alone in 1 class of weight 1/10, and the rest of its weight is in 1 of 10 large classes.
+    # Every example is alone in 1 class of weight 1/10, and the rest of its weight is in 1 of 10
+    # large classes.
     cover = [(Fraction(1, 10), [i]) for i in range(60)] + [
         (Fraction(9, 10), range(i, 60, 10)) for i in range(10)
     ]

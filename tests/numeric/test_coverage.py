@@ -62,7 +62,9 @@ def test_every_sample_of_biased_bits(name, loss, delta):
 
 @pytest.mark.parametrize("delta", [0.05, 0.3])
 def test_every_ranking_of_a_small_sample(delta):
-    """A positive is the largest of θ uniform scores, and a negative is one, so 1 − AUC is 1/(1 + θ)."""
+    """A positive is the largest of θ uniform scores, and a negative is one, so 1 − AUC is
+    1/(1 + θ).
+    """
     ones, others = 5, 7
     orders = np.array([np.isin(range(12), places) for places in combinations(range(12), ones)])
 
@@ -92,7 +94,9 @@ def test_every_ranking_of_a_small_sample(delta):
 
 @pytest.mark.parametrize("method", ["tail-mean", "kl"])
 def test_the_bounds_are_sharp_where_one_class_decides(method):
-    """If each positive beats all negatives or none, the count of errors is binomial, and δ is reached."""
+    """If each positive beats all negatives or none, the count of errors is binomial, and δ is
+    reached.
+    """
     counts = np.arange(31)
     bounds = risk_bound(method, counts / 30, 30 * 50, 50, 0.05)
     laws = [(risk, stats.binom.pmf(counts, 30, risk)) for risk in bounds[:-1] + 1e-9]
@@ -100,7 +104,7 @@ def test_the_bounds_are_sharp_where_one_class_decides(method):
 
 
 def test_tail_mean_would_fail_on_unequal_clusters():
-    """Clusters of sizes 2 and 1, whose losses are 1 with chances p and q, taken for two examples."""
+    """Clusters of sizes 2 and 1, with losses of 1 by chances p and q, taken for two examples."""
     bounds = risk_bound("tail-mean", np.array([0, 1, 2, 3]) / 3, 2, 1, 0.05)
     laws = [
         ((2 * p + q) / 3, np.outer([1 - p, p], [1 - q, q]).ravel())

@@ -1,4 +1,4 @@
-"""The solver and its closed forms, against the linear program over all independent sets and against known values."""
+"""The solver and its closed forms, against the whole linear program and known values."""
 
 import itertools
 import random

@@ -7,16 +7,39 @@ from hypothesis import strategies as st
 import numeric
 import theory
 from numeric.evaluation.api import evaluator
-from numeric.evaluation.sums import Evaluator
+from numeric.evaluation.evaluator import Evaluator
 from theory.bounds.results.catalogue import STATEMENTS
 
 VALUES = {
-    "n": 3, "N": 3, "n_plus": 2, "n_minus": 3, "kappa": 2, "chi": 2, "delta": 0.05, "epsilon": 0.5, "complexity": 0.25,
-    "B_0": 0.25, "a": 1.5, "k": 3, "r_hat": 0.1,
-    "B": 2, "L": 3, "M": 1.5, "beta": [1, 0.5, 2], "t": [4, -1, 2], "w": [1, 0.5], "C": [{1, 3}, {2}],
-    "x": [1, -2, 0.5], "y": [1, -1, -1], "z": [0.5, 1, 0], "x_plus": [2, 0.5], "x_minus": [0, 1, -3],
-    "h": lambda x: x / 2, "q": lambda z: z**2, "K": lambda a, b: (1 + a * b) ** 2,
-}  # fmt: skip
+    "n": 3,
+    "N": 3,
+    "n_plus": 2,
+    "n_minus": 3,
+    "kappa": 2,
+    "chi": 2,
+    "delta": 0.05,
+    "epsilon": 0.5,
+    "complexity": 0.25,
+    "B_0": 0.25,
+    "a": 1.5,
+    "k": 3,
+    "r_hat": 0.1,
+    "B": 2,
+    "L": 3,
+    "M": 1.5,
+    "beta": [1, 0.5, 2],
+    "t": [4, -1, 2],
+    "w": [1, 0.5],
+    "C": [{1, 3}, {2}],
+    "x": [1, -2, 0.5],
+    "y": [1, -1, -1],
+    "z": [0.5, 1, 0],
+    "x_plus": [2, 0.5],
+    "x_minus": [0, 1, -3],
+    "h": lambda x: x / 2,
+    "q": lambda z: z**2,
+    "K": lambda a, b: (1 + a * b) ** 2,
+}
 
 
 def by_plain_sympy(result, values):
@@ -53,7 +76,8 @@ def test_evaluate_equals_plain_sympy(id):
     )
 
 
-# Halves make ties and differences of exactly 1 common; the huge values would swamp naive prefix sums.
+# Halves make ties and differences of exactly 1 common; the huge values would swamp naive prefix
+# sums.
 coordinates = st.one_of(
     st.integers(-6, 6).map(lambda k: k / 2), st.floats(-3, 3), st.sampled_from([1e9, -1e15, 1e18])
 )

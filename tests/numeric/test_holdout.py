@@ -14,7 +14,7 @@ from sklearn.metrics import roc_auc_score
 
 import numeric
 import theory
-from numeric.evaluation.suprema import tail_mean
+from numeric.evaluation.binomial import tail_mean
 from numeric.holdout.methods import THEOREMS, risk_bound
 from numeric.holdout.placements import concordance
 from theory import InputError
@@ -59,8 +59,11 @@ def test_evaluate_refuses_values_out_of_range(values):
         numeric.evaluate("tail-mean", delta=0.05, **values)
 
 
-@given(st.lists(st.integers(0, 6), min_size=1, max_size=30), st.lists(st.integers(-2, 4), min_size=1, max_size=30),
-       st.sampled_from([0.9, 0.5, 0.05, 1e-6]))  # fmt: skip
+@given(
+    st.lists(st.integers(0, 6), min_size=1, max_size=30),
+    st.lists(st.integers(-2, 4), min_size=1, max_size=30),
+    st.sampled_from([0.9, 0.5, 0.05, 1e-6]),
+)
 def test_auc_bounds_equal_the_plain_ones_and_are_nested(ones, others, delta):
     losses = [Fraction(1 + (a < b) - (a > b), 2) for a in ones for b in others]
     r, m, bounds = float(sum(losses) / len(losses)), min(len(ones), len(others)), []

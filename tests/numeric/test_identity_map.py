@@ -1,4 +1,4 @@
-"""At the identity map the paper's bounds are the classical ones, which are written out again here."""
+"""At the identity map the paper's bounds are the classical ones, written out again here."""
 
 import math
 from types import SimpleNamespace
@@ -25,10 +25,16 @@ def samples(draw):
         return np.array(draw(st.lists(values, min_size=n, max_size=n)))
 
     return SimpleNamespace(
-        n=n, x=column(st.floats(-3, 3)), y=column(st.sampled_from([-1, 1])), beta=column(positive),
-        delta=draw(st.floats(0.001, 0.999)), epsilon=draw(positive), B=draw(positive), R=draw(positive),
+        n=n,
+        x=column(st.floats(-3, 3)),
+        y=column(st.sampled_from([-1, 1])),
+        beta=column(positive),
+        delta=draw(st.floats(0.001, 0.999)),
+        epsilon=draw(positive),
+        B=draw(positive),
+        R=draw(positive),
         slope=draw(st.floats(-1, 1)),
-    )  # fmt: skip
+    )
 
 
 def mcdiarmid(d):

@@ -1,4 +1,7 @@
-"""Whatever a file holds, its reader gives a result or an `InputError`. Set FUZZ_EXAMPLES for a longer run."""
+"""Whatever a file holds, its reader gives a result or an `InputError`.
+
+Set FUZZ_EXAMPLES for a longer run.
+"""
 
 import io
 import json

@@ -1,6 +1,7 @@
 """No training-set certificate fails more often than δ.
 
-Every bound here is below 1, so any could fail; and each test shows that a bound with a term missing does.
+Every bound here is below 1, so any could fail; and each test shows that a bound with a term missing
+does.
 """
 
 import math
@@ -18,7 +19,9 @@ DELTA = 0.2
 @pytest.mark.parametrize("radius", [1, None])
 @pytest.mark.parametrize("task", ["ranking", "classification"])
 def test_every_sample_of_a_small_case(task, radius):
-    """A positive is at 1 or, with chance `risk`, at 0; a negative is at 0 (ranking) or is a positive's mirror image."""
+    """A positive is at 1 or, with chance `risk`, at 0; a negative is at 0 (ranking) or is a
+    positive's mirror image.
+    """
     count, labels = 100, np.arange(200 if task == "ranking" else 100) % 2
     results = []
     for errors in range(count + 1):
@@ -81,7 +84,9 @@ def test_a_fitted_machine():
 
 
 def test_the_complexity_term_is_needed():
-    """A kernel that tells all points apart ranks any sample perfectly, and ties all fresh pairs: the risk is 1."""
+    """A kernel that tells all points apart ranks any sample perfectly, and ties all fresh pairs:
+    the risk is 1.
+    """
     labels = np.arange(400) % 2
     result = margin_bound(
         np.arange(400), labels, weights=2 * labels - 1, radius=20, kernel="gaussian", gamma=1e3

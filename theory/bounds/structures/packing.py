@@ -20,7 +20,7 @@ _TOLERANCE = 1e-8
 
 
 def optimal_cover(supports: Sequence[Support]) -> tuple[list[CoverClass], dict[int, Fraction]]:
-    """An exact cover and a dual solution of the same weight, by generating the columns of the linear program."""
+    """An exact cover and a dual solution of the same weight, by column generation."""
     greedy, clique = first_fit(supports), star(supports)
     if len(greedy) == len(clique):
         return greedy, dict.fromkeys(clique, Fraction(1))
@@ -82,7 +82,7 @@ def _packed(supports: Sequence[Support], order: Iterable[int]) -> tuple[int, ...
 
 
 def _exact_vertex(matrix: Any, vertex: Any) -> dict[int, Fraction]:
-    """The rational point that a basic solution approximates: the rows that it makes 1 determine it."""
+    """The rational point that a basic solution approximates, from the rows that it makes 1."""
     used = np.flatnonzero(vertex > _TOLERANCE)
     tight = matrix[np.abs(matrix @ vertex - 1) < _TOLERANCE][:, used]
     exact = fmpq_mat((tight.T @ tight).tolist()).solve(
@@ -111,7 +111,7 @@ def _trimmed(cover: list[CoverClass]) -> list[CoverClass]:
 
 
 def edge_dual(edges: Sequence[Support]) -> dict[int, Fraction]:
-    """An optimal dual solution for a multigraph: the edges at one vertex, or those inside an odd set.
+    """An optimal dual solution for a multigraph: the edges at a vertex, or within an odd set.
 
     By Edmonds' theorem nothing else binds. Each round finds an odd set that beats the bound so far.
     """
@@ -128,8 +128,8 @@ def edge_dual(edges: Sequence[Support]) -> dict[int, Fraction]:
 def _denser_odd_set(edges: Sequence[Support], bound: Fraction) -> set[int]:
     """An odd set U with 2e(U)/(|U| − 1) above the bound, or the empty set (Padberg and Rao).
 
-    Join each vertex to a root by its slack. The cut around U is then bound·|U| − 2e(U), and the least odd
-    cut is among those of a Gomory-Hu tree, which is built here by Gusfield's method.
+    Join each vertex to a root by its slack. The cut around U is then bound·|U| − 2e(U), and the
+    least odd cut is among those of a Gomory-Hu tree, which is built here by Gusfield's method.
     """
     degrees = Counter(end for ends in edges for end in ends)
     root = len(degrees)
