@@ -15,6 +15,7 @@ from numeric.cli.simulate import simulate
 from theory.cli.check import check
 from theory.cli.output import say
 from theory.cli.paper import errata, latex, prove
+from theory.cli.rules import rules
 from theory.errors import FracboundError
 
 # As a shell reports a program that Ctrl-C or a closed pipe ended. Status 1 would read as a finding.
@@ -27,7 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, check, prove, errata, latex, cover, bound, complexity, simulate):
+for command in (demo, check, rules, prove, errata, latex, cover, bound, complexity, simulate):
     app.command()(command)
 
 

@@ -17,6 +17,7 @@ import z3
 from tests.benchmarks.timing import sympy_import
 from theory.drafts.deciding.checking import check_all
 from theory.drafts.document.scanner import read_claim
+from theory.drafts.formulas.formula import Formula
 from theory.drafts.reading.steps import Display
 from theory.logic.bridge.to_sympy import to_sympy
 from theory.logic.kernel.arithmetic import Effort, script_for, solver_for
@@ -75,7 +76,11 @@ def by_z3(reading):
 
 def ask(peer, case):
     try:
-        return peer(Display(case["claim"], case["assume"]).readings(0)[0][0])
+        return peer(
+            Display(Formula.of(case["claim"]), [Formula.of(a) for a in case["assume"]]).readings(0)[
+                0
+            ][0]
+        )
     except Exception:  # A peer that cannot take the step has not decided it.
         return "open"
 

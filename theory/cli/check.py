@@ -54,9 +54,15 @@ def check(
             metavar="FILE.html", help="Write a page with each step typeset as it was read."
         ),
     ] = None,
+    quick: Annotated[
+        bool, typer.Option("--quick", help="Run only the rules that need no prover.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Prove each step of a derivation, or refute it with a counterexample."""
+    if quick:
+        _check_notation(files or [], macros or [], as_json)
+        return
     from theory.drafts.deciding.checking import check_all
     from theory.drafts.deciding.verdict import FINDINGS
     from theory.drafts.document.scanner import read_claim, read_file
@@ -92,6 +98,19 @@ def check(
         for step in checked.steps
     ):
         raise typer.Exit(1)
+
+
+def _check_notation(files: list[Path], macros: list[Path], as_json: bool) -> None:
+    from theory.drafts.document.loading import read_file
+    from theory.drafts.report.terminal import finding_lines
+    from theory.drafts.rules.catalogue import notation_findings
+
+    findings = [found for file in files for found in notation_findings(read_file(file, macros))]
+    if as_json:
+        say_json({"steps": [], "findings": [finding.as_dict() for finding in findings]})
+    else:
+        for finding in findings:
+            say("\n".join(finding_lines(finding)))
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from tests.support.documents import document, texts
 from theory.drafts.deciding.jobs import Job
 from theory.drafts.deciding.planning import plan
 from theory.drafts.document.scanner import read_claim, read_file
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.steps import Display
 from theory.errors import InputError
 
@@ -323,5 +324,8 @@ def test_any_file_is_read_or_refused(tmp_path_factory, before, inside):
     steps = plan(document(tmp_path_factory.getbasetemp(), "\\[ 0 < 1 \\]" + text)).steps
     for step in steps:
         with contextlib.suppress(Unread):
-            assert not isinstance(step.task, Job) or Display(step.task.text).readings(0)[0][0].latex
+            assert (
+                not isinstance(step.task, Job)
+                or Display(Formula.of(step.task.text)).readings(0)[0][0].latex
+            )
     assert steps[0].text == "0 < 1"

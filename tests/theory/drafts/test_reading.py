@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.parser import parser
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.shapes import LAW, OMEGA
 from theory.drafts.reading.steps import Display
 from theory.logic.terms import language as L
@@ -23,7 +24,10 @@ DECLARED = [r"X \text{ random}", r"f \text{ function}", r"\hat{L} \text{ constan
 
 def readings(text, assume=DECLARED):
     return [
-        variants[0].claim.operands[0] for variants in Display(text + " = 0", assume).readings(0)
+        variants[0].claim.operands[0]
+        for variants in Display(
+            Formula.of(text + " = 0"), [Formula.of(a) for a in assume]
+        ).readings(0)
     ]
 
 

@@ -9,7 +9,7 @@ from theory.drafts.deciding.context import decide
 from theory.drafts.deciding.deciding import Step
 from theory.drafts.deciding.planning import plan
 from theory.drafts.document.scanner import read_file
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.theorems import applied
 from theory.drafts.theorems.apply_theorem import theorems_named
 from theory.drafts.theorems.deriving import derive

@@ -11,7 +11,7 @@ from theory.drafts.deciding.planning import Planned, plan
 from theory.drafts.deciding.pool import decide_all
 from theory.drafts.deciding.verdict import FINDINGS, VERDICTS, Verdict
 from theory.drafts.document.scanner import Document, read_claim
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.latex.spans import Notice
 from theory.errors import InputError
 

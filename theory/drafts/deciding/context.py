@@ -9,7 +9,8 @@ from theory.drafts.deciding.glossary import parsed
 from theory.drafts.deciding.jobs import Job
 from theory.drafts.deciding.prose import in_prose, is_plain
 from theory.drafts.deciding.verdict import FINDINGS, Verdict
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.steps import Usage
 from theory.drafts.theorems import applied
 from theory.logic.terms.core import EQ
@@ -18,7 +19,12 @@ from theory.printing.plain import plain
 
 def decide(job: Job, on_read: Callable[[Verdict], object] = lambda _: None) -> Verdict:
     """Raises `Unread`."""
-    step = Step(job.text, job.assume, Usage(job.beside, job.numbers, job.functions), job.by)
+    step = Step(
+        job.text,
+        job.assume,
+        Usage([Formula.of(side) for side in job.beside], job.numbers, job.functions),
+        job.by,
+    )
     on_read(step.blank)
     if job.is_definition:
         return replace(step.blank, verdict="definition", claim=_as_definition(step))

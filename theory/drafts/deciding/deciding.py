@@ -9,7 +9,8 @@ from flint import ctx
 from theory.drafts.deciding.glossary import parsed
 from theory.drafts.deciding.proving import Prover
 from theory.drafts.deciding.verdict import Verdict
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.problem import Obligation, Problem
 from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.refuting.constraints import Constraint
@@ -57,7 +58,9 @@ class Step:
     may_add_conditions: bool = True
 
     def __post_init__(self) -> None:
-        self.readings = Display(self.text, self.assume, self.usage).readings(0)
+        self.readings = Display(
+            Formula.of(self.text), [Formula.of(a) for a in self.assume], self.usage
+        ).readings(0)
 
     def assuming(self, conditions: Sequence[str], may_add_conditions: bool = True) -> "Step":
         if not conditions:

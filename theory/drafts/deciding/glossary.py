@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from theory.drafts.formulas.tokens import Unread
-from theory.drafts.formulas.tree import Item, Listing, syntax, written
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.tree import Item, Listing, written
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains
 from theory.drafts.reading.symbols import Symbols, is_capital
 
@@ -15,7 +16,7 @@ MOST_DEFINITIONS = 8  # For one step.
 def parsed(text: str) -> Listing:
     """The text's syntax, or an empty listing if it has none."""
     try:
-        return syntax(text)
+        return Formula.of(text).read()
     except Unread:
         return Listing([], 0)
 

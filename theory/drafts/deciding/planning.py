@@ -9,9 +9,9 @@ from theory.drafts.deciding.jobs import Job
 from theory.drafts.document.scanner import Comment, Document, Formula
 from theory.drafts.formulas.chains import Chain, Condition
 from theory.drafts.formulas.tidy import UNKNOWN_RELATION, is_relation
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.top_level import tokens_of
 from theory.drafts.formulas.tree import written
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.formulas.vocabulary import STEP_SIGNS
 from theory.drafts.latex.lexer import Token, spelled, standing_at, text_of
 from theory.drafts.latex.spans import Notice, Span

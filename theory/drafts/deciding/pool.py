@@ -18,7 +18,7 @@ from typing import Any
 
 from theory.drafts.deciding.jobs import Job
 from theory.drafts.deciding.verdict import Verdict
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 from theory.errors import FracboundError
 
 _STARTUP_SECONDS = 120

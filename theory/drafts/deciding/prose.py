@@ -7,7 +7,7 @@ from itertools import product
 from theory.drafts.deciding.deciding import Haste, Step
 from theory.drafts.deciding.glossary import parsed
 from theory.drafts.deciding.verdict import Verdict
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.shapes import COORDINATE, OPAQUE
 from theory.drafts.reading.steps import Reading
 from theory.drafts.reading.symbols import letter_of

@@ -11,7 +11,7 @@ from queue import Queue
 from theory.drafts.deciding.context import decide
 from theory.drafts.deciding.jobs import Job
 from theory.drafts.deciding.verdict import Verdict
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 
 
 def send(ticket: str, **message: object) -> None:

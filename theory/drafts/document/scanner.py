@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from theory.drafts.formulas.chains import Chain, chains
+from theory.drafts.formulas.chains import Chain, claims_among, clauses
 from theory.drafts.formulas.tidy import ARRANGING, Fault, environment, tidied, written
-from theory.drafts.formulas.tokens import LONGEST_FORMULA
+from theory.drafts.formulas.unread import LONGEST_FORMULA
 from theory.drafts.latex.expansion import Expander
 from theory.drafts.latex.lexer import PARAGRAPH, Token, text_of, tokenize
 from theory.drafts.latex.modes import Directive, Stretch, directive, events, with_macros
@@ -128,9 +128,11 @@ def _formula(tokens: list[Token], span: Span, opening: str) -> Formula:
         nodes = tidied([Token(opening, span), *tokens] if name in ARRANGING else tokens)
         inner = [environment(token)[1] for token in tokens if environment(token)[1] in ARRANGING]
         style = inner[0].replace("multlined", "multline") if inner else name
-        formula.chains = chains(
-            nodes,
-            "multline" if style in ("split", "dmath") and "&" not in text_of(tokens) else style,
+        formula.chains = claims_among(
+            clauses(
+                nodes,
+                "multline" if style in ("split", "dmath") and "&" not in text_of(tokens) else style,
+            )
         )
     except Fault as fault:
         formula.fault = fault

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice, pairwise
 
 from theory.drafts.formulas import vocabulary as known
+from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tidy import Node
 from theory.drafts.formulas.top_level import SOLID, Kind, Piece, pieces, tokens_of
 from theory.drafts.latex.lexer import Token, text_of
@@ -48,7 +50,8 @@ class Chain:
     words: str = ""  # What introduces it.
     column: int = 0
     starts_row: bool = True
-    labels: list[str] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # The row of each sign.
+    labels: dict[str, int] = field(default_factory=dict)  # The row of each label.
     conditions: list[Condition] = field(default_factory=list)
     doubt: str = ""  # Why it may not be meant for all values, whatever is assumed.
     leans: bool = False  # Whether a remark points to something outside it.
@@ -59,6 +62,19 @@ class Chain:
     @property
     def tokens(self) -> list[Token]:
         return self.between(0, len(self.signs))
+
+    @cached_property
+    def formula(self) -> Formula:
+        return Formula(self.tokens)
+
+    @cached_property
+    def formulas(self) -> list[Formula]:
+        """One for each side."""
+        return [Formula(tokens_of(side)) for side in self.sides]
+
+    def link(self, at: int) -> Formula:
+        """A sign with its two sides."""
+        return Formula(self.between(at, at + 1))
 
     def between(self, first: int, last: int) -> list[Token]:
         """From one side to another."""
@@ -90,9 +106,9 @@ class Chain:
         return any(symbols) and any(numerals) and all(map(max, symbols, numerals))
 
 
-def chains(nodes: Sequence[Node], environment: str = "") -> list[Chain]:
-    """Raises `Fault` if the brackets are not balanced."""
-    return _with_remarks_attached(_Parting(pieces(nodes), environment).clauses())
+def clauses(nodes: Sequence[Node], environment: str = "") -> list[Chain]:
+    """All that commas, gaps, words and rows set apart. Raises `Fault` at an unpaired bracket."""
+    return _Parting(pieces(nodes), environment).clauses()
 
 
 class _Parting:
@@ -101,26 +117,33 @@ class _Parting:
     def __init__(self, found: Sequence[Piece], environment: str) -> None:
         self.pieces, self.environment = found, environment
         self.done, self.current = list[Chain](), Chain()
-        self.tabs, self.is_row_empty = 0, True
+        self.tabs = 0
+        self.row = 0
+        self.is_row_empty = True
 
     def clauses(self) -> list[Chain]:
-        between, labels, self.done = list[Piece](), list[str](), [self.current]
+        between: list[Piece] = []
+        labels: dict[str, int] = {}
+        self.done = [self.current]
         for at, piece in enumerate(self.pieces):
             self.tabs = 0 if piece.kind is Kind.ROW else self.tabs + (piece.kind is Kind.TAB)
+            self.row += piece.kind is Kind.ROW
             self.is_row_empty |= piece.kind is Kind.ROW
             if piece.kind is Kind.LABEL:
                 is_row_start = self.current.is_empty or any(
                     other.kind is Kind.ROW for other in between
                 )
-                (labels if is_row_start else self.claim().labels).append(piece.words)
+                (labels if is_row_start else self.claim().labels)[piece.words] = self.row
             elif piece.kind not in SOLID:
                 between.append(piece)
             else:
                 self.place(at, between)
                 between, self.is_row_empty = [], False
-                self.claim().labels += labels
-                labels = []
-        self.claim().labels += labels
+                if labels:
+                    self.claim().labels |= labels
+                    labels = {}
+        if labels:
+            self.claim().labels |= labels
         return self.done
 
     @property
@@ -171,6 +194,7 @@ class _Parting:
             self.current.sides[-1] += [p for p in between if p.kind in (Kind.SPACE, Kind.STOP)]
         if piece.kind is Kind.RELATION:
             self.current.signs.append(piece)
+            self.current.rows.append(self.row)
             self.current.sides.append([])
         else:
             self.current.sides[-1].append(piece)
@@ -277,7 +301,8 @@ def _is_aside(clause: Chain) -> bool:
     return clause.words not in _IMPLYING and not _FRESH_START.fullmatch(clause.words)
 
 
-def _with_remarks_attached(clauses: Sequence[Chain]) -> list[Chain]:
+def claims_among(clauses: Sequence[Chain]) -> list[Chain]:
+    """The clauses that claim something, each with its conditions and remarks."""
     claims, leading = list[Chain](), Chain()
     words = ""
     for at, clause in enumerate(clauses):
@@ -350,10 +375,9 @@ def _add_condition(owner: Chain, clause: Chain, words: str) -> None:
 
 def _add_claim(claims: list[Chain], clause: Chain, leading: Chain) -> None:
     clause.conditions[:0] = leading.conditions
-    clause.doubt, clause.labels = (
-        clause.doubt or leading.doubt,
-        [*clause.labels, *([] if claims else leading.labels)],
-    )
+    clause.doubt = clause.doubt or leading.doubt
+    if not claims:
+        clause.labels |= leading.labels
     if clause.words in _IMPLYING:
         for part in (*claims[-1:], clause):
             part.doubt = "it is one side of an implication"
@@ -374,14 +398,14 @@ def _add_claim(claims: list[Chain], clause: Chain, leading: Chain) -> None:
 
 def _note_stray(owner: Chain, clause: Chain, claims: list[Chain]) -> None:
     """Something with no relation: a tag, a condition in brackets, or else a sign that a side was cut short."""
-    owner.labels += clause.labels
+    owner.labels |= clause.labels
     (first, *rest), text = clause.sides[0], clause.side(0)
     if not claims:
         claims += [clause] if any(_is_unknown(token) for token in clause.tokens) else []
     elif (
         not rest
         and first.text in ("(", "[")
-        and (inner := chains(first.nodes[1:-1]))
+        and (inner := claims_among(clauses(first.nodes[1:-1])))
         and inner[0].signs
     ):
         owner.leans = True

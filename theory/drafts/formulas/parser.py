@@ -1,30 +1,74 @@
-"""Parses a formula into a tree. All of the input is consumed, or the place where reading stopped is named."""
+"""Parses tokens into a tree. All are consumed, or the place where reading stopped is named."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from importlib import resources
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import lark
 
-from theory.drafts.formulas.tokens import DEEPEST_NESTING, Token, Unread, tokens
+from theory.drafts.formulas.bars import with_bars_paired
+from theory.drafts.formulas.terminals import Terminal, terminals
+from theory.drafts.formulas.tree import Item, Listing, Relation, Summand, alone
+from theory.drafts.formulas.unread import LONGEST_FORMULA, LONGEST_ROW, Unread
 
-Tree: TypeAlias = lark.Tree[lark.Token]
-_ENDS_OPERAND = ("NAME", "NUMBER", "CLOSE", "RBRACE", "MARK", "BANG", "END", "SYMBOL", "DOTS")
-_STARTS_OPERAND = (
-    "NAME",
-    "NUMBER",
-    "OPEN",
-    "BAR",
-    "OPERATOR",
-    "FRAC",
-    "SQRT",
-    "SIGN",
-    "BEGIN",
-    "SYMBOL",
-    "ACCENT",
-)
-_MOST_BAR_TRIALS = 20_000
+_NOTHING = Listing([], 0)
+
+
+class Parse(NamedTuple):
+    tree: Listing  # As far as it can be made out, which may be not at all.
+    error: Unread | None = None
+
+
+@lru_cache(maxsize=20_000)
+def parse(texts: tuple[str, ...]) -> Parse:
+    """The tree of the tokens that are spelled so."""
+    if (length := sum(map(len, texts))) > LONGEST_FORMULA:
+        message = f"a formula may have {LONGEST_FORMULA:,} characters, and this has {length:,}"
+        return Parse(_NOTHING, Unread(message, 0))
+    complaints: list[Unread] = []
+    try:
+        tree = _tree(_without_final_punctuation(terminals(texts, complaints)))
+    except Unread as error:
+        return Parse(_NOTHING, [*complaints, error.with_traceback(None)][0])
+    return Parse(tree, complaints[0] if complaints else None)
+
+
+def _tree(row: Sequence[Terminal]) -> Listing:
+    if not row:
+        raise Unread("there is no formula here", 0)
+    if len(row) == 1 and row[0].kind in ("NAME", "NUMBER"):
+        return alone(_leaf(row[0]))
+    try:
+        tree: Any = parser().parse(with_bars_paired(row))
+    except lark.UnexpectedToken as error:
+        if error.token.type == "$END":
+            message = f"the formula ends too soon, after {row[-1].text}"
+            raise Unread(message, row[-1].position) from None
+        stray = error.token.value
+        raise Unread(f"{stray.text} cannot stand here", stray.position) from None
+    assert isinstance(tree, Listing)
+    return tree
+
+
+def _without_final_punctuation(row: Sequence[Terminal]) -> list[Terminal]:
+    kept: list[Terminal] = []
+    for terminal in reversed(row):
+        ends_row = kept and (
+            kept[-1].kind == "END" or (terminal.kind == "STOP" and kept[-1].kind == "SEPARATOR")
+        )
+        if terminal.kind not in ("STOP", "SEPARATOR") or (kept and not ends_row):
+            kept.append(terminal)
+    return kept[::-1]
+
+
+@cache
+def parser() -> lark.Lark:
+    grammar = resources.files(__package__).joinpath("formula.lark").read_text(encoding="utf-8")
+    return lark.Lark(
+        grammar, start="list", parser="lalr", lexer=_Prepared, strict=True, transformer=_Builder()
+    )
 
 
 class _Prepared(lark.lexer.Lexer):
@@ -32,105 +76,95 @@ class _Prepared(lark.lexer.Lexer):
         pass
 
     def lex(self, prepared: Any) -> Iterator[lark.Token]:  # type: ignore[override]
-        for kind, text, position in prepared:
-            yield lark.Token(
-                "_" + kind if kind.endswith("BRACE") else kind, text, start_pos=position
-            )
+        for terminal in prepared:
+            token = lark.Token(terminal.kind, terminal.text)
+            token.value = terminal
+            yield token
 
 
-@cache
-def parser() -> lark.Lark:
-    grammar = resources.files(__package__).joinpath("formula.lark").read_text(encoding="utf-8")
-    return lark.Lark(grammar, start="list", parser="lalr", lexer=_Prepared, strict=True)
+def _leaf(terminal: Terminal) -> Item:
+    kind, text, position, end = terminal
+    return Item(kind, text, position, end=end, head_end=end)
 
 
-def parse(source: str) -> Tree:
-    row = _without_final_punctuation(tokens(source))
-    if not row:
-        raise Unread("there is no formula here", 0)
-    try:
-        return parser().parse(_with_bars_paired(row))
-    except lark.UnexpectedToken as error:
-        if error.token.type == "$END":
-            raise Unread(
-                f"the formula ends too soon, after {row[-1].text}", row[-1].position
-            ) from None
-        raise Unread(f"{error.token} cannot stand here", error.token.start_pos or 0) from None
+def _item(child: Any) -> Item:
+    return child if isinstance(child, Item) else _leaf(child.value)
 
 
-def _without_final_punctuation(row: Sequence[Token]) -> list[Token]:
-    kept: list[Token] = []
-    for token in reversed(row):
-        ends_row = kept and (
-            kept[-1].kind == "END" or (token.kind == "STOP" and kept[-1].kind == "SEPARATOR")
-        )
-        if token.kind not in ("STOP", "SEPARATOR") or (kept and not ends_row):
-            kept.append(token)
-    return kept[::-1]
+def _compound(kind: str) -> Any:
+    def build(_: object, children: Sequence[Any]) -> Item:
+        marks = [child.value for child in children if not isinstance(child, Listing)]
+        parts = [child for child in children if isinstance(child, Listing)]
+        text = "".join(mark.text for mark in marks if not mark.kind.endswith("BRACE"))
+        end = marks[-1].end
+        return Item(kind, text, marks[0].position, parts, end=end, head_end=end)
+
+    return build
 
 
-def _with_bars_paired(row: Sequence[Token]) -> list[Token]:
-    """Decide which bars open and which close. A bar closes if the rest can then be paired too.
+def _with_suffix(item: Item, suffix: Any) -> Item:
+    sign, *script = suffix if isinstance(suffix, list) else [suffix]
+    end = max(item.end, (script[-1] if script else sign).value.end)
+    taken = {"_": item.below, "^": item.above, "!": item.above or item.factorials}
+    if taken.get(sign):
+        raise Unread(f"a second {sign} here is unclear; use brackets", sign.value.position)
+    if sign == "_":
+        return replace(item, below=script[1], end=end)
+    if sign == "^":
+        return replace(item, above=script[1], end=end)
+    if sign == "!":
+        return replace(item, factorials=1, end=end)
+    # Primes first, then the subscript, so that x'_+ and x_+' are one name.
+    leads = sign[0] == "'" or (sign[0] == "_" and "'" not in item.marks)
+    return replace(item, marks=sign + item.marks if leads else item.marks + sign, end=end)
 
-    As a last resort, one that stands in brackets parts what is there, as in P(A | B).
-    """
-    trials: list[tuple[int, tuple[Token, ...], tuple[Token, ...]]] = [(0, (), ())]
-    furthest = Unread("these bars cannot be paired; write \\lvert and \\rvert", 0)
-    for _ in range(_MOST_BAR_TRIALS):
-        if not trials:
-            break
-        at, done, pending = trials.pop()
-        start = at
-        while at < len(row) and row[at].kind != "BAR":
-            token = row[at]
-            if token.kind in ("OPEN", "LBRACE"):
-                pending = (*pending, token)
-                if len(pending) > DEEPEST_NESTING:
-                    raise Unread(f"brackets may nest {DEEPEST_NESTING} deep", token.position)
-            elif token.kind in ("CLOSE", "RBRACE"):
-                if (
-                    not pending
-                    or pending[-1].kind != {"CLOSE": "OPEN", "RBRACE": "LBRACE"}[token.kind]
-                ):
-                    break
-                pending = pending[:-1]
-            at += 1
-        done = (*done, *row[start:at])
-        if at == len(row) and not pending:
-            return list(done)
-        if at == len(row) or row[at].kind != "BAR":
-            culprit = (
-                pending[-1]
-                if pending and (at == len(row) or pending[-1].kind != "LBRACE")
-                else row[at]
-            )
-            furthest = Unread(f"this {culprit.text} has no partner", culprit.position)
-            continue
-        bar, furthest = row[at], Unread(f"this {row[at].text} has no partner", row[at].position)
-        shape, follows_operand = (
-            r"\|" if bar.text[1:] in ("|", "lVert", "rVert") else "|",
-            done and (done[-1].kind in _ENDS_OPERAND or done[-1].text == r"\1"),
-        )
-        leads_operand = at + 1 < len(row) and row[at + 1].kind in _STARTS_OPERAND
-        is_second = done and done[-1].text == r"\mid" and shape == "|"
-        if pending and pending[-1].kind != "BAR" and (follows_operand or is_second):
-            parting = bar._replace(
-                kind="SEPARATOR", text=r"\|" if is_second or shape != "|" else r"\mid"
-            )
-            trials.append((at + 1, (*done[: len(done) - bool(is_second)], parting), pending))
-        if leads_operand and bar.text[:2] != r"\r" and len(pending) < DEEPEST_NESTING:
-            trials.append(
-                (
-                    at + 1,
-                    (*done, bar._replace(kind="OPEN", text=shape)),
-                    (*pending, bar._replace(text=shape)),
-                )
-            )
-        if (
-            follows_operand
-            and bar.text[:2] != r"\l"
-            and pending
-            and (pending[-1].kind, pending[-1].text) == ("BAR", shape)
-        ):
-            trials.append((at + 1, (*done, bar._replace(kind="CLOSE", text=shape)), pending[:-1]))
-    raise furthest
+
+class _Builder:
+    """One method for each rule of the grammar."""
+
+    fenced = _compound("fenced")
+    fraction = _compound("fraction")
+    root = _compound("root")
+    accented = _compound("accented")
+    cases = _compound("cases")
+
+    def script(self, children: Any) -> Any:
+        return children
+
+    def item(self, children: Sequence[Any]) -> Item:
+        item = _item(children[0])
+        for suffix in children[1:]:
+            item = _with_suffix(item, suffix)
+        return item
+
+    def product(self, children: Sequence[Any]) -> Sequence[Item]:
+        return [_item(child) for child in children]
+
+    def sum(self, children: Sequence[Any]) -> Sequence[Summand]:
+        summands = []
+        signs = ""
+        for child in children:
+            if isinstance(child, str):
+                signs += child
+            else:
+                summands.append(Summand(signs, child))
+                signs = ""
+        if len(summands) + max(len(summand.items) for summand in summands) > LONGEST_ROW:
+            message = f"a sum or product may be written with {LONGEST_ROW} terms"
+            raise Unread(message, summands[0].items[0].position)
+        return summands
+
+    def relation(self, children: Sequence[Any]) -> Relation:
+        return Relation(children[::2], [_item(sign) for sign in children[1::2]])
+
+    def clause(self, children: Any) -> Any:
+        return children
+
+    def list(self, children: Sequence[Any]) -> Listing:
+        parts = [
+            part for child in children for part in ([child] if isinstance(child, str) else child)
+        ]
+        listing = _NOTHING.of([str(part) if isinstance(part, str) else part for part in parts])
+        if sum(len(part.sides) for part in parts if isinstance(part, Relation)) > LONGEST_ROW:
+            raise Unread(f"a list or a chain may have {LONGEST_ROW} entries", listing.position)
+        return listing

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from theory.drafts.formulas import vocabulary as known
-from theory.drafts.formulas.tokens import DEEPEST_NESTING
+from theory.drafts.formulas.unread import DEEPEST_NESTING
 from theory.drafts.latex.expansion import FAULT
 from theory.drafts.latex.lexer import Token, text_of
 from theory.drafts.latex.spans import NOWHERE, Span
@@ -58,7 +58,8 @@ class Group(NamedTuple):
     """What stands in braces."""
 
     nodes: list[Node]
-    span: Span
+    span: Span  # Of the opening brace.
+    closing: Span = NOWHERE
     text: str = "{"
 
 
@@ -68,7 +69,7 @@ Node: TypeAlias = Token | Group
 def flattened(nodes: Iterable[Node]) -> Iterator[Token]:
     for node in nodes:
         if isinstance(node, Group):
-            yield from (Token("{", node.span), *flattened(node.nodes), Token("}", node.span))
+            yield from (Token("{", node.span), *flattened(node.nodes), Token("}", node.closing))
         elif not node.text.startswith(LABEL):
             yield node
 
@@ -104,7 +105,8 @@ def tidied(tokens: Iterable[Token]) -> list[Node]:
         elif token.text == "}":
             if len(groups) == 1:
                 raise Fault("this } closes nothing", token.span)
-            groups.pop()
+            closed = groups.pop()
+            groups[-1].nodes[-1] = closed._replace(closing=token.span)
         else:
             groups[-1].nodes.append(token)
     if groups[1:]:
@@ -164,7 +166,7 @@ class _Row:
             return (
                 solid
                 if len(solid) == 1 and is_relation(solid[0]) and not self.takes_argument()
-                else [Group(inside, span)]
+                else [node._replace(nodes=inside)]
             )
         if text in _SWITCHES:
             if self.is_text or not _SWITCHES[text]:
@@ -196,7 +198,8 @@ class _Row:
             and self.waiting
             and self.waiting[0].text in pair
         ):
-            return [Token(pair[self.waiting.popleft().text][1], span)]
+            second = self.waiting.popleft()
+            return [Token(pair[second.text][1], span.to(second.span))]
         if text == "|" and [other.text for other in islice(self.waiting, 2)] == [r"\!", "|"]:
             self.skip(re.compile(r"\\!\|"))
             return [Token(r"\|", span)]
@@ -240,6 +243,8 @@ class _Row:
         if delimiter == ".":
             self.waiting.popleft()
             return []
+        if self.waiting and isinstance(following := self.waiting[0], Token):
+            self.waiting[0] = following._replace(span=size.span.to(following.span))
         if delimiter in turned:
             return [Token(turned[delimiter], self.waiting.popleft().span)]
         if known.ALIASES.get(delimiter, delimiter) in ("|", r"\|") and (is_left or is_right):

@@ -37,7 +37,7 @@ _UPRIGHT_WORDS = {
     words.replace(" ", ""): f" {words} "
     for words in ["and", "if", "where", "for all", "subject to", "s.t.", "a.s."]
 }
-_REFERENCES = (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet")
+REFERENCES = (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet")
 
 
 class Kind(Enum):
@@ -96,7 +96,7 @@ def _top_level(waiting: deque[Node]) -> Iterator[Piece]:
             yield Piece(Kind.OPERAND, [node, waiting.popleft()])
         elif text[1:] in known.PROSE and following == "{":
             yield from _prose(node, waiting)
-        elif text in _REFERENCES and following == "{":
+        elif text in REFERENCES and following == "{":
             yield Piece(Kind.WORDS, [node, waiting.popleft()], "by reference")
         elif text in ("^", "_"):
             yield Piece(Kind.OPERAND, [node, *_script(waiting)])
@@ -234,7 +234,7 @@ def _words(nodes: Sequence[Node]) -> str | None:
         if (
             is_phrase
             or solid[1].text in (r"\because", r"\forall")
-            or any(node.text in _REFERENCES for node in solid)
+            or any(node.text in REFERENCES for node in solid)
         ):
             return f"({inside or written(solid[1:2])} {written(solid[3 if inside else 2 : -1])})"
     return None

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from theory.drafts.formulas.parser import Tree, parse
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.formulas.vocabulary import JOINING, STEP_SIGNS
 
-LONGEST_ROW = 120
 _WORDS = {
     "and": r"\cap",
     "or": r"\cup",
@@ -29,7 +26,11 @@ _OPERATORS = {r"\E": r"\mathbb{E}", r"\P": r"\mathbb{P}", r"\1": r"\mathbf{1}"} 
 
 @dataclass(frozen=True)
 class Item:
-    """One thing in a product, with its scripts. Operation signs are items too, of kind TIMES or SIGN."""
+    """One thing in a product, with its scripts. So is an operation sign, of kind TIMES or SIGN.
+
+    It is written by the formula's tokens from `position` up to `end`, and without its scripts by
+    those up to `head_end`.
+    """
 
     kind: str
     text: str
@@ -39,6 +40,8 @@ class Item:
     above: Listing | None = None
     marks: str = ""
     factorials: int = 0
+    end: int = 0
+    head_end: int = 0
 
     @property
     def name(self) -> str:
@@ -77,9 +80,10 @@ class Listing:
     def split(self, *marks: str) -> list[Listing]:
         groups: list[list[Relation | str]] = [[]]
         for entry in self.entries:
-            groups.append([]) if isinstance(entry, str) and entry in marks else groups[-1].append(
-                entry
-            )
+            if isinstance(entry, str) and entry in marks:
+                groups.append([])
+            else:
+                groups[-1].append(entry)
         return [self.of(group) for group in groups]
 
     def of(self, entries: Sequence[Relation | str]) -> Listing:
@@ -104,17 +108,21 @@ class Listing:
 
     def products(self) -> Iterator[Sequence[Item]]:
         """Every run of items, at any depth."""
-        for entry in self.entries:
-            for summand in (
-                () if isinstance(entry, str) else (s for side in entry.sides for s in side)
-            ):
-                yield summand.items
-                yield from (
-                    inner
-                    for item in summand.items
-                    for part in item.listings()
-                    for inner in part.products()
-                )
+        return (summand.items for summand in self.summands())
+
+    def summands(self) -> Iterator[Summand]:
+        """Every summand, at any depth."""
+        for relation in self.relations:
+            for side in relation.sides:
+                for summand in side:
+                    yield summand
+                    for item in summand.items:
+                        for part in item.listings():
+                            yield from part.summands()
+
+    @property
+    def relations(self) -> list[Relation]:
+        return [entry for entry in self.entries if not isinstance(entry, str)]
 
     @property
     def is_formula(self) -> bool:
@@ -142,13 +150,8 @@ def plain_symbol(item: Item | None) -> str | None:
     return item.name if item is not None and item.kind == "NAME" and item.is_plain else None
 
 
-@lru_cache(maxsize=500)
-def syntax(source: str) -> Listing:
-    return _listing(parse(source))
-
-
 class Chain(NamedTuple):
-    """sides[0] signs[0] sides[1] ..., where a side may hold operations such as ∪ that the grammar takes for words."""
+    """sides[0] signs[0] sides[1] ..., where a side may hold ∪, which the grammar calls a word."""
 
     sides: Sequence[Listing]
     signs: Sequence[Item]
@@ -187,7 +190,7 @@ def expression(summands: Sequence[Summand]) -> Listing:
 
 
 def written(listing: Listing, respell: Callable[[Item], str] = lambda item: item.name) -> str:
-    """The listing as LaTeX, in one spelling. It holds no text but what the lexer has let through."""
+    """The listing as LaTeX, in one spelling."""
     parts = []
     for entry in listing.entries:
         if isinstance(entry, str):
@@ -230,64 +233,3 @@ def _written(item: Item, respell: Callable[[Item], str]) -> str:
             text = f"{{{text}}}" if sign in item.marks else text
             text += f"{sign}{{{written(script, respell)}}}"
     return text + "!" * item.factorials
-
-
-def _listing(tree: Tree) -> Listing:
-    entries: list[Relation | str] = []
-    for child in tree.children:
-        for part in [child] if isinstance(child, str) else child.children:
-            entries.append(str(part) if isinstance(part, str) else _relation(part))
-    listing = Listing([], 0).of(entries)
-    if sum(len(entry.sides) for entry in entries if isinstance(entry, Relation)) > LONGEST_ROW:
-        raise Unread(f"a list or a chain may have {LONGEST_ROW} entries", listing.position)
-    return listing
-
-
-def _relation(tree: Any) -> Relation:
-    return Relation(
-        [_side(side) for side in tree.children[::2]], [_item(sign) for sign in tree.children[1::2]]
-    )
-
-
-def _side(tree: Any) -> list[Summand]:
-    summands, signs = [], ""
-    for child in tree.children:
-        if isinstance(child, str):
-            signs += child
-        else:
-            summands.append(Summand(signs, [_item(part) for part in child.children]))
-            signs = ""
-    if len(summands) + max(len(summand.items) for summand in summands) > LONGEST_ROW:
-        raise Unread(
-            f"a sum or product may be written with {LONGEST_ROW} terms",
-            summands[0].items[0].position,
-        )
-    return summands
-
-
-def _item(node: Any) -> Item:
-    if isinstance(node, str):
-        return Item(node.type, str(node), node.start_pos)  # type: ignore[attr-defined]
-    if node.data != "item":
-        signs = [child for child in node.children if isinstance(child, str)]
-        parts = [_listing(child) for child in node.children if not isinstance(child, str)]
-        return Item(str(node.data), "".join(signs), signs[0].start_pos, parts)  # type: ignore[attr-defined]
-    item = _item(node.children[0])
-    for suffix in node.children[1:]:
-        sign = suffix if isinstance(suffix, str) else suffix.children[0]
-        place = {"_": "below", "^": "above"}.get(sign)
-        if (place and getattr(item, place)) or (sign == "!" and (item.above or item.factorials)):
-            raise Unread(f"a second {sign} here is unclear; use brackets", sign.start_pos)  # type: ignore[union-attr]
-        if place:
-            item = replace(item, **{place: _listing(suffix.children[1])})  # type: ignore[arg-type]
-        elif sign == "!":
-            item = replace(item, factorials=1)
-        else:
-            # Primes first, then the subscript, so that x'_+ and x_+' are one name.
-            item = replace(
-                item,
-                marks=sign + item.marks
-                if sign[0] == "'" or (sign[0] == "_" and "'" not in item.marks)
-                else item.marks + sign,
-            )
-    return item

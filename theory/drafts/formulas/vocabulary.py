@@ -153,6 +153,7 @@ STANDARD_NAMES = {
     ],
     *["polylog", "relu", "ReLU", "softmax", "Lip", "conv", "span", "proj", "prox"],
 }
+FORGOTTEN_BACKSLASH = re.compile(r"(log|ln|exp|sqrt|max|min|sin|cos|abs|sum|floor|ceil) *[(_]")
 # Written in italics, each of these would look like a product of letters.
 ITALIC_WORDS = re.compile(
     r"(?:KL|TV|VC|VCdim|Var|Cov|Pr|Tr|Rad|Reg|err|Err)(?=[(\[_])|[Rr]egret|[Ll]oss|[Rr]isk|OPT|MSE|UCB"

@@ -6,8 +6,8 @@ from functools import reduce
 from itertools import combinations, product
 
 from theory.drafts.english.assumptions import LIPSCHITZ
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import Item, Listing, Relation, expression, only_item, plain_symbol
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, events, properties, vectors
 from theory.drafts.reading.names import symbol
 from theory.drafts.reading.properties import Phrase

@@ -11,8 +11,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import Item, Listing, Relation, alone, written
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.shapes import LAW, OMEGA, Unmodelled, shaped
 from theory.drafts.reading.symbols import Symbols, is_capital
 from theory.logic.terms import language as L

@@ -8,7 +8,6 @@ from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
 from theory.drafts.formulas import vocabulary as known
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -20,6 +19,7 @@ from theory.drafts.formulas.tree import (
     plain_symbol,
     written,
 )
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.shapes import OMEGA, Unmodelled, shaped
 from theory.drafts.reading.symbols import set_name
 from theory.logic.terms import language as L

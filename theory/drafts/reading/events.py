@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -17,6 +16,7 @@ from theory.drafts.formulas.tree import (
     expression,
     plain_symbol,
 )
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, vectors
 from theory.drafts.reading.names import symbol
 from theory.drafts.reading.shapes import COORDINATE, Unmodelled

@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import Item, Summand, alone, expression, written
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, events, vectors
 from theory.drafts.reading.averages import AVERAGES, as_average, average, drawn_names
 from theory.drafts.reading.names import EULER, has_upper_index, symbol
@@ -69,7 +69,7 @@ class Product:
             return False
         below, following = self.items[0], self.items[1]
         is_apart = following.is_bracket() or (
-            following.kind == "NAME" and following.position > below.position + len(below.text)
+            following.kind == "NAME" and following.position > below.end
         )
         return is_apart and self.reader.choices.other_way("how far the denominator reaches")
 

@@ -6,8 +6,8 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import Item, Listing, alone, written
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.formulas.vocabulary import STANDARD_NAMES, TRANSPOSED
 from theory.drafts.reading.ellipses import run_of
 from theory.drafts.reading.shapes import COORDINATE, OMEGA, Unmodelled, shaped

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
 from theory.drafts.english.assumptions import COVERED, DIFFERENCES, INPUTS, LIPSCHITZ, SPLITS
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import Item, Listing, alone, plain_symbol
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.ellipses import run_of
 from theory.drafts.reading.reader import Reader
 from theory.drafts.reading.shapes import LAW, OMEGA

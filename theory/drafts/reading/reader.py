@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from typing import Any
 
-from theory.drafts.formulas.tokens import Unread
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -18,6 +17,7 @@ from theory.drafts.formulas.tree import (
     plain_symbol,
     written,
 )
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, events, vectors
 from theory.drafts.reading.averages import AVERAGES, Laws, drawn_names
 from theory.drafts.reading.ellipses import run_of

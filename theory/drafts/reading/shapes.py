@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 from theory.logic.terms.core import Term, Var
 from theory.logic.terms.language import Range
 from theory.logic.terms.sorts import OUTCOME, Sort, function, law_of

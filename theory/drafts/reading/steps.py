@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
-from theory.drafts.formulas.tokens import Unread
-from theory.drafts.formulas.tree import Listing, chain_of, syntax
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.tree import Listing, chain_of
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import assumptions, events, indices
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.printing import StepPrinter
@@ -32,7 +33,7 @@ HIGHEST_DEGREE = 1000
 class Usage(NamedTuple):
     """What the rest of a document shows about the symbols of a step."""
 
-    beside: Sequence[str] = ()  # The other sides of its chain.
+    beside: Sequence[Formula] = ()  # The other sides of its chain.
     numbers: Sequence[str] = ()
     functions: Sequence[str] = ()
 
@@ -66,13 +67,15 @@ class Reading:
 class Display:
     """Raises `Unread` if the text or an assumption cannot be read."""
 
-    def __init__(self, text: str, assume: Sequence[str] = (), usage: Usage | None = None) -> None:
-        self._listing = syntax(text)
+    def __init__(
+        self, claim: Formula, assume: Sequence[Formula] = (), usage: Usage | None = None
+    ) -> None:
+        self._listing = claim.read()
         self._chain, self._symbols = chain_of(self._listing), Symbols()
         self._assumptions: list[tuple[int, Listing]] = []
         for which, source in enumerate(assume):
             with _in_assumption(which):
-                parts = [] if source.strip() == "nothing" else syntax(source).split(";")
+                parts = [] if source.text == "nothing" else source.read().split(";")
                 self._assumptions += [(which, part) for part in parts if part.entries]
         for which, listing in self._assumptions:
             with _in_assumption(which):
@@ -90,7 +93,7 @@ class Display:
             )
             for side in usage.beside:
                 with suppress(Unread):
-                    self._symbols.survey(syntax(side))
+                    self._symbols.survey(side.read())
 
     @property
     def signs(self) -> list[tuple[str, int]]:

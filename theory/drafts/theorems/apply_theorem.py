@@ -10,7 +10,7 @@ from theory.bounds.extensions.covered import Covered, Splits
 from theory.drafts.deciding.deciding import Step
 from theory.drafts.deciding.proving import Prover
 from theory.drafts.deciding.verdict import Verdict
-from theory.drafts.formulas.tokens import Unread
+from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.steps import Reading
 from theory.drafts.refuting.hunt import Hunt

@@ -1,0 +1,1 @@
+"""All that a letter suggests, where the text does not say."""

@@ -1,0 +1,1 @@
+"""Steps and findings, as people and other programs read them."""
