@@ -7,8 +7,8 @@ from theory.drafts.english.headings import PROOFS, title_of
 
 SECTIONS = (r"\part", r"\chapter", r"\section", r"\subsection", r"\subsubsection", r"\paragraph")
 NOTES = (r"\footnote", r"\footnotetext", r"\caption", r"\marginpar", r"\sidenote", r"\todo")
-CITING = (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet")
-CITING += (r"\vref", r"\Autoref", r"\citealp", r"\citeauthor", r"\nameref", r"\pageref", r"\uses")
+CITING = {r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet"}
+CITING |= {r"\vref", r"\Autoref", r"\citealp", r"\citeauthor", r"\nameref", r"\pageref", r"\uses"}
 ENDS_OF_PROOF = (r"\qed", r"\qedsymbol", r"\QED", r"\blacksquare", r"\square", r"\Box")
 # The argument of each of these is not set as text.
 SILENT = {
