@@ -2,86 +2,98 @@
 
 import math
 import re
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
 from typing import Any
 
 from flint import arb, fmpq
 
+from theory.drafts.families import EXAMPLE
 from theory.drafts.reading.shapes import COORDINATE, DIMENSION, template_of
 from theory.drafts.refuting.hunt import Hunt
-from theory.drafts.refuting.worlds import Trial
+from theory.drafts.refuting.worlds import Partial, Trial
 from theory.logic.proof.matching import plain_name
-from theory.logic.terms.core import NOT, Var
+from theory.logic.terms.core import Var
 from theory.logic.terms.unstated import UNSTATED
 from theory.printing.names import spell
 
 
 def number(value: Any, digits: int = 7) -> str:
     """Exact where that is short, and otherwise marked as rounded."""
+    sign = "-" if isinstance(value, fmpq) and value < 0 else ""
     if isinstance(value, fmpq) and value.height_bits() < 130:
         exact = Fraction(int(value.p), int(value.q))
         places = next((p for p in range(40) if 10**p % exact.denominator == 0), None)
         if places is None or (places > 0 and exact.denominator in (2, 4)):
             return str(exact)
         whole = str(abs(exact.numerator) * 10**places // exact.denominator).rjust(places + 1, "0")
-        return "-" * (exact < 0) + (f"{whole[:-places]}.{whole[-places:]}" if places else whole)
+        return sign + (f"{whole[:-places]}.{whole[-places:]}" if places else whole)
     if isinstance(value, fmpq) and 1 in (abs(value.p), value.q):
         power = round(value.height_bits() * math.log10(2) - 0.15) * (1 if value.q == 1 else -1)
         if abs(value) == fmpq(10) ** power:
-            return f"{'-' * (value < 0)}1e{power}"
+            return f"{sign}1e{power}"
     if isinstance(value, fmpq | arb):
         return f"≈{arb(value).mid().str(digits, radius=False)}"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def shown(hunt: Hunt, trial: Trial) -> dict[str, Any]:
-    """`values` by the LaTeX of their names, and the two sides."""
-    seen: dict[tuple[Any, tuple[Any, ...]], Any] = {}
-    lookup = trial.value
+class _Recording(Trial):
+    """The same world, which notes every value of a symbol that it is asked for."""
 
-    def recording(head: Any, arguments: tuple[Any, ...]) -> Any:
-        value = lookup(head, arguments)
-        if head not in trial.values and isinstance(value, fmpq | arb | bool):
-            seen[head, arguments] = value
+    def __init__(self, trial: Trial) -> None:
+        super().__init__(trial.setting, trial.random, trial.cells, trial.wildness)
+        self.seen: dict[tuple[Any, tuple[Any, ...]], Any] = {}
+
+    def value(self, head: Any, arguments: tuple[Any, ...]) -> Any:
+        value = super().value(head, arguments)
+        is_own = head not in self.values and not isinstance(head, Partial) and not _is_made(head)
+        if is_own and head not in self.setting.routines and isinstance(value, fmpq | arb | bool):
+            self.seen[head, arguments] = value
         return value
 
-    trial.value = recording  # type: ignore[method-assign]
-    hunt.is_counterexample(trial)
-    sides = hunt.claim.operands[0].operands if hunt.claim.operator is NOT else hunt.claim.operands
-    left, right = (hunt.evaluate(trial, side) for side in sides)
-    del trial.value
 
-    outcomes = dict(trial.outcomes()) if any(cell.owner == "mass" for cell in trial.read) else {}
-    names = {outcome: rf"\omega_{{{at}}}" for at, outcome in enumerate(outcomes, 1)}
+def _is_made(head: Any) -> bool:
+    return isinstance(head, Var) and head.name.startswith(EXAMPLE)
+
+
+def shown(hunt: Hunt, found: Trial) -> dict[str, Any]:
+    """`values` by the LaTeX of their names, and the two sides."""
+    if found.witness is not None:
+        return found.witness
+    trial = _Recording(found)
+    hunt.is_counterexample(trial)
+    left, right = (hunt.evaluate(trial, side) for side in hunt.sides)
+    read = list(trial.read)
+    masses = dict(trial.outcomes()) if any(cell.owner == "mass" for cell in read) else {}
+    outcomes = {outcome: rf"\omega_{{{at}}}" for at, outcome in enumerate(masses, 1)}
     values = {}
-    for (head, arguments), value in sorted(
-        seen.items(), key=lambda entry: (bool(entry[0][1]), str(entry[0][0]))
-    ):
-        texts = [
-            names[argument] if isinstance(argument, tuple) else number(argument)
-            for argument in arguments
-        ]
-        if isinstance(head, Var) and (template := template_of(head)) is not None:
-            holes = re.findall(r"#\{(\d+)\}", template)
-            rest = [text for at, text in enumerate(texts) if str(at) not in holes]
-            name = reduce(
-                lambda text, at: text.replace(f"#{{{at}}}", texts[int(at)]), holes, template
-            )
-            values[name + f"({', '.join(rest)})" * bool(rest)] = number(value)
-            continue
-        count = head.subscripts if isinstance(head, Var) else 0
-        name = _name(head) + (f"_{{{','.join(texts[:count])}}}" if count else "")
-        values[name + (f"({', '.join(texts[count:])})" if texts[count:] else "")] = number(value)
-    for collection in dict.fromkeys(
-        cell.arguments[0] for cell in trial.read if cell.owner == "size" and cell.arguments
-    ):
-        values[_name(collection)] = "{" + ", ".join(map(number, trial.members(collection))) + "}"
-    values |= {
-        rf"\mathbb{{P}}({names[outcome]})": number(mass) for outcome, mass in outcomes.items()
-    }
+    for head, arguments in sorted(trial.seen, key=lambda key: (bool(key[1]), str(key[0]))):
+        values[_applied(head, arguments, outcomes)] = number(trial.seen[head, arguments])
+    for cell in read:
+        if cell.owner == "size" and cell.arguments:
+            members = ", ".join(map(number, trial.members(cell.arguments[0])))
+            values[_name(cell.arguments[0])] = f"{{{members}}}"
+    for outcome, mass in masses.items():
+        values[rf"\mathbb{{P}}({outcomes[outcome]})"] = number(mass)
+    for family in hunt.examples.families:
+        values |= family.shown(hunt, trial)
     digits = next((d for d in range(7, 60) if number(arb(left), d) != number(arb(right), d)), 7)
     return {"values": values, "left": number(left, digits), "right": number(right, digits)}
+
+
+def _applied(head: Any, arguments: Sequence[Any], outcomes: Mapping[Any, str]) -> str:
+    """The LaTeX of a symbol at these arguments."""
+    texts = [outcomes[a] if isinstance(a, tuple) else number(a) for a in arguments]
+    template = template_of(head) if isinstance(head, Var) else None
+    if template is not None:
+        holes = re.findall(r"#\{(\d+)\}", template)
+        name = re.sub(r"#\{(\d+)\}", lambda hole: texts[int(hole[1])], template)
+        rest = [text for at, text in enumerate(texts) if str(at) not in holes]
+    else:
+        count = head.subscripts if isinstance(head, Var) else 0
+        name = f"{_name(head)}_{{{','.join(texts[:count])}}}" if count else _name(head)
+        rest = texts[count:]
+    return f"{name}({', '.join(rest)})" if rest else name
 
 
 def _name(head: Any) -> str:
@@ -89,6 +101,6 @@ def _name(head: Any) -> str:
         return str(head)
     if head in (DIMENSION, COORDINATE):
         return r"\text{the dimension}" if head == DIMENSION else r"\text{the coordinate}"
-    return (
-        r"\text{the unstated range}" if head.name.startswith(UNSTATED) else spell(plain_name(head))
-    )
+    if head.name.startswith(UNSTATED):
+        return r"\text{the unstated range}"
+    return spell(plain_name(head))

@@ -1,16 +1,16 @@
-"""A finite world whose values are drawn as they are asked for: numbers, sequences, classes, a probability space."""
+"""A finite world of numbers, sequences, classes and outcomes, drawn as they are asked for."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from math import prod
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, fmpq
 
@@ -19,29 +19,18 @@ from theory.drafts.reading.shapes import OMEGA
 from theory.logic.kernel.enclosures import Real, Undecided, exact
 from theory.logic.kernel.evaluation import World, program
 from theory.logic.terms.core import Term, Var
-from theory.logic.terms.sorts import BOOL, OUTCOME, REAL
+from theory.logic.terms.sorts import BOOL, OUTCOME, REAL, Sort
 
 _ROUND = [
-    exact(Fraction(text))
-    for text in [
-        "1",
-        "2",
-        "0",
-        "1/2",
-        "3",
-        "1/4",
-        "1/10",
-        "3/4",
-        "10",
-        "9/10",
-        "1/3",
-        "5",
-        "3/5",
-        "4/5",
+    exact(Fraction(text)) for text in (
+        "1", "2", "0", "1/2", "3", "1/4", "1/10", "3/4", "10", "9/10", "1/3", "5", "3/5", "4/5",
         "1/100",
-    ]
-]
+    )
+]  # fmt: skip
 _MEMBERS_OF_A_FAMILY = 3  # How many variables of one independent family a world can hold.
+
+Definition: TypeAlias = tuple[Sequence[Var], Term]  # The parameters, and the meaning.
+Routine: TypeAlias = Callable[..., Any]  # Takes the trial and the values of the arguments.
 
 
 class Cell(NamedTuple):
@@ -52,35 +41,40 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Partial:
+    """A function that has only its first arguments, as the vector xₜ lacks its coordinate."""
+
+    head: Var
+    arguments: tuple[Any, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Setting:
     """What all the worlds for one step have in common."""
 
     whole: Set[Var]
     limits: Set[Var]
     signed: Set[Var]  # Limits that are declared integers, and so may make a sum empty.
-    definitions: Mapping[Var, tuple[Sequence[Var], Term]]
+    definitions: Mapping[Var, Definition]
+    routines: Mapping[Var, Routine]
     assumed: Assumed
-    belonging: Mapping[
-        Var, Sequence[Var]
-    ]  # The named functions that each class is assumed to hold.
+    belonging: Mapping[Var, Sequence[Var]]  # The named functions that each class must hold.
     longest: int  # The most terms that a sum is given.
-    work: Counter[str] = field(
-        default_factory=Counter
-    )  # Counted, not timed, so that every run ends alike.
+    # Counted, not timed, so that every run ends alike.
+    work: Counter[str] = field(default_factory=Counter)
 
     @cached_property
     def coordinates(self) -> list[tuple[Var, int]]:
         """A product space gives each independent variable a coordinate of its own."""
-        variables = dict.fromkeys(self.assumed.independent)
         return [
-            (v, slot)
-            for v in variables
-            for slot in range(_MEMBERS_OF_A_FAMILY if v.subscripts else 1)
+            (variable, slot)
+            for variable in dict.fromkeys(self.assumed.independent)
+            for slot in range(_MEMBERS_OF_A_FAMILY if variable.subscripts else 1)
         ]
 
     @cached_property
-    def special(self) -> frozenset[Var]:
-        return frozenset([OMEGA, *self.definitions, *self.assumed.independent])
+    def independent(self) -> frozenset[Var]:
+        return frozenset(self.assumed.independent)
 
 
 def decimal(value: float, digits: int) -> Real:
@@ -88,6 +82,8 @@ def decimal(value: float, digits: int) -> Real:
 
 
 class Trial(World):
+    """Wildness 0 draws from a few integers, where ties are common; 2 draws from many magnitudes."""
+
     def __init__(
         self,
         setting: Setting,
@@ -95,15 +91,13 @@ class Trial(World):
         cells: Mapping[Cell, Any] | None = None,
         wildness: int = 1,
     ) -> None:
-        """Wildness 0 draws from a handful of integers, where ties are common; 2 draws from many magnitudes."""
         super().__init__()
-        self.setting, self.random, self.cells, self.wildness = (
-            setting,
-            random,
-            dict(cells or {}),
-            wildness,
-        )
+        self.setting = setting
+        self.random = random
+        self.cells = dict(cells or {})
+        self.wildness = wildness
         self.read: dict[Cell, None] = {}
+        self.witness: dict[str, Any] | None = None  # A refutation that is no single point.
 
     def copy(self) -> Trial:
         return Trial(self.setting, self.random, self.cells, self.wildness)
@@ -118,40 +112,38 @@ class Trial(World):
         return cell.owner in ("size", "mass") or cell.owner in self.setting.whole
 
     def draw(self, cell: Cell) -> Any:
-        random, owner, wild = self.random, cell.owner, self.wildness == 2
+        random = self.random
+        owner = cell.owner
         if owner == "size":
             return fmpq(random.choice([2, 2, 3]))
         if owner == "mass":
-            return fmpq(random.choice([1, 1, 1, 2, 3, 9] if wild else [1, 1, 2]))
-        if isinstance(owner, Var) and _gives(owner) == BOOL:
+            return fmpq(random.choice([1, 1, 1, 2, 3, 9] if self.wildness == 2 else [1, 1, 2]))
+        if isinstance(owner, Var) and signature(owner.sort)[-1] == BOOL:
             return random.random() < 0.5
         if not self.wildness:
-            return fmpq(
-                random.choice(
-                    [1, 2]
-                    if owner in self.setting.limits - self.setting.signed
-                    else [0, 1, 1, -1, 2]
-                )
-            )
+            is_count = owner in self.setting.limits and owner not in self.setting.signed
+            return fmpq(random.choice([1, 2] if is_count else [0, 1, 1, -1, 2]))
         if owner in self.setting.limits:
-            is_long = wild and random.random() < 0.15
-            return fmpq(
-                random.randint(5, min(60, self.setting.longest))
-                if is_long
-                else random.choice([1, 2, 2, 3, 3, 4, 6])
-            )
+            return fmpq(self._some_length())
         sign = -1 if random.random() < 0.3 else 1
-        if owner in self.setting.whole:
-            large = [
-                2 ** random.randint(3, 20) + random.randint(-1, 1),
-                round(10 ** random.uniform(1, 7)),
-            ]
-            return fmpq(
-                random.choice(large)
-                if wild and random.random() < 0.4
-                else sign * random.randint(0, 7)
-            )
-        if not wild or random.random() < 0.35:
+        return self._some_integer(sign) if owner in self.setting.whole else self._some_real(sign)
+
+    def _some_length(self) -> int:
+        if self.wildness == 2 and self.random.random() < 0.15:
+            return self.random.randint(5, min(60, self.setting.longest))
+        return self.random.choice([1, 2, 2, 3, 3, 4, 6])
+
+    def _some_integer(self, sign: int) -> Real:
+        random = self.random
+        near_a_power = 2 ** random.randint(3, 20) + random.randint(-1, 1)
+        large = [near_a_power, round(10 ** random.uniform(1, 7))]
+        if self.wildness == 2 and random.random() < 0.4:
+            return fmpq(random.choice(large))
+        return fmpq(sign * random.randint(0, 7))
+
+    def _some_real(self, sign: int) -> Real:
+        random = self.random
+        if self.wildness < 2 or random.random() < 0.35:
             return sign * random.choice(_ROUND)
         spread = random.choice([1, 1, 1, 3, 7])
         size = decimal(10 ** random.uniform(-spread, spread), 3)
@@ -161,38 +153,51 @@ class Trial(World):
         self.setting.work["values"] += 1
         if self.values and head in self.values:
             return self.value(self.values[head], arguments) if arguments else self.values[head]
+        if isinstance(head, Partial):
+            return self.value(head.head, (*head.arguments, *arguments))
+        if isinstance(head, Var):
+            return self._of_a_symbol(head, arguments)
+        return self._tabulated(head, arguments)
+
+    def _of_a_symbol(self, head: Var, arguments: tuple[Any, ...]) -> Any:
+        setting = self.setting
+        sorts = signature(head.sort)
+        if len(arguments) < len(sorts) - 1:
+            return Partial(head, arguments) if arguments else head
+        if head in setting.definitions:
+            return self._defined(*setting.definitions[head], arguments)
+        if head in setting.routines:
+            return setting.routines[head](self, *arguments)
+        if not arguments:
+            return self.outcomes()[0][0] if head == OMEGA else self.cell(Cell(head))
         if arb in map(type, arguments):
             raise Undecided
-        if head in self.setting.special:
-            if head == OMEGA:
-                return self.outcomes()[0][0]
-            if head in self.setting.definitions and (arguments or head.sort == REAL):
-                return self._defined(*self.setting.definitions[head], arguments)
-            if arguments:
-                return self._independent(head, arguments)
-        if isinstance(head, Var) and (parts := head.sort.parts):
-            if not arguments:
-                return head
-            if parts[1] == BOOL and parts[0] != OUTCOME:
-                return arguments[0] in self.members(head)
+        if head in setting.independent:
+            return self._independent(head, arguments)
+        if len(sorts) == 2 and sorts[1] == BOOL and sorts[0] != OUTCOME:
+            return arguments[0] in self.members(head)
+        return self.cell(Cell(head, arguments))
+
+    def _tabulated(self, head: Any, arguments: tuple[Any, ...]) -> Any:
+        if arb in map(type, arguments):
+            raise Undecided
         return self.cell(Cell(head, arguments))
 
     def _defined(self, parameters: Sequence[Var], meaning: Term, arguments: tuple[Any, ...]) -> Any:
-        outer, self.values = (
-            self.values,
-            self.values | dict(zip(parameters, arguments, strict=True)),
-        )
+        outer = self.values
+        self.values = outer | dict(zip(parameters, arguments, strict=True))
         try:
             return program(meaning)(self)
         finally:
             self.values = outer
 
     def members(self, collection: Var) -> Sequence[Any]:
+        if collection in self.setting.definitions:
+            raise Undecided
         count = max(1, min(4, int(self.cell(Cell("size", (collection,))))))
         if collection.sort.parts[0] == REAL:
-            return list(
-                dict.fromkeys(self.cell(Cell("member", (collection, at))) for at in range(count))
-            )
+            numbers = (self.cell(Cell("member", (collection, at))) for at in range(count))
+            return list(dict.fromkeys(numbers))
         named = self.setting.belonging.get(collection, ())
         return [*named, *(f"{collection.name}_{at + 1}" for at in range(count - len(named)))]
 
@@ -225,8 +230,7 @@ def _product_space(weights: tuple[tuple[Real, ...], ...]) -> list[tuple[Any, Rea
     return [(point, prod(law[at] for law, at in zip(laws, point, strict=True))) for point in points]
 
 
-def _gives(variable: Var) -> Any:
-    sort = variable.sort
-    while sort.is_function:
-        sort = sort.parts[1]
-    return sort
+@cache
+def signature(sort: Sort) -> tuple[Sort, ...]:
+    """The sorts of a function's arguments, and then that of its value."""
+    return (sort.parts[0], *signature(sort.parts[1])) if sort.is_function else (sort,)
