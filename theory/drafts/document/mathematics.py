@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from theory.drafts.formulas.chains import Chain, claims_among, clauses
+from theory.drafts.formulas.attaching import claims_among
+from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.parting import clauses
 from theory.drafts.formulas.tidy import ARRANGING, Fault, environment, flattened, tidied
 from theory.drafts.formulas.top_level import REFERENCES
 from theory.drafts.formulas.unread import LONGEST_FORMULA

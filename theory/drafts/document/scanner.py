@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from theory.drafts.formulas.chains import Chain, claims_among, clauses
+from theory.drafts.formulas.attaching import claims_among
+from theory.drafts.formulas.chains import Chain
+from theory.drafts.formulas.parting import clauses
 from theory.drafts.formulas.tidy import ARRANGING, Fault, environment, tidied, written
 from theory.drafts.formulas.unread import LONGEST_FORMULA
 from theory.drafts.latex.expansion import Expander

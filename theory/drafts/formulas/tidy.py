@@ -1,4 +1,4 @@
-"""Reduces the tokens of a formula to one way of writing it: without layout, decoration or old-style fonts."""
+"""Reduces a formula's tokens to one way of writing it: without layout, decoration or old fonts."""
 
 from __future__ import annotations
 
@@ -8,13 +8,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
+from theory.drafts.english.remarks import DEFINING, NOT_PLAIN
 from theory.drafts.formulas import vocabulary as known
 from theory.drafts.formulas.unread import DEEPEST_NESTING
 from theory.drafts.latex.expansion import FAULT
 from theory.drafts.latex.lexer import Token, text_of
 from theory.drafts.latex.spans import NOWHERE, Span
 
-LABEL, UNKNOWN_RELATION = "\\label ", "\\relation "  # These start tokens that no file can spell.
+# These start tokens that no file can spell.
+LABEL = "\\label "
+UNKNOWN_RELATION = "\\relation "
 _SWITCHES = {
     r"\rm": r"\mathrm",
     r"\bf": r"\mathbf",
@@ -40,10 +43,10 @@ ARRANGING = {
     "subarray": 1,
 }
 ARRANGING |= {"alignat": 1, "IEEEeqnarray": 1, "IEEEeqnarraybox": 1, "empheq": 1}
+_LAYOUT = (r"\label", r"\tag", "\\\\", r"\kern", r"\mkern", r"\hskip", r"\mskip")
+_STAR = re.compile(r"\*")
 _SMALL_GAPS = ("\\ ", r"\;", "~")
 _DIMENSION = re.compile(r"\s*-?[\d.]*\s*(pt|mu|em|ex|mm|cm|in|\\[a-z]+)\s*")
-_DEFINING = re.compile(r"\W*(def\w*|triangle|vartriangle|Delta|cdot)\W*|\.")
-_NOT_PLAIN = re.compile(r"\W*(d|D|L|law|dist\w*|p|P|\?|!|iid|i\.i\.d|a\.s|a\.e|w\.h\.p|whp)\W*")
 
 
 class Fault(Exception):
@@ -119,7 +122,9 @@ def tidied(tokens: Iterable[Token]) -> list[Node]:
 
 class _Row:
     def __init__(self, nodes: Iterable[Node], is_text: bool = False) -> None:
-        self.waiting, self.done, self.is_text = deque(nodes), list[Node](), is_text
+        self.waiting = deque(nodes)
+        self.done: list[Node] = []
+        self.is_text = is_text
         self.arrays: list[str] = []  # What each open array has become.
 
     def tidied(self) -> list[Node]:
@@ -134,7 +139,9 @@ class _Row:
 
     def argument(self) -> list[Node]:
         node = self.waiting.popleft() if self.peek() else None
-        return [] if node is None else node.nodes if isinstance(node, Group) else [node]
+        if isinstance(node, Group):
+            return node.nodes
+        return [] if node is None else [node]
 
     def previous(self) -> Node | None:
         return next(
@@ -158,53 +165,65 @@ class _Row:
             self.waiting.popleft()
 
     def read(self, node: Node) -> Sequence[Node]:
-        text, span = node.text, node.span
         if isinstance(node, Group):
-            is_text = self.is_text or meaning(self.previous())[1:] in known.PROSE
-            inside = _Row(node.nodes, is_text).tidied()
-            solid = [part for part in inside if part.text != " "]
-            return (
-                solid
-                if len(solid) == 1 and is_relation(solid[0]) and not self.takes_argument()
-                else [node._replace(nodes=inside)]
-            )
-        if text in _SWITCHES:
-            if self.is_text or not _SWITCHES[text]:
-                return []
-            self.waiting = deque([Group(list(self.waiting), span)])
-            return [Token(_SWITCHES[text], span)]
-        if text == r"\label":
-            return [Token(LABEL + written(self.argument()), span)]
-        if text == r"\tag":
-            self.skip(re.compile(r"\*"))
-            self.argument()
-            return []
-        if text in (r"\kern", r"\mkern", r"\hskip", r"\mskip"):
-            self.skip(_DIMENSION)
-            return []
-        if text == "\\\\":
-            self.skip(re.compile(r"\*"))
-            self.skip(_DIMENSION, "[]")
+            return self.group(node)
+        if node.text in _SWITCHES:
+            return self.switch(node)
+        if node.text in _LAYOUT:
+            return self.layout(node)
         if self.is_text:
             return [node]
-        if text in (r"\overset", r"\underset"):
+        if node.text in (r"\overset", r"\underset"):
             return self.stacked(node)
-        if known.SIZING.fullmatch(text):
+        if known.SIZING.fullmatch(node.text):
             return self.sized(node)
         if environment(node)[1] in ARRANGING:
             return self.arranged(node)
-        if (
-            (pair := known.PAIRS.get(meaning(node)))
-            and self.waiting
-            and self.waiting[0].text in pair
-        ):
+        return self.sign(node)
+
+    def group(self, group: Group) -> Sequence[Node]:
+        is_text = self.is_text or meaning(self.previous())[1:] in known.PROSE
+        inside = _Row(group.nodes, is_text).tidied()
+        solid = [part for part in inside if part.text != " "]
+        if len(solid) == 1 and is_relation(solid[0]) and not self.takes_argument():
+            return solid
+        return [group._replace(nodes=inside)]
+
+    def switch(self, font: Token) -> Sequence[Node]:
+        if self.is_text or not _SWITCHES[font.text]:
+            return []
+        self.waiting = deque([Group(list(self.waiting), font.span)])
+        return [Token(_SWITCHES[font.text], font.span)]
+
+    def layout(self, command: Token) -> Sequence[Node]:
+        if command.text == r"\label":
+            return [Token(LABEL + written(self.argument()), command.span)]
+        if command.text == "\\\\":
+            self.skip(_STAR)
+            self.skip(_DIMENSION, "[]")
+            return [command]
+        if command.text == r"\tag":
+            self.skip(_STAR)
+            self.argument()
+        else:
+            self.skip(_DIMENSION)
+        return []
+
+    def sign(self, node: Token) -> Sequence[Node]:
+        """The token, joined with its neighbours if they spell one sign."""
+        pair = known.PAIRS.get(meaning(node))
+        if pair and self.waiting and self.waiting[0].text in pair:
             second = self.waiting.popleft()
-            return [Token(pair[second.text][1], span.to(second.span))]
-        if text == "|" and [other.text for other in islice(self.waiting, 2)] == [r"\!", "|"]:
+            return [Token(pair[second.text][1], node.span.to(second.span))]
+        if node.text == "|" and [other.text for other in islice(self.waiting, 2)] == [r"\!", "|"]:
             self.skip(re.compile(r"\\!\|"))
-            return [Token(r"\|", span)]
-        if text in _SMALL_GAPS and self.done and self.done[-1].text in (*_SMALL_GAPS, r"\quad"):
-            self.done[-1] = Token(r"\quad", span)
+            return [Token(r"\|", node.span)]
+        if (
+            node.text in _SMALL_GAPS
+            and self.done
+            and self.done[-1].text in (*_SMALL_GAPS, r"\quad")
+        ):
+            self.done[-1] = Token(r"\quad", node.span)
             return []
         if meaning(node) == r"\in":
             self.round_reversed_brackets()
@@ -226,20 +245,21 @@ class _Row:
         words = re.sub(r"\\(math[a-z]+|text[a-z]*|mbox|operatorname)|[{}\s]", "", written(note))
         if base[0].text == r"\sim":
             return base
-        if base[0].text == "=" and _DEFINING.fullmatch(words) and not words.startswith("("):
+        if base[0].text == "=" and DEFINING.fullmatch(words) and not words.startswith("("):
             return [Token(":=", base[0].span)]
-        if _NOT_PLAIN.fullmatch(words) and not words.startswith("("):
+        if NOT_PLAIN.fullmatch(words) and not words.startswith("("):
             return [Token(f"{UNKNOWN_RELATION}{base[0].text} marked {words}", base[0].span)]
         return base
 
     def sized(self, size: Token) -> Sequence[Node]:
         delimiter = self.peek()
-        is_left, is_right = (
-            re.search(end, size.text) is not None for end in ("left|gl$", "right|gr$")
-        )
-        turned = {"<": r"\langle", ">": r"\rangle"} | (
-            {"]": "("} if is_left else {"[": ")"} if is_right else {}
-        )
+        is_left = size.text.endswith(("left", "gl"))
+        is_right = size.text.endswith(("right", "gr"))
+        turned = {"<": r"\langle", ">": r"\rangle"}
+        if is_left:
+            turned["]"] = "("
+        if is_right:
+            turned["["] = ")"
         if delimiter == ".":
             self.waiting.popleft()
             return []
@@ -247,16 +267,14 @@ class _Row:
             self.waiting[0] = following._replace(span=size.span.to(following.span))
         if delimiter in turned:
             return [Token(turned[delimiter], self.waiting.popleft().span)]
-        if known.ALIASES.get(delimiter, delimiter) in ("|", r"\|") and (is_left or is_right):
-            side, shape = (
-                "l" if is_left else "r",
-                "vert" if known.ALIASES.get(delimiter, delimiter) == "|" else "Vert",
-            )
+        shape = {"|": "vert", r"\|": "Vert"}.get(known.ALIASES.get(delimiter, delimiter))
+        if shape and (is_left or is_right):
+            side = "l" if is_left else "r"
             return [Token(f"\\{side}{shape}", self.waiting.popleft().span)]
         return [] if delimiter else [size]
 
     def arranged(self, node: Token) -> Sequence[Node]:
-        """Rows after a lone brace are cases, or else a system of statements. Rows in brackets are a matrix."""
+        """Rows after a lone brace are cases or a system of statements; in brackets, a matrix."""
         end, name = environment(node)
         if end == "end":
             kind = self.arrays.pop() if self.arrays else ""
@@ -264,7 +282,8 @@ class _Row:
         self.skip(re.compile(r"[a-z]+(=.*)?"), "[]")
         for _ in range(ARRANGING[name]):
             self.argument()
-        opening, kind = meaning(self.previous()), ""
+        opening = meaning(self.previous())
+        kind = ""
         if opening == r"\{":
             while meaning(self.done.pop()) != opening:
                 pass

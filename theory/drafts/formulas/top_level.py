@@ -1,4 +1,4 @@
-"""The top level of a display: its relation signs, its operands, and all that may part two statements."""
+"""The top level of a display: its relation signs, its operands, and what may part clauses."""
 
 import re
 from collections import deque
@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from theory.drafts.english.remarks import KEYWORD, UPRIGHT_WORDS
 from theory.drafts.formulas import vocabulary as known
 from theory.drafts.formulas.tidy import (
     LABEL,
@@ -28,15 +29,6 @@ CONNECTIVES = (
     | {r"\forall": "for all", r"\exists": "for some", r"\because": "since"}
     | {r"\therefore": "so", r"\land": "and", r"\lor": "or"}
 )
-_KEYWORD = re.compile(
-    r"[\s,;.]*([(\[]|(for|if|iff|when\w*|where|with|and|or|so|thus|hence|then|since|by|as|using|from|because|provided"
-    r"|such|subject|given|assuming|otherwise|s\.t|i\.e|a\.s|w\.p|w\.h\.p)\b(?!-))",
-    re.IGNORECASE,
-)
-_UPRIGHT_WORDS = {
-    words.replace(" ", ""): f" {words} "
-    for words in ["and", "if", "where", "for all", "subject to", "s.t.", "a.s."]
-}
 REFERENCES = (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\autoref", r"\cite", r"\citep", r"\citet")
 
 
@@ -54,6 +46,14 @@ class Kind(Enum):
 
 
 SOLID = (Kind.OPERAND, Kind.OPERATION, Kind.RELATION, Kind.WORDS)
+_KINDS = (
+    {text: Kind.OPERATION for text, kind in known.KINDS.items() if kind in ("SIGN", "TIMES")}
+    | dict.fromkeys(known.JOINING, Kind.OPERATION)
+    | dict.fromkeys(known.SPACING, Kind.SPACE)
+    | dict.fromkeys(",;:", Kind.STOP)
+    | {"&": Kind.TAB, "\\\\": Kind.ROW, r"\quad": Kind.GAP}
+)
+_TAKING_TEXT = {known.GROUPED, r"\mathrm", *REFERENCES, *("\\" + name for name in known.TEXT)}
 
 
 class Piece(NamedTuple):
@@ -86,49 +86,47 @@ def _top_level(waiting: deque[Node]) -> Iterator[Piece]:
     previous = ""
     while waiting:
         node = waiting.popleft()
-        text, kind = meaning(node), known.KINDS.get(meaning(node))
+        text = meaning(node)
         following = waiting[0].text if waiting else ""
         if isinstance(node, Group) and _is_only_layout(node, previous):
             waiting.extendleft(reversed(node.nodes))
-        elif text == known.GROUPED and following == "{" and _is_only_layout(waiting[0], ""):
-            pass
-        elif text in (r"\mathrm", r"\operatorname") and following == "{":
-            yield Piece(Kind.OPERAND, [node, waiting.popleft()])
-        elif text[1:] in known.PROSE and following == "{":
-            yield from _prose(node, waiting)
-        elif text in REFERENCES and following == "{":
-            yield Piece(Kind.WORDS, [node, waiting.popleft()], "by reference")
+        elif following == "{" and text in _TAKING_TEXT:
+            yield from _with_argument(node, waiting)
         elif text in ("^", "_"):
             yield Piece(Kind.OPERAND, [node, *_script(waiting)])
         elif _opens(node):
             yield from _bracket(node, waiting)
-        elif _closes(node):
-            raise Fault(f"this {node.text} has no partner", node.span)
-        elif node.text in CONNECTIVES:
-            yield Piece(Kind.WORDS, [node], CONNECTIVES[node.text])
         elif is_relation(node):
-            yield Piece(
-                Kind.RELATION,
-                [node, *(_label_of_relation(waiting) if following in ("^", "_") else ())],
-            )
-        elif text.startswith(LABEL):
-            yield Piece(Kind.LABEL, [node], text.removeprefix(LABEL))
-        elif text in list(",;:") or (
-            text == "." and not following.isdigit() and "." not in (previous, following)
-        ):
+            label = _label_of_relation(waiting) if following in ("^", "_") else []
+            yield Piece(Kind.RELATION, [node, *label])
+        elif text == "." and not following.isdigit() and "." not in (previous, following):
             yield Piece(Kind.STOP, [node])
-        elif text in known.SPACING or text in ("&", "\\\\"):
-            yield Piece(
-                {"&": Kind.TAB, "\\\\": Kind.ROW, r"\quad": Kind.GAP}.get(text, Kind.SPACE), [node]
-            )
         else:
-            yield Piece(
-                Kind.OPERATION
-                if kind in ("SIGN", "TIMES") or text in known.JOINING
-                else Kind.OPERAND,
-                [node],
-            )
-        previous = previous if text == " " else text
+            yield _single(node, text)
+        if text != " ":
+            previous = text
+
+
+def _with_argument(command: Node, waiting: deque[Node]) -> Iterator[Piece]:
+    if command.text == known.GROUPED:
+        if not _is_only_layout(waiting[0], ""):
+            yield Piece(Kind.OPERAND, [command])
+    elif command.text in REFERENCES:
+        yield Piece(Kind.WORDS, [command, waiting.popleft()], "by reference")
+    elif meaning(command)[1:] in known.PROSE:
+        yield from _prose(command, waiting)
+    else:
+        yield Piece(Kind.OPERAND, [command, waiting.popleft()])
+
+
+def _single(node: Node, text: str) -> Piece:
+    if _closes(node):
+        raise Fault(f"this {node.text} has no partner", node.span)
+    if node.text in CONNECTIVES:
+        return Piece(Kind.WORDS, [node], CONNECTIVES[node.text])
+    if text.startswith(LABEL):
+        return Piece(Kind.LABEL, [node], text.removeprefix(LABEL))
+    return Piece(_KINDS.get(text, Kind.OPERAND), [node])
 
 
 def _is_only_layout(group: Node, previous: str) -> bool:
@@ -164,12 +162,12 @@ def _balance(nodes: Sequence[Node]) -> int:
 def _script(waiting: deque[Node]) -> list[Node]:
     while waiting and waiting[0].text == " ":
         waiting.popleft()
-    taken = (
-        [waiting.popleft()] if waiting and not (_closes(waiting[0]) or _opens(waiting[0])) else []
-    )
-    return taken + (
-        [waiting.popleft()] if taken and taken[0].text[1:] in known.PROSE and waiting else []
-    )
+    if not waiting or _closes(waiting[0]) or _opens(waiting[0]):
+        return []
+    taken = [waiting.popleft()]
+    if taken[0].text[1:] in known.PROSE and waiting:
+        taken.append(waiting.popleft())
+    return taken
 
 
 def _label_of_relation(waiting: deque[Node]) -> list[Node]:
@@ -180,7 +178,8 @@ def _label_of_relation(waiting: deque[Node]) -> list[Node]:
 
 def _bracket(opening: Node, waiting: deque[Node]) -> Iterator[Piece]:
     """A bracket may run over several rows."""
-    taken, pending = [opening], [opening]
+    taken = [opening]
+    pending = [opening]
     while pending:
         if not waiting:
             raise Fault(f"this {pending[-1].text} has no partner", pending[-1].span)
@@ -192,7 +191,10 @@ def _bracket(opening: Node, waiting: deque[Node]) -> Iterator[Piece]:
         ):
             waiting.extendleft(reversed(node.nodes))
             continue
-        pending.append(node) if _opens(node) else pending.pop() if _closes(node) else None
+        if _opens(node):
+            pending.append(node)
+        elif _closes(node):
+            pending.pop()
         if node.text.startswith(LABEL):
             yield Piece(Kind.LABEL, [node], node.text.removeprefix(LABEL))
         elif node.text not in ("&", "\\\\") or any(environment(bracket)[0] for bracket in pending):
@@ -208,7 +210,8 @@ def _prose(command: Node, waiting: deque[Node]) -> Iterator[Piece]:
     if len(dollars) < 2 or written(group.nodes)[:1] in "([":
         yield Piece(Kind.OPERAND, [command, group])
         return
-    before, after = group.nodes[: dollars[0]], group.nodes[dollars[1] + 1 :]
+    before = group.nodes[: dollars[0]]
+    after = group.nodes[dollars[1] + 1 :]
     formula = tidied(flattened(group.nodes[dollars[0] + 1 : dollars[1]]))
     rest = [command, Group(after, group.span)] if written(after).strip(" .,") else []
     waiting.extendleft(reversed([*formula, *rest]))
@@ -225,11 +228,11 @@ def _words(nodes: Sequence[Node]) -> str | None:
         )
     if solid[0].text in (r"\mathrm", r"\operatorname") and len(solid) == 2:
         letters = re.sub(r"\\[a-z]+|[^a-z.]", "", written(solid[1:]))
-        return _UPRIGHT_WORDS.get(letters)
+        return UPRIGHT_WORDS.get(letters)
     if solid[0].text in ("(", "[") and len(solid) > 2:
         inside = _words(solid[1:3]) if solid[1].text[1:] in known.PROSE else None
         is_phrase = inside is not None and (
-            len(solid) == 4 or " " in inside or _KEYWORD.match(inside)
+            len(solid) == 4 or " " in inside or KEYWORD.match(inside)
         )
         if (
             is_phrase
@@ -241,7 +244,7 @@ def _words(nodes: Sequence[Node]) -> str | None:
 
 
 def _is_remark(words: str, before: Sequence[Piece], after: Sequence[Piece]) -> bool:
-    """Text is a remark, or else the name of a quantity. Each neighbour comes with the space up to it."""
+    """Text is a remark, or else a name. Each neighbour comes with the space up to it."""
     is_apart = not before or any(piece.kind is not Kind.SPACE for piece in before[1:])
     is_ended = any(piece.kind in (Kind.ROW, Kind.STOP) for piece in after)
     following = None if is_ended or not after else after[-1]
@@ -251,7 +254,7 @@ def _is_remark(words: str, before: Sequence[Piece], after: Sequence[Piece]) -> b
         return True
     if following is not None and (following.kind is Kind.RELATION or following.text in ("^", "_")):
         return bool(before) and not is_apart and " " in words
-    if _KEYWORD.match(words):
+    if KEYWORD.match(words):
         return is_apart or words[0] not in "([" or " " in words.strip("() ")
     if following is not None and (following.kind is Kind.OPERATION or following.text in ("(", "[")):
         return False

@@ -10,20 +10,24 @@ def _table(groups: dict[str, str]) -> dict[str, str]:
 
 
 ALIASES = _table({
-    r"\le": r"\leq \leqslant \leqq ≤", r"\ge": r"\geq \geqslant \geqq ≥", r"\ne": r"\neq ≠", "<": r"\lt", ">": r"\gt",
-    ":=": r"\coloneqq \coloneq \triangleq \doteq \colonequals \defeq", "=:": r"\eqqcolon \eqcolon",
+    r"\le": r"\leq \leqslant \leqq ≤", r"\ge": r"\geq \geqslant \geqq ≥", r"\ne": r"\neq ≠",
+    "<": r"\lt", ">": r"\gt", "=:": r"\eqqcolon \eqcolon",
+    ":=": r"\coloneqq \coloneq \triangleq \doteq \colonequals \defeq",
     r"\in": "∈", "-": "−", r"\cdot": r"\times \ast * · × \bullet \cdotp", "/": r"\div",
-    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom": r"\dbinom \tbinom", r"\ln": r"\log",
-    r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \hdots …",
+    r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom": r"\dbinom \tbinom",
+    r"\ln": r"\log", r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \hdots …",
     "|": r"\vert", r"\|": r"\Vert ‖ \parallel", r"\{": r"\lbrace", r"\}": r"\rbrace",
     "[": r"\lbrack \llbracket", "]": r"\rbrack \rrbracket", r"\langle": "⟨", r"\rangle": "⟩",
-    r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline \widebar", r"\check": r"\widecheck",
-    r"\boldsymbol": r"\bm \pmb \mathbfit", r"\mathbf": r"\textbf", ":": r"\colon", r"\mathrm": r"\mathtt \mathup",
-    r"\mathbb": r"\mathds \mathbbm \mathbbold", r"\P": r"\Pr \Prob", r"\sgn": r"\sign", r"\infty": "∞",
+    r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline \widebar",
+    r"\check": r"\widecheck", r"\boldsymbol": r"\bm \pmb \mathbfit", r"\mathbf": r"\textbf",
+    r"\mathrm": r"\mathtt \mathup", r"\mathbb": r"\mathds \mathbbm \mathbbold",
+    ":": r"\colon", r"\P": r"\Pr \Prob", r"\sgn": r"\sign", r"\infty": "∞",
     r"\to": r"\rightarrow \longrightarrow", r"\gets": r"\leftarrow", r"\mapsto": r"\longmapsto",
-    r"\setminus": r"\backslash \smallsetminus", r"\emptyset": r"\varnothing", r"\bmod": r"\mod", r"\sharp": r"\#",
-    "and": r"\land \wedge \cap", "or": r"\lor \vee \cup", "not": r"\neg \lnot", "for all": r"\forall",
-    "exists": r"\exists", "implies": r"\implies \Rightarrow \Longrightarrow",
+    r"\setminus": r"\backslash \smallsetminus", r"\emptyset": r"\varnothing",
+    r"\bmod": r"\mod", r"\sharp": r"\#",
+    "and": r"\land \wedge \cap", "or": r"\lor \vee \cup", "not": r"\neg \lnot",
+    "for all": r"\forall", "exists": r"\exists",
+    "implies": r"\implies \Rightarrow \Longrightarrow",
 })  # fmt: skip
 SPACING = {" ", "~", "\\ ", "\\\n", "\u00a0"} | {
     "\\" + name
@@ -48,7 +52,7 @@ TEXT = (*PROSE, "operatorname")
 GROUPED = r"\fracboundgroup"  # What a brace above or below marks as one thing.
 
 STEP_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", ":=", "=:")
-# Operations that are looser than + or have no fixed place beside it, so that they make their whole side opaque.
+# Operations that are looser than + or have no fixed place beside it: they make their side opaque.
 JOINING = ("and", "or", r"\pm", r"\mp", r"\setminus", r"\bmod", r"\oplus", r"\sqcup", r"\triangle")
 FUNCTIONS = r"\exp \ln \sinh \cosh \tanh \sgn"
 UNMODELLED_FUNCTIONS = r"\sin \cos \tan \cot \arctan \arcsin \arccos \det \dim \deg \lg \gcd"
@@ -57,9 +61,10 @@ UNMODELLED_OPERATORS = (
     r"\int \iint \oint \lim \limsup \liminf \argmin \argmax \esssup \bigotimes \bigoplus"
 )
 KINDS = _table({
-    "REL": " ".join(STEP_SIGNS) + r" \in \notin \sim \approx \simeq \cong \equiv \propto \asymp \lesssim \gtrsim"
-           r" \ll \gg \subset \subseteq \subsetneq \supset \supseteq \prec \preceq \succ \succeq"
-           r" \preccurlyeq \succcurlyeq \to \gets \mapsto \nleq \ngeq \ni \downarrow \uparrow \rightsquigarrow",
+    "REL": " ".join(STEP_SIGNS) + r" \in \notin \sim \approx \simeq \cong \equiv \propto \asymp"
+           r" \lesssim \gtrsim \ll \gg \subset \subseteq \subsetneq \supset \supseteq \prec \preceq"
+           r" \succ \succeq \preccurlyeq \succcurlyeq \to \gets \mapsto \nleq \ngeq \ni \downarrow"
+           r" \uparrow \rightsquigarrow",
     "SIGN": "+ -", "TIMES": r"\cdot / \circ \otimes \odot \star", "BANG": "!", "MARK": "'",
     "BAR": r"| \| \lvert \rvert \lVert \rVert",
     "OPEN": r"( [ \{ \lfloor \lceil \langle", "CLOSE": r") ] \} \rfloor \rceil \rangle",
@@ -125,38 +130,15 @@ STYLED = (
 )
 # Names that the field gives a meaning. Any other name is the author's own.
 STANDARD_NAMES = {
-    *[
-        "KL",
-        "kl",
-        "TV",
-        "tr",
-        "Tr",
-        "trace",
-        "rank",
-        "diag",
-        "diam",
-        "dist",
-        "VC",
-        "VCdim",
-        "Vcdim",
-        "Pdim",
-        "Ent",
-        "Bin",
-        "Ber",
-        "Bern",
-        "supp",
-        "vol",
-        "Vol",
-        "card",
-        "erf",
-        "poly",
-    ],
-    *["polylog", "relu", "ReLU", "softmax", "Lip", "conv", "span", "proj", "prox"],
+    *("KL", "kl", "TV", "tr", "Tr", "trace", "rank", "diag", "diam", "dist", "VC", "VCdim"),
+    *("Vcdim", "Pdim", "Ent", "Bin", "Ber", "Bern", "supp", "vol", "Vol", "card", "erf", "poly"),
+    *("polylog", "relu", "ReLU", "softmax", "Lip", "conv", "span", "proj", "prox"),
 }
 FORGOTTEN_BACKSLASH = re.compile(r"(log|ln|exp|sqrt|max|min|sin|cos|abs|sum|floor|ceil) *[(_]")
 # Written in italics, each of these would look like a product of letters.
 ITALIC_WORDS = re.compile(
-    r"(?:KL|TV|VC|VCdim|Var|Cov|Pr|Tr|Rad|Reg|err|Err)(?=[(\[_])|[Rr]egret|[Ll]oss|[Rr]isk|OPT|MSE|UCB"
+    r"(?:KL|TV|VC|VCdim|Var|Cov|Pr|Tr|Rad|Reg|err|Err)(?=[(\[_])"
+    r"|[Rr]egret|[Ll]oss|[Rr]isk|OPT|MSE|UCB"
 )
 
 
