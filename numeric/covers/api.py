@@ -11,17 +11,17 @@ import numpy as np
 from scipy.sparse import issparse
 
 import theory
-from numeric.covers.checker import Rejected, check
 from numeric.covers.files import read_graph
 from numeric.covers.problem import Problem, from_matrix, from_networkx, from_structure
 from numeric.covers.result import Cover, answer, names
-from numeric.covers.solution import OutOfTime, Search
 from numeric.inputs.arguments import checked_timeout
 from numeric.inputs.files import read_bytes
 from numeric.tables.sharing import names_in, shared
 from numeric.tables.sources import opened
 from theory.bounds.structures import kinds
 from theory.bounds.structures.structure import Structure
+from theory.covers.checker import Rejected, check
+from theory.covers.solution import OutOfTime, Search
 from theory.errors import InputError
 from theory.files import decoded
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from numeric.covers.graph import MOST_EDGES, MOST_VERTICES
 from numeric.covers.problem import Problem, from_edges, require_size
 from numeric.inputs.files import read_bytes
+from theory.covers.graph import MOST_EDGES, MOST_VERTICES
 from theory.errors import InputError
 from theory.files import decoded
 

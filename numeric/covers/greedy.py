@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from numeric.covers.graph import Graph
-from numeric.covers.solution import Exact, OutOfTime, Search
+from theory.covers.graph import Graph
+from theory.covers.solution import Exact, OutOfTime, Search
 
 _PATIENCE = 6  # Rounds of recolouring without a gain.
 

@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 import theory
-from numeric.covers.graph import Graph, Integers
-from numeric.covers.solution import Dual, Layout, Search, Solution, laid_out
 from theory.bounds.structures import covers
+from theory.covers.graph import Graph, Integers
+from theory.covers.solution import Dual, Layout, Search, Solution, laid_out
 
 _MOST_FLOW_WORK = 5_000_000  # Vertices times edges, for the search for an odd set.
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import coo_array
 
-from numeric.covers.checker import Groups
-from numeric.covers.graph import MOST_EDGES, MOST_VERTICES, Graph
-from numeric.covers.solution import Dual, Search, Solution, laid_out
 from numeric.covers.solver import solve
 from numeric.covers.supports import solve_supports
 from theory.bounds.structures import covers, kinds
 from theory.bounds.structures.structure import Structure
+from theory.covers.checker import Groups
+from theory.covers.graph import MOST_EDGES, MOST_VERTICES, Graph
+from theory.covers.solution import Dual, Search, Solution, laid_out
 from theory.errors import InputError
 
 

@@ -6,9 +6,9 @@ from fractions import Fraction
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from numeric.covers.checker import FORMAT, Rejected, check
 from numeric.covers.problem import Problem
-from numeric.covers.solution import Search, classes
+from theory.covers.checker import FORMAT, Rejected, check
+from theory.covers.solution import Search, classes
 from theory.errors import InputError, ProofError
 
 

@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from numeric.covers.graph import Integers
 from numeric.covers.multigraphs import two_sided
 from numeric.covers.problem import Problem, sharing
 from numeric.covers.result import Cover, answer
-from numeric.covers.solution import Search, Solution, by_colour
 from numeric.covers.supports import solve_columns
 from numeric.tables.sharing import Shared
+from theory.covers.graph import Integers
+from theory.covers.solution import Search, Solution, by_colour
 from theory.errors import InputError
 
 _HASH_BITS = 16

@@ -10,9 +10,9 @@ from itertools import count
 import numpy as np
 
 import theory
-from numeric.covers.graph import Graph, Integers
 from numeric.covers.multigraphs import matchings, with_stars
-from numeric.covers.solution import Dual, Layout, Search, Solution
+from theory.covers.graph import Graph, Integers
+from theory.covers.solution import Dual, Layout, Search, Solution
 
 
 def recognised(graph: Graph, search: Search) -> Solution | Dual | None:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from numeric.covers.graph import Graph
 from numeric.covers.greedy import peeled, quick, recoloured
 from numeric.covers.shapes import recognised
-from numeric.covers.solution import (
+from theory.covers.graph import MOST_SOLVED, Graph
+from theory.covers.solution import (
     Dual,
     Exact,
     Layout,
@@ -18,7 +18,6 @@ from numeric.covers.solution import (
     stronger,
 )
 
-MOST_SOLVED = 2000  # Vertices of a component that needs column generation.
 _LONG = 1_000_000  # Vertices and ends of edges, from which a second colouring takes seconds.
 
 
@@ -114,9 +113,8 @@ def _improve(components: list[_Component], enough: Exact, search: Search) -> Non
     )
     while waiting and search.remaining:
         if (one := waiting.pop()).best.weight > enough:
-            from numeric.covers.generation import (
-                generate_columns,  # Only this needs HiGHS and FLINT.
-            )
+            # Only this needs HiGHS and FLINT.
+            from theory.covers.generation import generate_columns
 
             rivals = sum(other.best.weight > enough for other in waiting[-3:])
             one.best = generate_columns(

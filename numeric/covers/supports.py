@@ -9,9 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from numeric.covers.graph import MOST_EDGES, MOST_VERTICES, Graph, Integers
 from numeric.covers.multigraphs import matchings, with_stars
-from numeric.covers.solution import (
+from numeric.covers.solver import solve
+from theory.bounds.structures import covers
+from theory.covers.graph import MOST_EDGES, MOST_VERTICES, Graph, Integers
+from theory.covers.solution import (
     Dual,
     Layout,
     Search,
@@ -22,8 +24,6 @@ from numeric.covers.solution import (
     laid_out,
     stronger,
 )
-from numeric.covers.solver import solve
-from theory.bounds.structures import covers
 
 _MOST_BITS = 4 * 10**9  # Colours times inputs, for a first-fit colouring.
 

@@ -15,7 +15,6 @@ from fractions import Fraction
 from pathlib import Path
 
 import numeric
-import numeric.covers.generation
 
 PATIENCE = 20
 TARGETS = {"networkx": 20, "sage": 100}

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import numeric
-from numeric.covers import checker
 from theory import InputError
+from theory.covers import checker
 
 PENTAGON = nx.cycle_graph(5)
 

@@ -17,11 +17,12 @@ from scipy.optimize import linprog
 
 import numeric
 import theory
-from numeric.covers import checker, generation, rows, solution, solver, supports
-from numeric.covers.graph import Graph
-from numeric.covers.master import Basis
-from numeric.covers.pricing import all_maximal
+from numeric.covers import rows, solver, supports
 from theory import InputError
+from theory.covers import checker, generation, solution
+from theory.covers.graph import Graph
+from theory.covers.master import Basis
+from theory.covers.pricing import all_maximal
 
 
 def by_enumeration(graph):

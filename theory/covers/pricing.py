@@ -6,7 +6,7 @@ Each row of an array is one set, and all rows move at once.
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.covers.graph import Flags
+from theory.covers.graph import Flags
 
 Floats = NDArray[np.float64]
 _NEVER = 9.0  # More than any move can gain.

@@ -10,11 +10,11 @@ from itertools import islice
 
 import numpy as np
 
-from numeric.covers.checker import heavier_sets
-from numeric.covers.graph import Flags, Graph
-from numeric.covers.master import Master, Vertex
-from numeric.covers.pricing import Floats, all_maximal, completed, tabu_search
-from numeric.covers.solution import (
+from theory.covers.checker import heavier_sets
+from theory.covers.graph import Flags, Graph
+from theory.covers.master import Master, Vertex
+from theory.covers.pricing import Floats, all_maximal, completed, tabu_search
+from theory.covers.solution import (
     Dual,
     Exact,
     OutOfTime,

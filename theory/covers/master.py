@@ -8,9 +8,9 @@ import highspy
 import numpy as np
 from flint import fmpz_mat
 
-from numeric.covers.graph import Flags
-from numeric.covers.pricing import Floats
-from numeric.covers.solution import Dual, OutOfTime, Search
+from theory.covers.graph import Flags
+from theory.covers.pricing import Floats
+from theory.covers.solution import Dual, OutOfTime, Search
 
 _OPTIONS = {
     "output_flag": False,

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import connected_components
 
-MOST_VERTICES, MOST_EDGES = 1_000_000, 5_000_000
+MOST_VERTICES = 1_000_000
+MOST_EDGES = 5_000_000
+MOST_SOLVED = 2000  # Vertices of a graph that needs column generation.
 
 Integers: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
@@ -35,7 +37,8 @@ class Graph:
     @classmethod
     def from_supports(cls, supports: Sequence[Sequence[int]]) -> "Graph":
         """Two examples are adjacent if they share an input."""
-        inputs = [p for support in supports for p in support]
+        numbers: dict[int, int] = {}
+        inputs = [numbers.setdefault(p, len(numbers)) for support in supports for p in support]
         uses = csr_array((np.ones(len(inputs), bool), inputs, np.cumsum([0, *map(len, supports)])))
         return cls.from_edges(len(supports), *(uses @ uses.T).nonzero())
 

@@ -1,0 +1,1 @@
+"""Column generation for the fractional chromatic number, and the checker of its certificates."""
