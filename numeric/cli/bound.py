@@ -117,7 +117,7 @@ def bound(
     _require_one_mode(given - {"task"} if task == Task.ranking and loss is None else given)
     import numeric
     from numeric.inputs.arguments import TIMEOUT
-    from numeric.tables.sharing import names_in
+    from numeric.tables.sources import names_in
     from numeric.tables.table import Table
 
     if plot is not None:

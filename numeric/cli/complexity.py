@@ -90,7 +90,8 @@ def complexity(
         raise InputError("--dependent-by goes with neither --label nor --structure")
     import numeric
     from numeric.inputs.arguments import TIMEOUT
-    from numeric.tables.sharing import names_in, shared
+    from numeric.tables.sharing import shared
+    from numeric.tables.sources import names_in
     from numeric.tables.table import Table
 
     columns, keys = names(features or values or ""), joined(dependent_by)

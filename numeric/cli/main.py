@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from numeric.cli.bound import bound
+from numeric.cli.command import Command
 from numeric.cli.complexity import complexity
 from numeric.cli.cover import cover
 from numeric.cli.demo import demo
@@ -29,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (demo, check, rules, prove, errata, latex, cover, bound, complexity, simulate):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def _show_version(asked: bool) -> None:

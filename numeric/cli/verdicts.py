@@ -28,13 +28,18 @@ def describe(result: AucBound | LossBound | MarginBound, features: Sequence[str]
         _training(result, features)
 
 
+def _for(result: AucBound | LossBound) -> str:
+    return "" if result.column is None else f" for {result.column!r}"
+
+
 def _held_out_auc(result: AucBound) -> None:
     from numeric.evaluation.rounding import rounded_up
     from numeric.holdout.methods import side_by_side
 
     groups = "" if result.groups is None else f", in {result.groups:,} groups"
     say(
-        f"Held-out bounds, on {result.n_positive:,} positive and {result.n_negative:,} "
+        f"Held-out bounds{_for(result)}, "
+        f"on {result.n_positive:,} positive and {result.n_negative:,} "
         f"negative examples{groups}"
     )
     for method, bound in side_by_side(result).items():
@@ -68,7 +73,10 @@ def _held_out_loss(result: LossBound) -> None:
 
     worth = f"{result.effective_size:,.1f}".removesuffix(".0")
     cover = f"{'χ =' if result.optimal else 'a cover of weight'} {result.chi}"
-    say(f"Held-out bounds, on {result.examples:,} losses with {cover}: worth {worth} independent")
+    say(
+        f"Held-out bounds{_for(result)}, on {result.examples:,} losses with {cover}: "
+        f"worth {worth} independent"
+    )
     say(f"  {'mean loss':11}{result.empirical:.7f}")
     for method, bound in side_by_side(result).items():
         say(
@@ -93,6 +101,8 @@ def _training(result: MarginBound, features: Sequence[str]) -> None:
     uniform = result.method.endswith("uniform")
     counts = f"{result.n_positive:,} positive and {result.n_negative:,} negative examples"
     say(f"Theorem 7 for {result.task}{', uniform in the radius' * uniform}, on {counts}")
+    if features and not uniform:
+        say_wrapped(f"The features are {', '.join(map(repr, features))}.")
     say(f"    empirical ramp loss  {result.empirical:.7f}")
     say(f"  + complexity           {result.complexity:.7f}")
     say(f"  + confidence           {result.confidence:.7f}")

@@ -16,7 +16,7 @@ from numeric.covers.problem import Problem, from_matrix, from_networkx, from_str
 from numeric.covers.result import Cover, answer, names
 from numeric.inputs.arguments import checked_timeout
 from numeric.inputs.files import read_bytes
-from numeric.tables.sharing import names_in, shared
+from numeric.tables.sharing import shared
 from numeric.tables.sources import opened
 from theory.bounds.structures import kinds
 from theory.bounds.structures.structure import Structure
@@ -121,7 +121,7 @@ def _understood(
         from numeric.covers.rows import from_columns  # Only tables need polars.
 
         return from_columns(
-            shared(dependent_by, opened(source, names_in(dependent_by, source is not None), sheet))
+            shared(dependent_by, opened(source, {"dependent_by": dependent_by}, sheet))
         )
     if isinstance(source, str | os.PathLike):
         return read_graph(Path(source))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from array import array
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
@@ -13,6 +14,7 @@ import numpy as np
 
 from numeric.covers.problem import Problem, from_edges, require_size
 from numeric.inputs.files import read_bytes
+from numeric.inputs.numerals import plainly, readings
 from theory.covers.graph import MOST_EDGES, MOST_VERTICES
 from theory.errors import InputError
 from theory.files import decoded
@@ -26,6 +28,7 @@ _HEADER = re.compile(
 )
 _PLAIN_EDGES = re.compile(r"(?:e [0-9]{1,9} [0-9]{1,9}\n++)++")
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+_WHOLE = re.compile(r"[-+]?(0|[1-9][0-9]*)([.,]0+|(\.[0-9]+)?[eE]\+[0-9]{1,2})?")
 _NUMBER = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 
 
@@ -142,16 +145,35 @@ def _edge_list(path: Path, text: str) -> Problem:
             require_size(f"{path}, by line {number},", len(places), len(tails))
     if not tails:
         raise InputError(f"{path} has no line with the two ends of an edge; {_TABLE}")
-    return _in_order(places, tails, heads)
+    return _in_order(path, places, tails, heads)
 
 
-def _in_order(places: dict[str, int], tails: "array[int]", heads: "array[int]") -> Problem:
+def _in_order(
+    path: Path, places: dict[str, int], tails: "array[int]", heads: "array[int]"
+) -> Problem:
     """The graph with its vertices sorted by name, or by number if all are numbers."""
-    numbered = all(map(_INTEGER.fullmatch, places))
-    members = sorted(places, key=int) if numbered else sorted(places)
-    ranks = {places[member]: rank for rank, member in enumerate(members)}
-    ends = (array("i", map(ranks.__getitem__, side)) for side in (tails, heads))
-    return from_edges(list(map(int, members)) if numbered else members, *ends)
+    names = list(places)
+    if not all(map(_INTEGER.fullmatch, names)):
+        names = _one_spelling(names)
+    numbered = all(map(_INTEGER.fullmatch, names))
+    members = sorted(set(names), key=int) if numbered else sorted(set(names))
+    ranks = {member: rank for rank, member in enumerate(members)}
+    renumbered = np.array([ranks[name] for name in names])
+    ones = renumbered[np.asarray(tails)]
+    others = renumbered[np.asarray(heads)]
+    if len(loops := ones[ones == others]):
+        raise InputError(f"{path} has a self-loop at {members[loops[0]][:40]!r}, spelt in two ways")
+    return from_edges(list(map(int, members)) if numbered else members, ones, others)
+
+
+def _one_spelling(names: list[str]) -> list[str]:
+    """2, +2 and 2.0 are one vertex, where more than one of them occurs."""
+    wholes: dict[str, str] = {}
+    for name in filter(_WHOLE.fullmatch, names):
+        if (value := min(readings(name), key=abs)) == value.to_integral_value():
+            wholes[name] = plainly(value)
+    spellings = Counter(wholes.values())
+    return [wholes[name] if spellings[wholes.get(name, "")] > 1 else name for name in names]
 
 
 def _separator(text: str) -> str | None:

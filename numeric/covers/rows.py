@@ -25,10 +25,6 @@ def cover_rows(columns: Shared, timeout: float, certificate: bool = False) -> Co
 
 def from_columns(shared: Shared) -> Problem:
     kinds, place, first = shared
-    kinds = [
-        kind if len({c.dtype for c in kind}) == 1 else [c.cast(pl.String) for c in kind]
-        for kind in kinds
-    ]
     columns = [column for kind in kinds for column in kind]
     if len(lengths := {len(column) for column in columns}) > 1 or 0 in lengths:
         found = ", ".join(f"{column.name!r} has {len(column):,}" for column in columns)

@@ -12,6 +12,7 @@ import sympy
 
 import theory
 from numeric.evaluation.evaluator import Evaluator
+from numeric.inputs.alignment import require_aligned
 from theory.bounds.results.catalogue import find
 from theory.bounds.results.presentation import Presentation
 from theory.bounds.results.values import exact
@@ -46,6 +47,9 @@ def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
                 f"the bound of {id} {problem} {', '.join(sorted(names))}; "
                 f"it takes {', '.join(symbols)}"
             )
+    # Positives and negatives are not paired, nor are the classes of a cover and the examples.
+    for together in (("x", "y", "z", "t", "beta"), ("w", "C")):
+        require_aligned({name: values.get(name) for name in together})
     numbers = {name: values[name] for name in symbols if isinstance(symbols[name], sympy.Symbol)}
     if (
         point := find(id).uniform_in
@@ -84,7 +88,6 @@ def _checked(name: str, symbol: Any, value: Any) -> Any:
     if isinstance(symbol, sympy.IndexedBase):
         if not isinstance(value, Sized) or isinstance(value, str | Mapping | set):
             raise InputError(f"{name} must be a sequence, not {value!r}")
-        # By position, whatever index a pandas column carries.
         return _checked_entries(name, value.to_numpy() if hasattr(value, "to_numpy") else value)
     if isinstance(symbol, sympy.FunctionClass):
         if not callable(value):

@@ -21,7 +21,7 @@ from numeric.inputs import columns
 from numeric.inputs.arguments import TIMEOUT, checked_timeout
 from numeric.inputs.labels import positives
 from numeric.inputs.structures import require_one_dependence
-from numeric.tables.sharing import Shared, names_in, shared
+from numeric.tables.sharing import Shared, shared
 from numeric.tables.sources import opened
 from theory.errors import InputError
 
@@ -53,12 +53,12 @@ def auc_bound(
     """
     default = "tail-mean" if dependent_by is None else "kl"
     method, delta = checked_method(default if method is None else method), checked_delta(delta)
-    rows = opened(table, [y_true, y_score, *names_in(dependent_by, table is not None)])
+    rows = opened(table, {"y_true": y_true, "y_score": y_score, "dependent_by": dependent_by})
     is_positive = (
         rows.labels(y_true, positive) if isinstance(y_true, str) else positives(y_true, positive)
     )
     scores = (
-        rows.values(y_score) if isinstance(y_score, str) else columns.numbers("the score", y_score)
+        rows.scores(y_score) if isinstance(y_score, str) else columns.scores("the score", y_score)
     )
     if len(scores) != len(is_positive):
         raise InputError(f"there are {len(scores)} scores but {len(is_positive)} labels")
@@ -89,11 +89,16 @@ def auc_bound(
         n_positive=ones,
         n_negative=others,
         groups=groups,
+        column=_name(y_score),
         auc=auc,
         delong_interval=None
         if margin is None
         else (max(auc - margin, 0.0), min(auc + margin, 1.0)),
     )
+
+
+def _name(column: Any) -> str | None:
+    return column if isinstance(column, str) else None
 
 
 def _groups(sharing: Shared) -> Indices:
@@ -125,7 +130,7 @@ def loss_bound(
     """
     method, delta, timeout = checked_method(method), checked_delta(delta), checked_timeout(timeout)
     require_one_dependence(structure, dependent_by)
-    rows = opened(table, [losses, *names_in(dependent_by, table is not None)])
+    rows = opened(table, {"losses": losses, "dependent_by": dependent_by})
     if isinstance(losses, str):
         values = _checked_losses(rows.values(losses), rows.place)
     else:
@@ -146,6 +151,7 @@ def loss_bound(
         examples=len(values),
         chi=dependence.chi,
         optimal=dependence.optimal,
+        column=_name(losses),
         empirical=empirical,
         risk_bound=float(risk_bound(method, empirical, len(values), dependence.chi, delta)),
     )

@@ -25,6 +25,8 @@ class HoldoutBound:
     empirical: float
     """The mean loss. For ranking it is 1 − AUC, so a tie costs one half."""
     risk_bound: float
+    column: str | None = field(default=None, compare=False)
+    """The name of the column of scores or losses, if it was given by name."""
 
     @property
     def effective_size(self) -> float:

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from numeric.inputs.numerals import readings
 from theory.errors import InputError
-
-if TYPE_CHECKING:
-    import polars as pl
 
 Place = Callable[[int], str]
 """Words the position of a row, for a message."""
 MISSING = frozenset({"", "-", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "<na>", r"\n"})
+UNKNOWN = MISSING | {"#div/0!", "#name?", "#null!", "#num!", "#ref!", "#spill!", "#value!"}
+"""No name of a thing or a class: a missing value, or a spreadsheet's error."""
 PADDING = ' \t\n"\u00a0\u200b\u202f\ufeff'
 
 
@@ -28,6 +31,7 @@ def as_array(name: str, values: Any) -> NDArray[Any]:
 
     A table of one column counts as one, and a masked entry becomes None.
     """
+    values = collected(values)
     try:
         column = (
             np.where(np.ma.getmaskarray(values), np.array(None), values)
@@ -70,50 +74,34 @@ def _number(value: Any) -> float:
         return np.nan
 
 
-def identifiers(name: str, values: Any, place: Place = row_number) -> pl.Series:
-    """Integers if all are whole numbers, and else text in lower case, without stray spaces.
-
-    Taking P1 for p1 can only join rows, which keeps every bound valid. 007 is a code, and differs
-    from 7.
-    """
-    import polars as pl
-
-    if isinstance(values, pl.Series) and not (
-        values.dtype.is_nested() or values.dtype in (pl.Object, pl.Binary, pl.Duration)
-    ):
-        column = values
-    elif (array := as_array(repr(name), values)).dtype.kind in "biuf":
-        column = pl.Series(array)
-    else:
-        column = pl.Series(
-            [None if value is None else str(value) for value in array.tolist()], dtype=pl.String
-        )
-    if not column.dtype.is_integer():
-        column = column.cast(pl.String)
-    if (whole := _whole(column)) is not None:
-        return whole.alias(name)
-    text = column.cast(pl.String).fill_null("")
-    # Looking at all cells as one string is far quicker than tidying each, which few columns need.
-    joined = text.str.join("").item()
-    if any(character in joined for character in PADDING):
-        text = text.str.strip_chars(PADDING)
-    if not joined.isascii() or "  " in joined:
-        text = text.str.normalize("NFKC").str.replace_all(r"\s+", " ")
-    if joined != joined.lower():
-        text = text.str.to_lowercase()
-    if len(absent := text.is_in(list(MISSING)).arg_true()):
-        raise InputError(f"{name!r} is missing in {place(absent[0])}")
-    if "." in joined:
-        text = text.str.replace(r"^(-?[0-9]+)\.0$", "$1")
-    whole = _whole(text)
-    return (text if whole is None else whole).alias(name)
+def scores(name: str, values: Any) -> NDArray[np.float64]:
+    """Finite numbers that are in the order of the column's, even where those have more digits."""
+    values = collected(values)
+    return in_order(values, numbers(name, values))
 
 
-def _whole(column: pl.Series) -> pl.Series | None:
-    # The first few cells settle it for most columns of text.
-    if column.head(10).cast(int, strict=False).has_nulls():
-        return None
-    if not column.dtype.is_integer() and (column.filter(column.str.starts_with("0")) != "0").any():
-        return None
-    whole = column.cast(int, strict=False)
-    return None if whole.has_nulls() else whole
+def in_order(values: Any, rounded: NDArray[np.float64]) -> NDArray[np.float64]:
+    """`rounded` has the values in floating point. If that may tie unequal ones, their ranks."""
+    column = as_array("the scores", values)
+    if column.dtype.kind in "biuf" and np.can_cast(column.dtype, float):
+        is_exact = column.dtype.kind == "f" and not isinstance(values, list | tuple)
+        if is_exact or max(rounded.max(), -rounded.min()) < 2**53:
+            return rounded
+        if column.dtype.kind == "f":  # NumPy has rounded a list's integers already.
+            column = as_array("the scores", np.array(values, dtype=object))
+    if column.dtype.kind in "OUS":
+        column = np.array(list(map(_exact, column.tolist(), rounded.tolist())), dtype=object)
+    return np.unique(column, return_inverse=True)[1].astype(float)
+
+
+def _exact(value: Any, rounded: float) -> Any:
+    if isinstance(value, str):
+        return next((exact for exact in readings(value) if float(exact) == rounded), rounded)
+    if isinstance(value, Integral):
+        return int(value)
+    return value if isinstance(value, Decimal | Fraction) else rounded
+
+
+def collected(values: Any) -> Any:
+    """A lazy frame's result, or else the values themselves."""
+    return values.collect() if hasattr(type(values), "collect") else values

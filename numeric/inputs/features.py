@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numeric.arrays import Floats, Indices
-from numeric.inputs.columns import numbers, row_number
+from numeric.inputs.columns import collected, numbers, row_number
 from theory.errors import InputError
 
 _BLOCK_NUMBERS = 1 << 16  # Few enough for the processor's cache.
@@ -21,6 +21,7 @@ _MOST_SPARSE_CELLS = 10**8
 class Features:
     def __init__(self, values: Any, noun: str = "feature") -> None:
         self._noun = noun
+        values = collected(values)
         self.names: list[str] | None = (
             [str(name) for name in values.columns] if _is_frame(values) else None
         )
@@ -115,8 +116,7 @@ class Features:
 
 
 def _is_frame(values: Any) -> bool:
-    # A lazy frame has no length, and warns when asked for its columns.
-    return hasattr(values, "__len__") and hasattr(type(values), "columns")
+    return hasattr(type(values), "columns")
 
 
 def require_same_length(features: Features, labels: NDArray[np.bool_]) -> None:

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from numeric.inputs.columns import MISSING, Place, as_array, row_number
+from numeric.inputs.columns import UNKNOWN, Place, as_array, row_number
 from theory.errors import InputError
+from theory.files import decoded
 
 _POSITIVE_OF = ({"0": False, "1": True}, {"-1": False, "1": True}, {"false": False, "true": True})
 _MOST_SPELLINGS = 50
@@ -16,13 +17,9 @@ _MOST_SPELLINGS = 50
 
 def _key(label: object) -> str:
     """One spelling for 1, 1.0, 1,0 and +1, and for Yes and yes."""
-    text = (
-        ""
-        if label is None
-        else label.decode(errors="replace")
-        if isinstance(label, bytes)
-        else str(label)
-    )
+    if isinstance(label, bytes):
+        label = decoded(label, f"the label {label!r:.40}")
+    text = "" if label is None else str(label)
     text = " ".join(
         unicodedata.normalize("NFKC", text).replace("\u200b", "").casefold().split()
     ).strip('"')
@@ -70,7 +67,7 @@ def positives(labels: Any, positive: object = None, place: Place = row_number) -
         rows[key] = rows[key] | where if key in rows else where
     for key in rows:
         # A minus sign is a label where the other one is a plus.
-        if key in MISSING | {"inf", "-inf"} and rows.keys() != {"+", "-"}:
+        if key in UNKNOWN | {"inf", "-inf"} and rows.keys() != {"+", "-"}:
             raise InputError(f"the label is missing in {place(int(rows[key].argmax()))}")
     classes = sorted(rows)
     listed = ", ".join(repr(written[key][:40]) for key in classes[:6]) + (

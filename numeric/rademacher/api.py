@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 import theory
 from numeric.arrays.threads import one_thread
 from numeric.evaluation.api import finite, unchecked
+from numeric.inputs.alignment import require_aligned
 from numeric.inputs.arguments import TIMEOUT, checked_seed, checked_timeout, whole
 from numeric.inputs.features import Features, require_same_length
 from numeric.inputs.labels import positives
@@ -116,6 +117,7 @@ def complexity(
     draws = None if draws is None else whole("draws", draws, _FEWEST_DRAWS, _MOST_DRAWS)
     seed, scale = checked_seed(seed), 1.0 if radius is None else checked_radius(radius)
     timeout = checked_timeout(timeout)
+    require_aligned({"X": X, "y": y, "values": values, "dependent_by": dependent_by})
     table = Features(values, "function") if X is None else Features(X)
     table.require_finite()
     if y is None:

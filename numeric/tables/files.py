@@ -3,8 +3,8 @@
 import csv
 import io
 import warnings
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -13,14 +13,15 @@ import polars as pl
 
 from numeric.inputs.files import read_bytes
 from numeric.tables.header import SEARCHED_ROWS, find_header, folded
-from numeric.tables.limits import require_shape, require_small_sheets
+from numeric.tables.limits import require_shape
 from numeric.tables.parquet import read_parquet
+from numeric.tables.workbooks import Fault, Workbook
 from theory.errors import InputError
 from theory.files import decoded
 
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_HEAD = 1 << 20  # The bytes within which the header must end.
+_HEAD = 1 << 20  # The characters within which the header must end.
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Grid:
     It is 0 where the names are no row, and an empty row is no matter of layout.
     """
     separator: str | None = None
+    faults: Mapping[int, Fault] = field(default_factory=dict)
+    """For the position of a column, its first cell with no value that can be trusted."""
 
 
 def read_grid(path: Path, wanted: Sequence[str], sheet: str | None) -> Grid:
@@ -44,17 +47,16 @@ def read_grid(path: Path, wanted: Sequence[str], sheet: str | None) -> Grid:
     if content.startswith(b"PAR1") and b"\0" in content:
         cells = read_parquet(path, content)
         return Grid([name.strip() for name in cells.columns], cells, 0)
-    content = decoded(content, str(path)).encode()
-    if b"\r" in content:
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return _delimited(path, content, wanted)
+    text = decoded(content, str(path))
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _delimited(path, text, wanted)
 
 
 def _workbook(path: Path, content: bytes, wanted: Sequence[str], sheet: str | None) -> Grid:
     import fastexcel
 
-    if content.startswith(b"PK"):
-        require_small_sheets(path, content)
+    workbook = Workbook(path, content)
     try:
         book = fastexcel.read_excel(content)
         names = [
@@ -69,16 +71,22 @@ def _workbook(path: Path, content: bytes, wanted: Sequence[str], sheet: str | No
         headers = {
             n: find_header(texts[n].head(SEARCHED_ROWS).fill_null("").rows(), wanted) for n in names
         }
-        name = max(names, key=lambda n: headers[n][1])
+        name = max(names, key=lambda n: (headers[n][1][0], n not in workbook.hidden, headers[n][1]))
         header, (found, filled) = headers[name]
         if not filled:
             raise InputError(f"{path} is empty")
+        if sheet is None and name in workbook.hidden:
+            raise InputError(
+                f"the table of {path} is on the hidden sheet {name!r}: "
+                "if that is the one you mean, name it with --sheet"
+            )
         rivals = [n for n in names if headers[n][1][0] == found and headers[n][1][1]]
         if len(rivals) > 1 and found == len(set(map(folded, wanted))):
             raise InputError(
                 f"{path} has the table on several sheets, {rivals}: choose one with --sheet"
             )
-        numbers = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float").to_polars()
+        numeric = book.load_sheet(name, header_row=None, skip_rows=0, dtypes="float")
+        numbers = numeric.to_polars()
     except fastexcel.FastExcelError as error:
         raise InputError(
             f"{path} is not a readable workbook: {str(error).splitlines()[0]}"
@@ -91,15 +99,16 @@ def _workbook(path: Path, content: bytes, wanted: Sequence[str], sheet: str | No
         .alias(text.name)
         for text, number in zip(texts[name], numbers, strict=True)
     )
-    return Grid(
-        [(cell or "").strip() for cell in cells.row(header)], cells[header + 1 :], header + 1
-    )
+    # Empty columns on the left are not among those read.
+    first = numeric.selected_columns[0].absolute_index + 1
+    faults = {at - first: fault for at, fault in workbook.faults(name, header + 1).items()}
+    titles = [(cell or "").strip() for cell in cells.row(header)]
+    return Grid(titles, cells[header + 1 :], header + 1, faults=faults)
 
 
-def _delimited(path: Path, content: bytes, wanted: Sequence[str]) -> Grid:
-    lines = [
-        line.decode(errors="ignore") for line in islice(io.BytesIO(content[:_HEAD]), SEARCHED_ROWS)
-    ]
+def _delimited(path: Path, text: str, wanted: Sequence[str]) -> Grid:
+    lines = list(islice(io.StringIO(text[:_HEAD]), SEARCHED_ROWS))
+    content = text.encode()
     candidates = []
     for separator in _SEPARATORS:
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -133,7 +142,7 @@ def _delimited(path: Path, content: bytes, wanted: Sequence[str]) -> Grid:
     if (
         cells is None or len(cells) != count - header_lines
     ):  # A stray quotation mark makes polars join rows.
-        body = list(_careful_rows(path, content, header_lines, separator, len(names)))
+        body = list(_careful_rows(path, text, header_lines, separator, len(names)))
         cells = pl.DataFrame(body, schema=_schema(len(names)), orient="row")
     return Grid([name.strip() for name in names], cells, header + 1, separator)
 
@@ -160,9 +169,9 @@ def _quick_cells(content: bytes, skipped: int, separator: str, width: int) -> pl
 
 
 def _careful_rows(
-    path: Path, content: bytes, skipped: int, separator: str, width: int
+    path: Path, text: str, skipped: int, separator: str, width: int
 ) -> Iterator[list[str]]:
-    lines = islice(io.StringIO(content.decode()), skipped, None)
+    lines = islice(io.StringIO(text), skipped, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = skipped + 1
     try:

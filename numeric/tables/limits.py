@@ -3,14 +3,10 @@
 Native readers abort when memory runs out, so the size is found before they start.
 """
 
-import io
-import zipfile
-import zlib
 from pathlib import Path
 
 import polars as pl
 
-from numeric.inputs.files import require_bytes
 from theory.errors import InputError
 
 MOST_COLUMNS = 16_384  # As in a spreadsheet.
@@ -27,24 +23,19 @@ def require_shape(what: str, rows: int, columns: int) -> None:
         )
 
 
-def require_small_sheets(path: Path, content: bytes) -> None:
+def require_small_sheet(path: Path, sheet: str) -> None:
     """A sheet is read as the rectangle up to its last filled cell, however empty that is."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            require_bytes(f"{path}, unpacked,", sum(part.file_size for part in archive.infolist()))
-            for name in archive.namelist():
-                if "sheet" in name and name.endswith(".xml"):
-                    letters, row = _corner(archive.read(name).decode(errors="ignore"))
-                    width = sum(
-                        (ord(letter) - ord("@")) * 26**at for at, letter in enumerate(letters[::-1])
-                    )
-                    require_shape(
-                        f"a sheet of {path}, with cells as far out as {letters}{row},", row, width
-                    )
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-        raise InputError(f"{path} is not a readable workbook: {error}") from None
+    letters, row = _corner(sheet)
+    what = f"a sheet of {path}, with cells as far out as {letters}{row},"
+    require_shape(what, row, column_number(letters))
+
+
+def column_number(letters: str) -> int:
+    """A is 1, and AA is 27."""
+    number = 0
+    for letter in letters:
+        number = 26 * number + ord(letter) - ord("@")
+    return number
 
 
 def _corner(sheet: str) -> tuple[str, int]:

@@ -31,9 +31,9 @@ def read_parquet(path: Path, content: bytes) -> pl.DataFrame:
     ]
     reader = subprocess.run(command, input=content, capture_output=True, check=False)
     if reader.returncode:
-        complaints = [
-            line for line in reader.stderr.decode(errors="replace").splitlines() if line[:1].strip()
-        ]
+        # What a crash prints may quote the damaged bytes, and is not the user's text.
+        lines = reader.stderr.decode(errors="replace").splitlines()
+        complaints = [line for line in lines if line[:1].strip()]
         reason = next(
             (line.partition(": ")[2] for line in complaints if "Error: " in line),
             "it could not be unpacked",

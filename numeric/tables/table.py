@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from numeric.inputs import columns
 from numeric.inputs.columns import MISSING
+from numeric.inputs.identifiers import identifiers
 from numeric.inputs.labels import positives
 from numeric.tables.files import read_grid
 from numeric.tables.header import folded, matches
@@ -18,6 +19,7 @@ from theory.errors import InputError
 
 _SUMMARIES = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
 _SAMPLED_ROWS = 1000
+_SAFE_DIGITS = 15  # Numbers with no more than these differ in floating point too.
 
 
 class Table:
@@ -40,7 +42,7 @@ class Table:
         self.names, self._cells = self._grid.names, self._grid.cells
         self._kept: NDArray[np.intp] | None = None
         for name in wanted:
-            self.position(name)
+            self._column(name)
         if self._grid.header_row:
             self._skip_empty_rows()
         if not len(self):
@@ -61,7 +63,7 @@ class Table:
 
     def identifiers(self, name: str) -> pl.Series:
         """Equal where two rows name the same thing."""
-        return columns.identifiers(name, self._column(name), self.place)
+        return identifiers(name, self._column(name), self.place)
 
     def labels(self, name: str, positive: object = None) -> NDArray[np.bool_]:
         """True for each positive label."""
@@ -82,6 +84,17 @@ class Table:
                 found = f"is {cell[:40]!r}, with another decimal mark than expected,"
             raise InputError(f"{name!r} {found} in {self.place(position)}")
         return numbers
+
+    def scores(self, name: str) -> NDArray[np.float64]:
+        """Numbers that are in the order of the column's, even where those have more digits."""
+        values = self.values(name)
+        column = self._column(name)
+        if column.dtype == pl.String:
+            longest = column.str.len_bytes().to_numpy().max()
+            if longest <= _SAFE_DIGITS or column.n_unique() == pl.Series(values).n_unique():
+                return values
+            column = _stripped(column)
+        return columns.in_order(column, values)
 
     def numbers(self, names: Sequence[str]) -> NDArray[np.float64]:
         """A row for each row, and a column for each name."""
@@ -109,7 +122,10 @@ class Table:
         return found[0]
 
     def _column(self, name: str) -> pl.Series:
-        column = self._cells.to_series(self.position(name))
+        position = self.position(name)
+        if fault := self._grid.faults.get(position):
+            raise InputError(f"{name!r} in row {fault.row} of {self.path} {fault.reason}")
+        column = self._cells.to_series(position)
         if column.dtype.is_nested() or column.dtype in (pl.Binary, pl.Duration):
             raise InputError(
                 f"{name!r} of {self.path} holds {column.dtype}, not one number or word a row"

@@ -13,6 +13,7 @@ from numeric.arrays.pairs import auc
 from numeric.arrays.sorting import ascending
 from numeric.arrays.threads import one_thread
 from numeric.evaluation.api import finite, require_in_range
+from numeric.inputs.alignment import has_index, require_aligned, require_same_order
 from numeric.inputs.features import Features, require_same_length
 from numeric.inputs.labels import positives
 from numeric.kernels.blocked import (
@@ -63,6 +64,8 @@ def margin_bound(
     )
     if (weights is None) == (model is None):
         raise InputError("give either weights or a fitted model; fit_ranker trains one")
+    require_aligned({"X": X, "y": y})
+    _require_same_labels(X, weights, kernel)
     if model is None:
         features, is_positive = Features(X), positives(y, positive)
         scorer = weighted(features, weights, kernel_named(features, kernel, gamma, degree, coef0))
@@ -73,6 +76,17 @@ def margin_bound(
     require_same_length(scorer.features, is_positive)
     with nullcontext() if scorer.kernel is None else one_thread():
         return certify(method, numbers, scorer, is_positive)
+
+
+def _require_same_labels(X: Any, weights: Any, kernel: KernelName | None) -> None:
+    """Weights go with the features, or with the rows; a kernel's matrix has the rows both ways."""
+    if kernel not in (None, "linear"):
+        require_aligned({"X": X, "weights": weights})
+    elif has_index(weights) and (has_index(X) or hasattr(X, "get_columns")):
+        names = getattr(X, "columns", ())
+        require_same_order("the columns of X and the index of weights", names, weights.index)
+    if kernel == "precomputed" and has_index(X):
+        require_same_order("the rows and columns of X", X.index, getattr(X, "columns", ()))
 
 
 def checked_delta(method: str, delta: float) -> float:

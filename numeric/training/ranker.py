@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from numeric.arrays.threads import one_thread
+from numeric.inputs.alignment import require_aligned
 from numeric.inputs.features import Features, require_same_length
 from numeric.inputs.labels import positives
 from numeric.training.margin import checked_delta
@@ -25,6 +26,7 @@ def fit_ranker(
     for that choice.
     """
     delta = checked_delta(METHOD, delta)
+    require_aligned({"X": X, "y": y})
     features, is_positive = Features(X), positives(y, positive)
     require_same_length(features, is_positive)
     return (fitted_with_scales if rescale else fitted)(features, is_positive, delta)

@@ -22,7 +22,9 @@ def bound(tmp_path):
         (tmp_path / "table.csv").write_bytes(
             content.encode() if isinstance(content, str) else content
         )
-        return fracbound("bound", tmp_path / "table.csv", *SCORER, *options)
+        pairs = zip(SCORER[::2], SCORER[1::2], strict=True)
+        usual = [word for pair in pairs if pair[0] not in options for word in pair]
+        return fracbound("bound", tmp_path / "table.csv", *usual, *options)
 
     return run
 

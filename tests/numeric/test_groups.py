@@ -96,7 +96,7 @@ def test_columns_may_be_named_or_passed(file):
         "--dependent-by",
         "patient",
     ]
-    assert fracbound(*arguments, "--json").json == expected.as_dict()
+    assert fracbound(*arguments, "--json").json == expected.as_dict() | {"column": "risk"}
     assert "tail-mean" not in fracbound(*arguments).out
 
 
