@@ -1,1 +1,97 @@
 """All that a letter suggests, where the text does not say."""
+
+import re
+
+COUNTS = frozenset("nmNMTKd")  # How many terms, rounds, arms or coordinates there are.
+DIMENSIONS = frozenset("dnp")
+INDICES = frozenset("ijk")
+TIMES = frozenset("tkni")  # As a subscript on E, each is the time of a filtration.
+SECOND_INDICES = frozenset("jkl")  # Under a sum over i < j, these are bound along with i.
+SAMPLE = "S"
+ESTIMATES = (r"\hat", r"\bar", r"\tilde")  # The accents of a quantity that depends on the sample.
+LIKELY_FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
+# Called with no declaration, each of these may be one particular function.
+CUSTOMARY_FUNCTIONS = frozenset({*"EPH", r"\Gamma", r"\zeta", r"\Phi", r"\sigma"})
+ORDERS_OF_GROWTH = ("O", "o", r"\Theta", r"\Omega")
+INDICATORS = ("1", "I", r"\chi")
+DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
+COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathsf{c}")  # As a superscript on an event.
+DOTTED_VECTORS = frozenset({"w", r"\theta"})  # Vectors, if they stand only beside a dot.
+
+_BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
+_VECTORS = frozenset({*"xwuvgz", r"\theta", r"\phi", r"\varphi", r"\psi"})
+_EVENT = re.compile(r"[ABE]|\\mathcal\{[ABCE]\}")
+_INFORMATION = re.compile(r"[SXYZswxyz]|\\theta|\\math(cal|scr)\{[FGH]\}|\\dots")
+_PARTICULAR_LAW = re.compile(r"sigma|epsilon|\\xi|\^|\(.*\)$|mathrm|mathcal\{N\}|\\in")
+
+
+def letter_of(name: str) -> str:
+    """The letter under a name's accents, fonts and marks."""
+    return name.split("^")[0].split("_")[0].rstrip("'}").rpartition("{")[2]
+
+
+def is_capital(name: str) -> bool:
+    """Under E a capital is random, as a subscript it is a label, and by a vector it is a matrix."""
+    return letter_of(name).lstrip("\\")[:1].isupper()
+
+
+def is_word(name: str) -> bool:
+    """Whether it is a name such as KL or err, which has a meaning of its own."""
+    font, _, letters = name.partition("{")
+    return font in (r"\mathrm", r"\mathsf", r"\mathbf", r"\mathit") and letters[:2].isalpha()
+
+
+def is_decorated(name: str) -> bool:
+    """Whether it has an accent or a mark, as ĥ and x* do, and so is one particular value."""
+    return letter_of(name) != name
+
+
+def is_bold(name: str) -> bool:
+    return name.startswith(_BOLD)
+
+
+def is_calligraphic(name: str) -> bool:
+    """Such a letter is a set, unless it is called."""
+    return name.startswith((r"\mathcal", r"\mathscr"))
+
+
+def is_estimate(name: str) -> bool:
+    """Whether it is random even where other symbols are declared so. A tilde says less."""
+    return name.startswith((r"\hat", r"\bar"))
+
+
+def is_likely_function(name: str) -> bool:
+    return letter_of(name) in LIKELY_FUNCTIONS
+
+
+def is_likely_vector(name: str) -> bool:
+    """Whether it is the one to pick as the vector in a product."""
+    return is_bold(name) or name.startswith(r"\nabla") or letter_of(name) in _VECTORS
+
+
+def may_be_transposed(name: str) -> bool:
+    """Whether a superscript T on it is more likely a transpose than a power."""
+    return is_likely_vector(name) or letter_of(name) in ("y", "a") or is_capital(name)
+
+
+def has_integral_norms(name: str) -> bool:
+    """Whether it looks like a function or a random variable, whose norms are no sums."""
+    return is_capital(name) or letter_of(name) in ("f", "h")
+
+
+def may_be_event(name: str) -> bool:
+    return any(map(str.isupper, name)) or name == r"\xi"
+
+
+def is_likely_event(name: str) -> bool:
+    return _EVENT.fullmatch(name) is not None
+
+
+def is_information(name: str) -> bool:
+    """Whether conditioning on it is conditioning on a σ-algebra."""
+    return _INFORMATION.fullmatch(name) is not None
+
+
+def names_a_particular_law(scripts: str) -> bool:
+    """Whether these scripts on E name one law by custom, as σ does that of Rademacher signs."""
+    return _PARTICULAR_LAW.search(scripts) is not None

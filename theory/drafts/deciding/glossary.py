@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from theory.drafts.conventions import is_capital
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Item, Listing, written
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains
-from theory.drafts.reading.symbols import Symbols, is_capital
+from theory.drafts.reading.symbols import Symbols
 
 MOST_DEFINITIONS = 8  # For one step.
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
+from theory.drafts.conventions import letter_of
 from theory.drafts.deciding.deciding import Haste, Step
 from theory.drafts.deciding.glossary import parsed
 from theory.drafts.deciding.verdict import Verdict
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.shapes import COORDINATE, OPAQUE
 from theory.drafts.reading.steps import Reading
-from theory.drafts.reading.symbols import letter_of
 from theory.logic.proof.matching import bound_variable, head_of, plain_name
 from theory.logic.proof.occurrences import occurrences
 from theory.logic.terms.core import NOT, Term, Var, contract

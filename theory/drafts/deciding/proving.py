@@ -1,4 +1,4 @@
-"""Sets a step up for the proof search, and checks what comes back against the step as it was read."""
+"""Sets a step up for the proof search, and checks the result against the step as read."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,6 +14,7 @@ from theory.logic.proof.formulas import RELATIONS, oriented
 from theory.logic.proof.tactics import unfolded_throughout
 from theory.logic.search import prover
 from theory.logic.search.calculus import critical_points
+from theory.logic.search.methods import Search
 from theory.logic.search.saturation import described
 from theory.logic.search.scope import Budget, Exhausted, Sample, Scope
 from theory.logic.terms import language as L
@@ -28,7 +29,10 @@ class Prover:
     def __init__(
         self, problem: Problem, hunt: Hunt, extra: Sequence[Term] = (), defaults: bool = True
     ) -> None:
-        self.problem, self.samples = problem, [Sample(trial, {}) for trial in hunt.samples]
+        self.problem = problem
+        self.samples = [Sample(trial, {}) for trial in hunt.samples]
+        plugged = [family.search for family in problem.reading.families]
+        self.search = Search(prover.search.strategy, [*prover.FAMILIES, *plugged])
         given = [
             *problem.hypotheses,
             *problem.reading.assumed.structural,
@@ -73,7 +77,7 @@ class Prover:
         return same
 
     def _scope(self, budget: Budget) -> Scope:
-        return Scope(Context(EVERYTHING, self.context), self.samples, budget, prover.search)
+        return Scope(Context(EVERYTHING, self.context), self.samples, budget, self.search)
 
     def prove(
         self, formula: Term, budget: Budget | None = None, learn: bool = False
@@ -94,7 +98,7 @@ class Prover:
 
     @cached_property
     def finiteness(self) -> tuple[list[Theorem], Term | None]:
-        """That each expectation and supremum in the claim is finite, or the first of which that is not known."""
+        """That each mean and supremum in the claim is finite, or the first not known to be."""
         claim, proved = self._prepared(self.problem.claim).claim.operands[1], list[Theorem]()
         for part, formula in boundedness(claim):
             theorem = self.prove(formula, learn=True) or self._by_a_value(part, formula, claim)
@@ -104,7 +108,7 @@ class Prover:
         return proved, None
 
     def _by_a_value(self, supremum: Term, formula: Term, claim: Term) -> Theorem | None:
-        """A supremum over numbers may be bounded by the other side of the claim, or by its best value."""
+        """A supremum may be bounded by the other side of the claim, or by its best value."""
         if formula.operator is not L.BoundedAbove:
             return None
         domain, function = supremum.operands

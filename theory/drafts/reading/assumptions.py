@@ -1,17 +1,19 @@
 """Assumptions: declarations such as `X random`, and relations such as `0 < a, b < 1`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import combinations, product
 
 from theory.drafts.english.assumptions import LIPSCHITZ
+from theory.drafts.families import Family
 from theory.drafts.formulas.tree import Item, Listing, Relation, expression, only_item, plain_symbol
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, events, properties, vectors
 from theory.drafts.reading.names import symbol
 from theory.drafts.reading.properties import Phrase
 from theory.drafts.reading.reader import Reader
+from theory.drafts.reading.sentences import with_quantifier_apart
 from theory.drafts.reading.shapes import COORDINATE, LAW, OMEGA
 from theory.drafts.reading.symbols import Symbols, vector_key
 from theory.logic.proof.formulas import conjuncts
@@ -43,14 +45,11 @@ _i, _k = Var("§i"), Var("§k")
 class Assumed:
     formulas: list[Term] = field(default_factory=list)
     universal: set[str] = field(default_factory=set)  # Names that come with a bare "for all".
-    structural: list[Term] = field(
-        default_factory=list
-    )  # Independence, equal laws, differences and covers.
+    # Independence, equal laws, differences and covers.
+    structural: list[Term] = field(default_factory=list)
     independent: list[Var] = field(default_factory=list)
     alike: list[set[Var]] = field(default_factory=list)
-    definitions: list[tuple[Term, Term]] = field(
-        default_factory=list
-    )  # What := defines, and as what.
+    definitions: list[tuple[Term, Term]] = field(default_factory=list)  # By :=, with meanings.
 
 
 def _declaration(listing: Listing) -> tuple[list[Item], list[str]] | None:
@@ -88,6 +87,37 @@ def _quantified(listing: Listing) -> tuple[Listing, Listing | None]:
     )
 
 
+def owner(listing: Listing, symbols: Symbols) -> int | None:
+    """Which of the families takes the assumption as its own, and so has declared its symbols."""
+    body, below = with_quantifier_apart(listing)
+    for at, family in enumerate(symbols.families):
+        if family.declare(body, symbols):
+            family.is_used = True
+            symbols.survey(below or Listing([], 0))
+            return at
+    return None
+
+
+def read_by(family: Family, listing: Listing, reader: Reader, assumed: Assumed) -> None:
+    body, below = with_quantifier_apart(listing)
+    if below is None or not below.is_formula:
+        assumed.universal |= below.names if below else set()
+        assumed.formulas += family.assume(body, reader, assumed)
+    else:
+        assumed.formulas += _over(below, body, reader, lambda: family.assume(body, reader, assumed))
+
+
+def _over(
+    below: Listing, body: Listing, reader: Reader, read_body: Callable[[], Iterable[Term]]
+) -> list[Term]:
+    """Each formula of the body, for all values that `below` gives its variables."""
+    quantifier = Item("WORD", "", below.position, below=below)
+    ranges, claim = domains.over(
+        reader, quantifier, body, lambda _: reduce(Term.__and__, [L.TRUE, *read_body()])
+    )
+    return [_for_all(ranges, formula) for formula in conjuncts(claim)[1:]]
+
+
 def declare(listing: Listing, symbols: Symbols) -> None:
     """Note what an assumption says about the kinds of its symbols."""
     body, below = _quantified(listing)
@@ -110,7 +140,11 @@ def declare(listing: Listing, symbols: Symbols) -> None:
         if part.relation is not None and part.item is None:
             vectors.declare(part.relation, listed, symbols)
         listed = [*listed, part.item] if part.item is not None else []
-    for relation in (entry for entry in listing.entries if isinstance(entry, Relation)):
+    _note_subjects(listing, symbols)
+
+
+def _note_subjects(listing: Listing, symbols: Symbols) -> None:
+    for relation in listing.relations:
         has_symbols = [
             any(
                 i.kind == "NAME"
@@ -190,22 +224,20 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
     below = listing.of(entries[at + 1 : end])
     body = listing.of(entries[: at - (entries[at - 1] in (",", ":"))] if at else entries[end + 1 :])
     if below.is_formula:
-        quantifier = Item("WORD", "", below.position, below=below)
-        ranges, claim = domains.over(
-            reader,
-            quantifier,
-            body,
-            lambda _: reduce(Term.__and__, [L.TRUE, *_relations(body, reader)]),
-        )
-        assumed.formulas += [_for_all(ranges, formula) for formula in conjuncts(claim)[1:]]
-        return
+        assumed.formulas += _over(below, body, reader, lambda: _relations(body, reader))
+    else:
+        _read_universal(below, body, reader, assumed)
+
+
+def _read_universal(below: Listing, body: Listing, reader: Reader, assumed: Assumed) -> None:
+    """An assumption for all values of some symbols. An index runs over those in use."""
     names = [plain_symbol(part.item) for part in below.split(",")]
     if None in names:
         raise Unread("it is not clear which variable this binds", below.position)
     for formula in _relations(body, reader):
-        for variable in sorted(
-            (v for v in formula.free if v.name in names and not v.subscripts), key=repr
-        ):
+        named = sorted((v for v in formula.free if v.name in names), key=repr)
+        vectors_ = reader.symbols.vectors
+        for variable in (v for v in named if v.subscripts == ((v.name, 0) in vectors_)):
             is_index = variable.name in reader.indices
             assumed.universal |= {variable.name} if is_index else set()
             formula = formula if is_index else ForAll(variable, formula)
@@ -306,8 +338,15 @@ def _read_declaration(
             assumed.formulas += [_PROPERTIES[word](symbol(reader, item)) for item in named]
         if word == "finite":
             assumed.formulas += [L.Finite(domains.named_set(reader, item)) for item in named]
-    if not {"independent", "iid"} & set(words):
-        return
+    if {"independent", "iid"} & set(words):
+        _read_independence(subjects, words, reader, assumed)
+
+
+def _read_independence(
+    subjects: Sequence[Item], words: Sequence[str], reader: Reader, assumed: Assumed
+) -> None:
+    named = [item for item in subjects if item.kind == "NAME"]
+    has_dots = len(named) < len(subjects)
     terms = [symbol(reader, item) for item in named]
     variables = [
         term.head for term in terms if isinstance(term, App) and isinstance(term.head, Var)

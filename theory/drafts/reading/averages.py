@@ -1,20 +1,21 @@
 """E, P, Var and Cov, with their subscripts and conditions.
 
-All act on one space of outcomes. Where a step uses just one kind, its law is that of the space. Otherwise each kind
-is an average under some law that may depend on the outcome, which covers partial and conditional expectations alike.
+All act on one space of outcomes. Where a step uses just one kind, its law is that of the space.
+Otherwise each kind is an average under some law that may depend on the outcome, which covers
+partial and conditional expectations alike.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from theory.drafts import conventions
 from theory.drafts.formulas.tree import Item, Listing, Relation, alone, written
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.shapes import LAW, OMEGA, Unmodelled, shaped
-from theory.drafts.reading.symbols import Symbols, is_capital
+from theory.drafts.reading.symbols import Symbols
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Term, Var, substitute
 
@@ -23,10 +24,6 @@ if TYPE_CHECKING:
 
 AVERAGES = {r"\E": L.EXPECTATION, r"\P": L.PROBABILITY, r"\Var": L.VARIANCE, r"\Cov": L.COVARIANCE}
 CONDITIONED = "§conditioned"  # Starts the name of a law that is the space's own, given a σ-algebra.
-_EVENT = re.compile(r"[ABE]|\\mathcal\{[ABCE]\}")
-_INFORMATION = re.compile(r"[SXYZswxyz]|\\theta|\\math(cal|scr)\{[FGH]\}|\\dots")
-# Subscripts that by custom name a particular law, such as that of Rademacher signs.
-_PARTICULAR = re.compile(r"sigma|epsilon|\\xi|\^|\(.*\)$|mathrm|mathcal\{N\}|\\in")
 
 
 def as_average(item: Item, following: Item | None, symbols: Symbols) -> Item:
@@ -42,7 +39,7 @@ def as_average(item: Item, following: Item | None, symbols: Symbols) -> Item:
         return item
     first = following.parts[0].split(r"\mid")[0]
     is_event = first.is_formula or (
-        first.item is not None and _EVENT.fullmatch(first.item.text) is not None
+        first.item is not None and conventions.is_likely_event(first.item.text)
     )
     if item.text == "P" and is_event and (item.name in symbols.measures or following.text == "[]"):
         return replace(item, kind="OPERATOR", text=r"\P")
@@ -82,29 +79,27 @@ def _members(item: Item) -> Sequence[Item]:
 class Laws:
     """What the averages of one step and its assumptions have in common."""
 
-    only: (
-        str | None
-    )  # The scripts of the one kind, if there is just one and it does not vary with an index.
+    only: str | None  # The scripts of the one kind, if there is just one and it has no index.
     declared: frozenset[str]  # The random symbols, if the subscripts name them all.
 
     @staticmethod
     def of(listings: Sequence[Listing], symbols: Symbols, varying: set[str]) -> Laws:
-        kinds, drawn, is_explicit = dict[str, Item](), set[str](), True
+        kinds: dict[str, Item] = {}
+        drawn: set[str] = set()
+        is_explicit = True
         for run in (run for listing in listings for run in listing.products()):
             for at, plain in enumerate(run):
                 item = as_average(plain, run[at + 1] if run[at + 1 :] else None, symbols)
                 if item.kind == "OPERATOR" and item.text in AVERAGES:
                     kinds[written(alone(_scripts(item)))] = item
-                    names, used = (
-                        drawn_names(item),
-                        alone(*run[at + 1 :]).names if run[at + 1 :] else set(),
-                    )
-                    # A sample S is often left out of what depends on it, and so is the time t of a filtration.
+                    names = drawn_names(item)
+                    used = alone(*run[at + 1 :]).names if run[at + 1 :] else set()
+                    # What depends on a sample S, or on the time t of a filtration, may omit it.
                     is_explicit &= (
                         bool(names)
                         and names <= used
-                        and not any(map(is_capital, names))
-                        and not names & {"t", "k", "n", "i"}
+                        and not any(map(conventions.is_capital, names))
+                        and not names & conventions.TIMES
                     )
                     drawn |= names
         varies = any(
@@ -168,7 +163,7 @@ def _is_event(given: Listing) -> bool:
     return (
         given.item is not None
         and given.item.below is None
-        and _EVENT.fullmatch(given.item.text) is not None
+        and conventions.is_likely_event(given.item.text)
     )
 
 
@@ -177,7 +172,7 @@ def _law(reader: Reader, item: Item, given: Listing | None) -> Term:
     text = written(scripts)
     if text and (
         reader.laws.only is None
-        or _PARTICULAR.search(text)
+        or conventions.names_a_particular_law(text)
         or (not reader.laws.declared and r"\sim" not in text)
     ):
         reader.unverifiable[written(alone(item))] = None
@@ -191,7 +186,7 @@ def _law(reader: Reader, item: Item, given: Listing | None) -> Term:
     if given is not None:
         reader.opaque[rf"\cdot \mid {written(given)}"] = None
         is_information = all(
-            part.item and _INFORMATION.fullmatch(part.item.text) for part in given.split(",")
+            part.item and conventions.is_information(part.item.text) for part in given.split(",")
         )
         name = CONDITIONED if is_information and not text else name
     return shaped(name, template, [*arguments, OMEGA], LAW.sort)

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from functools import reduce
 from typing import TYPE_CHECKING, NamedTuple
 
+from theory.drafts import conventions
 from theory.drafts.formulas import vocabulary as known
 from theory.drafts.formulas.tree import (
     Item,
@@ -238,7 +239,7 @@ def mentioned(operator: Item) -> set[str]:
 def over(
     reader: Reader, operator: Item, body: Listing, read: Callable[[set[str]], Term]
 ) -> tuple[list[tuple[Var, Term]], Term]:
-    """Each variable of an operator with its domain, outermost first, and what is read in their scope."""
+    """Each variable of an operator with its domain, outermost first, and what is read inside."""
     assert operator.below is not None
     if operator.above is not None and _is_infinite(operator.above):
         raise Unmodelled("infinite sums and products are not modelled", operator.position)
@@ -252,9 +253,8 @@ def over(
         for clause in clauses:
             found = _ranges(reader, operator, _with_pairs(reader, clause, body), body)
             while True:
-                with reader.scoped(
-                    in_vector=False, averages=(set(),)
-                ):  # A limit is no candidate for being random.
+                # A limit is no candidate for being random.
+                with reader.scoped(in_vector=False, averages=(set(),)):
                     if (step := next(found, None)) is None:
                         break
                 variable, domain, parts = step
@@ -290,14 +290,16 @@ def _with_pairs(reader: Reader, clause: _Clause, body: Listing) -> _Clause:
     if names[0] in bound and names[1] not in bound and names[1] in body.names:
         return clause._replace(subjects=[item for item in items[1:] if item])
     indexed = {name for item in body.items() if item.below is not None for name in item.below.names}
-    is_pair = names[1] in ("j", "k", "l") and (set(names) <= indexed or names == ["i", "j"])
+    is_pair = names[1] in conventions.SECOND_INDICES and (
+        set(names) <= indexed or names == ["i", "j"]
+    )
     if names[1] not in bound and is_pair and not _is_used_apart(reader, str(names[1])):
         return clause._replace(subjects=[item for item in items if item])
     return clause
 
 
 def _is_used_apart(reader: Reader, name: str) -> bool:
-    """Whether some summand of the step holds the symbol, though nothing in it has that under an operator."""
+    """Whether some summand of the step holds the symbol, and no operator in it binds that."""
     relations = [entry for entry in reader.listings[0].entries if isinstance(entry, Relation)]
     summands = [
         alone(*summand.items)
@@ -318,7 +320,7 @@ def _is_used_apart(reader: Reader, name: str) -> bool:
 def _ranges(
     reader: Reader, operator: Item, clause: _Clause, body: Listing
 ) -> Iterator[tuple[Var, Term, list[str]]]:
-    """Each variable with its domain and its parts. The caller binds one before asking for the next."""
+    """Each variable with its domain and parts. The caller binds one before asking for the next."""
     subjects, relation, is_discrete = clause.subjects, clause.relation, operator.text in _DISCRETE
     signs = [sign.text for sign in relation.signs] if relation else []
     if operator.above is not None and signs not in (["="], [r"\ne"]):
@@ -384,7 +386,7 @@ def _ranges(
 
 
 def _is_taken_apart(reader: Reader, subject: Item, body: Listing) -> bool:
-    """Under max over a, aᵢ is a part of a, unless a is used whole too: then aᵢ is another symbol."""
+    """Under max over a, aᵢ is a part of a. If a is used whole too, aᵢ is another symbol."""
     uses = [item for item in body.items() if item.name == subject.name]
     are_coordinates = reader.symbols.is_vector(subject) and any(
         not reader.symbols.is_vector(item) for item in uses
@@ -484,7 +486,17 @@ def _domain(
     if counts and is_ascending and len(subjects) == 1 and only_item(sides[0]) == subjects[0]:
         start = 0 if reader.choices.other_way("whether an index starts at 0") else 1
         return L.Range(start, _step(reader, sides[1], signs[0], -1)), rest
-    limits = [only_item(side) for side in sides]
+    whole = _wider_domain(reader, operator, relation, subjects, variable)
+    return whole, [Listing([relation], operator.position), *rest]
+
+
+def _wider_domain(
+    reader: Reader, operator: Item, relation: Relation, subjects: Sequence[Item], variable: Var
+) -> Term:
+    """Where a variable lies of which only a condition is given."""
+    is_discrete = operator.text in _DISCRETE
+    signs = [sign.text for sign in relation.signs]
+    limits = [only_item(side) for side in relation.sides]
     partners = [
         reader.ranges[item.name]
         for item in limits
@@ -495,10 +507,7 @@ def _domain(
         and variable.sort == partners[0].sort.parts[0]
         and (is_discrete or signs == [r"\ne"])
     ):
-        return partners[0], [
-            Listing([relation], operator.position),
-            *rest,
-        ]  # j ≠ i runs over what i does.
+        return partners[0]  # j ≠ i runs over what i does.
     is_between_indices = all(
         item is not None and (item in subjects or item.name in reader.scope.bound)
         for item in limits
@@ -514,11 +523,11 @@ def _domain(
     if variable.name in reader.indices and not is_discrete and signs != [r"\ne"]:
         reader.unverifiable[variable.name] = None
         whole = Var(UNSTATED + "indices", whole.sort)
-    return whole, [Listing([relation], operator.position), *rest]
+    return whole
 
 
 def _unstated(reader: Reader, variable: Var, is_discrete: bool) -> Term:
-    """An index with no range has some finite one, and the argument of a function lies in some class."""
+    """An index with no range has some finite one; a function's argument lies in some class."""
     reader.unranged.append(variable.name)
     is_own = variable.name != reader.unranged[0] and reader.choices.other_way(
         "whether all unstated ranges are the same"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING
 
+from theory.drafts import conventions
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -33,8 +34,20 @@ _RELATIONS = {"<": core.LT, ">": core.GT, r"\le": core.LE, r"\ge": core.GE} | di
 )
 
 
+def _by_families(reader: Reader, left: Listing, sign: Item, right: Listing) -> Term | None:
+    for family in reader.symbols.families:
+        if (found := family.relation(reader, left, sign, right)) is not None:
+            family.is_used = True
+            return found
+    return None
+
+
 def compared(reader: Reader, left: Listing, sign: Item, right: Listing) -> Term:
     """One relation sign with its two sides. An equation of vectors speaks of each coordinate."""
+    if (found := _by_families(reader, left, sign, right)) is not None:
+        return found
+    if sign.text not in (*_RELATIONS, r"\ne"):
+        raise Unread(f"a step compares two numbers, and {sign.text} does not", sign.position)
     if _RELATIONS.get(sign.text) is core.EQ and any(
         map(reader.symbols.is_vector, (*left.items(), *right.items()))
     ):
@@ -51,6 +64,8 @@ def link(reader: Reader, left: Sequence[Summand], sign: Item, right: Sequence[Su
     if sign.text in (*_RELATIONS, r"\ne"):
         return compared(reader, expression(left), sign, expression(right))
     try:
+        if (found := _by_families(reader, expression(left), sign, expression(right))) is not None:
+            return found
         if sign.text in (r"\in", r"\notin"):
             member = reader.argument(expression(left))
             claim = domains.collection(reader, expression(right), member.sort)(member)
@@ -131,9 +146,7 @@ def _formula(reader: Reader, listing: Listing) -> Term:
 
 
 def _may_be_event(item: Item) -> bool:
-    return item.is_bracket() or (
-        item.kind == "NAME" and (any(map(str.isupper, item.text)) or item.text == r"\xi")
-    )
+    return item.is_bracket() or (item.kind == "NAME" and conventions.may_be_event(item.text))
 
 
 def quantified(
@@ -153,12 +166,8 @@ def _event(reader: Reader, side: Sequence[Summand]) -> Term:
             return quantified(
                 reader, first.text == r"\bigcup", first, body, lambda: formula(reader, body)
             )
-        is_complement = first.above is not None and plain_symbol(first.above.item) in (
-            "c",
-            "C",
-            r"\mathrm{c}",
-            r"\mathsf{c}",
-        )
+        script = plain_symbol(first.above.item) if first.above is not None else None
+        is_complement = script in conventions.COMPLEMENTS
         if not rest and is_complement:
             return ~formula(reader, alone(replace(first, above=None)))
         if not rest and first.kind == "NAME" and first.text.startswith(r"\bar{"):

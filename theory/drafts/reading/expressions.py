@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import TYPE_CHECKING
 
+from theory.drafts.conventions import DIFFERENTIALS, INDICATORS, is_calligraphic
 from theory.drafts.formulas.tree import Item, Summand, alone, expression, written
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, events, vectors
@@ -24,7 +25,9 @@ if TYPE_CHECKING:
     from theory.drafts.reading.reader import Reader
 
 _FUNCTIONS: dict[str, Const] = {
-    r"\exp": L.exp, r"\ln": L.ln, r"\sinh": L.sinh, r"\cosh": L.cosh, r"\tanh": L.tanh, r"\sgn": L.signum,
+    r"\exp": L.exp, r"\ln": L.ln,
+    r"\sinh": L.sinh, r"\cosh": L.cosh, r"\tanh": L.tanh,
+    r"\sgn": L.signum,
 }  # fmt: skip
 _FENCES: dict[str, Const] = {"||": L.Abs, r"\lfloor\rfloor": L.floor, r"\lceil\rceil": L.ceil}
 _FOLDS = {
@@ -35,14 +38,15 @@ _FOLDS = {
     r"\inf": L.INF,
     r"\min": L.INF,
 }
-_DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 
 
 class Product:
     """Reads one run of items. A sum or a supremum in it may reach on into the `later` summands."""
 
     def __init__(self, reader: Reader, items: Sequence[Item], later: deque[Summand]) -> None:
-        self.reader, self.items, self.later = reader, deque(items), later
+        self.reader = reader
+        self.items = deque(items)
+        self.later = later
 
     def read(self) -> Term:
         result = self._run(None)
@@ -98,6 +102,10 @@ class Product:
                     return result
 
     def factor(self) -> Term:
+        for family in self.reader.symbols.families:
+            if (term := family.factor(self)) is not None:
+                family.is_used = True
+                return term
         if (product := self._inner_product()) is not None:
             return product
         item = self.items.popleft()
@@ -169,30 +177,33 @@ class Product:
             return (L.root if item.parts[1:] else L.sqrt)(*map(reader.number, item.parts))
         if item.text.startswith(r"\begin{cases}"):
             return events.cases(reader, item.parts[0])
+        return self._bracketed(item)
+
+    def _bracketed(self, item: Item) -> Term:
+        reader = self.reader
         if item.is_bracket("[]") and item.parts[0].is_formula:
             return L.indicator(reader.formula(item.parts[0]))
         if item.is_bracket():
             return reader.value(item.parts[0])
         if item.text in _FENCES:
-            inside = item.parts[0].item
-            if (
-                item.text == "||"
-                and inside is not None
-                and inside.above is None
-                and reader.symbols.is_set(inside)
-            ):
-                reader.may_be_random(inside.name) if not inside.name.startswith(
-                    r"\mathcal"
-                ) else None
-                return L.size(domains.named_set(reader, inside))
-            if item.text == "||" and inside is not None and inside.is_bracket(r"\{\}"):
-                return L.Abs(reader.opaque_term(item.parts[0]))
-            return _FENCES[item.text](reader.number(item.parts[0]))
+            return self._fenced(item)
         if item.text == vectors.INNER:
             return self._angled(item)
         if item.kind == "fenced" and len(item.parts[0].split(",", ";")) != 2:
             raise Unread(f"the brackets {item.text} do not match", item.position)
         raise Unmodelled("this notation is not modelled", item.position)
+
+    def _fenced(self, item: Item) -> Term:
+        """A floor, a ceiling, an absolute value or the size of a set."""
+        reader = self.reader
+        inside = item.parts[0].item if item.text == "||" else None
+        if inside is not None and inside.above is None and reader.symbols.is_set(inside):
+            if not is_calligraphic(inside.name):
+                reader.may_be_random(inside.name)
+            return L.size(domains.named_set(reader, inside))
+        if inside is not None and inside.is_bracket(r"\{\}"):
+            return L.Abs(reader.opaque_term(item.parts[0]))
+        return _FENCES[item.text](reader.number(item.parts[0]))
 
     def _angled(self, item: Item) -> Term:
         parts = item.parts[0].split(",", r"\mid")
@@ -247,7 +258,7 @@ class Product:
     def _is_indicator(self, item: Item) -> bool:
         if item.text == r"\1":
             return True
-        if item.text not in ("1", "I", r"\chi"):
+        if item.text not in INDICATORS:
             return False
         if item.below is not None:
             inner = item.below.item
@@ -382,7 +393,7 @@ class Product:
         return term
 
     def _operand(self, names: set[str], operator: str) -> list[Summand]:
-        """The rest of the product, and the later summands in which the operator's variable is free."""
+        """The rest of the product, and the later summands that hold the operator's variable."""
         first = Summand("", list(self.items)) if self.items else self.later.popleft()
         self.items.clear()
         return [first, *self.reader.reached(self.later, names, operator)]
@@ -395,7 +406,7 @@ class Product:
             for at, item in enumerate(summand.items):
                 open_integrals += item.text.endswith("int")
                 is_differential = (
-                    item.text in _DIFFERENTIALS[:2]
+                    item.text in DIFFERENTIALS[:2]
                     and item.is_plain
                     and summand.items[at + 1 : at + 2]
                 )
@@ -466,7 +477,7 @@ class Product:
         return self.scripted(value, bracket) if bracket else value
 
     def _averaged(self, operator: Item) -> Term:
-        """Without brackets, E takes the factors up to the next E, and later summands that hold what it draws."""
+        """The factors up to the next E, and the later summands that hold what this one draws."""
         result = self.factor()
         while self._has_factor() and self.items[0].text not in AVERAGES:
             if self.items[0].kind != "OPERATOR" and self.reader.choices.other_way(
@@ -494,7 +505,7 @@ def _is_derivative(fraction: Item) -> bool:
     above, below = (next(part.products(), ()) for part in fraction.parts)
     is_differential = (
         len(below) > 1
-        and below[0].text in _DIFFERENTIALS
+        and below[0].text in DIFFERENTIALS
         and below[0].is_plain
         and below[1].kind == "NAME"
     )

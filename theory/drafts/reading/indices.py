@@ -6,9 +6,10 @@ from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
+from theory.drafts.reading.parts import all_parts
 from theory.logic.kernel.arithmetic import rational
 from theory.logic.proof.matching import head_of, plain_name
-from theory.logic.proof.occurrences import closed_over, needed, occurrences
+from theory.logic.proof.occurrences import closed_over, needed
 from theory.logic.terms.core import ADD, SUBTRACT, Number, Term, Var, substitute
 from theory.logic.terms.language import Max, Min, Range
 from theory.logic.terms.sorts import BOOL, OUTCOME
@@ -23,7 +24,7 @@ class Use(NamedTuple):
 
 def places(term: Term) -> Iterator[tuple[Var, int, Use]]:
     """Each subscript of a family and each argument of an unknown function."""
-    for part, givens in occurrences(term):
+    for part, givens in all_parts(term):
         head = head_of(part)
         is_membership = part.sort == BOOL and part.operands and part.operands[-1].sort != OUTCOME
         if isinstance(head, Var) and head in term.free and not is_membership:
@@ -73,7 +74,7 @@ def _own(use: Use, index: Var) -> Use:
 def instances(
     formula: Term, indices: Sequence[Var], elsewhere: Sequence[tuple[Term, Set[Var]]]
 ) -> list[Term]:
-    """The formula at each use of its families. `elsewhere` has the other formulas, with their own indices."""
+    """The formula at each use of its families. `elsewhere` has the others, with their indices."""
     own = {index: Var(f"{index.name}§u", index.sort) for index in indices}
     choices = []
     for index in indices:

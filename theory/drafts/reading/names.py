@@ -6,12 +6,19 @@ import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from theory.drafts.conventions import (
+    CUSTOMARY_FUNCTIONS,
+    ESTIMATES,
+    is_calligraphic,
+    is_word,
+    letter_of,
+)
 from theory.drafts.formulas.tree import Item, Listing, alone, written
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.formulas.vocabulary import STANDARD_NAMES, TRANSPOSED
 from theory.drafts.reading.ellipses import run_of
 from theory.drafts.reading.shapes import COORDINATE, OMEGA, Unmodelled, shaped
-from theory.drafts.reading.symbols import NUMBER_SETS, is_word, letter_of
+from theory.drafts.reading.symbols import NUMBER_SETS
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Term, Var
 from theory.logic.terms.sorts import BOOL, REAL, Sort, function
@@ -20,7 +27,7 @@ if TYPE_CHECKING:
     from theory.drafts.reading.reader import Reader
 
 EULER = L.exp(1)
-_CUSTOMARY_FUNCTIONS = ("E", "P", "H", r"\Gamma", r"\zeta", r"\Phi", r"\sigma")
+
 _PARTINGS = (",", ";", ":", r"\mid", r"\|")
 
 
@@ -40,31 +47,37 @@ def has_upper_index(reader: Reader, item: Item, is_called: bool) -> bool:
     )
 
 
+def scripted_name(reader: Reader, item: Item, has_index: bool, arguments: list[Term]) -> str:
+    """Reads the subscripts and any upper index into `arguments`, and gives their template."""
+    template = item.name
+    # An index is no candidate for being random.
+    with reader.scoped(in_vector=False, averages=(set(),)):
+        if item.below is not None:
+            template = f"{_braced(template, '_')}_{{{_subscripts(reader, item.below, arguments)}}}"
+        if has_index and item.above is not None:
+            template = _braced(template, "^") if "^" in item.name else template
+            template += f"^{{{_upper_index(reader, item.above, arguments)}}}"
+    return template
+
+
 def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort = REAL) -> Term:
     """An upper index is read here. A power is not."""
-    name, symbols, scope = item.name, reader.symbols, reader.scope
-    if (
-        (whole := scope.bound.get(written(alone(replace(item, above=None))))) is not None
-        and item.below
-        and not bracket
-    ):
+    whole = reader.scope.bound.get(written(alone(replace(item, above=None))))
+    if whole is not None and item.below and not bracket:
         return whole
     _refuse_other_kinds(reader, item, bracket is not None, gives)
     if (constant := _constant(reader, item, bracket is not None)) is not None:
         return constant
+    return _applied(reader, item, bracket, gives)
+
+
+def _applied(reader: Reader, item: Item, bracket: Item | None, gives: Sort) -> Term:
+    name = item.name
+    symbols = reader.symbols
+    scope = reader.scope
     arguments: list[Term] = []
-    with reader.scoped(
-        in_vector=False, averages=(set(),)
-    ):  # An index is no candidate for being random.
-        template = (
-            name
-            if item.below is None
-            else f"{_braced(name, '_')}_{{{_subscripts(reader, item.below, arguments)}}}"
-        )
-        if has_index := has_upper_index(reader, item, bracket is not None):
-            assert item.above is not None
-            template = _braced(template, "^") if "^" in name else template
-            template += f"^{{{_upper_index(reader, item.above, arguments)}}}"
+    has_index = has_upper_index(reader, item, bracket is not None)
+    template = scripted_name(reader, item, has_index, arguments)
     scripts = len(arguments)
     is_plain = not has_index and not (
         item.below is not None and {*_PARTINGS[1:], r"\dots"} & set(written(item.below).split())
@@ -105,6 +118,15 @@ def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort 
     if not is_plain:
         return shaped(name, template, arguments, gives, scripts)
     variable = Var(name, function(*(argument.sort for argument in arguments), gives), count)
+    _note_use(reader, item, variable)
+    return variable(*arguments)
+
+
+def _note_use(reader: Reader, item: Item, variable: Var) -> None:
+    """A name that stands for two things is read more generally than it is meant."""
+    name = item.name
+    symbols = reader.symbols
+    count = variable.subscripts
     uses = reader.variables.setdefault(f"{name} {count}", set())
     uses.add(variable)
     if len(uses) > 1 or (
@@ -113,14 +135,12 @@ def symbol(reader: Reader, item: Item, bracket: Item | None = None, gives: Sort 
         and not symbols.dimensions
     ):
         reader.unverifiable[name] = None
-    return variable(*arguments)
 
 
 def member_of_family(reader: Reader, item: Item) -> Term:
     """A function with a subscript, as something that is passed to another."""
     arguments: list[Term] = []
-    with reader.scoped(in_vector=False, averages=(set(),)):
-        _subscripts(reader, item.below, arguments) if item.below else None
+    scripted_name(reader, item, False, arguments)
     reader.may_be_random(item.name)
     inputs = [Var(f"§input{at}") for at in range(reader.symbols.arity[item.name])]
     given = [*arguments, *inputs, *([OMEGA] if item.name in reader.symbols.random else [])]
@@ -144,12 +164,7 @@ def _braced(text: str, sign: str) -> str:
 
 def _refuse_other_kinds(reader: Reader, item: Item, is_called: bool, gives: Sort) -> None:
     symbols, name = reader.symbols, item.name
-    is_set = (
-        symbols.is_set(item)
-        and not name.startswith((r"\mathcal", r"\mathscr"))
-        and not is_called
-        and gives == REAL
-    )
+    is_set = symbols.is_set(item) and not is_calligraphic(name) and not is_called and gives == REAL
     is_misplaced = symbols.is_vector(item) and not reader.scope.in_vector
     is_differential = name == r"\mathrm{d}" and not is_called
     if (
@@ -193,12 +208,12 @@ def _constant(reader: Reader, item: Item, is_called: bool) -> Term | None:
 
 
 def _may_be_random_function(reader: Reader, name: str, bracket: Item) -> bool:
-    """f(X) is random through X. An estimate such as L̂(h), and A(f) for a bound f, may be so by themselves."""
+    """f(X) is random through X. An estimate L̂(h), or A(f) for a bound f, may be so by itself."""
     if name in reader.symbols.declared_functions:
         return False
     return (
         name in reader.symbols.defined
-        or name.startswith((r"\hat", r"\tilde", r"\bar"))
+        or name.startswith(ESTIMATES)
         or not bracket.parts[0].names - reader.scope.bound.keys() - reader.indices
     )
 
@@ -213,7 +228,7 @@ def _note_meaning(reader: Reader, item: Item, is_called: bool, is_plain: bool) -
         return
     if (is_standard and is_called) or is_inverse or name.startswith(r"\nabla"):
         reader.opaque[name + "^{-1}" * is_inverse] = None
-    elif not is_plain or (is_called and (is_word(name) or name in _CUSTOMARY_FUNCTIONS)):
+    elif not is_plain or (is_called and (is_word(name) or name in CUSTOMARY_FUNCTIONS)):
         reader.unverifiable[name] = None
 
 
@@ -252,9 +267,8 @@ def _listed(reader: Reader, listing: Listing, arguments: list[Term]) -> str:
     ]
     if not all(part.entries for part in parts):
         raise Unread("an entry of this list is missing", listing.position)
-    groups: list[
-        tuple[list[Term], str, str]
-    ] = []  # The terms of each entry, its kind of hole, and what follows it.
+    # The terms of each entry, its kind of hole, and what follows it.
+    groups: list[tuple[list[Term], str, str]] = []
     entries = iter(zip(parts, partings, strict=True))
     for part, parting in entries:
         if part.item is None or part.item.kind != "DOTS":

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from theory.drafts.families import Family
 from theory.drafts.reading.shapes import COORDINATE, OMEGA, SET, template_of
 from theory.logic.proof.abbreviation import own_variable
 from theory.logic.proof.formulas import conjuncts
@@ -29,12 +30,16 @@ _MOMENTS = {L.VARIANCE: "Var", L.COVARIANCE: "Cov"}
 
 
 class StepPrinter(Printer):
-    def __init__(self, scripts: str = "") -> None:
+    def __init__(self, scripts: str = "", families: Sequence[Family] = ()) -> None:
         """`scripts` are those of every E and P that has the space's own law."""
         super().__init__()
         self.scripts = scripts
+        self.families = families
 
     def piece(self, term: Term) -> Piece:
+        for family in self.families:
+            if (found := family.printed(self, term)) is not None:
+                return found
         if _is_vector(term):
             return self.piece(term(COORDINATE))
         if term.operator is L.FORALL and _is_vector(term.operands[0]):

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from theory.drafts.families import Family
 from theory.drafts.reading.averages import CONDITIONED
+from theory.drafts.reading.parts import all_parts, without_idle
 from theory.drafts.reading.printing import StepPrinter
 from theory.drafts.reading.shapes import COORDINATE, LAW, NON_NEGATIVE, OMEGA, OPAQUE
 from theory.drafts.reading.steps import Reading
@@ -109,24 +111,14 @@ def _needs(part: Term) -> Iterator[tuple[Term, Term]]:
         yield L.integer(operands[1]), L.natural(operands[1])
 
 
-def _all_parts(term: Term, outer: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
-    """Also those inside a vector or a list that is passed to an unknown function."""
-    for part, givens in occurrences(term, outer):
-        for passed in part.operands if part.operator is None else ():
-            if isinstance(passed, Lambda):
-                index = bound_variable(passed, f"§p{len(givens)}")
-                yield from _all_parts(passed(index), (*givens, index))
-        yield part, givens
-
-
-def obligations(formula: Term) -> list[Obligation]:
+def obligations(formula: Term, families: Sequence[Family] = ()) -> list[Obligation]:
     """Inner parts come first."""
     found = {}
-    for part, givens in _all_parts(formula):
-        for condition, suggestion in _needs(part):
-            found[Obligation(givens, condition, suggestion).formula] = Obligation(
-                givens, condition, suggestion
-            )
+    for part, givens in all_parts(formula):
+        theirs = (need for family in families for need in family.needs(part))
+        for condition, suggestion in (*_needs(part), *theirs):
+            obligation = Obligation(without_idle(givens, condition), condition, suggestion)
+            found[obligation.formula] = obligation
     return list(found.values())
 
 
@@ -154,7 +146,11 @@ class Problem:
         unstated = [
             L.natural(v) for v in self._variables if v.name.startswith(UNSTATED) and v.sort == REAL
         ]
-        own = [o.formula for hypothesis in stated for o in obligations(hypothesis)]
+        own = [
+            o.formula
+            for hypothesis in stated
+            for o in obligations(hypothesis, self.reading.families)
+        ]
         norms = [
             closed_over(needed(givens, part), part >= 0)
             for part, givens in self._parts
@@ -164,7 +160,7 @@ class Problem:
 
     @cached_property
     def obligations(self) -> list[Obligation]:
-        return obligations(self.claim)
+        return obligations(self.claim, self.reading.families)
 
     @cached_property
     def _parts(self) -> list[tuple[Term, tuple[Term, ...]]]:
@@ -183,7 +179,7 @@ class Problem:
 
     @cached_property
     def conventions(self) -> list[Term]:
-        """What the notation says: a set under a supremum is not empty, one under a sum is finite, and so on."""
+        """What the notation says: a set under sup is not empty, one under a sum is finite, etc."""
         found: list[Term] = []
         for part, givens in self._parts:
             found += _towers(part, givens)
@@ -202,7 +198,7 @@ class Problem:
 
     @cached_property
     def defaults(self) -> dict[Term, str]:
-        """That each unknown function and random variable is bounded where it is used, with the symbol's name."""
+        """That each unknown function and random variable is bounded where used, with its name."""
         found: dict[Term, str] = {}
         assumed_of = {v for hypothesis in self.reading.hypotheses for v in hypothesis.free}
         for part, givens in self._parts:

@@ -6,13 +6,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
+from theory.drafts.conventions import ESTIMATES, SAMPLE, is_capital
 from theory.drafts.english.assumptions import COVERED, DIFFERENCES, INPUTS, LIPSCHITZ, SPLITS
 from theory.drafts.formulas.tree import Item, Listing, alone, plain_symbol
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.ellipses import run_of
 from theory.drafts.reading.reader import Reader
 from theory.drafts.reading.shapes import LAW, OMEGA
-from theory.drafts.reading.symbols import Symbols, is_capital
+from theory.drafts.reading.symbols import Symbols
 from theory.logic.lemmas.concentration import HasDifferences
 from theory.logic.proof.matching import head_of
 from theory.logic.terms import language as L
@@ -31,7 +32,7 @@ _FORMS = {
 }
 _WORDS = {LIPSCHITZ, DIFFERENCES, COVERED, SPLITS, INPUTS}
 _INDEPENDENT = frozenset({"independent", "iid"})
-ESTIMATES = (r"\hat", r"\bar", r"\tilde")
+
 ARGUMENTS = Var("x§lipschitz"), Var("y§lipschitz")
 _i = Var("§i")
 
@@ -75,7 +76,7 @@ def phrase_of(listing: Listing) -> Phrase | None:
 
 
 def _is_compound(subject: Listing) -> bool:
-    """Whether it is a family of tuples, or a list with dots whose members have further indices or arguments."""
+    """Whether it is a family of tuples, or a dotted list whose members have further scripts."""
     first, *rest = subject.split(",")
     item, has_dots = first.item, any(part.item and part.item.kind == "DOTS" for part in rest)
     if item is None or item.is_bracket("()"):
@@ -135,7 +136,7 @@ def declare(phrase: Phrase, symbols: Symbols) -> None:
 
 
 def _random_in(subject: Listing, inputs: set[str]) -> set[str]:
-    """What depends on the inputs: an estimate such as L̂(h) or h_S, else a sample S, else the subject's name."""
+    """What depends on the inputs: an estimate L̂(h) or h_S, else a sample S, else the subject."""
     items = list(subject.items())
     if any(item.name in inputs and item.below is not None for item in items):
         return set()
@@ -151,13 +152,13 @@ def _random_in(subject: Listing, inputs: set[str]) -> set[str]:
     estimates |= {
         item.name
         for item in items
-        if item.kind == "NAME" and item.below and "S" in item.below.names
+        if item.kind == "NAME" and item.below and SAMPLE in item.below.names
     }
     return estimates or {name for name in names - called if is_capital(name)} or names
 
 
 def lipschitz(phrase: Phrase, reader: Reader) -> list[Term]:
-    """That it holds of any two arguments, which the caller instantiates where the function is used."""
+    """That it holds of any two arguments. The caller instantiates it where it is needed."""
     name, constant = str(plain_symbol(phrase.subject.item)), reader.number(phrase.after["is"])
     f, (x, y) = Var(name, function(REAL, REAL)), ARGUMENTS
     reader.unverifiable[name] = None
@@ -191,7 +192,7 @@ def inputs_of(reader: Reader, listing: Listing) -> Inputs:
 
 
 def independent_family(phrase: Phrase, reader: Reader) -> tuple[Term, Sequence[Term]]:
-    """The family as a function of the index and the outcome, with its first and last index if it has them."""
+    """The family as a function of index and outcome, and its first and last index if given."""
     subject = phrase.subject
     reader.unverifiable["independent tuples"] = None
     if len(subject.split(",")) > 1:

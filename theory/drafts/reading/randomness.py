@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from theory.drafts.reading.symbols import is_capital
+from theory.drafts.conventions import is_capital
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,10 @@ class Dependence:
         return {*random, *(name for name in self.ingredients if self.sources({name}) & random)}
 
 
-def is_estimate(name: str) -> bool:
-    return name.startswith((r"\hat", r"\bar"))
-
-
 def ways_to_be_constant(
     averaged: Sequence[Set[str]], outside: Set[str], declared: Set[str]
 ) -> Iterator[set[str]]:
-    """Sets of symbols to take as constant, from none to many. Each leaves something random under every E."""
+    """Sets to take as constant, smallest first. Each leaves every E something random."""
     candidates = set[str]().union(*averaged) - declared
     outside, small = candidates & outside, {name for name in candidates if not is_capital(name)}
     exact = {name for name in candidates if rf"\hat{{{name}}}" in candidates}

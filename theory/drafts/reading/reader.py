@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from typing import Any
 
+from theory.drafts.conventions import ORDERS_OF_GROWTH
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -36,9 +37,8 @@ class Scope:
     # Symbols that are parts of what is bound, as x is of (x, y) and aᵢ of a.
     within: Mapping[str, Var] = field(default_factory=dict)
     averages: Sequence[set[str]] = ()  # For each E, P or Var that is open, the symbols under it.
-    conditioned: Mapping[str, Var] = field(
-        default_factory=dict
-    )  # Symbols that keep the outcome of an outer E.
+    # Symbols that keep the outcome of an outer E.
+    conditioned: Mapping[str, Var] = field(default_factory=dict)
     in_vector: bool = False
 
 
@@ -47,11 +47,13 @@ class Reader:
         self, symbols: Symbols, choices: Choices, listings: Sequence[Listing], universal: set[str]
     ) -> None:
         """`universal` names what an assumption states for all values."""
-        self.symbols, self.choices, self.listings, self.scope = symbols, choices, listings, Scope()
+        self.symbols = symbols
+        self.choices = choices
+        self.listings = listings
+        self.scope = Scope()
         self.opaque: dict[str, None] = {}
-        self.unverifiable: dict[
-            str, None
-        ] = {}  # Notation that is read more generally than it is meant.
+        self.unverifiable: dict[str, None] = {}  # What is read more generally than it is meant.
+        self.passes_vectors = False  # Whether a function or a set is given one.
         self.facts: dict[Term, None] = {}  # What the notation itself says.
         self.averaged: list[set[str]] = []  # The symbols under each E, P or Var.
         self.unaveraged: set[str] = set()
@@ -59,9 +61,7 @@ class Reader:
         self.ranges: dict[str, Term] = {}  # The latest of each bound variable.
         self.all_ranges: list[Term] = []
         self.unranged: list[str] = []  # The variables whose range is left out.
-        self.pinned: set[str] = (
-            set()
-        )  # Symbols in opaque text, which cannot stand for other values.
+        self.pinned: set[str] = set()  # Symbols in opaque text, which cannot take other values.
         self.variables: dict[str, set[Var]] = {}
         self._occurrences = 0
         items = [item for listing in listings for item in listing.items()]
@@ -81,6 +81,8 @@ class Reader:
         self.laws = Laws.of(
             listings, symbols, binders | universal | (self.indices if listings[1:] else set())
         )
+        for family in symbols.families:
+            self.unverifiable |= dict.fromkeys(family.survey(listings, symbols))
         self.unverifiable |= dict.fromkeys(vectors.survey(symbols, listings))
 
     @contextmanager
@@ -118,11 +120,11 @@ class Reader:
             names.add(name)
 
     def value(self, listing: Listing) -> Term:
-        """Raises `Unmodelled` for what may be no number, since that could not be multiplied like one."""
+        """Raises `Unmodelled` for what may be no number, which need not multiply like one."""
         return self.side(_summands(listing), is_number=False)
 
     def number(self, listing: Listing) -> Term:
-        """A value in a place where only a number can stand, so that any part of it may be opaque."""
+        """A value where only a number can stand, so that any part of it may be opaque."""
         try:
             with self.scoped(in_vector=False):
                 return self.side(_summands(listing))
@@ -164,7 +166,7 @@ class Reader:
                 vector = Lambda(COORDINATE, vectors.coordinate_of(self, listing))
             except Unmodelled:
                 return self.number(listing)
-            self.unverifiable["functions of vectors"] = None
+            self.passes_vectors = True
             return vector
         return self.number(listing)
 
@@ -246,7 +248,7 @@ class Reader:
         }
 
     def template(self, listing: Listing, arguments: list[Term]) -> str:
-        """The text with a hole for each symbol that may take other values. Those are added to the arguments."""
+        """The text with a hole for each symbol that may vary. Those are added to the arguments."""
         free, scope = self._free_in(listing), self.scope
 
         def respell(item: Item) -> str:
@@ -318,7 +320,7 @@ class Reader:
             .strip("{}")
         )
         is_own = item.name in self.symbols.declared_functions or item.name in self.scope.bound
-        return name in ("O", "o", r"\Theta", r"\Omega") and following.is_bracket() and not is_own
+        return name in ORDERS_OF_GROWTH and following.is_bracket() and not is_own
 
     def formula(self, listing: Listing) -> Term:
         """A condition or an event."""

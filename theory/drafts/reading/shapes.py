@@ -1,4 +1,4 @@
-"""Variables that stand for notation with no term of its own. The name of each says how it is written."""
+"""Variables for notation that has no term of its own. The name of each says how it is written."""
 
 from collections.abc import Sequence
 
@@ -16,13 +16,13 @@ OPAQUE, NON_NEGATIVE, SET, _SHAPE = "§opaque", "§norm", "§set", "§shape"
 
 
 class Unmodelled(Unread):
-    """Notation that is well formed, but whose meaning has no term. What holds it can become opaque."""
+    """Well-formed notation whose meaning has no term. What holds it can become opaque."""
 
 
 def shaped(
     name: str, template: str, arguments: Sequence[Term], gives: Sort, subscripts: int = 0
 ) -> Term:
-    """In the template, #{k} is argument k, and @{k} a list with dots: a family and its first and last index."""
+    """In the template #{k} is argument k, and @{k} a dotted list: a family and its two ends."""
     variable = Var(
         f"{name}{SET * gives.is_function}{_SHAPE}{template}",
         function(*(argument.sort for argument in arguments), gives),

@@ -7,21 +7,23 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
+from theory.drafts.conventions import COUNTS, DIMENSIONS, is_capital, is_decorated, is_estimate
+from theory.drafts.families import Family, all_families
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Listing, chain_of
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import assumptions, events, indices
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.printing import StepPrinter
-from theory.drafts.reading.randomness import Dependence, is_estimate, ways_to_be_constant
+from theory.drafts.reading.randomness import Dependence, ways_to_be_constant
 from theory.drafts.reading.reader import Reader
-from theory.drafts.reading.shapes import COORDINATE, DIMENSION, OMEGA
-from theory.drafts.reading.symbols import Choices, Symbols, is_capital, letter_of
+from theory.drafts.reading.shapes import DIMENSION, OMEGA
+from theory.drafts.reading.symbols import Choices, Symbols
 from theory.drafts.reading.unfolding import unfolded
 from theory.logic.kernel.arithmetic import rational
-from theory.logic.proof.matching import plain_name
+from theory.logic.proof.matching import bound_variable, plain_name
 from theory.logic.proof.occurrences import occurrences
-from theory.logic.terms.core import POWER, Term, Var
+from theory.logic.terms.core import IMPLIES, POWER, Term, Var
 from theory.logic.terms.language import FORALL, ForAll
 from theory.logic.terms.sorts import REAL
 from theory.logic.terms.unstated import UNSTATED
@@ -45,19 +47,16 @@ class Reading:
     hypotheses: Sequence[Term]
     assumed: Assumed
     opaque: Sequence[str]
-    unverifiable: Sequence[
-        str
-    ] = ()  # Read more generally than it is meant, so that a failure may be none.
+    unverifiable: Sequence[str] = ()  # Read more generally than meant, so a failure may be none.
     random: frozenset[str] = frozenset()
     is_declared: bool = False  # Whether the step says which symbols are random.
-    constants: Sequence[
-        str
-    ] = ()  # Symbols under E that this reading takes to be constant, unasked.
+    constants: Sequence[str] = ()  # Symbols under E that it takes to be constant, unasked.
     scripts: str = ""  # Those that every E and P has.
+    families: Sequence[Family] = ()  # Those whose notation or assumptions it uses.
 
     @property
     def printer(self) -> StepPrinter:
-        return StepPrinter(self.scripts)
+        return StepPrinter(self.scripts, self.families)
 
     @property
     def latex(self) -> str:
@@ -71,15 +70,19 @@ class Display:
         self, claim: Formula, assume: Sequence[Formula] = (), usage: Usage | None = None
     ) -> None:
         self._listing = claim.read()
-        self._chain, self._symbols = chain_of(self._listing), Symbols()
+        self._chain = chain_of(self._listing)
+        self._symbols = Symbols(families=all_families())
         self._assumptions: list[tuple[int, Listing]] = []
         for which, source in enumerate(assume):
             with _in_assumption(which):
                 parts = [] if source.text == "nothing" else source.read().split(";")
                 self._assumptions += [(which, part) for part in parts if part.entries]
+        self._owners: list[int | None] = []  # Which family, if any, reads each assumption.
         for which, listing in self._assumptions:
             with _in_assumption(which):
-                assumptions.declare(listing, self._symbols)
+                self._owners.append(assumptions.owner(listing, self._symbols))
+                if self._owners[-1] is None:
+                    assumptions.declare(listing, self._symbols)
         self._symbols.defined = {
             subject.name
             for _, part in self._assumptions
@@ -87,10 +90,8 @@ class Display:
         }
         self._symbols.survey(self._listing)
         if usage is not None:
-            self._symbols.numbers, self._symbols.functions = (
-                set(usage.numbers),
-                self._symbols.functions | (set(usage.functions) - self._symbols.bare),
-            )
+            self._symbols.numbers = set(usage.numbers)
+            self._symbols.functions |= set(usage.functions) - self._symbols.bare
             for side in usage.beside:
                 with suppress(Unread):
                     self._symbols.survey(side.read())
@@ -101,7 +102,7 @@ class Display:
         return [(sign.text, sign.position) for sign in self._chain.signs]
 
     def readings(self, step: int) -> list[list[Reading]]:
-        """The plausible readings. Each comes first with all that may be random taken so, then with constants."""
+        """The plausible readings: each with all that may be random so, and then with constants."""
         probe = Choices()
         found = [self._with_constants(step, probe)]
         if len(probe.asked) > MOST_AMBIGUITIES:
@@ -144,33 +145,15 @@ class Display:
     def _read(
         self, step: int, choices: Choices, random: set[str], constants: Sequence[str] = ()
     ) -> tuple[Reading, Reader, Dependence]:
-        symbols, assumed, ingredients = deepcopy(self._symbols), Assumed(), dict[str, set[str]]()
+        symbols = deepcopy(self._symbols)
         symbols.random = set(random)
         stated = [listing for _, listing in self._assumptions]
         universal = {name for listing in stated for name in assumptions.universal_names(listing)}
         reader = Reader(symbols, choices, [self._listing, *stated], universal)
-        as_written = events.compared(
-            reader, self._chain.sides[step], self._chain.signs[step], self._chain.sides[step + 1]
-        )
-        if (
-            as_written.operator is FORALL
-        ):  # An equation of vectors is claimed of any one coordinate.
-            is_coordinate, as_written = as_written.operands[0](COORDINATE).operands
-            reader.facts[is_coordinate] = None
-        outside, dummies = reader.unaveraged, reader.ever_bound.difference(*reader.averaged)
-        for which, listing in self._assumptions:
-            with _in_assumption(which):
-                reader.unaveraged = set()
-                assumptions.read(listing, reader, assumed)
-            if (
-                subject := assumptions.subject_of(listing)
-            ) is not None and subject.name not in self._symbols.random:
-                own = assumptions.universal_names(listing) | {subject.name}
-                ingredients.setdefault(subject.name, set()).update(reader.unaveraged - own)
-            else:
-                outside |= reader.unaveraged
-        # Where the step runs over h, an assumption on a free h speaks of each, and not of a random one.
-        reader.unaveraged, reader.averaged = outside, [names - dummies for names in reader.averaged]
+        sides = self._chain.sides
+        as_written = events.compared(reader, sides[step], self._chain.signs[step], sides[step + 1])
+        as_written = _at_any_one(as_written, reader)
+        assumed, dependence = self._assumed(reader)
         claim, *formulas = (
             unfolded(formula, assumed.definitions) for formula in (as_written, *assumed.formulas)
         )
@@ -178,7 +161,15 @@ class Display:
             unfolded(formula, assumed.definitions) for formula in assumed.structural
         ]
         _check_degree(claim, self.signs[step][1])
+        families = [family for family in symbols.families if family.is_used]
+        for family in families:
+            formulas += list(family.implied(reader, [claim, *formulas]))
+        modelled = {name for family in families for name in family.modelled}
         hypotheses, general = self._instances(formulas, claim, reader, assumed)
+        opaque = [*reader.opaque, *_related_symbols(claim, formulas), *general]
+        unverifiable = [*reader.unverifiable, *_unstated_beside_stated(reader.all_ranges, claim)]
+        if reader.passes_vectors and not _taking_functions([claim, *formulas]) <= modelled:
+            unverifiable.append("functions of vectors")
         reading = Reading(
             claim=claim,
             as_written=as_written,
@@ -187,23 +178,47 @@ class Display:
                 for h in dict.fromkeys([*hypotheses, *reader.facts])
             ],
             assumed=assumed,
-            opaque=list(
-                dict.fromkeys([*reader.opaque, *_related_symbols(claim, formulas), *general])
-            ),
-            unverifiable=[*reader.unverifiable, *_unstated_beside_stated(reader.all_ranges, claim)],
+            opaque=[name for name in dict.fromkeys(opaque) if name not in modelled],
+            unverifiable=unverifiable,
             random=frozenset(random),
             is_declared=bool(self._symbols.random or reader.laws.declared),
             constants=constants,
             scripts=reader.laws.only or "",
+            families=families,
         )
-        return reading, reader, Dependence(ingredients)
+        return reading, reader, dependence
+
+    def _assumed(self, reader: Reader) -> tuple[Assumed, Dependence]:
+        """Reads the assumptions, once the reader has read the claim."""
+        assumed = Assumed()
+        ingredients: dict[str, set[str]] = {}
+        outside = reader.unaveraged
+        dummies = reader.ever_bound.difference(*reader.averaged)
+        for (which, listing), owner in zip(self._assumptions, self._owners, strict=True):
+            reader.unaveraged = set()
+            with _in_assumption(which):
+                if owner is None:
+                    assumptions.read(listing, reader, assumed)
+                else:
+                    assumptions.read_by(reader.symbols.families[owner], listing, reader, assumed)
+            subject = assumptions.subject_of(listing)
+            if subject is not None and subject.name not in self._symbols.random:
+                own = assumptions.universal_names(listing) | {subject.name}
+                ingredients.setdefault(subject.name, set()).update(reader.unaveraged - own)
+            else:
+                outside |= reader.unaveraged
+        reader.unaveraged = outside
+        # Where the step runs over h, an assumption on a free h speaks of each, not of a random one.
+        reader.averaged = [names - dummies for names in reader.averaged]
+        return assumed, Dependence(ingredients)
 
     def _instances(
         self, formulas: Sequence[Term], claim: Term, reader: Reader, assumed: Assumed
     ) -> tuple[list[Term], list[str]]:
-        """The assumptions at each index in use, and the functions of which they say too much to verify."""
+        """The assumptions at each index in use, and the functions they say too much of to check."""
         general = {formula: self._indices(formula, claim, reader, assumed) for formula in formulas}
-        hypotheses, functions = list[Term](), list[str]()
+        hypotheses: list[Term] = []
+        functions: list[str] = []
         for formula, own in general.items():
             others = [
                 (claim, frozenset[Var]()),
@@ -216,7 +231,7 @@ class Display:
                 if not f.subscripts and use.value.free & set(own)
             }
             if len(calls) > len(own) or any(value not in own for _, value in calls):
-                # Values at a few points need not extend to a function that meets such an assumption everywhere.
+                # Values at a few points need not extend to a function that meets it everywhere.
                 functions += sorted({plain_name(f) for f, _ in calls} - {""})
         return hypotheses, functions
 
@@ -232,10 +247,8 @@ class Display:
             ):
                 continue
             is_bound, is_subscript = index.name in reader.ever_bound, position < family.subscripts
-            # A capital subscript is a label, as in L_S. An argument such as ĥ or x* is one particular value.
-            is_particular = (
-                is_capital(index.name) if is_subscript else letter_of(index.name) != index.name
-            )
+            # A capital subscript is a label, as in L_S. An argument ĥ or x* is one value.
+            is_particular = is_capital(index.name) if is_subscript else is_decorated(index.name)
             if index.name in assumed.universal or (
                 index not in claim.free
                 and (is_bound or not is_particular)
@@ -249,6 +262,28 @@ class Display:
             ):
                 found.append(index)
         return found
+
+
+def _at_any_one(claim: Term, reader: Reader) -> Term:
+    """A claim of all values, as an equation of vectors is of all coordinates, at any one."""
+    while claim.operator is FORALL:
+        claim = claim.operands[0](bound_variable(claim.operands[0], "§coordinate"))
+        if claim.operator is IMPLIES:
+            guard, claim = claim.operands
+            reader.facts[guard] = None
+    return claim
+
+
+def _taking_functions(formulas: Sequence[Term]) -> set[str]:
+    """The names of the symbols that take a vector or another function as an argument."""
+    found = set()
+    for variable in {variable for formula in formulas for variable in formula.free}:
+        sort = variable.sort
+        while sort.is_function:
+            if sort.parts[0].is_function:
+                found.add(plain_name(variable))
+            sort = sort.parts[1]
+    return found
 
 
 @contextmanager
@@ -267,13 +302,13 @@ def _unstated_beside_stated(ranges: Sequence[Term], claim: Term) -> list[str]:
     counts = {
         v.name for v in claim.free.difference(*(domain.free for domain in stated)) if v.sort == REAL
     }
-    if len(stated) < len(ranges) and (stated or counts & set("nmNMTKd")):
+    if len(stated) < len(ranges) and (stated or counts & COUNTS):
         return [r"\text{a range that is left out}"]
-    return [r"\text{the dimension}"] if DIMENSION in claim.free and counts & set("dnp") else []
+    return [r"\text{the dimension}"] if DIMENSION in claim.free and counts & DIMENSIONS else []
 
 
 def _related_symbols(claim: Term, formulas: Sequence[Term]) -> list[str]:
-    """f' beside f is its derivative, and x^+ beside x its positive part, unless an assumption says what they are."""
+    """f' beside f is its derivative and x^+ beside x its positive part, unless explained."""
     variables = {v.name: v for v in claim.free}
     explained = {v.name for formula in formulas for v in formula.free}
     stems = {

@@ -3,26 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from theory.drafts.conventions import is_calligraphic, is_likely_function, is_word
+from theory.drafts.families import Family
 from theory.drafts.formulas.tree import Item, Listing, Relation, only_item, plain_symbol
 
-_LIKELY_FUNCTIONS = {
-    "f",
-    "g",
-    "h",
-    "F",
-    "G",
-    r"\phi",
-    r"\varphi",
-    r"\psi",
-    r"\Phi",
-    r"\Psi",
-    r"\ell",
-}
 NUMBER_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "NZRC")
 
 
 class Choices:
-    """Where the rules leave two plausible readings, the reader asks here. Each question has a name."""
+    """Where the rules leave two plausible readings, the reader asks here, by name."""
 
     def __init__(self, changed: Iterable[str] = ()) -> None:
         self.changed = frozenset(changed)
@@ -40,22 +29,19 @@ class Symbols:
     functions: set[str] = field(default_factory=set)  # Declared, or plainly used as one.
     declared_functions: set[str] = field(default_factory=set)
     defined: set[str] = field(default_factory=set)  # Given a value by an equation.
-    numbers: set[str] = field(
-        default_factory=set
-    )  # Elsewhere in the document, only ever used as numbers.
+    numbers: set[str] = field(default_factory=set)  # Elsewhere only ever used as numbers.
     subjects: set[str] = field(default_factory=set)  # The bare subjects of assumptions.
     doubtful: set[str] = field(default_factory=set)  # Those that may be.
     bare: set[str] = field(default_factory=set)  # Somewhere not followed by a bracket.
     measures: set[str] = field(default_factory=set)  # Somewhere followed by an event.
     arity: dict[str, int] = field(default_factory=dict)
-    members: dict[str, set[str]] = field(
-        default_factory=dict
-    )  # Each set, and the symbols said to lie in it.
+    # Each set, and the symbols said to lie in it.
+    members: dict[str, set[str]] = field(default_factory=dict)
     vectors: set[tuple[str, int]] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
-    dimensions: list[Listing] = field(
-        default_factory=list
-    )  # Each d of an ℝᵈ that a vector is said to lie in.
+    # Each d of an ℝᵈ that a vector is said to lie in.
+    dimensions: list[Listing] = field(default_factory=list)
+    families: list[Family] = field(default_factory=list)
 
     def survey(self, listing: Listing) -> None:
         for items in listing.products():
@@ -63,7 +49,7 @@ class Symbols:
                 # In f ∈ F and in R(f), f is no number.
                 is_passed = (
                     len(items) == 1
-                    and letter_of(item.name) in _LIKELY_FUNCTIONS
+                    and is_likely_function(item.name)
                     and not _is_added(item, listing)
                 )
                 if item.kind == "NAME" and not is_passed:
@@ -85,19 +71,13 @@ class Symbols:
                 self.functions.add(item.name)
 
     def _note_memberships(self, listing: Listing) -> None:
-        for entry in listing.entries:
-            if isinstance(entry, Relation) and [sign.text for sign in entry.signs] in (
-                [r"\in"],
-                [r"\notin"],
-            ):
-                member, collection = (
-                    plain_symbol(only_item(entry.sides[0])),
-                    entry.sides[1][0].items[0],
-                )
+        for entry in listing.relations:
+            if [sign.text for sign in entry.signs] in ([r"\in"], [r"\notin"]):
+                member = plain_symbol(only_item(entry.sides[0]))
+                collection = entry.sides[1][0].items[0]
                 if collection.kind == "NAME" and collection.text not in NUMBER_SETS:
-                    self.members.setdefault(set_name(collection), set()).update(
-                        [member] if member else []
-                    )
+                    named = self.members.setdefault(set_name(collection), set())
+                    named.update([member] if member else [])
 
     def is_function(self, name: str, choices: Choices) -> bool:
         if name not in self.arity:
@@ -107,25 +87,21 @@ class Symbols:
         if (
             name in self.bare
             or name in ("e", r"\mathrm{e}")
-            or (name in self.numbers and letter_of(name) not in _LIKELY_FUNCTIONS)
+            or (name in self.numbers and not is_likely_function(name))
         ):
             return False
-        return (letter_of(name) in _LIKELY_FUNCTIONS) != choices.other_way(
-            f"whether {name} is a function"
-        )
+        return is_likely_function(name) != choices.other_way(f"whether {name} is a function")
 
     def is_set(self, item: Item) -> bool:
-        is_calligraphic = (
-            item.name.startswith((r"\mathcal", r"\mathscr")) and item.name not in self.arity
-        )
-        return item.kind == "NAME" and (set_name(item) in self.members or is_calligraphic)
+        looks_so = is_calligraphic(item.name) and item.name not in self.arity
+        return item.kind == "NAME" and (set_name(item) in self.members or looks_so)
 
     def is_vector(self, item: Item) -> bool:
         return vector_key(item) in self.vectors
 
 
 def _is_added(item: Item, listing: Listing) -> bool:
-    """Whether an item that stands by itself is a summand or a side of a comparison, and not an argument or a member."""
+    """Whether a lone item is a summand or a side of a comparison, not an argument or a member."""
     passed = (
         side
         for outer in listing.items()
@@ -174,18 +150,3 @@ def vector_key(item: Item) -> tuple[str, int]:
 def set_name(item: Item) -> str:
     """S and Sₜ may be things of different kinds."""
     return item.name + "_" * (item.below is not None)
-
-
-def is_word(name: str) -> bool:
-    """A name such as KL or err, which has a meaning of its own."""
-    font, _, letters = name.partition("{")
-    return font in (r"\mathrm", r"\mathsf", r"\mathbf", r"\mathit") and letters[:2].isalpha()
-
-
-def letter_of(name: str) -> str:
-    """The letter under a name's accents, fonts and marks."""
-    return name.split("^")[0].split("_")[0].rstrip("'}").rpartition("{")[2]
-
-
-def is_capital(name: str) -> bool:
-    return letter_of(name).lstrip("\\")[:1].isupper()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from theory.drafts.reading.symbols import is_capital
+from theory.drafts.conventions import is_capital
 from theory.logic.proof.matching import bound_variable, head_of
 from theory.logic.terms.core import Lambda, Term, Var, contract, substitute
 from theory.logic.terms.sorts import OUTCOME
@@ -29,7 +29,7 @@ def unfolded(term: Term, definitions: Sequence[tuple[Term, Term]], depth: int = 
 
 
 def _values(subject: Term, meaning: Term, use: Term) -> dict[Var, Term] | None:
-    """An argument is a parameter if the meaning holds it. A capital names one sample or law, and is none."""
+    """An argument is a parameter if the meaning holds it, but a capital names one thing."""
     if head_of(subject) != head_of(use) or len(subject.operands) != len(use.operands):
         return None
     values: dict[Var, Term] = {}

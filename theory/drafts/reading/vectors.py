@@ -7,6 +7,8 @@ from dataclasses import replace
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
+from theory.drafts import conventions
+from theory.drafts.conventions import is_bold, is_capital, is_likely_vector, letter_of
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -19,7 +21,7 @@ from theory.drafts.formulas.tree import (
 )
 from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.reading.shapes import ALL_COORDINATES, COORDINATE, NON_NEGATIVE, Unmodelled
-from theory.drafts.reading.symbols import Symbols, is_capital, letter_of, vector_key
+from theory.drafts.reading.symbols import Symbols, vector_key
 from theory.logic.proof.matching import bound_variable, head_of
 from theory.logic.terms import language as L
 from theory.logic.terms.core import ADD, DIVIDE, MULTIPLY, NEGATE, SUBTRACT, Number, Term, Var
@@ -28,9 +30,8 @@ if TYPE_CHECKING:
     from theory.drafts.reading.reader import Reader
 
 NORM, INNER = r"\|\|", r"\langle\rangle"
-_CUSTOMARY = {*"xwuvgz", r"\theta", r"\phi", r"\varphi", r"\psi"}
+
 _OF_MATRICES = ("tr", "Tr", "trace", "rank", r"\det")
-_BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 
 
 def as_norm(item: Item) -> Item:
@@ -43,7 +44,7 @@ def as_norm(item: Item) -> Item:
 
 
 def untransposed(item: Item, following: Item | None) -> Item | None:
-    """The item without its mark of transposition, if it has one. A plain T is one on the usual letters for vectors."""
+    """The item without its mark of transposition, if it has one. A plain T may be one."""
     if TRANSPOSED in item.marks:
         return replace(item, marks=item.marks.replace(TRANSPOSED, ""))
     if (
@@ -54,10 +55,7 @@ def untransposed(item: Item, following: Item | None) -> Item | None:
         return None
     plain = alone(replace(item, above=None, below=None))
     is_followed = following is not None and (following.kind == "NAME" or following.is_bracket("()"))
-    is_likely = any(
-        _is_customary(name) or letter_of(name) in ("y", "a") or is_capital(name)
-        for name in plain.names
-    )
+    is_likely = any(map(conventions.may_be_transposed, plain.names))
     has_constant = any(
         len(run) == 1 and run[0].text == "1"
         for part in item.parts
@@ -66,7 +64,7 @@ def untransposed(item: Item, following: Item | None) -> Item | None:
     is_transposed = (
         is_likely
         and not has_constant
-        and (is_followed or is_capital(item.name) or item.name.startswith(_BOLD))
+        and (is_followed or is_capital(item.name) or is_bold(item.name))
     )
     return replace(item, above=None) if is_transposed else None
 
@@ -88,7 +86,7 @@ def survey(symbols: Symbols, listings: Sequence[Listing]) -> list[str]:
     guessed: list[str] = []
     for may_guess in (False, True):
         for place in places:
-            guessed += _note(place, symbols, may_guess)
+            guessed += note(place, symbols, may_guess)
     for listing in listings if symbols.vectors else ():
         symbols.vectors |= {
             vector_key(item) for item in listing.items() if item.name.startswith(r"\nabla ")
@@ -105,10 +103,10 @@ def survey(symbols: Symbols, listings: Sequence[Listing]) -> list[str]:
                     name
                     for guess in (False, True)
                     for side in sides
-                    for name in _note(side, symbols, guess)
+                    for name in note(side, symbols, guess)
                 ]
     names = {name for listing in listings for name in listing.names}
-    symbols.matrices |= {name for name in names if name.startswith(_BOLD) and is_capital(name)} - {
+    symbols.matrices |= {name for name in names if is_bold(name) and is_capital(name)} - {
         n for n, _ in symbols.vectors
     }
     return guessed
@@ -150,21 +148,21 @@ def _vector_places(run: Sequence[Item], symbols: Symbols, dotted: set[str]) -> I
             )
             pair = [before, rest[: _length(rest, symbols)]]
             names = [side[0].name for side in pair]
-            if all(map(_is_customary, names)) and any(
-                name.startswith((*_BOLD, r"\nabla")) or name in dotted for name in names
+            if all(map(is_likely_vector, names)) and any(
+                is_bold(name) or name.startswith(r"\nabla") or name in dotted for name in names
             ):
                 yield from (alone(*side) for side in pair)
 
 
 def _always_dotted(listings: Sequence[Listing]) -> set[str]:
     """w and θ are vectors if they never stand but beside a dot."""
-    found = {"w", r"\theta"}
+    found = set(conventions.DOTTED_VECTORS)
     for run in (run for listing in listings[:1] for run in listing.products()):
         for at, item in enumerate(run):
             is_dotted = any(other.text == r"\cdot" for other in run[max(0, at - 1) : at + 2])
             found -= (
                 set()
-                if is_dotted and not (item.below and item.below.names & set("ijk"))
+                if is_dotted and not (item.below and item.below.names & conventions.INDICES)
                 else {item.name}
             )
     return found
@@ -219,27 +217,23 @@ def _is_vector(part: Item | Listing, symbols: Symbols) -> bool:
     )
 
 
-def _note(part: Item | Listing, symbols: Symbols, may_guess: bool) -> Iterator[str]:
+def note(part: Item | Listing, symbols: Symbols, may_guess: bool) -> Iterator[str]:
     if isinstance(part, Item):
         symbols.vectors.add(vector_key(part))
         return
     for carriers in _summands(part, symbols):
         known = [carrier for carrier in carriers if _is_vector(carrier, symbols)]
         if known or len(carriers) == 1:
-            yield from _note((known or carriers)[-1], symbols, may_guess)
+            yield from note((known or carriers)[-1], symbols, may_guess)
         elif carriers and may_guess:
             guess = max(
-                reversed(carriers), key=lambda carrier: any(map(_is_customary, _names(carrier)))
+                reversed(carriers), key=lambda carrier: any(map(is_likely_vector, _names(carrier)))
             )
-            yield from (*_names(guess), *_note(guess, symbols, may_guess))
+            yield from (*_names(guess), *note(guess, symbols, may_guess))
 
 
 def _names(part: Item | Listing) -> list[str]:
     return [part.name] if isinstance(part, Item) else sorted(part.names)
-
-
-def _is_customary(name: str) -> bool:
-    return name.startswith((*_BOLD, r"\nabla")) or letter_of(name) in _CUSTOMARY
 
 
 def declare(relation: Relation, listed: Sequence[Item], symbols: Symbols) -> bool:
@@ -356,7 +350,7 @@ def norm(reader: Reader, item: Item) -> tuple[Term, Item]:
     )
     # The norms of a function or a random variable are integrals, which compare the other way round.
     are_coordinates = bool(reader.symbols.dimensions) or not any(
-        is_capital(name) or letter_of(name) in ("f", "h")
+        conventions.has_integral_norms(name)
         for name, _ in reader.symbols.vectors
         if name in item.parts[0].names
     )

@@ -16,7 +16,7 @@ class Examples:
     """What the families of one step put for its symbols, its notation and its assumptions."""
 
     def __init__(self, problem: Problem) -> None:
-        self.families: Sequence[Family] = ()
+        self.families: Sequence[Family] = problem.reading.families
         self.values: dict[Var, Term] = {}
         self.routines: dict[Var, Routine] = {}
         self.conditions: list[Term] = []

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from theory.drafts.conventions import is_capital
 from theory.drafts.deciding.proving import Prover
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.shapes import OMEGA
 from theory.drafts.reading.steps import Reading
-from theory.drafts.reading.symbols import is_capital
 from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.theorems.forms import (
     W,

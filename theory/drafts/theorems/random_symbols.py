@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from theory.drafts.reading.properties import ESTIMATES
+from theory.drafts.conventions import ESTIMATES, is_capital
 from theory.drafts.reading.shapes import LAW, template_of
 from theory.drafts.reading.steps import Reading
-from theory.drafts.reading.symbols import is_capital
 from theory.drafts.theorems.forms import W, sides_of
 from theory.drafts.theorems.hypotheses import COUNTS
 from theory.drafts.theorems.tails import UNION

@@ -6,10 +6,9 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
+from theory.drafts.conventions import ESTIMATES, letter_of
 from theory.drafts.reading.problem import boundedness
-from theory.drafts.reading.properties import ESTIMATES
 from theory.drafts.reading.shapes import LAW
-from theory.drafts.reading.symbols import letter_of
 from theory.drafts.theorems import guesses
 from theory.drafts.theorems.facts import Facts, Reread, Unfit, is_test
 from theory.drafts.theorems.forms import (

@@ -1,0 +1,36 @@
+"""The parts of a formula, with those inside the vectors and functions that it passes on."""
+
+from collections.abc import Iterator
+
+from theory.logic.proof.matching import bound_variable
+from theory.logic.proof.occurrences import OVER_OUTCOMES, OVER_SETS, occurrences
+from theory.logic.terms import language as L
+from theory.logic.terms.core import Lambda, Term, Var, contract
+
+_BINDERS = (*OVER_SETS, *OVER_OUTCOMES, L.FORALL, L.EXISTS)
+_PASSED = "§p"
+
+
+def all_parts(term: Term, outer: tuple[Term, ...] = ()) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Each part with its givens, as from `occurrences`. Inner parts come first."""
+    for part, givens in occurrences(term, outer):
+        if part.operator not in _BINDERS:
+            for operand in part.operands:
+                yield from _inside(operand, givens)
+        yield part, givens
+
+
+def _inside(passed: Term, givens: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    if not isinstance(contract(passed), Lambda):
+        return
+    while passed.sort.is_function:
+        index = bound_variable(passed, f"{_PASSED}{len(givens)}")
+        givens = (*givens, index)
+        passed = passed(index)
+    yield from all_parts(passed, givens)
+
+
+def without_idle(givens: tuple[Term, ...], condition: Term) -> tuple[Term, ...]:
+    """The givens, less each argument of a passed function that nothing mentions."""
+    used = condition.free.union(*(given.free for given in givens if not isinstance(given, Var)))
+    return tuple(g for g in givens if not isinstance(g, Var) or _PASSED not in g.name or g in used)
