@@ -7,10 +7,10 @@ from functools import cached_property
 from flint import ctx
 
 from theory.drafts.deciding.glossary import parsed
-from theory.drafts.deciding.proving import Prover
 from theory.drafts.deciding.verdict import Verdict
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.unread import Unread
+from theory.drafts.proving.prover import Prover
 from theory.drafts.reading.problem import Obligation, Problem
 from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.refuting.constraints import Constraint

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
 from theory.drafts.deciding.deciding import Step
-from theory.drafts.deciding.proving import Prover
 from theory.drafts.deciding.verdict import Verdict
 from theory.drafts.formulas.unread import Unread
+from theory.drafts.proving.prover import Prover
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.steps import Reading
 from theory.drafts.refuting.hunt import Hunt

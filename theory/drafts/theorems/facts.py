@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from theory.drafts.conventions import is_capital
-from theory.drafts.deciding.proving import Prover
+from theory.drafts.proving.prover import Prover
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.shapes import OMEGA
