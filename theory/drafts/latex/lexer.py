@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from theory.drafts.latex.spans import NOWHERE, Source, Span
@@ -11,22 +12,17 @@ DIRECTIVE = re.compile(
     r"%+\s*(assume\s+throughout|assume|given|with\s+probability|by|fracbound)\s*:(.*)",
     re.IGNORECASE,
 )
-_VERBATIM = r"[BL]?[Vv]erbatim\*?|lstlisting|minted|comment|filecontents\*?|alltt|CCSXML"
+FAULT = "\\fault "  # Starts a token that stands for what is not known. No file can spell it.
 _TOKEN = r"""
-    (?P<skipped>\\begin\s*\{(?P<environment>VERBATIM)\}.*?(?:\\end\s*\{(?P=environment)\}|\Z)
-      | \\(?:verb\*?|lstinline)(?P<fence>[^A-Za-z\s{\[])[^\n]*?(?P=fence)
-      | \\(?:url|href|lstinline)\{[^{}\n]*\})
-    | (?P<comment>%[^\n]*)(?:\n[ \t]*+(?!\n))?
-    | (?P<paragraph>[ \t]*\n[ \t]*\n\s*)
-    | (?P<space>[^\S\n]*\n[^\S\n]*|[^\S\n]+)
-    | (?P<word>\\[LETTERS]+)[ \t]*+(?:\n[ \t]*+(?!\n))?
-    | \\. | .
-""".replace("VERBATIM", _VERBATIM)
-_PATTERNS = {
-    False: re.compile(_TOKEN.replace("LETTERS", "A-Za-z"), re.VERBOSE | re.DOTALL),
-    True: re.compile(_TOKEN.replace("LETTERS", "A-Za-z@"), re.VERBOSE | re.DOTALL),
-}
-_SPELLINGS = {"paragraph": PARAGRAPH, "space": " "}
+    (?P<plain>[^\\%\s]+)
+    | (?P<word>\\[LETTERS]+) BLANKS (?:NEWLINE BLANKS (?![\r\n]))?
+    | (?P<paragraph>BLANKS NEWLINE BLANKS [\r\n]\s*)
+    | (?P<space>BLANKS NEWLINE BLANKS | \s BLANKS)
+    | (?P<comment>%[^\r\n]*) (?:NEWLINE BLANKS (?![\r\n]))?
+    | (?P<gap>\\(?=\s|\Z)) BLANKS (?:NEWLINE BLANKS (?![\r\n]))?
+    | (?P<symbol>\\.)
+""".replace("BLANKS", r"[^\S\r\n]*+").replace("NEWLINE", r"(?>\r\n?|\n)")
+_SPELLINGS = {"paragraph": PARAGRAPH, "space": " ", "gap": "\\ "}
 
 
 class Token(NamedTuple):
@@ -48,19 +44,33 @@ class Token(NamedTuple):
         return Token(text, self.span, self.from_macro)
 
 
+def fault(message: str, span: Span) -> Token:
+    return Token(FAULT + message, span, True)
+
+
+@cache
+def _pattern(letters: str) -> re.Pattern[str]:
+    return re.compile(_TOKEN.replace("LETTERS", "A-Za-z" + letters), re.VERBOSE)
+
+
+def tokens_in(span: Span, letters: str = "") -> Iterator[Token]:
+    """The tokens, without comments that say nothing to fracbound. `letters` may stand in names."""
+    source = span.source
+    new = tuple.__new__  # It takes half the time of the constructors, once for each character.
+    for found in _pattern(letters).finditer(source.text, span.start, span.end):
+        kind = found.lastgroup or ""
+        text = found[kind]
+        start = found.start()
+        if kind == "plain":
+            for at, character in enumerate(text, start):
+                yield new(Token, (character, new(Span, (source, at, at + 1)), False, False))
+        elif kind != "comment" or DIRECTIVE.match(text):
+            place = new(Span, (source, start, start + len(text)))
+            yield new(Token, (_SPELLINGS.get(kind, text), place, False, False))
+
+
 def tokenize(source: Source, at_is_letter: bool = False) -> Iterator[Token]:
-    """The tokens, without verbatim text and without comments that say nothing to fracbound."""
-    # Each line ending keeps its length, so that offsets are those of the editor.
-    text = source.text.replace("\r\n", " \n").replace("\r", "\n")
-    at = 0
-    while found := _PATTERNS[at_is_letter].match(text, at):
-        kind, start, at = found.lastgroup, at, found.end()
-        spelling = found[kind or 0]
-        if spelling in (r"\makeatletter", r"\makeatother"):
-            at_is_letter = spelling == r"\makeatletter"
-        elif kind != "skipped" and (kind != "comment" or DIRECTIVE.match(spelling)):
-            span = Span(source, start, start + len(spelling))
-            yield Token(_SPELLINGS.get(kind or "", spelling.replace("\\\n", "\\ ")), span)
+    return tokens_in(Span(source, 0, len(source.text)), "@" if at_is_letter else "")
 
 
 def spelled(tokens: Iterable[Token]) -> Iterator[str]:
@@ -78,6 +88,11 @@ def text_of(tokens: Iterable[Token]) -> str:
 def standing_at(text: str, span: Span = NOWHERE) -> list[Token]:
     """The tokens of a text of our own, all with the span of what it stands for."""
     return [Token(token.text, span, True) for token in tokenize(Source(text), at_is_letter=True)]
+
+
+def built_in(text: str, span: Span = NOWHERE) -> list[Token]:
+    """The same, with commands that keep their meaning whatever the author has defined."""
+    return [Token(token.text, span, True, token.is_command) for token in standing_at(text)]
 
 
 def span_of(tokens: Iterable[Token]) -> Span:

@@ -1,246 +1,190 @@
-"""Macros, and the commands that define them."""
+"""What a command can mean, and how a macro takes its arguments."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from __future__ import annotations
 
-from theory.drafts.formulas.vocabulary import is_known
-from theory.drafts.latex.lexer import Token, standing_at, text_of
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+from theory.drafts.latex.lexer import FAULT, Token, text_of
 from theory.drafts.latex.spans import Span
-from theory.drafts.latex.stream import Stream, unbraced
+from theory.drafts.latex.stream import Stream, Unclosed, stripped, unbraced
 
 NO_VALUE, STARRED, UNSTARRED = r"\NoValue", r"\BooleanTrue", r"\BooleanFalse"
+_NAMING = (r"\def", r"\edef", r"\gdef", r"\xdef", r"\let", r"\futurelet", r"\ifx", r"\newif")
 
 
 class Parameter(NamedTuple):
-    """In xparse's letters: mandatory, optional, token, embellishments, until; `l` is skipped."""
+    """One way of taking an argument.
+
+    The kinds are those of xparse: m (mandatory), d (between two marks), t (a token), e (after a
+    mark such as ^), u (until the marks), l (until a brace), v (verbatim) and b (the body of an
+    environment). Two are TeX's and LaTeX's: p (marks that must be there) and o (optional, and
+    ended by the first closing bracket).
+    """
 
     kind: str
     marks: Sequence[str] = ()
     default: Sequence[Token] | None = None
+    is_numbered: bool = True  # The body can name it, as #1.
+    must_touch: bool = False  # It is absent if a space comes first.
 
-    def take(self, stream: Stream, span: Span) -> list[list[Token]]:
-        missing = (
-            [Token(NO_VALUE, span)]
-            if self.default is None
-            else [t._replace(span=span, from_macro=True) for t in self.default]
-        )
-        match self.kind:
-            case "m":
-                return [stream.argument()]
-            case "o":
-                return [missing if (given := stream.optional(*self.marks)) is None else given]
-            case "t":
-                return [[Token(STARRED if stream.accept(self.marks[0]) else UNSTARRED, span)]]
-            case "u":
-                return [unbraced(stream.until(self.marks))]
-            case "e":
-                found: dict[str, list[Token]] = {}
-                while (
-                    (mark := stream.peek()) in self.marks
-                    and mark not in found
-                    and stream.accept(mark)
-                ):
-                    found[mark] = stream.argument()
-                return [found.get(mark, missing) for mark in self.marks]
+    def take(self, stream: Stream, span: Span) -> list[list[Token] | None]:
+        """The arguments, with None for each that is absent."""
+        if self.kind == "m":
+            return [stream.argument()]
+        if self.kind == "e":
+            return self._embellishments(stream)
+        if self.kind in "odt":
+            return [self._optional(stream, span)]
+        return [self._delimited(stream)]
+
+    def _optional(self, stream: Stream, span: Span) -> list[Token] | None:
+        opening = self.marks[0]
+        is_there = (not self.must_touch or stream.touches(opening)) and stream.accept(opening)
+        if self.kind == "t":
+            return [Token(STARRED if is_there else UNSTARRED, span, True)]
+        if not is_there:
+            return None
+        return unbraced(stream.until(self.marks[1:], opening if self.kind == "d" else ""))
+
+    def _embellishments(self, stream: Stream) -> list[list[Token] | None]:
+        found: dict[str, list[Token]] = {}
+        while (mark := stream.peek()) in self.marks and mark not in found:
+            stream.solid()
+            found[mark] = stream.argument()
+        return [found.get(mark) for mark in self.marks]
+
+    def _delimited(self, stream: Stream) -> list[Token]:
+        if self.kind == "u":
+            return unbraced(stream.until(self.marks))
+        if self.kind == "b":
+            return _environment_body(stream, self.marks[0])
+        if self.kind == "l":
+            taken = stream.until([*self.marks, "{"])
+            stream.push([stream.last] if stream.last else [])
+            return taken
+        if self.kind == "v":
+            stream.skip_verbatim(stream.character().replace("{", "}"), within_line=True)
         for mark in self.marks:
-            stream.accept(mark)
+            if stream.touches(mark):
+                stream.next()
         return []
 
 
-MANDATORY, OPTIONAL, STAR = Parameter("m"), Parameter("o", "[]"), Parameter("t", "*")
+def _environment_body(stream: Stream, name: str) -> list[Token]:
+    taken: list[Token] = []
+    depth = 0
+    while (token := stream.next()) is not None:
+        if token.text in (r"\begin", r"\end"):
+            if text_of(stream.ahead(len(name) + 2)) == f"{{{name}}}":
+                depth += 1 if token.text == r"\begin" else -1
+            if depth < 0:
+                stream.push([token])
+                return stripped(taken)
+        taken.append(token)
+    raise Unclosed(rf"\end{{{name}}}", taken)
 
 
-@dataclass(frozen=True)
+MANDATORY = Parameter("m")
+OPTIONAL = Parameter("o", "[]")
+STAR = Parameter("t", "*")
+
+
+@dataclass(frozen=True, eq=False)
 class Macro:
     body: Sequence[Token]
     parameters: Sequence[Parameter] = ()
-    is_alias: bool = field(
-        default=False, compare=False
-    )  # Made by \let from something that is not a macro.
+    is_long: bool = False
+    is_protected: bool = False  # \edef leaves it alone.
+    is_from_package: bool = False
+    is_tentative: bool = False  # It is not known whether TeX made this definition.
+
+    @cached_property
+    def spelling(self) -> tuple[object, ...]:
+        """What two macros share if they always expand alike."""
+        parameters = [(p.kind, tuple(p.marks), text_of(p.default or ())) for p in self.parameters]
+        return (*parameters, *(token.text for token in self.body))
+
+    @cached_property
+    def internals(self) -> set[str]:
+        """The commands with an @ that the body calls and does not define."""
+        texts = [token.text for token in self.body]
+        named = {name for command, name in pairwise(texts) if command in _NAMING}
+        return {text for text in texts if "@" in text[1:] and len(text) > 2} - named
+
+    @cached_property
+    def is_faulty(self) -> bool:
+        return any(token.text.startswith(FAULT) for token in self.body)
 
     def expand(self, stream: Stream, span: Span) -> list[Token]:
         """The body stands where the macro was called, and each argument where it was written."""
+        if not self.parameters:
+            return _substituted(self.body, [], span)
+        taken = self._arguments(stream, span)
+        call = span.to(stream.last.span) if stream.last else span
+        given = [argument or [] for argument, _ in taken]
         arguments = [
-            argument for parameter in self.parameters for argument in parameter.take(stream, span)
+            _substituted(default, given, call) if argument is None else argument
+            for argument, default in taken
         ]
-        call = span.to(stream.last.span) if arguments and stream.last else span
-        result, tokens = list[Token](), iter(self.body)
-        for token in tokens:
-            if (
-                token.text == "#"
-                and (token := next(tokens, token)).text in "123456789"[: len(arguments)]
-            ):
-                result += arguments[int(token.text) - 1]
-            else:
-                result.append(Token(token.text, call, True, token.is_primitive))
-        return result
+        return _substituted(self.body, arguments, call)
+
+    def _arguments(
+        self, stream: Stream, span: Span
+    ) -> list[tuple[list[Token] | None, Sequence[Token]]]:
+        """Each numbered argument, with what stands for it if it is absent."""
+        taken: list[tuple[list[Token] | None, Sequence[Token]]] = []
+        for parameter in self.parameters:
+            arguments = parameter.take(stream, span)
+            if parameter.is_numbered:
+                taken += zip(arguments, _defaults(parameter), strict=False)
+        return taken
 
 
-Definitions = Iterator[tuple[str, Macro]]
+def _defaults(parameter: Parameter) -> list[Sequence[Token]]:
+    missing = [Token(NO_VALUE)]
+    if parameter.kind != "e":
+        return [missing if parameter.default is None else parameter.default]
+    listed = Stream(parameter.default or ())
+    return [listed.argument() if listed.peek() else missing for _ in parameter.marks]
 
 
-def _name(stream: Stream) -> str:
-    stream.accept("*")
-    return stream.word()
+def _substituted(body: Sequence[Token], arguments: list[list[Token]], call: Span) -> list[Token]:
+    result: list[Token] = []
+    numbers = "123456789"[: len(arguments)]
+    tokens = iter(body)
+    for token in tokens:
+        if token.text == "#" and (token := next(tokens, token)).text in numbers:
+            result += arguments[int(token.text) - 1]
+        else:
+            result.append(Token(token.text, call, True, token.is_primitive))
+    return result
 
 
-def _counted(stream: Stream) -> list[Parameter]:
-    """The `[2][default]` of \\newcommand."""
-    count = text_of(stream.optional() or ())
-    parameters = [MANDATORY] * (int(count) if count in list("123456789") else 0)
-    if parameters and (default := stream.optional()) is not None:
-        parameters[0] = OPTIONAL._replace(default=default)
-    return parameters
+@dataclass(frozen=True)
+class Alias:
+    """What \\let makes of a character, or of a command that is no macro of the author's."""
+
+    text: str
+    is_vacant: bool = False  # The name was only cleared, and a package may have taken it since.
 
 
-def _specified(stream: Stream) -> list[Parameter]:
-    """The `{s O{x} m}` of \\NewDocumentCommand."""
-    letters, parameters = Stream(stream.argument()), []
-    while (letter := letters.solid()) is not None:
-        kind = letter.text.lower()
-        marks = {"o": "[]", "g": "{}", "s": "*"}.get(kind) or (
-            [letters.word(), letters.word()]
-            if kind in "dr"
-            else [t.text for t in letters.argument()]
-            if kind in "etu"
-            else ()
-        )
-        default = letters.argument() if letter.text in "ODRGE>" else None
-        if kind in "modrgsteu":
-            shape = "o" if kind in "drg" else "t" if kind == "s" else kind
-            parameters.append(
-                Parameter(shape, marks, None if kind == "e" else default) if marks else MANDATORY
-            )
-    return parameters
+@dataclass(frozen=True)
+class Register:
+    value: int | None  # None if it is not known.
 
 
-def _command(
-    signature: Callable[[Stream], list[Parameter]],
-) -> Callable[[Stream, Span], Definitions]:
-    def define(stream: Stream, _: Span) -> Definitions:
-        name, parameters = _name(stream), signature(stream)
-        yield name, Macro(stream.argument(), parameters)
+@dataclass(frozen=True)
+class Doubt:
+    """The meaning of a command that TeX may have defined in more than one way."""
 
-    return define
+    reason: str
 
 
-def _environment(
-    signature: Callable[[Stream], list[Parameter]],
-) -> Callable[[Stream, Span], Definitions]:
-    def define(stream: Stream, _: Span) -> Definitions:
-        name, parameters = _name(stream), signature(stream)
-        yield rf"\begin{{{name}}}", Macro(stream.argument(), parameters)
-        yield rf"\end{{{name}}}", Macro(stream.argument())
-
-    return define
-
-
-def _def(stream: Stream, _: Span) -> Definitions:
-    name, *rest = [stream.word(), *(token.text for token in stream.until(["{"]))]
-    groups: list[list[str]] = [[]]
-    for at, text in enumerate(rest):
-        groups.append([]) if text == "#" else groups[-1].extend(
-            [] if at and rest[at - 1] == "#" else [text]
-        )
-    parameters = [
-        Parameter("u", marks) if "".join(marks).strip() else MANDATORY for marks in groups[1:]
-    ]
-    yield (
-        name,
-        Macro(
-            stream.until(["}"]),
-            [Parameter("l", groups[0]), *parameters] if groups[0] else parameters,
-        ),
-    )
-
-
-def _operator(stream: Stream, span: Span) -> Definitions:
-    name = _name(stream)
-    yield (
-        name,
-        Macro(
-            [
-                Token(r"\operatorname", span, is_primitive=True),
-                Token("{", span),
-                *stream.argument(),
-                Token("}", span),
-            ]
-        ),
-    )
-
-
-def _delimiter(has_body: bool, has_ends: bool) -> Callable[[Stream, Span], Definitions]:
-    def define(stream: Stream, span: Span) -> Definitions:
-        name, parameters = _name(stream), _counted(stream) if has_body else [MANDATORY]
-        before = stream.argument() if has_ends else []
-        left, right = (stream.argument() or standing_at(".", span) for _ in "lr")
-        after = stream.argument() if has_ends else []
-        inside = stream.argument() if has_body else standing_at("#1", span)
-        body = [
-            *before,
-            Token(r"\left", span, is_primitive=True),
-            *left,
-            *inside,
-            Token(r"\right", span, is_primitive=True),
-            *right,
-            *after,
-        ]
-        # The star and the size are taken first, by a macro that passes on to the real one.
-        yield name + " sized", Macro(body, parameters)
-        yield name, Macro([Token(name + " sized", span)], [STAR, OPTIONAL])
-
-    return define
-
-
-def _switch(stream: Stream, span: Span) -> Definitions:
-    name = stream.word()
-    yield name, Macro([Token(r"\iffalse", span, is_primitive=True)], is_alias=True)
-    for value in ("true", "false"):
-        yield f"\\{name[3:]}{value}", Macro(standing_at(rf"\global\let{name}\if{value}", span))
-
-
-def _alphabet(stream: Stream, span: Span) -> Definitions:
-    """A font of the author's own stands in as the script font, which few papers use beside it."""
-    name, *_ = (stream.word() for _ in range(5))
-    if not is_known(name):
-        yield name, Macro([Token(r"\mathscr", span, is_primitive=True)])
-
-
-def _glossary_entry(stream: Stream, span: Span) -> Definitions:
-    key, options, values = stream.word(), Stream([*stream.argument(), Token(",", span)]), {}
-    while options.peek():
-        option = options.until([","])
-        at = next((at for at, token in enumerate(option) if token.text == "="), 0)
-        values[text_of(option[:at])] = [
-            token for token in unbraced(option[at + 1 :]) if token.text != "$"
-        ]
-    yield rf"\gls {key}", Macro(values.get("text", values.get("name", [])))
-
-
-def _each(
-    names: str, define: Callable[[Stream, Span], Definitions]
-) -> dict[str, Callable[[Stream, Span], Definitions]]:
-    return {"\\" + name: define for name in names.split()}
-
-
-DEFINERS = (
-    _each(
-        "newcommand renewcommand providecommand DeclareRobustCommand newrobustcmd renewrobustcmd",
-        _command(_counted),
-    )
-    | _each(
-        "NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand ProvideDocumentCommand",
-        _command(_specified),
-    )
-    | _each("newenvironment renewenvironment", _environment(_counted))
-    | _each("NewDocumentEnvironment RenewDocumentEnvironment", _environment(_specified))
-    | _each("def gdef edef xdef", _def)
-    | _each("DeclareMathOperator", _operator)
-    | _each("DeclarePairedDelimiter", _delimiter(has_body=False, has_ends=False))
-    | _each("DeclarePairedDelimiterX", _delimiter(has_body=True, has_ends=False))
-    | _each("DeclarePairedDelimiterXPP", _delimiter(has_body=True, has_ends=True))
-    | _each("newif", _switch)
-    | _each("DeclareMathAlphabet", _alphabet)
-    | _each("newglossaryentry", _glossary_entry)
-)
+Meaning: TypeAlias = Macro | Alias | Register | Doubt
+UNDEFINED = Alias(r"\undefined", is_vacant=True)
+RELAXED = Alias(r"\relax", is_vacant=True)
+UNKNOWN_SWITCH = Alias(r"\if@unknown")

@@ -1,23 +1,29 @@
 """Parts a document's expanded tokens into text, mathematics and the comments meant for us."""
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from theory.drafts.english.assumptions import with_words_as_text
+from theory.drafts.latex.conditionals import OVERLAY
 from theory.drafts.latex.expansion import Expander
-from theory.drafts.latex.lexer import DIRECTIVE, PARAGRAPH, Token, standing_at
+from theory.drafts.latex.lexer import DIRECTIVE, FAULT, PARAGRAPH, Token, standing_at
 from theory.drafts.latex.sources import Sources
 from theory.drafts.latex.spans import Span
+from theory.drafts.latex.standard import DISPLAYS
+from theory.drafts.latex.strays import WATCHED, Strays
+from theory.drafts.latex.stream import Stream
 
 LONGEST_COMMENT = 10_000
-_DISPLAYS = re.compile(
-    r"\\begin\{(equation|displaymath|align|alignat|flalign|gather|multline|eqnarray|dmath"
-    r"|IEEEeqnarray|empheq)\*?\}"
+_END = r"\end{document}"
+_INLINE = {"$": ("$", r"\)"), r"\(": (r"\)", "$"), r"\begin{math}": (r"\end{math}",)}
+_ONE_LINE = (r"\]", "$$", r"\end{equation}", r"\end{equation*}", r"\end{displaymath}")
+_DISPLAYS = {rf"\begin{{{name}}}": (rf"\end{{{name}}}",) for name in DISPLAYS} | dict.fromkeys(
+    [r"\[", "$$", r"\begin{equation}", r"\begin{equation*}", r"\begin{displaymath}"], _ONE_LINE
 )
-_CLOSERS = {r"\[": r"\]", "$$": "$$", "$": "$", r"\(": r"\)", r"\begin{math}": r"\end{math}"}
-_INLINE = ("$", r"\(", r"\begin{math}")
+_CLOSERS = _INLINE | _DISPLAYS
+_DISPLAY_ENDS = {closer for closers in _DISPLAYS.values() for closer in closers}
+_INTERRUPTIONS = {PARAGRAPH, _END, *_DISPLAYS}
 _NO_FORMULAS = ("by", "fracbound")
 
 
@@ -28,6 +34,7 @@ class Stretch(NamedTuple):
     span: Span  # With its delimiters.
     opening: str  # Such as `$` or `\begin{align*}`.
     is_closed: bool = True
+    is_certain: bool = True  # False in a branch that TeX may not take.
 
     @property
     def is_inline(self) -> bool:
@@ -58,92 +65,160 @@ def directive(expander: Expander, kind: str, text: str, span: Span) -> Directive
 def with_macros(sources: Sources, files: Sequence[Path], checked: Path | None = None) -> Expander:
     """An expander that knows the definitions in these files, and has passed over `checked`."""
     expander = Expander(sources)
-    expander.passed_over = {checked.resolve()} if checked else set()
     for path in files:
+        expander.inclusion.passed_over = {sources.identify(checked)} if checked else set()
         for _ in events(expander, path):
             pass
-    expander.restart()
+        expander.restart()
     return expander
 
 
-def events(expander: Expander, path: Path) -> Iterator[Event]:
-    """All that TeX would set of a file, in order. A comment inside a display comes before it."""
-    expander.folder = path.parent
-    expander.open(path)
-    return _without_formula_wrappers(expander, _events(expander))
+def events(expander: Expander, path: Path, only: Path | None = None) -> Iterator[Event]:
+    """All that TeX would set of a file, in order. A comment inside a display comes before it.
+
+    With `only`, the events and the notices are those of that file and of the files it includes.
+    """
+    expander.inclusion.open(path)
+    found = _Reader(expander).events()
+    if only is not None:
+        found = _within(expander, found, only, path.parent)
+    return _without_wrappers(expander, found)
 
 
-def _without_formula_wrappers(expander: Expander, found: Iterator[Event]) -> Iterator[Event]:
-    """The events, less the two ends of each environment that the author wrapped round a formula."""
-    held: list[Event] = []
-    endings: list[str] = []
+def _within(
+    expander: Expander, found: Iterator[Event], part: Path, folder: Path
+) -> Iterator[Event]:
+    inclusion = expander.inclusion
+    inclusion.part = expander.sources.identify(part)
     for event in found:
-        if isinstance(event, Token) and event.text in endings:
-            endings.remove(event.text)
-        elif isinstance(event, Stretch) or not expander.environments:
+        if event.span.source in inclusion.sources_of_part:
+            yield event
+        elif inclusion.sources_of_part and not inclusion.is_in_part:
+            break
+    if not inclusion.sources_of_part:  # The root does not include it at present.
+        expander.restart()
+        inclusion.open(part, folder)
+        yield from _Reader(expander).events()
+    expander.stop()
+    expander.notices[:] = [
+        notice for notice in expander.notices if notice.span.source in inclusion.sources_of_part
+    ]
+
+
+def _without_wrappers(expander: Expander, found: Iterator[Event]) -> Iterator[Event]:
+    """The events, less the beginning of each environment of the author's that opens a formula."""
+    environments = expander.environments
+    held: list[Event] = []
+    for event in found:
+        if not held and not environments.own:
+            yield event
+            continue
+        held.append(event)
+        if not environments.own or (isinstance(event, Stretch) and not event.is_inline):
             for earlier in held:
-                if isinstance(earlier, Token) and earlier in expander.hidden:
-                    endings.append(earlier.text.replace("begin", "end", 1))
-                else:
+                if not (isinstance(earlier, Token) and earlier in environments.wrappers):
                     yield earlier
             held.clear()
-            yield event
-        else:
-            held.append(event)
     yield from held
 
 
-def _events(expander: Expander) -> Iterator[Event]:
-    while (token := _next(expander)) is not None and token.text != r"\end{document}":
+class _Reader:
+    def __init__(self, expander: Expander) -> None:
+        self._expander = expander
+        self._strays = Strays(expander)
+        self._interruption: Token | None = None  # What ended a formula and is no part of it.
+        self._doubted: set[Span] = set()
+
+    def events(self) -> Iterator[Event]:
+        expander = self._expander
+        while (token := expander.next()) is not None:
+            text = token.text
+            if len(text) == 1 and text != "$" and text not in WATCHED:
+                yield token
+                continue
+            self._interruption = self._doubled(token)
+            while (token := self._interruption) is not None:
+                self._interruption = None
+                yield from self._read(token)
+
+    def _read(self, token: Token) -> list[Event]:
+        if token.text == _END:
+            self._expander.stop()
+            return []
         if token.is_comment:
-            yield _comment(expander, token)
-        elif _opens(token):
-            yield from _mathematics(expander, token)
-        else:
-            yield token
+            return [self._comment(token)]
+        if token.text in _CLOSERS:
+            return self._mathematics(token)
+        if token.text.startswith(FAULT):
+            return []
+        self._strays.see(token)
+        return [token]
 
-
-def _next(expander: Expander, may_double: bool = True) -> Token | None:
-    token = expander.next()
-    if may_double and token is not None and token.text == "$":
-        second = expander.stream.next()
-        if second is not None and second.text == "$":
+    def _doubled(self, token: Token) -> Token:
+        stream = self._expander.stream
+        if token.text == "$" and stream.touches("$") and (second := stream.next()) is not None:
             return Token("$$", token.span.to(second.span), token.from_macro)
-        expander.stream.push([second] if second else [])
-    return token
+        return token
 
+    def _comment(self, token: Token) -> Directive:
+        found = DIRECTIVE.match(token.text)
+        assert found is not None
+        return directive(self._expander, " ".join(found[1].lower().split()), found[2], token.span)
 
-def _opens(token: Token) -> bool:
-    return token.text in _CLOSERS or (token.is_command and bool(_DISPLAYS.fullmatch(token.text)))
+    def _mathematics(self, opening: Token) -> list[Event]:
+        """A formula, after the comments in it."""
+        expander = self._expander
+        is_certain = self._is_certain(opening)
+        if opening.text.startswith(r"\begin{dmath") and expander.stream.touches("["):
+            expander.stream.optional()
+        with expander.formula():
+            tokens, closing = self._up_to_closer(opening.text)
+        is_closed = closing is not None and closing.text in _CLOSERS[opening.text]
+        span = opening.span.to((closing or (tokens or [opening])[-1]).span)
+        if not is_closed and opening.text in _INLINE:
+            if self._interruption and self._interruption.text == "}" and not tokens:
+                return []  # It is half of a column's template, as in >{$}c<{$}.
+            expander.warn(opening.span, f"this {opening.text} is never closed")
+        comments = [self._comment(token) for token in tokens if token.text[0] == "%"]
+        tokens = _without_number([token for token in tokens if token.text[0] != "%"])
+        return [*comments, Stretch(tokens, span, opening.text, is_closed, is_certain)]
 
+    def _is_certain(self, opening: Token) -> bool:
+        doubts = [doubt for doubt in self._expander.doubts if doubt.doubt != OVERLAY]
+        if doubts and opening.text in _DISPLAYS and doubts[0].token.span not in self._doubted:
+            self._doubted.add(doubts[0].token.span)
+            self._expander.warn(doubts[0].token.span, f"{doubts[0].doubt}; all are read")
+        return not doubts
 
-def _comment(expander: Expander, token: Token) -> Directive:
-    found = DIRECTIVE.match(token.text)
-    assert found is not None
-    return directive(expander, " ".join(found[1].lower().split()), found[2], token.span)
-
-
-def _mathematics(expander: Expander, opening: Token) -> list[Event]:
-    """A formula, after the comments in it. It ends with its paragraph, or at another display."""
-    closer = _CLOSERS.get(opening.text, opening.text.replace("begin", "end", 1))
-    is_inline = opening.text in _INLINE
-    comments: list[Event] = []
-    tokens: list[Token] = []
-    depth = 0
-    expander.in_formula = True
-    while (token := _next(expander, may_double=not is_inline and depth <= 0)) is not None:
-        depth += (token.text == "{") - (token.text == "}")
-        if token.text == closer and (depth <= 0 or closer != "$"):
-            break
-        is_display = _opens(token) and token.text not in _INLINE
-        if is_display or token.text in (PARAGRAPH, r"\end{document}"):
-            expander.stream.push([token._replace(is_primitive=True)])
-            token = None
-            break
-        if token.is_comment:
-            comments.append(_comment(expander, token))
-        else:
+    def _up_to_closer(self, opening: str) -> tuple[list[Token], Token | None]:
+        """The tokens and what closes them. Its paragraph or another display ends a formula too."""
+        closers = _CLOSERS[opening]
+        is_inline = opening in _INLINE
+        tokens: list[Token] = []
+        depth = 0
+        while (token := self._expander.next()) is not None:
+            if token.text == "$" and not is_inline and depth <= 0:
+                token = self._doubled(token)
+            text = token.text
+            depth += (text == "{") - (text == "}")
+            is_other_end = text in _DISPLAY_ENDS and text != "$$"
+            if is_other_end or (text in closers and (depth <= 0 or not is_inline)):
+                return tokens, token
+            if text in _INTERRUPTIONS or (is_inline and depth < 0):
+                self._interruption = token
+                break
             tokens.append(token)
-    expander.in_formula = False
-    span = opening.span.to((token or (tokens or [opening])[-1]).span)
-    return [*comments, Stretch(tokens, span, opening.text, is_closed=token is not None)]
+        return tokens, None
+
+
+def _without_number(tokens: list[Token]) -> list[Token]:
+    """The formula before plain TeX's equation number, with any label that follows."""
+    at = next((at for at, token in enumerate(tokens) if token.text in (r"\eqno", r"\leqno")), None)
+    if at is None:
+        return tokens
+    number = Stream(tokens[at:])
+    labels: list[Token] = []
+    while (token := number.next()) is not None:
+        if token.text == r"\label":
+            labels += [token, *number.group()]
+    return tokens[:at] + labels

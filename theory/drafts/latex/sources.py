@@ -16,6 +16,10 @@ class Sources:
     def __init__(self, overlays: Mapping[Path, str] | None = None) -> None:
         self._overlays = {path.resolve(): text for path, text in (overlays or {}).items()}
 
+    def identify(self, path: Path) -> Path:
+        """What all the paths to one file share."""
+        return path.resolve()
+
     def exists(self, path: Path) -> bool:
         try:
             return path.resolve() in self._overlays or path.is_file()

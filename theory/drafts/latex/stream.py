@@ -1,83 +1,115 @@
 """Tokens waiting to be read, and the ways in which TeX takes an argument from them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Sequence
 
-from theory.drafts.latex.lexer import Token, text_of
+from theory.drafts.latex.lexer import PARAGRAPH, Token, text_of, tokens_in
+from theory.drafts.latex.spans import Source, Span
+
+_LINE = re.compile(r"[^\r\n]*")
+
+
+class Unclosed(Exception):
+    """An argument ran on to the end of its file."""
+
+    def __init__(self, wanted: str, taken: list[Token]) -> None:
+        super().__init__(f"an argument is never closed by {wanted}")
+        self.taken = taken
 
 
 class Stream:
-    def __init__(self, tokens: Iterable[Token] = ()) -> None:
-        self._sources: list[tuple[Iterator[Token], list[Token], object]] = []
-        self._source, self._waiting, self._name = iter(tokens), list[Token](), object()
-
+    def __init__(self, tokens: Iterable[Token] = (), is_silent: bool = False) -> None:
+        self.is_silent = is_silent  # It is read for its definitions alone, as a package is.
         self.last: Token | None = None  # The latest token that was taken, and not just looked at.
-
-    @property
-    def open_files(self) -> list[object]:
-        return [*(name for _, _, name in self._sources), self._name]
-
-    def enter(self, tokens: Iterable[Token], name: object) -> None:
-        self._sources.append((self._source, self._waiting, self._name))
-        self._source, self._waiting, self._name = iter(tokens), [], name
-
-    def leave(self) -> None:
-        self._source, self._waiting = iter(()), []
+        self.comments: list[Token] = []  # Those that were passed on the way to an argument.
+        self._tokens = iter(tokens)
+        self._waiting: list[Token] = []
+        self._newest: Token | None = None  # The latest that was not put back, but new.
 
     def next(self) -> Token | None:
-        while not self._waiting:
-            if (token := next(self._source, None)) is not None:
-                self.last = token
-                return token
-            if not self._sources:
-                return None
-            self._source, self._waiting, self._name = self._sources.pop()
-        self.last = self._waiting.pop()
-        return self.last
+        if self._waiting:
+            self.last = self._waiting.pop()
+            return self.last
+        token = next(self._tokens, None)
+        if token is not None:
+            self.last = self._newest = token
+        return token
 
     def push(self, tokens: Sequence[Token]) -> None:
-        self._waiting += reversed(tokens)
+        self._waiting += tokens[::-1]
 
     def abandon(self) -> list[Token]:
         """Gives up all that was put back."""
-        dropped, self._waiting = self._waiting[::-1], []
+        dropped = self._waiting[::-1]
+        self._waiting = []
         return dropped
 
+    def close(self) -> None:
+        self._tokens = iter(())
+        self._waiting = []
+
+    def ahead(self, count: int) -> list[Token]:
+        """The next tokens, spaces included, which stay where they are."""
+        last = self.last
+        tokens = [token for _ in range(count) if (token := self.next()) is not None]
+        self.push(tokens)
+        self.last = last
+        return tokens
+
+    def touches(self, text: str) -> bool:
+        """Whether this is the very next token."""
+        return [token.text for token in self.ahead(1)] == [text]
+
     def peek(self) -> str:
-        """The text of the next token that is not a space."""
-        last, token = self.last, self.solid()
-        self._waiting += [token] if token else []
+        """The text of the next token that is no space or comment."""
+        last = self.last
+        seen = []
+        while (token := self.next()) is not None:
+            seen.append(token)
+            if token.text[0] not in " %":
+                break
+        self.push(seen)
         self.last = last
         return token.text if token else ""
 
     def solid(self) -> Token | None:
-        while (token := self.next()) is not None and token.text == " ":
-            pass
+        while (token := self.next()) is not None and token.text[0] in " %":
+            if token.is_comment:
+                self.comments.append(token)
         return token
 
     def accept(self, text: str) -> bool:
-        return self.peek() == text and self.next() is not None
+        return self.peek() == text and self.solid() is not None
 
-    def until(self, ending: Sequence[str]) -> list[Token]:
-        """The tokens before the ending, which must stand outside braces."""
-        taken, depth = list[Token](), 0
+    def until(self, ending: Sequence[str], opening: str = "") -> list[Token]:
+        """The tokens before the ending, which must stand outside braces and close each opening."""
+        taken: list[Token] = []
+        depth = nested = 0
         while (token := self.next()) is not None:
             taken.append(token)
-            if (
-                not depth
-                and token.text == ending[-1]
-                and [t.text for t in taken[-len(ending) :]] == list(ending)
-            ):
-                return taken[: -len(ending)]
-            depth += (token.text == "{") - (token.text == "}")
-            if depth < 0:
-                self._waiting.append(taken.pop())
-                return taken
+            text = token.text
+            if not depth and text == ending[-1] and _ends_with(taken, ending):
+                if not nested:
+                    return taken[: -len(ending)]
+                nested -= 1
+            elif text == "{":
+                depth += 1
+            elif text == "}":
+                if not depth:
+                    raise Unclosed(ending[-1], taken)
+                depth -= 1
+            elif text == opening and not depth:
+                nested += 1
         raise Unclosed(ending[-1], taken)
 
     def argument(self) -> list[Token]:
-        if self.peek() == "}" or (token := self.next()) is None:
+        token = self.solid()
+        if token is None:
             return []
-        return self.until(["}"]) if token.text == "{" else [token]
+        if token.text == "}":
+            self.push([token])
+            return []
+        return self.until("}") if token.text == "{" else [token]
 
     def optional(self, opening: str = "[", closing: str = "]") -> list[Token] | None:
         return unbraced(self.until([closing])) if self.accept(opening) else None
@@ -85,13 +117,110 @@ class Stream:
     def word(self) -> str:
         return text_of(self.argument())
 
+    def group(self) -> list[Token]:
+        """The next group with its braces, or as much of it as its paragraph holds."""
+        taken = []
+        depth = 0
+        while (token := self.next()) is not None:
+            taken.append(token)
+            depth += (token.text == "{") - (token.text == "}")
+            if depth <= 0 or token.text == PARAGRAPH:
+                break
+        return taken
 
-class Unclosed(Exception):
-    """An argument ran on to the end of the input."""
+    def skip_verbatim(self, ending: str, within_line: bool = False) -> bool:
+        """Pass over all up to the ending and the ending itself. Says whether there was one."""
+        text = ""
+        while not self._is_at_characters() and (token := self.next()) is not None:
+            text = (text + token.text.strip())[-len(ending) :]
+            if text == ending:
+                return True
+        return self._skip_characters(ending, within_line)
 
-    def __init__(self, wanted: str, taken: list[Token]) -> None:
-        super().__init__(f"an argument is never closed by {wanted}")
-        self.taken = taken
+    def character(self) -> str:
+        """The next character, even if it would start a comment."""
+        token = self.solid()
+        return token.text if token else ""
+
+    def _is_at_characters(self) -> bool:
+        return False
+
+    def _skip_characters(self, ending: str, within_line: bool) -> bool:
+        return False
+
+
+class TextStream(Stream):
+    """A text that is lexed as it is read, so that a command can change how the rest is lexed."""
+
+    def __init__(self, source: Source, letters: str = "", is_silent: bool = False) -> None:
+        self.letters = letters  # What may stand in the name of a command, beside A to Z.
+        self._unread = Span(source, 0, len(source.text))
+        super().__init__(tokens_in(self._unread, letters), is_silent)
+
+    def set_letters(self, letters: str) -> None:
+        self.letters = letters
+        self._resume_after_command()
+
+    def end_with_line(self) -> None:
+        self._unread = self._unread._replace(end=self._line_end)
+        self._resume_after_command()
+
+    def character(self) -> str:
+        if self._waiting:
+            return super().character()
+        at = self._offset
+        self._resume(at + 1)
+        return self._unread.source.text[at : at + 1]
+
+    @property
+    def _offset(self) -> int:
+        return self._newest.span.end if self._newest else self._unread.start
+
+    @property
+    def _line_end(self) -> int:
+        line = _LINE.match(self._unread.source.text, self._offset)
+        return line.end() if line else self._offset
+
+    def _resume(self, offset: int) -> None:
+        self._unread = self._unread._replace(start=offset)
+        self._newest = None
+        self._tokens = tokens_in(self._unread, self.letters)
+
+    def _resume_after_command(self) -> None:
+        self._resume(self._offset)
+        if not self._waiting and self.touches(" "):
+            self.next()
+
+    def _is_at_characters(self) -> bool:
+        return not self._waiting
+
+    def _skip_characters(self, ending: str, within_line: bool) -> bool:
+        limit = self._line_end if within_line else self._unread.end
+        pattern = re.escape(ending).replace(r"end\{", r"end[ \t]*\{")
+        found = re.compile(pattern).search(self._unread.source.text, self._offset, limit)
+        self._resume(found.end() if found else limit)
+        return found is not None
+
+
+def _ends_with(tokens: list[Token], ending: Sequence[str]) -> bool:
+    return len(ending) == 1 or [token.text for token in tokens[-len(ending) :]] == list(ending)
+
+
+def braced(tokens: Sequence[Token], span: Span) -> list[Token]:
+    return [Token("{", span, True), *tokens, Token("}", span, True)]
+
+
+def items(tokens: Sequence[Token]) -> list[list[Token]]:
+    """The parts between those commas that stand outside braces, without their outer spaces."""
+    parts: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token.text == "{") - (token.text == "}")
+        if token.text == "," and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return [item for part in parts if (item := stripped(part))]
 
 
 def unbraced(tokens: list[Token]) -> list[Token]:
@@ -106,10 +235,8 @@ def unbraced(tokens: list[Token]) -> list[Token]:
 
 def key_values(tokens: Sequence[Token]) -> dict[str, list[Token]]:
     """The values of a list such as `name=Lemma, numbered`."""
-    items = Stream([*tokens, Token(",")])
     values = {}
-    while items.peek() not in ("", "}"):
-        item = items.until([","])
+    for item in items(tokens):
         at = next((at for at, token in enumerate(item) if token.text == "="), len(item))
         values[text_of(item[:at])] = unbraced(stripped(item[at + 1 :]))
     return values

@@ -1,0 +1,68 @@
+"""Warns of mathematics outside any formula: there, an unknown command has opened a display."""
+
+import re
+
+from theory.drafts.latex.expansion import Expander
+from theory.drafts.latex.lexer import PARAGRAPH, Token
+from theory.drafts.latex.standard import commands, is_standard
+
+_MATHEMATICAL = commands(
+    "le leq ge geq leqslant geqslant ne neq approx equiv lesssim gtrsim subseteq coloneqq "
+    "frac dfrac tfrac sqrt sum prod int left mathbb cdot"
+)
+_RELATIONS = frozenset("=<>≤≥≠")
+_DISPLAY_NAME = re.compile(r"\\begin\{(?!subequations).*(eq|align|math|gather|formula|display).*")
+_PICTURE = re.compile(r"tikz|picture|axis|cd$|CD$|forest|circuit")
+WATCHED = _RELATIONS | {"^"}  # The only characters that matter here.
+
+
+class Strays:
+    def __init__(self, expander: Expander) -> None:
+        self._expander = expander
+        self._is_warned = False  # In this paragraph.
+        self._suspect: Token | None = None  # What may have opened a display, such as \beq.
+        self._has_relation = False  # Since then.
+
+    def see(self, token: Token) -> None:
+        """Take note of a command or a watched character that stands in text."""
+        text = token.text
+        if text == PARAGRAPH:
+            self._is_warned = False
+            self._suspect = None
+        elif text in _RELATIONS:
+            self._has_relation = True
+        elif text in _MATHEMATICAL or text == "^":
+            self._warn(token)
+        elif self._suspect is not None and _closes(text, self._suspect.text):
+            if self._has_relation:
+                self._warn(token)
+            self._is_warned = False
+            self._suspect = None
+        elif _may_open(text):
+            self._suspect = token
+            self._has_relation = False
+
+    def _warn(self, token: Token) -> None:
+        expander = self._expander
+        if self._is_warned or expander.inclusion.in_preamble:
+            return
+        if any(_PICTURE.search(group.opening) for group in expander.meanings.groups[-20:]):
+            return
+        self._is_warned = True
+        message = "mathematics stands where no formula was seen, and is not checked"
+        if self._suspect is not None:
+            message += f"; {self._suspect.text} may open one, but its definition was not found"
+        expander.warn((self._suspect or token).span, message)
+
+
+def _may_open(text: str) -> bool:
+    if text.startswith(r"\begin{"):
+        return _DISPLAY_NAME.fullmatch(text) is not None
+    return text.startswith(r"\b") and not is_standard(text)
+
+
+def _closes(text: str, opening: str) -> bool:
+    """Whether the two are a pair, as \\beq is with \\eeq, \\eq or \\endeq."""
+    if opening.startswith(r"\begin{"):
+        return text == opening.replace("begin", "end", 1)
+    return text.startswith(r"\e") and not text.startswith(r"\end{") and not is_standard(text)
