@@ -18,6 +18,13 @@ DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathsf{c}")  # As a superscript on an event.
 DOTTED_VECTORS = frozenset({"w", r"\theta"})  # Vectors, if they stand only beside a dot.
 
+# The usual conditions on a number of which the text gives no range.
+POSITIVE, LARGE, SMALL = USUAL_RANGES = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
+LEVELS = frozenset({r"\delta", "p", "q"})  # Probabilities.
+NEVER_LARGE = frozenset({*LEVELS, r"\epsilon", r"\varepsilon", r"\gamma"})
+MATHEMATICAL_CONSTANTS = frozenset({"e", r"\pi"})
+
+_OFTEN_RANDOM = frozenset({*"xyzuvwgXYZUVWSAEFHIJQ", r"\xi", r"\zeta", r"\tau", r"\theta"})
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 _VECTORS = frozenset({*"xwuvgz", r"\theta", r"\phi", r"\varphi", r"\psi"})
 _EVENT = re.compile(r"[ABE]|\\mathcal\{[ABCE]\}")
@@ -58,6 +65,17 @@ def is_calligraphic(name: str) -> bool:
 def is_estimate(name: str) -> bool:
     """Whether it is random even where other symbols are declared so. A tilde says less."""
     return name.startswith((r"\hat", r"\bar"))
+
+
+def is_parameter(name: str) -> bool:
+    """Whether it is no random variable, if the text introduces it by its range."""
+    return not is_decorated(name) and name not in _OFTEN_RANDOM
+
+
+def usual_range(name: str) -> str:
+    if name in COUNTS:
+        return LARGE
+    return SMALL if name in LEVELS else POSITIVE
 
 
 def is_likely_function(name: str) -> bool:
