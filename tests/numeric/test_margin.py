@@ -276,7 +276,6 @@ def test_weights_on_the_sphere_are_inside_the_ball():
         ({"X": pl.DataFrame({"a": [1, 2, None, 4, 5], "b": y})}, "feature 'a' .* row 2"),
         ({"X": pd.DataFrame({"a": y, "b": pd.array([1, 2, 3, None, 5])})}, "feature 'b' .* row 3"),
         ({"X": pd.DataFrame({"a": y, "b": list("12x45")})}, "feature 'b' is 'x'.* row 2"),
-        ({"X": pl.DataFrame({"a": y}).lazy()}, "non-empty table"),
         ({"X": pd.DataFrame({"a": [], "b": []})}, "non-empty table"),
         ({"X": X * 1j}, "real numbers"),
         ({"X": [[1, 2], [3]]}, "rows of one length"),

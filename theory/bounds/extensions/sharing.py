@@ -137,6 +137,6 @@ def paired(proof: Proof, statement: Statement) -> None:
     likely = [proof.note(hypothesis) for hypothesis in statement.hypotheses[2:]]
     one, other = map(event_of, likely)
     with proof.given(S, one & other):
-        facts = [proof.note(one), proof.note(other), linearity]
-        proof.have(statement.inequality, "linearity of expectation", by=facts)
+        facts = [proof.note(one), proof.note(other)]
+        proof.have(statement.inequality, "linearity of expectation", by=[facts, linearity])
     conclude(proof, statement, *likely)
