@@ -25,6 +25,7 @@ RUNS = {
     "errata": "errata",
     "latex": "latex thm2 --structure iid",
     "latex --list": "latex --list",
+    "derive": "derive --structure clusters",
     "cover": "cover --structure pairs:4 --certificate",
     "bound --score": f"bound {CLINIC} --score risk",
     "bound --loss": "bound numeric/data/flights.csv --loss late",

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from theory.bounds.structures.structure import Structure
     from theory.drafts.deciding.verdict import Verdict
 
-__all__ = ["FracboundError", "InputError", "check", "structure", "theorem"]
+__all__ = ["FracboundError", "InputError", "check", "derive", "structure", "theorem"]
 DEFAULT_TIMEOUT = 30.0
 
 
@@ -46,6 +46,31 @@ def theorem(
     return requested(
         find(id), Request(structure=described, solve_for=solve_for, set=set, rename=rename)
     )
+
+
+def derive(
+    class_: str = "fixed",
+    *,
+    inequality: str = "hoeffding",
+    range: str | Iterable[object] | None = None,
+    two_sided: bool = False,
+    structure: str | Structure | Iterable[Iterable[Hashable]] | None = None,
+    solve_for: str | None = None,
+    set: Mapping[str, object] | None = None,
+    rename: Mapping[str, str] | None = None,
+) -> Result:
+    """The generalization bound for this class, by this inequality, proved by the kernel.
+
+    `range` is that of the loss, such as `(0, 5)` or `"a,b"`, and [0, 1] by default.
+    The last four arguments are those of `theorem`.
+    """
+    from theory.bounds.derived.recipe import derived
+    from theory.bounds.results.choices import recipe
+    from theory.bounds.results.request import Request
+    from theory.bounds.results.result import requested
+
+    request = Request(structure=structure, solve_for=solve_for, set=set, rename=rename)
+    return requested(derived(recipe(class_, inequality, range, two_sided)), request)
 
 
 def structure(

@@ -14,6 +14,7 @@ from numeric.cli.cover import cover
 from numeric.cli.demo import demo
 from numeric.cli.simulate import simulate
 from theory.cli.check import check
+from theory.cli.derive import derive
 from theory.cli.output import say
 from theory.cli.paper import errata, latex, prove
 from theory.cli.rules import rules
@@ -29,7 +30,19 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, check, rules, prove, errata, latex, cover, bound, complexity, simulate):
+for command in (
+    demo,
+    check,
+    derive,
+    rules,
+    prove,
+    errata,
+    latex,
+    cover,
+    bound,
+    complexity,
+    simulate,
+):
     app.command(cls=Command)(command)
 
 

@@ -13,6 +13,35 @@ from theory.errors import InputError
 if TYPE_CHECKING:
     from theory.bounds.results.result import Result
 
+# The options that `latex` and `derive` share.
+StructureName = Annotated[
+    str | None,
+    typer.Option(metavar="NAME[:SIZES]", help="Specialise it, as to clusters or bipartite:40,25."),
+]
+SolveFor = Annotated[
+    str | None,
+    typer.Option(metavar="SYMBOL", help="Solve for epsilon, delta or the sample size n."),
+]
+Values = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="SYMBOL=NUMBER", help="Put in a number, as n=1000. Repeatable."),
+]
+Names = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rename", metavar="SYMBOL=TEX", help=r"Use your own symbol, as 'delta=\eta'. Repeatable."
+    ),
+]
+WithProof = Annotated[bool, typer.Option("--proof", help="Add the derivation.")]
+Numbered = Annotated[
+    bool,
+    typer.Option("--numbered", help="Rely on the theorem and proof environments of your paper."),
+]
+Document = Annotated[bool, typer.Option("--document", help="A whole file, ready for pdflatex.")]
+Columns = Annotated[
+    int, typer.Option(metavar="1|2", help="Break lines for so many columns. 2 fits both.")
+]
+
 
 def prove(
     ids: Annotated[
@@ -72,37 +101,14 @@ def latex(
     listing: Annotated[
         bool, typer.Option("--list", help="Show the results and the structures to choose from.")
     ] = False,
-    structure: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME[:SIZES]", help="Specialise it, as to clusters or bipartite:40,25."
-        ),
-    ] = None,
-    solve_for: Annotated[
-        str | None,
-        typer.Option(metavar="SYMBOL", help="Solve for epsilon, delta or the sample size n."),
-    ] = None,
-    values: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set", metavar="SYMBOL=NUMBER", help="Put in a number, as n=1000. Repeatable."
-        ),
-    ] = None,
-    names: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--rename",
-            metavar="SYMBOL=TEX",
-            help=r"Use your own symbol, as 'delta=\eta'. Repeatable.",
-        ),
-    ] = None,
-    proof: Annotated[bool, typer.Option("--proof", help="Add the derivation.")] = False,
-    numbered: Annotated[
-        bool, typer.Option("--numbered", help="Use the theorem environment of your paper.")
-    ] = False,
-    document: Annotated[
-        bool, typer.Option("--document", help="A whole file, ready for pdflatex.")
-    ] = False,
+    structure: StructureName = None,
+    solve_for: SolveFor = None,
+    values: Values = None,
+    names: Names = None,
+    proof: WithProof = False,
+    numbered: Numbered = False,
+    document: Document = False,
+    columns: Columns = 2,
     as_json: Json = False,
 ) -> None:
     """Print a result as LaTeX, for your structure and in your notation.
@@ -125,9 +131,9 @@ def latex(
     from theory.bounds.results.request import Request
     from theory.bounds.results.result import Result
 
-    settings = {"set": _pairs("--set", values), "rename": _pairs("--rename", names)}
+    settings = {"set": pairs("--set", values), "rename": pairs("--rename", names)}
     result = Result(find(id), Request(structure=described, solve_for=solve_for, **settings))
-    text = result.latex(proof=proof, numbered=numbered, document=document)
+    text = result.latex(proof=proof, numbered=numbered, document=document, columns=columns)
     if as_json:
         say_json({"latex": text} | ({"assumed": result.assumed} if result.assumed else {}))
     else:
@@ -161,11 +167,11 @@ def _list_choices(as_json: bool) -> None:
             say_wrapped(summary, f"  {name:{max(map(len, rows))}}  ")
 
 
-def _pairs(flag: str, settings: list[str] | None) -> dict[str, str]:
-    pairs: dict[str, str] = {}
+def pairs(flag: str, settings: list[str] | None) -> dict[str, str]:
+    found: dict[str, str] = {}
     for setting in settings or ():
         name, sign, value = setting.partition("=")
-        if not sign or name.strip() in pairs:
+        if not sign or name.strip() in found:
             raise InputError(f"{flag} {setting!r:.60}: give each symbol once, as SYMBOL=VALUE")
-        pairs[name.strip()] = value
-    return pairs
+        found[name.strip()] = value
+    return found

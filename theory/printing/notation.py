@@ -36,7 +36,6 @@ GENERAL: dict[Const, Notation] = {
     L.FALSE: Notation("(-1)"),
     L.sign: Notation("#1", operands=Binding.POWER),
     L.exp: Notation(r"\exp⟨#1⟩"),
-    L.ln: Notation(r"\ln⟨#1⟩"),
     L.Min: Notation(r"\min⟨#1, #2⟩"),
     L.Max: Notation(r"\max⟨#1, #2⟩"),
     L.PI: Notation(r"\pi"),

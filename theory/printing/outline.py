@@ -1,11 +1,17 @@
 """The parts of a typeset statement, before they are laid out for a page or a terminal."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from theory.logic.proof.abbreviation import Gloss
-from theory.logic.proof.transcript import Definition, terms_of
+from theory.logic.proof.transcript import Block, Definition, Entry, terms_of
 from theory.logic.terms.core import Term
+
+
+def is_step(entry: Entry) -> bool:
+    """Whether it is a numbered step of a proof: a block that assumes nothing, under a heading."""
+    return isinstance(entry, Block) and not entry.assumptions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +29,12 @@ class Outline:
     assumed: Gloss = ()  # What the kernel did not derive about the structure.
     solution: Term | None = None  # The condition under which the conclusions are claimed.
     rounded: Term | None = None  # A simpler one that implies it.
+
+    @property
+    def heading(self) -> str:
+        """The title without a number from our paper, which would confuse the reader of another."""
+        name = re.sub(r"^(Theorem|Equation)[^:]*(: |$)", "", self.title)
+        return name[:1].upper() + name[1:]
 
     @property
     def lead_in(self) -> Gloss:

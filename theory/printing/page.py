@@ -1,33 +1,35 @@
-"""Lays a result out as LaTeX, for amsmath and amssymb and the 345-point line of `article`."""
+"""Lays a result out as LaTeX, for amsmath and amssymb and the page of `article`."""
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import count, groupby
 
 from theory.logic.proof.abbreviation import Gloss
 from theory.logic.proof.transcript import Block, Definition, Entry, Line, Remark
 from theory.logic.terms.core import Term
-from theory.printing.breaks import AT_RELATION, lines, unbroken, width
-from theory.printing.outline import Outline
+from theory.printing.breaks import AT_RELATION, lines, width
+from theory.printing.outline import Outline, is_step
 from theory.printing.printer import Printer
 
-ROOM = 340.0
-INLINE_ROOM = 190.0  # A wider formula is displayed.
-NESTING = 10.0
-WIDEST_ROOT = 255.0
-_BEGIN_SCOPE = rf"\begin{{list}}{{}}{{\leftmargin={NESTING:g}pt \topsep=2pt}}\item"
+# In points, with some to spare: a line has 345 in one column, and 229.5 in two.
+ROOMS = {1: 340.0, 2: 225.0}
+_NESTING, _INDENT = 10.0, 10.0
+_REASON_LETTER = 4.2
+_BEGIN_SCOPE = rf"\begin{{list}}{{}}{{\leftmargin={_NESTING:g}pt \topsep=2pt}}\item"
 _END_SCOPE = r"\end{list}"
-PREAMBLE = r"""\documentclass{article}
-\usepackage{amsmath,amssymb}
-\allowdisplaybreaks
-"""
-_THEOREMS = r"""\usepackage{amsthm}
-\newtheorem{theorem}{Theorem}
-"""
-_NEEDS = (
-    "% Needs amsmath and amssymb. "
-    "Numbers of results are those of Usunier, Amini and Gallinari (NIPS 2005)."
+_NEEDS = "% Needs amsmath and amssymb."
+# For a paper that has neither environment.
+_OWN_THEOREM = r"\ifdefined\theorem\else\newtheorem{theorem}{Theorem}\fi"
+_OWN_PROOF = (
+    r"\ifdefined\proof\else"
+    r"\newenvironment{proof}{\par\noindent\textit{Proof.}}{\hfill$\square$\par}\fi"
 )
+_IN_WORDS = {"λ": r"$\lambda$", "±1": r"$\pm 1$", "[0, 1]": "$[0, 1]$", "i.i.d. ": r"i.i.d.\ "}
+
+
+def widest_root(room: float) -> float:
+    """A radical cannot break, so a wider one is written as a power."""
+    return 0.75 * room
 
 
 def in_text(latex: str) -> str:
@@ -40,11 +42,14 @@ def in_text(latex: str) -> str:
 
 
 def prose(text: str) -> str:
-    return text.replace("λ", r"$\lambda$").replace("±1", r"$\pm 1$").replace("i.i.d. ", r"i.i.d.\ ")
+    for words, latex in _IN_WORDS.items():
+        text = text.replace(words, latex)
+    return text
 
 
 class Page:
-    def __init__(self, display: Printer, inline: Printer) -> None:
+    def __init__(self, display: Printer, inline: Printer, room: float = ROOMS[1]) -> None:
+        self.room = room
         self.display = display
         self.inline = inline
         self.running = inline.for_prose()
@@ -54,11 +59,12 @@ class Page:
             prose(part) if isinstance(part, str) else in_text(self.running(part)) for part in parts
         )
 
-    def displayed(self, formulas: Sequence[str], end: str = "", room: float = ROOM) -> str:
+    def displayed(self, formulas: Sequence[str], end: str, room: float) -> str:
         """Marked formulas, one under the other."""
         ends = [","] * (len(formulas) - 1) + [end]
         broken = [
-            lines(text + mark, room, indent=10) for text, mark in zip(formulas, ends, strict=True)
+            lines(text + mark, room, indent=_INDENT)
+            for text, mark in zip(formulas, ends, strict=True)
         ]
         if len(broken) == len(broken[0]) == 1:
             return f"\\[\n  {broken[0][0]}\n\\]"
@@ -82,13 +88,27 @@ class Page:
             return f"Here {words}; and" if words else "Here"
         return words and f"Here {words}."
 
-    def statement(self, outline: Outline, numbered: bool = False) -> str:
-        """Under its own title, or `numbered` by the `theorem` environment of the user's paper."""
-        if numbered:
-            text = [f"% {outline.title}", r"\begin{theorem}\sloppy"]
-        else:
-            text = [r"\begin{sloppypar}\medskip\noindent\textbf{" + prose(outline.title) + ".}"]
-        text += self.opening(outline)
+    def result(
+        self, outline: Outline, proof: Sequence[Entry] | None, has_environments: bool, titled: bool
+    ) -> str:
+        """The theorem and any proof, after the lines that define what the paper may lack."""
+        note = f"% Assumed, not derived by the kernel: {self.gloss(outline.assumed)}"
+        text = [note] if outline.assumed else []
+        text.append(f"% {outline.title}")
+        if not has_environments:
+            text += [_NEEDS, _OWN_THEOREM] if proof is None else [_NEEDS, _OWN_THEOREM, _OWN_PROOF]
+        heading = f"[{prose(outline.heading)}]" if titled and outline.heading else ""
+        text += [rf"\begin{{theorem}}{heading}\sloppy", *self._statement(outline), r"\end{theorem}"]
+        if proof is not None:
+            body = self._entries(proof, self.room, "We have")
+            text += [r"\begin{proof}\sloppy\allowdisplaybreaks", *body, r"\end{proof}"]
+        return "\n".join(text)
+
+    def _statement(self, outline: Outline) -> list[str]:
+        def displayed(formulas: Sequence[str], is_last: bool) -> str:
+            return self.displayed(formulas, "." if is_last else ",", self.room)
+
+        text = list(self.opening(outline))
         if outline.hypotheses:
             text += [
                 "Suppose that",
@@ -101,29 +121,18 @@ class Page:
             ]
             text.append(r"\end{itemize}")
         text.append(self.gloss(outline.lead_in))
-        end = "." if outline.solution is None else ","
-        text.append(
-            self.displayed([self.display.text(claim) for claim in outline.conclusions], end)
-        )
+        conclusions = [self.display.text(claim) for claim in outline.conclusions]
+        text.append(displayed(conclusions, outline.solution is None))
         if outline.solution is not None:
-            end = "." if outline.rounded is None else ","
-            text += ["provided that", self.displayed([self.display.text(outline.solution)], end)]
+            solution = self.display.text(outline.solution)
+            text += ["provided that", displayed([solution], outline.rounded is None)]
         if outline.rounded is not None:
             text.append(self.gloss(outline.rounding))
         if legend := self.legend(outline):
             text.append(legend)
         if outline.definitions:
-            text.append(
-                self.displayed([self.display.definition(*d) for d in outline.definitions], ".")
-            )
-        note = (
-            [f"% Assumed, not derived by the kernel: {self.gloss(outline.assumed)}"]
-            if outline.assumed
-            else []
-        )
-        return "\n".join(
-            [*note, _NEEDS, *text, r"\end{theorem}" if numbered else r"\end{sloppypar}"]
-        )
+            text.append(displayed([self.display.definition(*d) for d in outline.definitions], True))
+        return text
 
     def _hypotheses(self, hypotheses: Sequence[Term]) -> Iterator[str]:
         """One item each, but short neighbours share one."""
@@ -132,45 +141,50 @@ class Page:
             items = [in_text(sentence) for sentence in group]
             yield from [", ".join(items)] if is_short else items
 
-    def proof(self, entries: Sequence[Entry]) -> str:
-        body = self._entries(entries, ROOM, "We have")
-        opening = r"\begin{sloppypar}\medskip\noindent\textit{Proof.}"
-        end = r"This proves the claim.\hfill$\square$"
-        return "\n".join([opening, *body, end, r"\end{sloppypar}"])
-
     def _entries(self, entries: Sequence[Entry], room: float, lead: str) -> Iterator[str]:
         """`lead` is said before a display that would otherwise open the paragraph."""
+        numbers = count(1)
         for _, run in groupby(entries, key=type):
             group = list(run)
-            if definitions := [
-                self.display.definition(*entry) for entry in group if isinstance(entry, Definition)
-            ]:
-                yield from ("Put", self.displayed(definitions, ".", room))
+            if named := [entry for entry in group if isinstance(entry, Definition)]:
+                yield "Put"
+                yield self.displayed([self.display.definition(*d) for d in named], ".", room)
             if steps := [entry for entry in group if isinstance(entry, Line)]:
-                if lead:
-                    yield lead
-                yield self._chains(steps, room)
-            lead = "Then" if definitions else ""
+                yield f"{lead}\n{self._chains(steps, room)}".lstrip()
+            lead = "Then" if named else ""
             for entry in group:
                 if isinstance(entry, Remark):
                     yield self.gloss(entry.words)
                 elif isinstance(entry, Block):
-                    yield _BEGIN_SCOPE
-                    yield (
-                        self.gloss(entry.words)
-                        if entry.words
-                        else self._suppose(entry.assumptions, room - NESTING)
-                    )
-                    yield from self._entries(entry.entries, room - NESTING, "Then")
-                    yield _END_SCOPE
+                    yield from self._block(entry, room, numbers)
                     lead = "Next,"
+
+    def _step(self, step: Block, number: int) -> Iterator[str]:
+        heading = self.gloss(step.words[:1])
+        yield rf"\par\noindent\textit{{Step {number}. {heading}}}{self.gloss(step.words[1:])}"
+        yield from self._entries(step.entries, self.room, "We have")
+        yield ""
+
+    def _block(self, block: Block, room: float, numbers: Iterator[int]) -> Iterator[str]:
+        """Its assumptions end with its one display, or else where the indentation ends."""
+        if is_step(block):
+            yield from self._step(block, next(numbers))
+            return
+        if all(isinstance(entry, Line) for entry in block.entries):
+            yield self.gloss(block.words) or self._suppose(block.assumptions, room)
+            yield from self._entries(block.entries, room, "Then")
+            return
+        yield _BEGIN_SCOPE
+        yield self.gloss(block.words) or self._suppose(block.assumptions, room - _NESTING)
+        yield from self._entries(block.entries, room - _NESTING, "Then")
+        yield _END_SCOPE
 
     def _suppose(self, assumptions: Sequence[Term], room: float) -> str:
         sentences = {assumption: self.inline.sentence(assumption) for assumption in assumptions}
         long = [
             a
             for a in assumptions
-            if width(re.sub(r"\\text\{[^{}]*\}", "", sentences[a])) > INLINE_ROOM
+            if width(re.sub(r"\\text\{[^{}]*\}", "", sentences[a])) > 0.55 * room
         ]
         short = "; ".join(in_text(sentences[a]) for a in assumptions if a not in long)
         if not long:
@@ -184,27 +198,33 @@ class Page:
             whole = self.display.text(step.claim)
             left, right = whole.split(AT_RELATION, 1)
             if step.continues:
-                broken = _indented(lines(right, room - 10), r"\quad ")
-            elif width(whole) <= room:
-                broken = [unbroken(whole)]
+                broken = _indented(lines(right, room - _INDENT), r"\quad ")
+            elif width(whole) <= room or width(left) < room / 6:
+                broken = _indented(lines(whole, room), "")
             else:
-                broken = _indented(lines(left, room), "") + _indented(
-                    lines(right, room - 10), r"\quad "
-                )
-            reason = rf"\footnotesize {prose(step.reason)}"
-            rows += [f"  &{row} &" for row in broken]
-            if width(broken[-1]) + 3.9 * len(step.reason) + 30 <= room:
-                rows[-1] += rf" \llap{{{reason}}}"
-            else:
-                rows.append(rf"  && \llap{{\parbox{{{room - 30:g}pt}}{{\raggedleft{reason}}}}}")
-        return "\\begin{flalign*}\n" + " \\\\\n".join(rows) + "\n\\end{flalign*}"
+                broken = _indented(lines(left, room), "")
+                broken += _indented(lines(right, room - _INDENT), r"\quad ")
+            rows += [f"  &{row}" for row in broken]
+            rows[-1] += _reason(step.reason, room)
+        return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}"
+
+
+def _reason(reason: str, room: float) -> str:
+    """A tag, which amsmath puts on a line of its own where it has to."""
+    text = rf"\footnotesize {prose(reason)}"
+    if _REASON_LETTER * len(reason) > room:
+        text = rf"\parbox[t]{{{room - _INDENT:g}pt}}{{\raggedleft{text}}}"
+    return rf" \tag*{{{text}}}"
 
 
 def _indented(rows: Sequence[str], indent: str) -> list[str]:
     return [indent + (r"\qquad " if at else "") + row for at, row in enumerate(rows)]
 
 
-def document(body: str, numbered: bool = False) -> str:
-    return (
-        f"{PREAMBLE}{_THEOREMS if numbered else ''}\\begin{{document}}\n{body}\n\\end{{document}}\n"
-    )
+def document(body: str, columns: int = 1) -> str:
+    preamble = [
+        r"\documentclass[twocolumn]{article}" if columns == 2 else r"\documentclass{article}",
+        r"\usepackage{amsmath,amssymb,amsthm}",
+        r"\newtheorem{theorem}{Theorem}",
+    ]
+    return "\n".join([*preamble, r"\begin{document}", body, r"\end{document}", ""])

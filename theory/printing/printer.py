@@ -93,6 +93,7 @@ class Printer:
             L.VARIANCE: lambda _, *variables: self._moment("Var", variables),
             L.COVARIANCE: lambda _, *variables: self._moment("Cov", variables),
             L.sqrt: self._root,
+            L.ln: self._logarithm,
             L.If: self._cases,
             L.ProductLaw: self._product_law,
         }
@@ -163,7 +164,7 @@ class Printer:
             )
         if operator in self._special:
             return self._special[operator](*operands)
-        return self._by_template(self.notation[operator], operands, compact=operator is L.ln)
+        return self._by_template(self.notation[operator], operands)
 
     def _spelled_out(self, operator: Const, first: Term, second: Term) -> Piece:
         """A property of a function or a family, said of its values."""
@@ -177,12 +178,12 @@ class Printer:
             rf"\text{{the sets }} {sets} \text{{ are pairwise disjoint}}", Binding.RELATION
         )
 
-    def _by_template(self, notation: Notation, operands: Sequence[Term], compact: bool) -> Piece:
+    def _by_template(self, notation: Notation, operands: Sequence[Term]) -> Piece:
         def operand(place: re.Match[str]) -> str:
             term = operands[int(place[1]) - 1]
             if notation.template[: place.start()].endswith("_{") and is_first_n(term):
                 term = contract(term).operands[1]
-            text = self.compact(term) if compact else self.text(term, notation.operands)
+            text = self.text(term, notation.operands)
             text = (
                 self._ready_for_exponent(text)
                 if notation.template[place.end() :].startswith("^")
@@ -209,6 +210,16 @@ class Printer:
             if above.binding == below.binding == Binding.ATOM:
                 return f"{above.text}/{below.text}"
         return self.text(term)
+
+    def _logarithm(self, term: Term) -> Piece:
+        """The odds of a confidence bound take a slash, unless they hold a fraction themselves."""
+        is_flat = term.operator is core.DIVIDE and not re.search(
+            "|".join(_SIZES.values()), "".join(map(self.text, term.operands))
+        )
+        text = (
+            self._slashed(*term.operands).text if self.typeset and is_flat else self.compact(term)
+        )
+        return Piece(r"\ln" + self.fence("(", text, ")"))
 
     def low(self, term: Term) -> str:
         """For a limit or a rounded quotient, where a count such as n(n − 1)/2 takes a slash."""
@@ -369,10 +380,10 @@ class Printer:
         )
 
     def _sum(self, left: Term, sign: str, right: Term) -> Piece:
-        first, second = (
-            self.held(self.piece(left), Binding.SUM),
-            self.held(self.piece(right), Binding.PRODUCT),
-        )
+        first = self.held(self.piece(left), Binding.SUM)
+        second = self.piece(right)
+        if right.operator is not core.DIVIDE:
+            second = self.held(second, Binding.PRODUCT)
         if not first.trailing.isdisjoint(variable.name for variable in right.free):
             first = Piece(self.fence("(", first.text, ")"))
         return Piece(

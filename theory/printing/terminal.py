@@ -1,11 +1,12 @@
 """Lays a result out as plain text."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from theory.logic.proof.abbreviation import Gloss
 from theory.logic.proof.transcript import Block, Definition, Entry, Line, Remark
 from theory.printing.breaks import AT_RELATION, unbroken
-from theory.printing.outline import Outline
+from theory.printing.outline import Outline, is_step
 from theory.printing.plain import plain
 from theory.printing.printer import Printer
 
@@ -45,6 +46,7 @@ class Terminal:
             yield f"Assumed, not derived by the kernel: {self.gloss(outline.assumed)}"
 
     def proof(self, entries: Sequence[Entry]) -> Iterator[str]:
+        numbers = count(1)
         for entry in entries:
             if isinstance(entry, Line):
                 text = self.printer.text(entry.claim)
@@ -56,6 +58,9 @@ class Terminal:
                 yield f"Put {self.definition(entry)}."
             elif isinstance(entry, Remark):
                 yield self.gloss(entry.words)
+            elif is_step(entry) and isinstance(entry, Block):
+                yield f"Step {next(numbers)}. {self.gloss(entry.words)}"
+                yield from self.proof(entry.entries)
             elif isinstance(entry, Block):
                 assumptions = "; ".join(plain(self.printer.sentence(a)) for a in entry.assumptions)
                 yield self.gloss(entry.words) or f"Suppose {assumptions}."

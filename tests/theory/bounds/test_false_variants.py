@@ -85,7 +85,7 @@ VARIANTS = [
     ("thm7b-uniform", bound(radius, Var("B_0")), "the share of the risk"),
     ("thm7b-uniform", drop("in_kernel_ball"), "Theorem 7 for this radius"),
     ("holdout-hoeffding", bound(chi, 1), "the assumed event"),
-    ("holdout-hoeffding", drop("disjoint"), "Theorem 2"),
+    ("holdout-hoeffding", drop("disjoint"), "disjoint"),
     ("holdout-kl", bound(chi, 1), "the continuity of the law"),
     ("holdout-kl", drop("disjoint"), "disjoint"),
     ("tail-mean", bound(m, setting.N), "the continuity of the law"),

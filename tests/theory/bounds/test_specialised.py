@@ -9,13 +9,12 @@ import sympy
 import theory
 from tests.support.cli import fracbound
 from tests.support.models import Model, sequence
-from tests.theory.printing.test_latex import compile_log
+from tests.theory.printing.test_latex import compile_log, overfull
 from theory.bounds.paper.setting import i
 from theory.bounds.results.catalogue import STATEMENTS
 from theory.bounds.structures import colourings, kinds, solving
 from theory.bounds.structures.specialising import has_cover, specialised
 from theory.errors import ProofError
-from theory.printing.page import document
 
 DERIVED = ["iid", "bipartite", "pairs", "multiclass", "windows", "equal-clusters"]
 NAMES = list(dict.fromkeys(kind.name for kind in kinds.KINDS))
@@ -59,7 +58,7 @@ def test_every_structure_compiles_with_no_overfull_line(program, tmp_path):
         theory.theorem("thm4b").latex(structure=s, proof=True)
         for s in (*NAMES, *WITH_SIZES, PENTAGON)
     ]
-    assert "Overfull" not in compile_log(program, tmp_path, document("\n".join(texts)))
+    assert not overfull(program, tmp_path, texts)
 
 
 @pytest.mark.parametrize("structure", ["iid", "pairs", "clusters"])
@@ -67,7 +66,7 @@ def test_every_result_with_a_cover_can_be_specialised(structure, program, tmp_pa
     ids = [id for id, statement in STATEMENTS.items() if has_cover(statement)]
     text = "\n".join(theory.theorem(id).latex(structure=structure, proof=True) for id in ids)
     assert r"\chi" not in text
-    assert "Overfull" not in compile_log(program, tmp_path, document(text))
+    assert not overfull(program, tmp_path, [text])
 
 
 @pytest.mark.parametrize(
@@ -92,7 +91,7 @@ def test_every_result_with_a_cover_can_be_specialised(structure, program, tmp_pa
         ("thm4b", "bipartite", r"3\sqrt{\frac{\ln(2/\delta)}{2\min(n_+, n_-)}}"),
         ("thm4b", "bipartite:40000,25000", r"3\sqrt{\frac{\ln(2/\delta)}{50000}}"),
         ("thm4b", "pairs", r"3\sqrt{\frac{\ln(2/\delta)}{2\lfloor n/2\rfloor}}"),
-        ("thm4b", "pairs", r"\frac{4}{n (n - 1)} \sum"),
+        ("thm4b", "pairs", r"N = \frac{n (n - 1)}{2}"),
         ("thm4b", "multiclass", r"3\sqrt{\frac{\ln(2/\delta)}{2n}}"),
         ("thm6.3", "multiclass", r"k(z_i, z_i)"),
         ("thm7b", "bipartite:30,50", "whenever $n_+ = 30$ and $n_- = 50$"),
@@ -100,7 +99,7 @@ def test_every_result_with_a_cover_can_be_specialised(structure, program, tmp_pa
     ],
 )
 def test_the_bound_is_in_its_authors_form(id, structure, expected):
-    assert expected in theory.theorem(id).latex(structure=structure)
+    assert expected in theory.theorem(id).latex(structure=structure, columns=1)
 
 
 def test_for_iid_data_theorem_2_is_mcdiarmids_inequality():
@@ -161,6 +160,29 @@ def test_the_kernel_refuses_an_improper_colouring(kind, change, monkeypatch):
     monkeypatch.setitem(colourings.COLOURINGS, kind, replace(colourings.COLOURINGS[kind], **change))
     with pytest.raises(ProofError):
         specialised(STATEMENTS["eq2"], theory.structure(kind.name))
+
+
+def test_a_proof_for_windows_stands_alone():
+    text = theory.theorem("thm4c", structure="windows:T,w").latex(proof=True)
+    assert text.count(r"\min(") == 1 and r"W = \min(N, w)" in text and "N = T - w + 1" in text
+    assert "Theorem 4c" not in text and "colour" not in text
+    assert "at most 1/2" in text and "Usunier, Amini and Gallinari" in text
+
+
+@pytest.mark.parametrize(
+    ("structure", "moved"),
+    [
+        ("iid:q", r"for all $\psi \in \mathcal{Q}$"),
+        ("iid:i", r"\sum_{l=1}^{i} q(S_l)"),
+        ("clusters:w,3", r"\omega_j"),
+        ("windows:N,m,s", r"\sum_{i=1}^{M}"),
+        ("equal-clusters:S,G", r"over $X$"),
+    ],
+)
+def test_our_letters_move_aside_for_the_users(structure, moved):
+    result = theory.theorem("thm4c", structure=structure)
+    assert result.verdict == "proved"
+    assert moved in result.latex(proof=True) and "§" not in result.latex(proof=True)
 
 
 def test_setting_a_size_is_giving_it():
@@ -239,7 +261,7 @@ def test_tail_bounds_are_solved_for_epsilon(program, tmp_path):
     texts = [theory.theorem(id).latex(solve_for="eps", proof=True) for id in ("thm2", "thm2-sharp")]
     assert r"\epsilon \ge \sqrt{\frac{\chi \ln(1/\delta) \sum_{i=1}^{N} \beta_i^2}{2}}" in texts[0]
     assert r"\biggr) \sqrt{\frac{\ln(1/\delta)}{2}}" in texts[1]
-    assert "Overfull" not in compile_log(program, tmp_path, document("\n".join(texts)))
+    assert not overfull(program, tmp_path, texts)
 
 
 @pytest.mark.parametrize(
@@ -273,8 +295,6 @@ def test_the_kernel_refuses_a_solution_that_is_too_small(id, unknown, monkeypatc
         ("thm4b --structure pairs:1e40", "at most 30 digits"),
         ("thm4b --structure multigraph:1-1", "self-loop"),
         ("thm4b --structure bipartit", "did you mean bipartite"),
-        ("thm4b --structure iid:q", "already uses the symbol q"),
-        ("thm4b --structure windows:N,m,s", "N stands for a total"),
         ("thm4b --structure u-statistic:30,k --solve-for n", "sample size is fixed"),
         ("thm4b --structure pairs --set n=1", "needs at least 2 inputs"),
         ("thm4b --structure pairs --set n=2.5", "neither a whole number"),

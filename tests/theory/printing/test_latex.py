@@ -25,9 +25,25 @@ def compile_log(program, folder, source):
     return run.stdout
 
 
+def overfull(program, folder, texts, columns=2):
+    """The lines that are too wide, on a page of so many columns."""
+    log = compile_log(program, folder, document("\n".join(texts), columns))
+    return [line for line in log.splitlines() if line.startswith("Overfull")]
+
+
 def test_each_proof_compiles_with_no_overfull_line(program, tmp_path):
-    source = document("\n".join(theory.theorem(id).latex(proof=True) for id in STATEMENTS))
-    assert "Overfull" not in compile_log(program, tmp_path, source)
+    narrow = [theory.theorem(id).latex(proof=True) for id in STATEMENTS]
+    wide = [theory.theorem(id).latex(proof=True, columns=1) for id in STATEMENTS]
+    assert not overfull(program, tmp_path, narrow)
+    assert not overfull(program, tmp_path, wide, columns=1)
+    assert overfull(program, tmp_path, wide[-9:-8])
+
+
+def test_a_paper_without_amsthm_gets_the_environments(program, tmp_path):
+    text = theory.theorem("eq2").latex(proof=True)
+    preamble = r"\documentclass{article}\usepackage{amsmath,amssymb}\begin{document}"
+    assert r"\begin{theorem}" in text and r"\begin{proof}" in text
+    compile_log(program, tmp_path, "\n".join([preamble, text, text, r"\end{document}"]))
 
 
 def test_values_and_names_compile(program, tmp_path):
@@ -39,7 +55,7 @@ def test_values_and_names_compile(program, tmp_path):
 
 
 def test_the_statement_keeps_the_authors_form_and_order():
-    text = theory.theorem("thm7a").latex()
+    text = theory.theorem("thm7a").latex(columns=1)
     assert (
         r"\frac{1}{n} \sum_{i=1}^{n} \phi(y_i h(x_i))"
         r" + \frac{2B}{n} \sqrt{\sum_{i=1}^{n} K(x_i, x_i)}"

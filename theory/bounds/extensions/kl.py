@@ -7,38 +7,28 @@ from theory.bounds.extensions.holdout import (
     HYPOTHESES,
     RISK,
     U,
-    class_by_class,
     empirical,
     invert,
     know_range,
     loss,
-    mixed,
     q,
     risk,
     z,
 )
-from theory.bounds.paper.eq2 import know_weight_positive, split
+from theory.bounds.extensions.moments import budget, means, moment_over_cover, name_means, unlikely
+from theory.bounds.paper.eq2 import know_weight_positive
 from theory.bounds.paper.setting import (
     SAMPLE,
     ZERO,
-    C,
     N,
     S,
     chi,
-    classes,
     delta,
-    examples,
     i,
-    j,
-    law,
-    mapped,
     phi,
     result,
-    w,
     with_confidence,
 )
-from theory.bounds.paper.thm2 import know_independent
-from theory.logic.axioms.probability import expectation_of_sum
 from theory.logic.kernel import rules
 from theory.logic.lemmas.confidence import unit_interval, unit_mean
 from theory.logic.lemmas.divergence import (
@@ -53,21 +43,16 @@ from theory.logic.lemmas.divergence import (
     tilted_moment,
     transform,
 )
-from theory.logic.lemmas.exponentials import exp_ln_order, exp_order
-from theory.logic.lemmas.inequalities import jensen_for_exp
+from theory.logic.lemmas.exponentials import exp_order
 from theory.logic.lemmas.linear import linearity
-from theory.logic.lemmas.moments import independent_moments
 from theory.logic.lemmas.numbers import exp_of_zero, ln_positive
-from theory.logic.lemmas.probability import markov
 from theory.logic.lemmas.sums import size_of_range
 from theory.logic.proof.calc import Proof
 from theory.logic.proof.statement import Statement
-from theory.logic.terms.core import Lambda, Number, Var
-from theory.logic.terms.language import E, P, Sum, exp, lambdas, ln
-from theory.logic.terms.sorts import REAL, function, sequence_of
+from theory.logic.terms.core import Lambda, Var
+from theory.logic.terms.language import exp, lambdas, ln
 
 t = Var("t")
-budget = chi * ln(1 / delta) / N
 
 
 @result(
@@ -112,46 +97,15 @@ def holdout_kl(proof: Proof, statement: Statement) -> None:
 
 def chernoff_bound(proof: Proof) -> None:
     """P(r̂ ≤ q) ≤ δ, if the exponent at some mean p ≤ r and some rate t meets the budget."""
-    mean = proof.let(Var("mu", sequence_of(REAL), 1), [i], E(S, law, loss(phi(i, S))))
-    M = proof.let(Var("M"), [], transform(p, t))
-    term = lambdas([i, z], tilted(loss(z), mean(i), t, M))
-    Y = proof.let(Var("Y", function(REAL, S.sort, REAL), 1), [i, S], term(i, phi(i, S)))
+    average = name_means(proof)
+    M = proof.let(Var("Psi"), [], transform(p, t))
     proof.note(exp(-t) <= 1, by=[exp_order(a=-t, b=0), exp_of_zero()])
     proof.note(M > 0)
-    with proof.given(i):
-        proof.have(
-            E(S, law, exp(Y(i, S))) <= 1,
-            "exp lies below its chord and above its tangent",
-            by=tilted_moment.at(f=Lambda(S, loss(phi(i, S)))),
-        )
-    with proof.given(j, classes(j)):
-        know_independent(proof)
-        proof.have(
-            E(S, law, exp(Sum(i, C(j), Y(i, S)))) <= 1,
-            "the examples of a class are independent",
-            by=independent_moments.at(g=term, X=Lambda(S, mapped(S))),
-        )
-    in_class = proof.last
-
-    total = Sum(i, examples, Y(i, S)) / chi
-    within = Sum(i, C(j), Y(i, S))
-    proof.note(Sum(j, classes, w(j) / chi).eq(1), by=linearity)
-    with proof.given(S):
-        along_cover = split(proof, Lambda(i, Y(i, S)))
-        proof.note(total.eq(mixed(within)), by=[along_cover, linearity])
-    jensen = (
-        proof.calc(E(S, law, exp(total)))
-        .eq(E(S, law, exp(mixed(within))), "equation (2)", by=proof.last)
-        .le(
-            E(S, law, mixed(exp(within))),
-            "Jensen's inequality: exp is convex across the classes",
-            by=jensen_for_exp,
-        )
-    )
-    moment = class_by_class(jensen, exp(within), Number(1), in_class)
-
-    means = proof.note(
-        risk.eq(1 / N * Sum(i, examples, mean(i))), by=[expectation_of_sum, linearity]
+    total, moment = moment_over_cover(
+        proof,
+        lambdas([i, z], tilted(loss(z), means(i), t, M)),
+        "exp lies below its chord and above its tangent",
+        tilted_moment.at(f=Lambda(S, loss(phi(i, S)))),
     )
     with proof.given(S, empirical <= q):
         exponent = -(t * empirical) - ln(M)
@@ -160,17 +114,10 @@ def chernoff_bound(proof: Proof) -> None:
             .eq(
                 N / chi * (exponent + (1 - exp(-t)) * (risk - p) / M),
                 "linearity",
-                by=[means, linearity, size_of_range],
+                by=[average, linearity, size_of_range],
             )
             .ge(N / chi * exponent, "the last term is not negative")
             .ge(ln(1 / delta), "the assumed exponent")
             .qed()
         )
-        proof.note(exp(total) >= 1 / delta, by=[proof.last, exp_ln_order(a=total, b=1 / delta)])
-    (
-        proof.calc(P(S, law, empirical <= q))
-        .le(P(S, law, exp(total) >= 1 / delta), "one event implies the other", by=proof.last)
-        .le(E(S, law, exp(total)) / (1 / delta), "Markov's inequality", by=markov)
-        .le(delta, "the moment bound", by=moment)
-        .qed()
-    )
+    unlikely(proof, empirical <= q, total, moment)

@@ -1,6 +1,7 @@
 """Theorem 7 on a whole grid of radii at once, so that the radius may be chosen after training."""
 
 from theory.bounds.extensions import margins
+from theory.bounds.extensions.thm4c import thm4c
 from theory.bounds.paper import thm7a, thm7b
 from theory.bounds.paper.eq8 import H, h
 from theory.bounds.paper.events import conclude
@@ -12,6 +13,7 @@ from theory.logic.lemmas.confidence import countable_union_bound, counting, shar
 from theory.logic.lemmas.exponentials import power_positive
 from theory.logic.proof.calc import Proof
 from theory.logic.proof.statement import Statement
+from theory.logic.proof.transcript import Block
 from theory.logic.terms.core import Lambda, Var, substitute
 from theory.logic.terms.language import ForAll, Min, NonEmpty, P, natural
 from theory.logic.terms.sorts import REAL, function, sequence_of, set_of
@@ -94,3 +96,8 @@ def over_the_grid(proof: Proof, statement: Statement, for_one_radius: Statement)
         chain = proof.calc(left).le(right, "the assumed event")
         chain.eq(statement.inequality.operands[1], "the share of the risk", by=same).qed()
     conclude(proof, statement, likely)
+    sharper = ("A sharper form of Theorem 4.", " In its setting we prove what we call Theorem 4c.")
+    proof.transcript[:] = [
+        Block((), sharper, [*thm4c.abbreviations, *thm4c.proof.transcript]),
+        Block((), ("All radii at once.",), list(proof.transcript)),
+    ]

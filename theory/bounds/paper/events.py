@@ -35,16 +35,19 @@ def for_member(proof: Proof, event: Term, member: Term) -> Theorem:
     return proof.meet(rules.specialize(proof.note(event), member), "the assumed event")
 
 
-def conclude(proof: Proof, statement: Statement, *likely: Theorem) -> None:
+def conclude(
+    proof: Proof,
+    statement: Statement,
+    *likely: Theorem,
+    reason: str = "this event follows from the likely one",
+) -> None:
     """The statement, once the last fact is that its event follows from one or two likely ones."""
     implication = proof.last
     claimed = statement.claim.operands[0]
     chances = [theorem.claim.operands[0] for theorem in likely]
     if len(likely) == 1:
         proof.note(chances[0] <= claimed, "one event implies the other", by=implication)
-        proof.have(
-            statement.claim, "this event follows from the likely one", by=[proof.last, *likely]
-        )
+        proof.have(statement.claim, reason, by=[proof.last, *likely])
     else:
         events = {name: chance.operands[1] for name, chance in zip("AB", chances, strict=True)}
         joint = union_bound.at(**events)

@@ -13,6 +13,7 @@ from theory.bounds.results.naming import (
     printed_variables,
     require_among,
 )
+from theory.bounds.results.narration import narrated
 from theory.bounds.results.values import exact, settled, tidied, with_values
 from theory.bounds.structures.corollary import Corollary, restated
 from theory.bounds.structures.simplifying import TIDYING, simplification
@@ -22,12 +23,12 @@ from theory.logic.proof import logic
 from theory.logic.proof.abbreviation import Abbreviation, Gloss, fold, own_variable
 from theory.logic.proof.context import Context
 from theory.logic.proof.statement import Statement
-from theory.logic.proof.transcript import Block, Definition, Entry, Line, Remark, terms_of
+from theory.logic.proof.transcript import Definition, Entry, terms_of
 from theory.logic.terms.core import EQ, MULTIPLY, Const, Lambda, Number, Term, Var, subterms
 from theory.logic.terms.language import FORALL
 from theory.logic.terms.sorts import BOOL, REAL
 from theory.printing.outline import Outline
-from theory.printing.page import WIDEST_ROOT
+from theory.printing.page import ROOMS, widest_root
 from theory.printing.printer import Printer
 
 
@@ -61,11 +62,11 @@ class Presentation:
             with_values(fold(term, [*self.statement.abbreviations, *abbreviations]), self.values)
         )
 
-    def concluded(self, term: Term) -> Term:
+    def concluded(self, term: Term, abbreviations: Sequence[Abbreviation] = ()) -> Term:
         """A part of the conclusion, which also takes the values of defined symbols."""
-        return tidied(with_values(self.shown(term), self.observed))
+        return tidied(with_values(self.shown(term, abbreviations), self.observed))
 
-    def printer(self, inline: bool = False) -> Printer:
+    def printer(self, inline: bool = False, room: float = ROOMS[1]) -> Printer:
         drawn = [self.statement.confidence.law] if self.statement.confidence else []
         laws = [
             part
@@ -74,15 +75,23 @@ class Presentation:
         ]
         understood = [self.shown(law) for law in (*drawn, *laws)]
         return Printer(
-            self.naming.notation, self.naming.names, understood, inline, WIDEST_ROOT, typeset=True
+            self.naming.notation,
+            self.naming.names,
+            understood,
+            inline,
+            widest_root(room),
+            typeset=True,
         )
 
     @cached_property
     def outline(self) -> Outline:
         statement = self.statement
         confidence, for_all = statement.confidence, statement.for_all
+        short = statement.shorthands
         hypotheses = [
-            self.shown(h) for h in statement.hypotheses if h not in (*self.met, *statement.told)
+            self.shown(h, short)
+            for h in statement.hypotheses
+            if h not in (*self.met, *statement.told)
         ]
         claims = [statement.inequality, *statement.also]
         observed = [symbol.eq(value) for symbol, value in self.observed.items()]
@@ -92,15 +101,15 @@ class Presentation:
             for part in statement.setting
             if isinstance(part, Term) and part.operator is EQ
         ]
-        conclusions = [self.concluded(claim) for claim in claims]
+        conclusions = [self.concluded(claim, short) for claim in claims]
         solution = None
         if statement.solution is not None:
             solution = self.concluded(statement.solution)
             claims.append(statement.solution)
-        definitions = self._definitions([*hypotheses, *map(self.shown, claims)])
+        definitions = self._definitions([*hypotheses, *(self.shown(c, short) for c in claims)])
         return Outline(
             title=statement.title,
-            setting=self._gloss(statement.setting),
+            setting=self.gloss(statement.setting),
             values=[v.eq(x) for v, x in self.values.items() if v not in named],
             hypotheses=hypotheses,
             confidence=None
@@ -110,16 +119,16 @@ class Presentation:
             for_all=None if for_all is None else for_all[1](for_all[0]),
             conclusions=conclusions,
             glosses=[
-                *self._averaged_over([*conclusions, *terms_of(definitions)]),
+                *self.averaged_over([*conclusions, *terms_of(definitions)]),
                 *(a.gloss for a in statement.abbreviations if a.gloss),
             ],
             definitions=definitions,
-            assumed=self._gloss(statement.assumed),
+            assumed=self.gloss(statement.assumed),
             solution=solution,
             rounded=None if solution is None else _rounded(solution),
         )
 
-    def _averaged_over(self, terms: Sequence[Term]) -> Iterator[Gloss]:
+    def averaged_over(self, terms: Sequence[Term]) -> Iterator[Gloss]:
         """The laws that the subscripts of E and P leave out."""
         variables = printed_variables(terms)
         drawn = self.statement.confidence
@@ -130,14 +139,15 @@ class Presentation:
 
     def _definitions(self, terms: Sequence[Term]) -> list[Definition]:
         """Of the abbreviations and notions that the terms use, and of those that these use."""
-        waiting = [a for a in self.statement.abbreviations if a.gloss is None]
+        short = self.statement.shorthands
+        waiting = [a for a in (*self.statement.abbreviations, *short) if a.gloss is None]
         seen = set[Const]()
         definitions: list[Definition] = []
         while terms:
             symbols = {variable for term in terms for variable in term.free}
             more = [
-                *(self._definition(a, ()) for a in waiting if a.symbol in symbols),
-                *self._recalled(terms, seen),
+                *(self.definition(a, short) for a in waiting if a.symbol in symbols),
+                *self.recalled(terms, seen, short),
             ]
             # The classes of a cover come last.
             more.sort(key=lambda definition: definition.meaning.sort.is_function)
@@ -146,16 +156,16 @@ class Presentation:
             terms = [definition.meaning for definition in more]
         return definitions
 
-    def _gloss(self, parts: Sequence[str | Term]) -> Gloss:
+    def gloss(self, parts: Sequence[str | Term]) -> Gloss:
         return [
             part if isinstance(part, str) else _said(with_values(part, self.values))
             for part in parts
         ]
 
-    def _definition(
-        self, abbreviation: Abbreviation, earlier: Sequence[Abbreviation]
-    ) -> Definition:
-        others = [a for a in (*self.statement.abbreviations, *earlier) if a is not abbreviation]
+    def definition(self, abbreviation: Abbreviation, earlier: Sequence[Abbreviation]) -> Definition:
+        others = [
+            a for a in (*self.statement.abbreviations, *earlier) if a.symbol != abbreviation.symbol
+        ]
         meaning = tidied(with_values(fold(abbreviation.meaning, others), self.values))
         parameters = abbreviation.parameters
         if meaning.sort == BOOL and parameters and parameters[-1].sort == REAL:
@@ -164,7 +174,9 @@ class Presentation:
             )
         return Definition(abbreviation.symbol(*parameters), meaning)
 
-    def _recalled(self, terms: Sequence[Term], seen: set[Const]) -> Iterator[Definition]:
+    def recalled(
+        self, terms: Sequence[Term], seen: set[Const], named: Sequence[Abbreviation]
+    ) -> Iterator[Definition]:
         """The definition of each of the paper's notions that the terms use, at its first use."""
         parts = [part for term in terms for part in open_subterms(term)]
         for part in parts:
@@ -182,9 +194,9 @@ class Presentation:
                         if part not in uses
                         else min(uses, key=lambda use: len(list(subterms(use))))
                     )
-                    meaning = self._meaning(part)
+                    meaning = self.shown(self._meaning(part), named)
                     yield Definition(part, meaning)
-                    yield from self._recalled([meaning], seen)
+                    yield from self.recalled([meaning], seen, named)
 
     def _meaning(self, notion: Term) -> Term:
         """Its definition, with sizes and fractions of counts worked out by the kernel."""
@@ -198,36 +210,12 @@ class Presentation:
         if meaning.operator is MULTIPLY and rational(meaning.operands[0]) is None:
             factor, rest = meaning.operands
             meaning = simplification(context, factor, TIDYING).claim.operands[1] * rest
-        return self.shown(meaning)
+        return meaning
 
     @cached_property
     def proof(self) -> list[Entry]:
         """The transcript in the reader's notation, without the parts that would show nothing."""
-        return self._entries(self.source.proof.transcript, [])
-
-    def _entries(self, transcript: Sequence[Entry], named: list[Abbreviation]) -> list[Entry]:
-        entries: list[Entry] = []
-        for entry in transcript:
-            if isinstance(entry, Abbreviation):
-                if entry.gloss is None:
-                    entries.append(self._definition(entry, named))
-                elif entry.gloss:
-                    entries.append(Remark(self._gloss(entry.gloss)))
-                named.append(entry)
-            elif isinstance(entry, Line):
-                claim = self.shown(entry.claim, named)
-                if not (entry.continues and claim.operands[0] == claim.operands[1]):
-                    entries.append(entry._replace(claim=claim))
-            elif isinstance(entry, Remark):
-                entries.append(
-                    Remark([w if isinstance(w, str) else self.shown(w, named) for w in entry.words])
-                )
-            elif isinstance(entry, Block):
-                assumptions = [self.shown(assumption, named) for assumption in entry.assumptions]
-                words = [w if isinstance(w, str) else self.shown(w, named) for w in entry.words]
-                if inside := self._entries(entry.entries, named):
-                    entries.append(Block(assumptions, words, inside))
-        return entries
+        return narrated(self)
 
     def check_names(self, with_proof: bool) -> None:
         self.naming.check([*self.outline.terms(), *(terms_of(self.proof) if with_proof else ())])

@@ -11,6 +11,7 @@ from theory.bounds.results.naming import by_symbol, symbol_name
 from theory.bounds.results.presentation import Presentation
 from theory.bounds.results.values import exact
 from theory.bounds.structures.corollary import Corollary
+from theory.bounds.structures.letters import in_users_letters
 from theory.bounds.structures.specialising import fixed_sizes, has_cover, specialised
 from theory.bounds.structures.structure import Structure, as_structure
 from theory.errors import InputError
@@ -85,6 +86,7 @@ def _derived(statement: Statement, structure: Structure | None, unknown: str | N
         statement = specialised(statement, structure)
     if unknown is not None:
         statement = solved(statement, unknown)
+    statement = in_users_letters(statement)
     if isinstance(statement, Corollary):
         statement.theorem  # noqa: B018
     return statement

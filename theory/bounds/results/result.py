@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from theory.bounds.results.request import Request
-from theory.errors import ProofError
+from theory.errors import InputError, ProofError
 from theory.logic.proof.matching import head_of
 from theory.logic.proof.statement import Statement
 from theory.logic.proof.transcript import Block, Entry, Line
@@ -91,8 +91,10 @@ class Result:
         solution = self._shown.outline.solution
         return None if solution is None else to_sympy(solution)
 
-    def _page(self) -> page.Page:
-        return page.Page(self._shown.printer(), self._shown.printer(inline=True))
+    def _page(self, columns: int = 1) -> page.Page:
+        room = page.ROOMS[columns]
+        shown = self._shown
+        return page.Page(shown.printer(room=room), shown.printer(inline=True), room)
 
     @property
     def axioms(self) -> list[str]:
@@ -170,26 +172,32 @@ class Result:
         proof: bool = False,
         numbered: bool = False,
         document: bool = False,
+        columns: int = 2,
     ) -> str:
         """The statement, as `fracbound latex` prints it.
 
         The first four arguments add to those of `theory.theorem`. `proof` adds the derivation,
-        `numbered` uses the `theorem` environment, and `document` makes a whole file.
+        `numbered` relies on your paper's environments, and `document` makes a whole file.
+        Lines that are broken for two `columns` fit one column too.
         """
         if any(change is not None for change in (structure, solve_for, set, rename)):
             request = self._request.refined(
                 Request(structure=structure, solve_for=solve_for, set=set, rename=rename)
             )
             return Result(self._general, request).latex(
-                proof=proof, numbered=numbered, document=document
+                proof=proof, numbered=numbered, document=document, columns=columns
             )
+        if not isinstance(columns, int) or columns not in page.ROOMS:
+            raise InputError(f"a page has 1 or 2 columns, not {columns!r:.60}")
         shown = self._shown
-        layout = self._page()
         shown.check_names(proof)
-        text = layout.statement(shown.outline, numbered) + (
-            "\n" + layout.proof(shown.proof) if proof else ""
+        text = self._page(columns).result(
+            shown.outline,
+            shown.proof if proof else None,
+            has_environments=numbered or document,
+            titled=not numbered,
         )
-        return page.document(text, numbered) if document else text
+        return page.document(text) if document else text
 
     def text(self, *, proof: bool = False) -> str:
         """The statement in plain Unicode."""

@@ -23,11 +23,13 @@ from theory.logic.proof.context import Context
 from theory.logic.proof.tactics import definition_of
 from theory.logic.terms.core import MULTIPLY, Lambda, Term, Var
 from theory.logic.terms.language import (
+    EXPECTATION,
     PROBABILITY,
     SUM,
     Bounded,
     E,
     P,
+    ProductLaw,
     Range,
     Sum,
     iid,
@@ -121,7 +123,26 @@ def _chance_of_one(context: Context, term: Term) -> Theorem | None:
     return context.meet(average_of_chances(c=term.operands[0], n=count, D=laws(i), A=members))
 
 
+def _mean_of_average(context: Context, term: Term) -> Theorem | None:
+    """Nor can it tell which function of Sᵢ is averaged."""
+    if term.operator is not EXPECTATION or term.operands[0].operator is not ProductLaw:
+        return None
+    (count, laws), average = term.operands[0].operands, term.operands[1]
+    sample = own_variable(average)
+    if average(sample).operator is not MULTIPLY:
+        return None
+    weight, total = average(sample).operands
+    if total.operator is not SUM or total.operands[0] != Range(1, count):
+        return None
+    index = own_variable(total.operands[1])
+    value = logic.with_hole(total.operands[1](index), sample(index))
+    if not {sample, index}.isdisjoint(value.free | weight.free):
+        return None
+    return context.meet(mean_of_average(c=weight, n=count, D=laws(index), f=value))
+
+
 CLASSICAL = (
     by_lemmas(one_class, one_class_on_average, mean_of_one, mean_of_average),
+    _mean_of_average,
     _chance_of_one,
 )

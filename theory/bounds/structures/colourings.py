@@ -158,40 +158,50 @@ class Colouring:
 
     uses: Term
     label: Term  # Its colour, or a number congruent to that.
+    why: str  # Why two examples of one class that share an input are the same.
     cyclic: bool = True
     listed: Term | None = None  # The values of (aᵢ, bᵢ), no two of which are the same.
     # A fact on two examples, which arithmetic would not find.
     helps: tuple[Lemma, Mapping[str, Term]] | None = None
 
 
+_WINDOWS_APART = "distinct windows of a class start too far apart"
 COLOURINGS: dict[Kind, Colouring] = {
     kinds.BIPARTITE: Colouring(
         listed=Range(1, n_plus, a(i)) & Range(1, n_minus, b(i)),
         uses=p.eq(a(i)) | p.eq(n_plus + b(i)),
         label=b(i) - a(i),
+        why="on a diagonal, either input determines the other",
     ),
     kinds.PAIRS: Colouring(
         listed=Range(1, n, a(i)) & Range(1, n, b(i)) & (a(i) < b(i)),
         uses=p.eq(a(i)) | p.eq(b(i)),
         label=_round(a(i), b(i), chi),
+        why="in a round robin, nobody plays twice in a round",
         helps=(
             _round_robin,
             {"x": a(i), "y": b(i), "x'": a(other), "y'": b(other), "n": n, "kappa": chi},
         ),
     ),
     kinds.MULTICLASS: Colouring(
-        listed=Range(1, n, a(i)) & Range(1, K - 1, b(i)), uses=p.eq(a(i)), label=b(i), cyclic=False
+        listed=Range(1, n, a(i)) & Range(1, K - 1, b(i)),
+        uses=p.eq(a(i)),
+        label=b(i),
+        why="they have the same input and the same rival",
+        cyclic=False,
     ),
     kinds.EQUAL_CLUSTERS: Colouring(
         listed=Range(1, kinds.G, a(i)) & Range(1, m, b(i)),
         uses=p.eq(a(i)),
         label=b(i),
+        why="they have the same cluster and the same place",
         cyclic=False,
     ),
-    kinds.WINDOWS: Colouring(uses=Range(i, i + m - 1, p), label=i),
+    kinds.WINDOWS: Colouring(uses=Range(i, i + m - 1, p), label=i, why=_WINDOWS_APART),
     kinds.STRIDED_WINDOWS: Colouring(
         uses=Range((i - 1) * s + 1, (i - 1) * s + m, p),
         label=i,
+        why=_WINDOWS_APART,
         helps=(_overlap, {"x": i, "y": other, "m": m, "s": s}),
     ),
 }
@@ -313,7 +323,7 @@ class Cover:
                         proof.note(self._same_pair.implies(i.eq(other)), "no pair is listed twice")
                     )
                 proof.know(rules.arithmetic(i.eq(other), *facts))
-                proof.show(i.eq(other), "the colour and one input determine the example")
+                proof.show(i.eq(other), self.colouring.why)
             proof.know(logic.folded(Disjoint(self.supports, classes(j)), proof.last))
         total = proof.note(Sum(j, colours, 1).eq(self.colours), by=size_of_range)
         proof.show(Sum(j, colours, 1).eq(self.colours), "the weight of the cover")

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import reduce
 from typing import Any
 
 from theory.bounds.structures.simplifying import TIDYING, Rewrite, simplification
+from theory.bounds.structures.steps import Rewording, as_steps
 from theory.logic.kernel.rules import Theorem
 from theory.logic.proof import logic
 from theory.logic.proof.abbreviation import Abbreviation, Gloss
 from theory.logic.proof.calc import Proof
 from theory.logic.proof.context import Context
 from theory.logic.proof.statement import Confidence, Statement
-from theory.logic.terms.core import EQ, IMPLIES, Term, Var, resort, resort_variable, substitute
+from theory.logic.proof.transcript import Entry
+from theory.logic.terms.core import ADD, EQ, IMPLIES, Term, Var, resort, resort_variable, substitute
 from theory.logic.terms.language import FORALL, Range
 from theory.logic.terms.sorts import Sort
+
+_SIMPLIFIED = "The last bound, simplified, is the claim."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -23,6 +27,7 @@ class Corollary(Statement):
     told: Collection[Term] = ()  # Hypotheses that the setting states in words.
     assumed: Gloss = ()  # What the hypotheses take for granted about the structure.
     solution: Term | None = None  # The conclusions are claimed only where this holds.
+    shorthands: Sequence[Abbreviation] = ()  # For the page alone: SymPy gets what they stand for.
 
     @property
     def event(self) -> Term:
@@ -38,6 +43,15 @@ def restated(statement: Statement, **changes: Any) -> Corollary:
     return Corollary(
         **{field.name: getattr(statement, field.name) for field in fields(statement)} | changes
     )
+
+
+def summands(term: Term) -> list[Term]:
+    return [*summands(term.operands[0]), term.operands[1]] if term.operator is ADD else [term]
+
+
+def is_published(statement: Statement) -> bool:
+    """Whether a proof can cite it by its number in the paper. Otherwise it has to prove it."""
+    return re.fullmatch(r"thm\d[ab]?|thm6\.\d|eq\d", statement.id) is not None
 
 
 def cited(statement: Statement) -> str:
@@ -63,6 +77,10 @@ class Substitution:
     def variable(self, variable: Var) -> Var:
         return resort_variable(variable, self.sorts)
 
+    @property
+    def rewording(self) -> Rewording:
+        return Rewording(self, self.variable)
+
     def __call__(self, term: Term) -> Term:
         return substitute(
             resort(term, self.sorts), {self.variable(v): x for v, x in self.values.items()}
@@ -77,11 +95,12 @@ def corollary(
     prepare: Callable[[Proof], object] = lambda _: None,
     rewrites: Sequence[Rewrite] = TIDYING,
     reason: str,
+    retold: Sequence[Entry] = (),
 ) -> Corollary:
     """The general result at these values.
 
     `prepare` argues from the new hypotheses, `given`. Those of the general result that then follow
-    are dropped.
+    are dropped. A proof that cannot cite the general result has its steps `retold`.
     """
     put = Substitution(values)
     opening = Proof(given, general.library)
@@ -106,15 +125,17 @@ def corollary(
             hypotheses[kept] = None
 
     def argue(proof: Proof, statement: Statement) -> None:
-        proof.transcript += opening.transcript
+        proof.transcript += _before(opening.transcript, retold)
         for fact in known.proved.values():
             proof.context.proved.setdefault(fact.claim, fact)
         proof.know(_from_new_hypotheses(proof, theorem, equivalences, hypotheses))
         if statement.confidence is not None:
-            proof.say(f"Apply {reason}, and simplify.")
+            proof.say(_SIMPLIFIED if retold else f"Apply {reason}, and simplify.")
         else:
             for claim in (statement.inequality, *statement.also):
-                proof.have(claim, reason, by=proof.note(statement.claim))
+                proof.have(
+                    claim, "the steps above" if retold else reason, by=proof.note(statement.claim)
+                )
 
     member = (
         None
@@ -135,7 +156,7 @@ def corollary(
         for_all=member,
         setting=put_in(general.setting, lambda term: simpler(put(term))),
         abbreviations=[
-            _abbreviation(a, put, lambda term: simpler(put(term), inside))
+            Rewording(lambda term: simpler(put(term), inside), put.variable).abbreviation(a)
             for a in general.abbreviations
         ],
         parts={name: simpler(put(term), inside) for name, term in general.parts.items()},
@@ -146,15 +167,12 @@ def put_in(words: Gloss, change: Callable[[Term], Term]) -> Gloss:
     return [word if isinstance(word, str) else change(word) for word in words]
 
 
-def _abbreviation(
-    old: Abbreviation, put: Substitution, change: Callable[[Term], Term]
-) -> Abbreviation:
-    return replace(
-        old,
-        symbol=put.variable(old.symbol),
-        parameters=tuple(map(put.variable, old.parameters)),
-        meaning=change(old.meaning),
-        gloss=old.gloss and put_in(old.gloss, change),
+def _before(opening: Sequence[Entry], retold: Sequence[Entry]) -> list[Entry]:
+    """The opening and then the retold steps, which can use the names that it gives."""
+    named = [entry for entry in opening if isinstance(entry, Abbreviation)]
+    rest = [entry for entry in opening if not isinstance(entry, Abbreviation)]
+    return (
+        [*named, *as_steps(rest, "The cover."), *retold] if retold and rest else [*opening, *retold]
     )
 
 

@@ -18,15 +18,21 @@ MOST_DIGITS = 30
 _MOST_DIGITS_OF_A_COUNT = 1000
 _WHOLE = re.compile(r"([-+]?[0-9]+(?:_[0-9]{3})*)(?:[eE]([0-9]{1,3}))?")
 _SYMBOL = re.compile(r"([A-Za-z])_?([0-9]{1,3}|[-+]|plus|minus)?")
+_SIGNS = {"+": "plus", "-": "minus"}
+
+
+def read_symbol(text: str) -> Var | None:
+    """A symbol such as n, m1 or n+, if the text is one."""
+    if not (symbol := _SYMBOL.fullmatch(text)):
+        return None
+    letter, mark = symbol.groups()
+    return Var(letter if mark is None else f"{letter}_{_SIGNS.get(mark, mark)}")
 
 
 def read_size(text: str) -> Size:
-    """A whole number such as 40000 or 1e6, or a symbol such as n, m1 or n+."""
-    if symbol := _SYMBOL.fullmatch(text):
-        letter, mark = symbol.groups()
-        return Var(
-            letter if mark is None else f"{letter}_{ {'+': 'plus', '-': 'minus'}.get(mark, mark) }"
-        )
+    """A whole number such as 40000 or 1e6, or a symbol."""
+    if (symbol := read_symbol(text)) is not None:
+        return symbol
     if not (whole := _WHOLE.fullmatch(text)):
         raise InputError(
             f"the size {text!r:.60} is neither a whole number nor a symbol such as n or m1"

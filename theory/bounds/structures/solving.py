@@ -11,7 +11,7 @@ import sympy
 from theory.bounds.paper.eq2 import know_weight_positive
 from theory.bounds.paper.setting import CONFIDENT, COVER, N, chi, delta, i, n
 from theory.bounds.paper.thm2 import beta, epsilon
-from theory.bounds.structures.corollary import Corollary, cited, corollary, restated
+from theory.bounds.structures.corollary import Corollary, cited, corollary, restated, summands
 from theory.bounds.structures.simplifying import by_shape, monomial, quotient
 from theory.bounds.structures.specialising import has_cover
 from theory.errors import InputError
@@ -30,6 +30,7 @@ from theory.logic.proof import logic
 from theory.logic.proof.abbreviation import fold
 from theory.logic.proof.calc import Proof, lemma
 from theory.logic.proof.context import Context
+from theory.logic.proof.matching import plain_name
 from theory.logic.proof.statement import Statement
 from theory.logic.terms.core import (
     ADD,
@@ -177,17 +178,13 @@ def _root(term: Term) -> tuple[Term, Term]:
     )
 
 
-def _summands(term: Term) -> list[Term]:
-    return [*_summands(term.operands[0]), term.operands[1]] if term.operator is ADD else [term]
-
-
 class _Problem:
     """When is the tail at most δ, or the confidence term at most ε? Just when `small` ≤ `large`."""
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
         self.is_tail = is_tail_bound(statement)
-        self.term = _summands(statement.inequality.operands[1])[-1]
+        self.term = summands(statement.inequality.operands[1])[-1]
         root = self.term.operands[1] if self.term.operator is MULTIPLY else self.term
         if self.is_tail:
             self.target = delta
@@ -245,12 +242,8 @@ class _Problem:
             decay = least if least.operator is exp else least.operands[1]
             return delta >= least, [logarithm <= decay.operands[0].operands[0]]
         sizes = self.size_symbols()
-        if (
-            self.size is None
-            or not sizes
-            or name not in (*_SIZE_NAMES, *(symbol.name for symbol in sizes))
-        ):
-            choices = ", ".join(["epsilon", "delta", *(symbol.name for symbol in sizes)])
+        if self.size is None or not sizes or name not in (*_SIZE_NAMES, *map(plain_name, sizes)):
+            choices = ", ".join(["epsilon", "delta", *map(plain_name, sizes)])
             why = (
                 " The sample size is fixed here, or is not a factor of the bound."
                 if name in _SIZE_NAMES

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property, reduce
 
 from theory.bounds.paper import eq8, setting, thm2, thm4, thm7a
@@ -27,11 +28,20 @@ from theory.bounds.structures.corollary import (
     Substitution,
     cited,
     corollary,
+    is_published,
     put_in,
     restated,
 )
+from theory.bounds.structures.letters import (
+    marked,
+    respelling,
+    spare_letters,
+    terms_in,
+    variables_in,
+)
 from theory.bounds.structures.simplifying import TIDYING, monomial, quotient, same_fraction, tidier
 from theory.bounds.structures.sizes import value_at
+from theory.bounds.structures.steps import Rewording, as_steps
 from theory.bounds.structures.structure import Structure
 from theory.bounds.structures.wording import FRACTIONAL_WEIGHT, WORDING
 from theory.errors import InputError
@@ -39,11 +49,12 @@ from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.sums import sum_of_one
 from theory.logic.proof import logic
-from theory.logic.proof.abbreviation import Abbreviation, Gloss
+from theory.logic.proof.abbreviation import Abbreviation, Gloss, own_variable
 from theory.logic.proof.calc import Proof
 from theory.logic.proof.context import Context
 from theory.logic.proof.matching import head_of, plain_name
 from theory.logic.proof.statement import Statement
+from theory.logic.proof.transcript import Entry
 from theory.logic.terms.core import (
     DIVIDE,
     App,
@@ -55,7 +66,17 @@ from theory.logic.terms.core import (
     substitute,
     subterms,
 )
-from theory.logic.terms.language import ForAll, If, ProductLaw, natural, pair
+from theory.logic.terms.language import (
+    SUM,
+    ForAll,
+    If,
+    ProductLaw,
+    Range,
+    Sum,
+    indicator,
+    natural,
+    pair,
+)
 from theory.logic.terms.sorts import law_of
 
 _per_class = Var("N_chi")
@@ -63,8 +84,14 @@ _class_size = Var("m")  # Of a result that needs classes of one size, which is t
 # For a kernel and for a class's size, where the structure needs the letter.
 _SPARE_NAMES = {"K": "k", "m": "M"}
 _LISTINGS = (("a", "b"), ("u", "v"), ("pi", "nu"), ("rho", "tau"))
-_ALWAYS_TAKEN = {*"ijpqgCwSDI", "sigma"}
-_MOST_SPELLED_OUT, _LONGEST_UNNAMED = 8, 10  # Entries of a list, and parts of a term.
+_MOST_SPELLED_OUT = 8  # Entries of a list.
+# Parts of a term: in the theorem, in the printed statement, and in the printed proof.
+_LONGEST_UNNAMED, _LONGEST_IN_STATEMENT, _LONGEST_IN_PROOF = 10, 4, 1
+_ASSUMED_COVER: Gloss = (
+    *("Write ", C(j), " for the classes of the cover and ", w(j), " for their weights, where "),
+    *(classes(j), ". The examples of a class are independent, each example ", i, " has "),
+    *(Sum(j, classes, w(j) * indicator(C(j, i))).eq(1), ", and "),
+)
 
 
 def has_cover(statement: Statement) -> bool:
@@ -72,7 +99,16 @@ def has_cover(statement: Statement) -> bool:
 
 
 def specialised(general: Statement, structure: Structure) -> Corollary:
-    return _Specialiser(general, structure).corollary()
+    """The result for this structure. The symbols that the user typed for its sizes are marked."""
+
+    def mark(entry: object) -> object:
+        if isinstance(entry, tuple):
+            return tuple(map(mark, entry))
+        return marked(entry) if isinstance(entry, Var) else entry
+
+    return _Specialiser(
+        general, replace(structure, sizes=tuple(map(mark, structure.sizes)))
+    ).corollary()
 
 
 @cache
@@ -103,6 +139,20 @@ def _with_examples_per_class(general: Statement) -> Statement:
 
 def _tidy(term: Term) -> Term:
     return tidier(head_of(term)(*map(_tidy, term.operands))) if isinstance(term, App) else term
+
+
+def _without_single_sums(term: Term) -> Term:
+    """f(1) for the sum of f(j) over the one class of i.i.d. data, and n for its size."""
+    if isinstance(term, Lambda):
+        variable = own_variable(term)
+        return Lambda(variable, _without_single_sums(term(variable)))
+    if term.operator is SUM and term.operands[0] == Range(1, 1):
+        return _without_single_sums(term.operands[1](1))
+    if term.operator is SUM and term.operands[0].operator is Range:
+        first, last = term.operands[0].operands
+        if first == Number(1) and term == Sum(i, term.operands[0], 1):
+            return last
+    return head_of(term)(*map(_without_single_sums, term.operands))
 
 
 def _joined(parts: Sequence[Term]) -> Iterator[str | Term]:
@@ -145,13 +195,6 @@ class _Specialiser:
                 value = logic.with_hole(value, meaning)(symbol)
             is_long = not is_list or len(list(subterms(value))) > _LONGEST_UNNAMED
             is_named = total in self.words.named and bool(value.free) and is_long
-            if is_named and any(
-                self.words.named[total] in form.free for form in structure.forms if structure.sizes
-            ):
-                raise InputError(
-                    f"structure {str(structure)!r}: "
-                    f"{self.words.named[total]} stands for a total here"
-                )
             if is_named:
                 names[self.words.named[total]] = value
             value, form = _tidy(value), _tidy(substitute(form, self.scalars))
@@ -200,30 +243,22 @@ class _Specialiser:
         ]
 
     @cached_property
+    def letters(self) -> set[str]:
+        """The names of the structure's own symbols. The user's are marked, and clash with none."""
+        families = [symbol for symbol in self.kind.symbols if symbol.subscripts]
+        return {symbol.name for symbol in (*self.symbols, *families)}
+
+    @cached_property
     def renamed(self) -> dict[Var, Term]:
         """New names that keep the symbols of the result, the structure and a listing apart."""
         general = self.general
         terms = [general.claim, *general.hypotheses, *(a.symbol for a in general.abbreviations)]
-        parts = {
-            part.variable if isinstance(part, Lambda) else part
-            for term in terms
-            for part in subterms(term)
-        }
-        theirs = {part for part in parts if isinstance(part, Var)} - {N, n, chi, kappa}
-        ours = {
-            symbol.name
-            for symbol in (*self.symbols, *(s for s in self.kind.symbols if s.subscripts))
-        }
+        theirs = variables_in(terms) - {N, n, chi, kappa}
         spare = {
-            v: _SPARE_NAMES[v.name] for v in theirs if v.name in ours and v.name in _SPARE_NAMES
+            v: _SPARE_NAMES[v.name] for v in theirs if v.name in self.letters & {*_SPARE_NAMES}
         }
-        taken = {spare.get(v) or plain_name(v) for v in theirs} | _ALWAYS_TAKEN
-        if clashes := sorted(ours & taken):
-            raise InputError(
-                f"structure {str(self.structure)!r}: {general.id} already uses the symbol "
-                f"{clashes[0]}"
-            )
-        letters = next(names for names in _LISTINGS if (taken | ours).isdisjoint(names))
+        taken = {plain_name(v) for v in (*theirs, *self.symbols)} | {*spare.values()}
+        letters = next((names for names in _LISTINGS if taken.isdisjoint(names)), _LISTINGS[-1])
         spare |= dict(zip((colourings.a, colourings.b), letters, strict=True))
         return {old: Var(name, old.sort, old.subscripts) for old, name in spare.items()}
 
@@ -299,6 +334,44 @@ class _Specialiser:
         )
         return [*colour, Abbreviation(C, (j, i), self.cover.classes(j, i))]
 
+    @cached_property
+    def proof_letters(self) -> set[str]:
+        general = self.general
+        entries = [*general.abbreviations, *general.proof.transcript]
+        return {plain_name(v) for v in variables_in([general.claim, *terms_in(entries)])}
+
+    def shorthands(self, longest: int) -> list[Abbreviation]:
+        """Names for N and χ, where they have more parts than this."""
+        taken = self.letters | (self.proof_letters - {N.name})
+        moves = spare_letters(taken & {N.name, FRACTIONAL_WEIGHT.name}, taken)
+        return [
+            Abbreviation(Var(moves.get(symbol.name, symbol.name)), (), term)
+            for symbol, term in ((N, self.count), (FRACTIONAL_WEIGHT, self.weight))
+            if term.free and len(list(subterms(term))) > longest
+        ]
+
+    def retold(self) -> list[Entry]:
+        """The proof of the general result for this structure, if it cannot be cited."""
+        general = self.general
+        if is_published(general):
+            return []
+        free = general.claim.free.union(*(hypothesis.free for hypothesis in general.hypotheses))
+        put = Substitution({v: x for v, x in self.values.items() if v in free})
+        kept = {plain_name(v) for v in free}
+        taken = self.letters | {v.name for x in put.values.values() for v in x.free}
+        aside = respelling(
+            spare_letters((taken & self.proof_letters) - kept, taken | self.proof_letters)
+        )
+        new = Rewording(
+            lambda term: _without_single_sums(put(aside.term(term))),
+            lambda symbol: put.variable(aside.variable(symbol)),
+        )
+        named = [
+            replace(named, gloss=()) if self._is_kept(named) else named
+            for named in general.abbreviations
+        ]
+        return new.entries([*named, *as_steps(general.proof.transcript, "The bound.")])
+
     def corollary(self) -> Corollary:
         general = self.general
         put = Substitution(self.values)
@@ -321,14 +394,16 @@ class _Specialiser:
                 for fact in (*self.conditions, *self.understood)
                 if fact.operator is not None
             ]
+            proof.abbreviate([*self.shorthands(_LONGEST_IN_PROOF), *self.abbreviations])
             if cover is not None:
-                proof.abbreviate(self.abbreviations)
                 proof.say("Give each class ", cover.classes(j), " the weight 1.")
                 cover.derive(proof, sizes)
             elif is_iid:
                 proof.say(
                     "One class of weight 1 holds all the examples, and so covers them exactly."
                 )
+            elif not is_published(general):
+                proof.say(*_ASSUMED_COVER, Sum(j, classes, w(j)).eq(self.weight), ".")
             if self.each is not None:
                 count_of_examples(
                     proof, self.count, self.weight, self.each, sizes, whole=cover is not None
@@ -343,6 +418,7 @@ class _Specialiser:
             prepare=prepare,
             rewrites=[*classical.CLASSICAL, *TIDYING] if is_iid else TIDYING,
             reason=f"{cited(general)} to this cover" if general.confidence else cited(general),
+            retold=self.retold(),
         )
         rest = [special.claim, *(h for h in special.hypotheses if h not in told)]
         return restated(
@@ -350,19 +426,21 @@ class _Specialiser:
             title=self._title,
             setting=list(self._setting(put, names_cover=any(C in term.free for term in rest))),
             told=told,
+            shorthands=[*special.shorthands, *self.shorthands(_LONGEST_IN_STATEMENT)],
             assumed=() if is_iid or cover else self._assumed,
             abbreviations=self._classical(special.abbreviations)
             if is_iid
             else [*special.abbreviations, *self.abbreviations],
         )
 
+    def _is_kept(self, named: Abbreviation) -> bool:
+        """Means under the one law of i.i.d. data need no name."""
+        is_mean = named.symbol.name == thm4.mean.symbol.name or "tilde" in named.symbol.name
+        return self.kind is not kinds.IID or not is_mean
+
     def _classical(self, abbreviations: Sequence[Abbreviation]) -> list[Abbreviation]:
-        """Means under the one law need no name, and the parts of a fresh labelled example do."""
-        kept = [
-            a
-            for a in abbreviations
-            if a.symbol.name != thm4.mean.symbol.name and "tilde" not in a.symbol.name
-        ]
+        """Those that i.i.d. data needs, among them the parts of a fresh labelled example."""
+        kept = list(filter(self._is_kept, abbreviations))
         return [*kept, *thm7a.parts_of(thm7a.z)] if self.mapping == eq8.phi else kept
 
     @property
@@ -431,7 +509,7 @@ class _Specialiser:
             for family, sizes in zip(self.kind.symbols, structure.sizes, strict=False)
             if family.subscripts and len(sizes) <= _MOST_SPELLED_OUT
             for at, size in enumerate(sizes, 1)
-            if size != Var(f"{family.name}_{at}")
+            if size != marked(Var(f"{family.name}_{at}"))
         ]
         return ("Let ", *_joined(entries), ".") if entries else ()
 
