@@ -1,14 +1,17 @@
 """Bounds on the exponential moment of one variable with values in [0, 1]."""
 
-from theory.logic.axioms.axiom import c, f, t, x
+from theory.logic.axioms.axiom import a, c, f, t, x
 from theory.logic.axioms.probability import mu
 from theory.logic.lemmas.bounded import STANDARD
-from theory.logic.lemmas.confidence import unit_interval
+from theory.logic.lemmas.concavity import exp_below_its_approximant
+from theory.logic.lemmas.confidence import unit_interval, unit_mean
 from theory.logic.lemmas.linear import linearity
 from theory.logic.lemmas.moments import hoeffding_lemma
-from theory.logic.lemmas.numbers import exp_of_negative, exp_of_sum
+from theory.logic.lemmas.numbers import exp_of_negative, exp_of_sum, exp_tangent
 from theory.logic.proof.calc import Proof, lemma
-from theory.logic.terms.language import E, ForAll, exp
+from theory.logic.proof.tactics import definition_of
+from theory.logic.terms.core import Term, Var, substitute
+from theory.logic.terms.language import VARIANCE, E, ForAll, exp
 
 _mean = E(x, mu, f(x))
 _in_range = ForAll(x, unit_interval(f(x)))
@@ -34,3 +37,46 @@ def hoeffding_moment(proof: Proof) -> None:
     moment, limit = bound.claim.operands
     proof.calc(E(x, mu, exp(_shortfall))).eq(moment).le(limit).eq(exp(t**2 / 8)).qed()
     proof.meet(less_its_cumulant(c=t**2 / 8), "the cumulant")
+
+
+V = Var("V")
+
+
+def bernstein_cumulant(rate: Term, variance: Term) -> Term:
+    return rate**2 * variance / (2 * (1 - rate / 3))
+
+
+_parabola = 1 + t * a + bernstein_cumulant(t, a**2)
+
+
+@lemma(STANDARD, t >= 0, t < 3, a <= 1, exp(t * a) <= _parabola)
+def exp_below_a_parabola(proof: Proof) -> None:
+    proof.note(t * a <= t)
+    steeper = 1 + t * a + (t * a) ** 2 / (2 * (1 - t * a / 3))
+    chain = proof.calc(exp(t * a)).le(steeper, by=exp_below_its_approximant(t=t * a))
+    chain.le(_parabola, by=proof.note(t * a <= t)).qed()
+
+
+@lemma(
+    STANDARD,
+    _in_range,
+    t >= 0,
+    t < 3,
+    VARIANCE(mu, f) <= V,
+    E(x, mu, exp(_shortfall - bernstein_cumulant(t, V))) <= 1,
+)
+def bernstein_moment(proof: Proof) -> None:
+    cumulant = bernstein_cumulant(t, V)
+    mean = proof.note(unit_interval(_mean), by=unit_mean)
+    with proof.given(x):
+        proof.note(_mean - f(x) <= 1, by=[mean, proof.note(unit_interval(f(x)))])
+        proof.meet(exp_below_a_parabola(a=_mean - f(x)), "the shortfall is at most 1")
+    (
+        proof.calc(E(x, mu, exp(_shortfall)))
+        .le(E(x, mu, substitute(_parabola, {a: _mean - f(x)})), by=proof.last)
+        .eq(1 + bernstein_cumulant(t, VARIANCE(mu, f)), by=[definition_of(VARIANCE), linearity])
+        .le(1 + cumulant, by=proof.note(VARIANCE(mu, f) <= V))
+        .le(exp(cumulant), by=exp_tangent(a=cumulant))
+        .qed()
+    )
+    proof.meet(less_its_cumulant(c=cumulant), "the cumulant")
