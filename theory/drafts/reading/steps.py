@@ -1,6 +1,6 @@
 """A display with its assumptions, as steps that each have one reading or a few."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import deepcopy
 from dataclasses import dataclass
@@ -38,6 +38,7 @@ class Usage(NamedTuple):
     beside: Sequence[Formula] = ()  # The other sides of its chain.
     numbers: Sequence[str] = ()
     functions: Sequence[str] = ()
+    declares_all: bool = True  # Whether a symbol that is not declared random is constant.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +90,7 @@ class Display:
             if (subject := assumptions.subject_of(part))
         }
         self._symbols.survey(self._listing)
+        self._declares_all = usage is None or usage.declares_all
         if usage is not None:
             self._symbols.numbers = set(usage.numbers)
             self._symbols.functions |= set(usage.functions) - self._symbols.bare
@@ -120,12 +122,16 @@ class Display:
                     found.append(other)
         return found
 
+    def with_random(self, random: Iterable[str]) -> Reading:
+        """The first reading of the first step, in which just these symbols are random."""
+        return self._read(0, Choices(), set(random))[0]
+
     def _with_constants(self, step: int, choices: Choices) -> list[Reading]:
         reading, reader, dependence = self._read(step, choices, self._symbols.random)
         constant = self._symbols.constant
         averaged = [dependence.sources(names) - constant for names in reader.averaged]
         declared = self._symbols.random | reader.laws.declared
-        if declared:
+        if declared and self._declares_all:
             # An estimate is hardly meant to be constant, nor is all that stands under an E.
             averaged = [
                 names & declared
