@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from array import array
 from collections import Counter
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from numeric.covers.problem import Problem, from_edges, require_size
+from numeric.inputs.columns import UNKNOWN
 from numeric.inputs.files import read_bytes
 from numeric.inputs.numerals import plainly, readings
 from theory.covers.graph import MOST_EDGES, MOST_VERTICES
@@ -154,6 +156,7 @@ def _in_order(
     """The graph with its vertices sorted by name, or by number if all are numbers."""
     names = list(places)
     if not all(map(_INTEGER.fullmatch, names)):
+        _require_no_gap(path, names)
         names = _one_spelling(names)
     numbered = all(map(_INTEGER.fullmatch, names))
     members = sorted(set(names), key=int) if numbered else sorted(set(names))
@@ -166,12 +169,20 @@ def _in_order(
     return from_edges(list(map(int, members)) if numbered else members, ones, others)
 
 
+def _require_no_gap(path: Path, names: list[str]) -> None:
+    """Among names, NA may be one. Among numbers it stands for an end that is not known."""
+    words = [name for name in names if not _NUMBER.fullmatch(name)]
+    if 0 < len(words) < len(names) and all(word.lower() in UNKNOWN for word in words):
+        raise InputError(f"{path} has {words[0]!r} where a vertex is missing: fill it in")
+
+
 def _one_spelling(names: list[str]) -> list[str]:
     """2, +2 and 2.0 are one vertex, where more than one of them occurs."""
     wholes: dict[str, str] = {}
-    for name in filter(_WHOLE.fullmatch, names):
-        if (value := min(readings(name), key=abs)) == value.to_integral_value():
-            wholes[name] = plainly(value)
+    for name in names:
+        if _WHOLE.fullmatch(written := unicodedata.normalize("NFKC", name)):
+            if (value := min(readings(written), key=abs)) == value.to_integral_value():
+                wholes[name] = plainly(value)
     spellings = Counter(wholes.values())
     return [wholes[name] if spellings[wholes.get(name, "")] > 1 else name for name in names]
 

@@ -131,8 +131,11 @@ def test_identifiers_in_doubt_are_refused(b, message):
 
 
 def test_a_vertex_is_the_same_however_its_number_is_written(tmp_path):
-    (path := tmp_path / "edges.csv").write_text("1,2.0\n2,3.0\n3,1.0\n")
+    (path := tmp_path / "edges.csv").write_text("1,2.0\n2,３\n3,1.0\n", "utf-8")
     assert numeric.cover(path).chi == 3
+    path.write_text("1,2\n2,NaN\n")
+    with pytest.raises(InputError, match="'NaN' where a vertex is missing"):
+        numeric.cover(path)
     path.write_text("1,2\n2,2.0\n")
     with pytest.raises(InputError, match="self-loop at '2'"):
         numeric.cover(path)
