@@ -6,9 +6,9 @@ from typing import NamedTuple
 from theory.drafts.formulas.terminals import Terminal
 from theory.drafts.formulas.unread import DEEPEST_NESTING, Unread
 
-_ENDS_OPERAND = {"NAME", "NUMBER", "CLOSE", "RBRACE", "MARK", "BANG", "END", "SYMBOL", "DOTS"}
-_STARTS_OPERAND = {"NAME", "NUMBER", "OPEN", "BAR", "OPERATOR", "FRAC", "SQRT", "SIGN", "BEGIN"}
-_STARTS_OPERAND |= {"SYMBOL", "ACCENT"}
+ENDS_OPERAND = {"NAME", "NUMBER", "CLOSE", "RBRACE", "MARK", "BANG", "END", "SYMBOL", "DOTS"}
+STARTS_OPERAND = {"NAME", "NUMBER", "OPEN", "BAR", "OPERATOR", "FRAC", "SQRT", "SIGN", "BEGIN"}
+STARTS_OPERAND |= {"SYMBOL", "ACCENT"}
 _PARTNERS = {"CLOSE": "OPEN", "RBRACE": "LBRACE"}
 _MOST_TRIALS = 20_000
 
@@ -62,8 +62,8 @@ def _roles(row: Sequence[Terminal], trial: _Trial) -> Iterator[_Trial]:
     at, done, pending = trial
     bar = row[at]
     shape = r"\|" if bar.text[1:] in ("|", "lVert", "rVert") else "|"
-    follows_operand = done and (done[-1].kind in _ENDS_OPERAND or done[-1].text == r"\1")
-    leads_operand = at + 1 < len(row) and row[at + 1].kind in _STARTS_OPERAND
+    follows_operand = done and (done[-1].kind in ENDS_OPERAND or done[-1].text == r"\1")
+    leads_operand = at + 1 < len(row) and row[at + 1].kind in STARTS_OPERAND
     is_second = bool(done) and done[-1].text == r"\mid" and shape == "|"
     if pending and pending[-1].kind != "BAR" and (follows_operand or is_second):
         text = r"\|" if is_second or shape != "|" else r"\mid"

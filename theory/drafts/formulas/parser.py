@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import lark
 
 from theory.drafts.formulas.bars import with_bars_paired
+from theory.drafts.formulas.mending import mended
 from theory.drafts.formulas.terminals import Terminal, terminals
 from theory.drafts.formulas.tree import Item, Listing, Relation, Summand, alone
 from theory.drafts.formulas.unread import LONGEST_FORMULA, LONGEST_ROW, Unread
@@ -28,11 +29,21 @@ def parse(texts: tuple[str, ...]) -> Parse:
         message = f"a formula may have {LONGEST_FORMULA:,} characters, and this has {length:,}"
         return Parse(_NOTHING, Unread(message, 0))
     complaints: list[Unread] = []
+    row: list[Terminal] = []
     try:
-        tree = _tree(_without_final_punctuation(terminals(texts, complaints)))
+        row = _without_final_punctuation(terminals(texts, complaints))
+        tree = _tree(with_bars_paired(row))
     except Unread as error:
-        return Parse(_NOTHING, [*complaints, error.with_traceback(None)][0])
+        complaints.append(error.with_traceback(None))
+        tree = _mended_tree(row)
     return Parse(tree, complaints[0] if complaints else None)
+
+
+def _mended_tree(row: Sequence[Terminal]) -> Listing:
+    try:
+        return _tree(mended(row))
+    except Unread:
+        return _NOTHING
 
 
 def _tree(row: Sequence[Terminal]) -> Listing:
@@ -41,7 +52,7 @@ def _tree(row: Sequence[Terminal]) -> Listing:
     if len(row) == 1 and row[0].kind in ("NAME", "NUMBER"):
         return alone(_leaf(row[0]))
     try:
-        tree: Any = parser().parse(with_bars_paired(row))
+        tree: Any = parser().parse(row)
     except lark.UnexpectedToken as error:
         if error.token.type == "$END":
             message = f"the formula ends too soon, after {row[-1].text}"

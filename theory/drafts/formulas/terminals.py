@@ -166,6 +166,8 @@ class _Lexer:
 
     def argument(self, after: _Node) -> Sequence[_Node]:
         node = self.take(after)
+        if node.text == r"\frac" and after.text in "^_":
+            return [node, self.take(node), self.take(node)]
         return [node, self.take(node)] if node.text[1:] in _STYLES else node.content
 
     def made(self, kind: str, text: str, first: _Node) -> Terminal:

@@ -44,6 +44,8 @@ ARRANGING = {
 }
 ARRANGING |= {"alignat": 1, "IEEEeqnarray": 1, "IEEEeqnarraybox": 1, "empheq": 1}
 _LAYOUT = (r"\label", r"\tag", "\\\\", r"\kern", r"\mkern", r"\hskip", r"\mskip")
+_BETWEEN_SETS = (r"\times", r"\cup", r"\cap", r"\setminus")
+_AFTER_SET = {*_BETWEEN_SETS, *",.;^)&", "\\\\", r"\}", r"\text", *known.SPACING}
 _STAR = re.compile(r"\*")
 _SMALL_GAPS = ("\\ ", r"\;", "~")
 _DIMENSION = re.compile(r"\s*-?[\d.]*\s*(pt|mu|em|ex|mm|cm|in|\\[a-z]+)\s*")
@@ -125,6 +127,8 @@ class _Row:
         self.waiting = deque(nodes)
         self.done: list[Node] = []
         self.is_text = is_text
+        self.is_after_blank = False  # Whether there was a \left. with no bracket.
+        self.has_lone_brace = False  # Whether rows after it have just ended at a \right.
         self.arrays: list[str] = []  # What each open array has become.
 
     def tidied(self) -> list[Node]:
@@ -225,8 +229,8 @@ class _Row:
         ):
             self.done[-1] = Token(r"\quad", node.span)
             return []
-        if meaning(node) == r"\in":
-            self.round_reversed_brackets()
+        if node.text in ("[", "]"):
+            return [self.square_bracket(node)]
         return [node]
 
     def takes_argument(self) -> bool:
@@ -255,13 +259,15 @@ class _Row:
         delimiter = self.peek()
         is_left = size.text.endswith(("left", "gl"))
         is_right = size.text.endswith(("right", "gr"))
+        self.is_after_blank |= is_left and delimiter == "."
         turned = {"<": r"\langle", ">": r"\rangle"}
         if is_left:
             turned["]"] = "("
         if is_right:
             turned["["] = ")"
-        if delimiter == ".":
+        if delimiter == "." or (delimiter == r"\}" and self.has_lone_brace):
             self.waiting.popleft()
+            self.has_lone_brace = False
             return []
         if self.waiting and isinstance(following := self.waiting[0], Token):
             self.waiting[0] = following._replace(span=size.span.to(following.span))
@@ -278,6 +284,7 @@ class _Row:
         end, name = environment(node)
         if end == "end":
             kind = self.arrays.pop() if self.arrays else ""
+            self.has_lone_brace = self.is_after_blank and self.peek() == r"\right"
             return [Token(rf"\end{{{kind}}}", node.span)] if kind else []
         self.skip(re.compile(r"[a-z]+(=.*)?"), "[]")
         for _ in range(ARRANGING[name]):
@@ -293,17 +300,27 @@ class _Row:
         self.arrays.append(kind)
         return [Token(rf"\begin{{{kind}}}", node.span)] if kind else []
 
-    def round_reversed_brackets(self) -> None:
-        """]a, b[ is (a, b)."""
-        if self.peek() not in ("[", "]"):
-            return
-        marks = [
-            at for at, node in zip(range(40), self.waiting, strict=False) if node.text in "[](),"
-        ][:3]
-        if len(marks) == 3 and self.waiting[marks[1]].text == ",":
-            for at, reversed_, round_ in ((marks[0], "]", "("), (marks[2], "[", ")")):
-                if self.waiting[at].text == reversed_:
-                    self.waiting[at] = Token(round_, self.waiting[at].span)
+    def square_bracket(self, bracket: Token) -> Token:
+        """]a, b[ is (a, b), and [a, b[ is [a, b)."""
+        is_reversed = bracket.text == "]"
+        if is_reversed and not self.may_start_set():
+            return bracket
+        ahead = [node.text for node in islice(self.waiting, 40)]
+        marks = [at for at, text in enumerate(ahead) if text in "[](),"][:2]
+        if len(marks) < 2 or ahead[marks[0]] != "," or ahead[marks[1]] in "(,":
+            return bracket
+        if ahead[marks[1]] == "[":
+            following = next((text for text in ahead[marks[1] + 1 :] if text != " "), ",")
+            if following not in _AFTER_SET and not is_relation(Token(following)):
+                return bracket
+            self.waiting[marks[1]] = Token(")", self.waiting[marks[1]].span)
+        return Token("(", bracket.span) if is_reversed else bracket
+
+    def may_start_set(self) -> bool:
+        before = self.previous()
+        if meaning(before) == ":":  # As in f : ]0, 1[ → ℝ, and not in A[i, :].
+            return all(node.text != "[" for node in self.done[-40:])
+        return before is None or is_relation(before) or before.text in _BETWEEN_SETS
 
 
 def _with_angle_brackets(nodes: list[Node]) -> list[Node]:
