@@ -1,0 +1,64 @@
+r"""A term is subtracted from itself.
+
+One of the two has lost the star, prime or index that set it apart. A term that is added and
+subtracted in a longer sum, and a difference that a chain arrives at or calls 0, are in order.
+
+Example:
+    \[ R_T = \sum_{t=1}^T \big( f_t(x_t) - f_t(x_t) \big) . \]
+"""
+
+from collections.abc import Iterator, Sequence
+
+from theory.drafts.document.blocks import Document
+from theory.drafts.findings import WARNING, Related, Slip
+from theory.drafts.formulas.chains import Chain
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.tree import Item, Listing, Summand, alone, written
+from theory.printing.plain import plain
+
+SEVERITY = WARNING
+
+_SUMMING = (r"\sum", r"\sup", r"\max", r"\inf", r"\min")
+
+
+def check(document: Document) -> Iterator[Slip]:
+    for math in document.maths:
+        for chain in math.clauses:
+            for formula in chain.formulas:
+                if "-" in formula.texts:
+                    for left, right in _self_differences(formula.tree):
+                        if not _is_meant(chain):
+                            yield _slip(formula, left, right)
+
+
+def _is_meant(chain: Chain) -> bool:
+    return not chain.signs or any(side.texts == ("0",) for side in chain.formulas)
+
+
+def _self_differences(tree: Listing) -> Iterator[tuple[Sequence[Item], Sequence[Item]]]:
+    for listing in (tree, *(part for item in tree.items() for part in item.listings())):
+        for relation in listing.relations:
+            for side in relation.sides:
+                if len(side) == 2 and (left := _cancelled(side[0], side[1])):
+                    yield left, side[1].items
+
+
+def _cancelled(first: Summand, second: Summand) -> Sequence[Item]:
+    """The items of the first that the second takes away, if that leaves nothing."""
+    if first.signs or second.signs != "-":
+        return []
+    items = first.items
+    while len(items) > len(second.items) and items[0].text in _SUMMING:
+        items = items[1:]
+    if [item.text for item in items] != [item.text for item in second.items]:
+        return []
+    term = alone(*items)
+    is_same = written(term) == written(alone(*second.items))
+    is_vague = any(item.kind in ("DOTS", "SYMBOL") for item in term.items())
+    return items if is_same and term.names - {r"\infty"} and not is_vague else []
+
+
+def _slip(formula: Formula, left: Sequence[Item], right: Sequence[Item]) -> Slip:
+    term = formula.part(right[0].position, right[-1].end)
+    first = Related(formula.span_at(left[0].position, left[-1].end), "it stands here too")
+    return Slip(term.span, f"{plain(term.text)} is subtracted from itself", [first])
