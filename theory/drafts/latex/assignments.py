@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from theory.drafts.latex.definitions import DEFINERS
-from theory.drafts.latex.engine import Engine
+from theory.drafts.latex.engine import Command, Engine
 from theory.drafts.latex.lexer import Token
 from theory.drafts.latex.macros import RELAXED, UNDEFINED, Alias, Doubt, Macro, Meaning
 from theory.drafts.latex.meanings import are_alike, either, is_vacant
@@ -19,18 +19,19 @@ class Assignments:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._inherited: dict[str, Meaning] = {}
-        engine.commands |= dict.fromkeys(DEFINERS, self._define)
-        engine.commands |= dict.fromkeys(commands("global long protected outer"), self._prefix)
-        engine.commands |= dict.fromkeys(commands("patchcmd xpatchcmd"), partial(self._patch, 4))
-        engine.commands |= dict.fromkeys(
+        table: dict[str, Command] = dict.fromkeys(DEFINERS, self._define)
+        table |= dict.fromkeys(commands("global long protected outer"), self._prefix)
+        table |= dict.fromkeys(commands("patchcmd xpatchcmd"), partial(self._patch, 4))
+        table |= dict.fromkeys(
             commands("apptocmd pretocmd xapptocmd xpretocmd"), partial(self._patch, 3)
         )
-        engine.commands |= {
+        table |= {
             r"\let": self._let,
             r"\futurelet": self._future_let,
             r"\appto": partial(self._extend, True),
             r"\preto": partial(self._extend, False),
         }
+        engine.add_lasting(table)
 
     def inherit(self) -> None:
         """What is defined so far comes from another document, and may be defined anew."""

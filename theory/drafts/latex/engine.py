@@ -50,6 +50,7 @@ class Engine:
         self.conditionals: list[Conditional] = []
         self.commands: dict[str, Command] = {}
         self.expandables: dict[str, Expandable] = {}
+        self.lasting = {r"\csname"}  # The commands that may define something or open a file.
         self.prefixes: set[str] = set()  # Such as \global, before the next assignment.
         self.in_formula = False
         self.previous = ""  # The latest token that was handed on, spaces aside.
@@ -166,6 +167,10 @@ class Engine:
 
     def assign(self, name: str, meaning: Meaning | None) -> None:
         self.meanings.assign(name, meaning, r"\global" in self.prefixes)
+
+    def add_lasting(self, commands: Mapping[str, Command]) -> None:
+        self.commands |= commands
+        self.lasting |= commands.keys()
 
     def activate(self, character: str, command: Command) -> None:
         """Have a character that only stood for itself obeyed as a command."""

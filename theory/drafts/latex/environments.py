@@ -32,7 +32,7 @@ class Environments:
         self._inclusion = inclusion
         self._verbatim = Verbatim(engine)
         engine.commands |= {r"\begin": self._begin, r"\end": self._end, _CLOSE: self._close}
-        engine.commands |= dict.fromkeys(DECLARERS, self._declare_theorem)
+        engine.add_lasting(dict.fromkeys(DECLARERS, self._declare_theorem))
         engine.commands |= dict.fromkeys([r"\verbatim", r"\comment"], self._inner_verbatim)
         for name in _BUILT_ON:
             self._allow_inner_commands(name)

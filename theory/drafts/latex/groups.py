@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from theory.drafts.latex.conditionals import primitive_of
 from theory.drafts.latex.engine import Engine
 from theory.drafts.latex.lexer import FAULT, Token
 from theory.drafts.latex.meanings import Mode
@@ -40,7 +41,8 @@ class Groups:
         if engine.in_formula:
             self._meanings.open("{", Mode.BOX if engine.previous in BOXES else None)
         else:
-            self._meanings.open("{", doubt=self._doubt(engine.previous))
+            group = self._meanings.open("{", doubt=self._doubt(engine.previous))
+            group.is_template = engine.previous in ("<", ">")
         return token
 
     def _doubt(self, previous: str) -> str:
@@ -60,7 +62,9 @@ class Groups:
         return token
 
     def _open_implicit(self, token: Token) -> Token | None:
-        if self._engine.in_formula and self._engine.previous not in ("", "}"):
+        engine = self._engine
+        is_fence = any(primitive_of(engine, t) == r"\left" for t in engine.stream.ahead(1))
+        if engine.in_formula and not is_fence:
             return self._open_brace(token.respelled("{"))
         self._open(r"\bgroup", token)
         return None

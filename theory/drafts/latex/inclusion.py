@@ -7,9 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from theory.drafts.latex.conditionals import choose
-from theory.drafts.latex.engine import Depths, Engine
+from theory.drafts.latex.engine import Command, Depths, Engine
 from theory.drafts.latex.lexer import Token, built_in, text_of
 from theory.drafts.latex.macros import Macro
+from theory.drafts.latex.skimming import may_leave_a_trace
 from theory.drafts.latex.sources import Sources
 from theory.drafts.latex.spans import Source
 from theory.drafts.latex.standard import commands, resource
@@ -37,6 +38,7 @@ class OpenFile:
     options: Sequence[str] = ()
     declared: dict[str, list[Token]] = field(default_factory=dict)  # The code of each option.
     at_end: list[Token] = field(default_factory=list)
+    is_part: bool = False  # It is the one file to be checked.
     is_subfile: bool = False  # Its preamble is passed over.
     is_preamble: bool = False  # Its body is.
     has_begun: bool = False  # It holds a \begin{document}.
@@ -51,6 +53,7 @@ class Inclusion:
         self.open_files: list[OpenFile] = []
         self.in_preamble = False
         self.part: Path | None = None  # The one file that is to be checked, if there is one.
+        self.skims = False  # Outside that file, only definitions and inclusions are wanted.
         self.sources_of_part: set[Source] = set()  # Its text, and that of the files it includes.
         self._engine = engine
         self._has_begun = False
@@ -60,7 +63,7 @@ class Inclusion:
         self._install()
 
     def _install(self) -> None:
-        table = self._engine.commands
+        table: dict[str, Command] = {}
         table |= dict.fromkeys(commands("input include includestandalone @input"), self._input)
         table |= dict.fromkeys(commands("subfile subfileinclude"), self._subfile)
         table |= dict.fromkeys(commands("import inputfrom includefrom"), self._import)
@@ -84,6 +87,7 @@ class Inclusion:
             r"\ExecuteOptions": lambda _: self._run_options(self._words(self._argument())),
             r"\ProcessOptions": self._process_options,
         }
+        self._engine.add_lasting(table)
 
     def restart(self) -> None:
         """Be ready for another document, with the packages of this one."""
@@ -93,8 +97,22 @@ class Inclusion:
     # Files
 
     def open(self, path: Path, folder: Path | None = None, is_silent: bool = False) -> OpenFile:
+        return self._enter(self.sources.load(path), path, folder, is_silent)
+
+    def _open_included(
+        self, path: Path, token: Token, folder: Path | None = None, is_silent: bool = False
+    ) -> OpenFile | None:
+        if self.part is not None and self._is_part(self.sources.identify(path)):
+            path = self.part  # As the user spelled it.
+        try:
+            source = self.sources.load(path)
+        except InputError as error:
+            self._engine.warn(token.span, f"{error}; it is not read")
+            return None
+        return self._enter(source, path, folder, is_silent)
+
+    def _enter(self, source: Source, path: Path, folder: Path | None, is_silent: bool) -> OpenFile:
         engine = self._engine
-        source = self.sources.load(path)
         self.files.append(path)
         engine.bytes_read += len(source.text)
         if len(self.files) > MOST_INCLUDED or engine.bytes_read > MOST_BYTES:
@@ -105,15 +123,22 @@ class Inclusion:
         is_silent |= engine.stream.is_silent or (outer is not None and path.suffix in _CODE)
         stream = TextStream(source, letters, is_silent)
         folder = folder or (outer.folder if outer else path.parent)
-        self.open_files.append(OpenFile(self.sources.identify(path), stream, folder, engine.depths))
+        identity = self.sources.identify(path)
+        file = OpenFile(identity, stream, folder, engine.depths, is_part=self._is_part(identity))
+        self.open_files.append(file)
         if self.is_in_part:
             self.sources_of_part.add(source)
+        elif self.skims and self._has_begun and not may_leave_a_trace(engine, source.text):
+            stream.close()
         engine.enter(stream, self._close)
-        return self.open_files[-1]
+        return file
 
     @property
     def is_in_part(self) -> bool:
-        return any(file.path == self.part for file in self.open_files)
+        return any(file.is_part for file in self.open_files)
+
+    def _is_part(self, identity: Path) -> bool:
+        return self.part is not None and identity == self.sources.identify(self.part)
 
     def _close(self) -> None:
         engine = self._engine
@@ -135,12 +160,12 @@ class Inclusion:
         if token.span.file:
             folders.append(Path(token.span.file).parent)
         folders += [base / extra for extra in self._input_path() for base in folders[-2:]]
-        candidates = (
-            Path(os.path.normpath(base / (folder or "") / name))
-            for base in dict.fromkeys(folders)
-            for name in names
-        )
-        return next(filter(self.sources.exists, candidates), None)
+        paths = (base / (folder or "") / name for base in dict.fromkeys(folders) for name in names)
+        path = next(filter(self.sources.exists, paths), None)
+        if path is None:
+            return None
+        short = Path(os.path.normpath(path))  # After a link, `..` may lead elsewhere.
+        return short if self.sources.identify(short) == self.sources.identify(path) else path
 
     def _input_path(self) -> list[str]:
         macro = self._engine.meanings.table.get(r"\input@path")
@@ -176,8 +201,10 @@ class Inclusion:
         if identity in self.passed_over:
             return None
         if folder is not None:
-            return self.open(path, Path(*path.parts[: -len(Path(name).parts) or None]))
-        return self.open(path, path.parent if token.text.startswith(r"\subfile") else None)
+            folder = Path(*path.parts[: -len(Path(name).parts) or None])
+        elif token.text.startswith(r"\subfile"):
+            folder = path.parent
+        return self._open_included(path, token, folder)
 
     def _input(self, token: Token) -> None:
         self._include(self._file_name(), token)
@@ -230,8 +257,10 @@ class Inclusion:
         path = self._find([name + ".tex", name], token)
         if path is None:
             self._engine.warn(token.span, f"the file {name} was not found, nor are its macros")
-        elif path not in self.files:
-            self.open(path, path.parent, is_silent=True).is_preamble = True
+        elif path not in self.files and (
+            file := self._open_included(path, token, path.parent, True)
+        ):
+            file.is_preamble = True
 
     def begin_document(self) -> bool:
         """Says whether this is the beginning of the whole."""
@@ -303,8 +332,8 @@ class Inclusion:
             self._engine.enter(TextStream(Source(resource(f"{name}.sty")), "@", is_silent=True))
         elif name not in _UNREAD.split():
             path = self._find([name + suffix], token)
-            if path is not None and path not in self.files:
-                self.open(path).options = [*self._passed_options.get(name, []), *options]
+            if path and path not in self.files and (file := self._open_included(path, token)):
+                file.options = [*self._passed_options.get(name, []), *options]
 
     def _if_loaded(self, token: Token) -> None:
         """One that the draft does not name may still be loaded by another."""

@@ -21,6 +21,7 @@ class Group:
     opening: str  # Such as `{`, `\begingroup` or the name of an environment.
     mode: Mode
     doubt: str = ""  # Why this may be no group at all, but an argument that is obeyed outside it.
+    is_template: bool = False  # Of a table's column, as in >{$}c<{$}.
     saved: dict[str, tuple[Meaning | None, int]] = field(default_factory=dict)
 
 

@@ -78,6 +78,8 @@ def events(expander: Expander, path: Path, only: Path | None = None) -> Iterator
 
     With `only`, the events and the notices are those of that file and of the files it includes.
     """
+    expander.inclusion.part = only
+    expander.inclusion.skims = only is not None
     expander.inclusion.open(path)
     found = _Reader(expander).events()
     if only is not None:
@@ -89,7 +91,6 @@ def _within(
     expander: Expander, found: Iterator[Event], part: Path, folder: Path
 ) -> Iterator[Event]:
     inclusion = expander.inclusion
-    inclusion.part = expander.sources.identify(part)
     for event in found:
         if event.span.source in inclusion.sources_of_part:
             yield event
@@ -169,6 +170,7 @@ class _Reader:
         """A formula, after the comments in it."""
         expander = self._expander
         is_certain = self._is_certain(opening)
+        is_in_template = expander.meanings.groups[-1].is_template
         if opening.text.startswith(r"\begin{dmath") and expander.stream.touches("["):
             expander.stream.optional()
         with expander.formula():
@@ -176,8 +178,8 @@ class _Reader:
         is_closed = closing is not None and closing.text in _CLOSERS[opening.text]
         span = opening.span.to((closing or (tokens or [opening])[-1]).span)
         if not is_closed and opening.text in _INLINE:
-            if self._interruption and self._interruption.text == "}" and not tokens:
-                return []  # It is half of a column's template, as in >{$}c<{$}.
+            if is_in_template:
+                return []
             expander.warn(opening.span, f"this {opening.text} is never closed")
         comments = [self._comment(token) for token in tokens if token.text[0] == "%"]
         tokens = _without_number([token for token in tokens if token.text[0] != "%"])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 
-from theory.drafts.latex.engine import SET_REGISTER, Engine
+from theory.drafts.latex.engine import SET_REGISTER, Command, Engine
 from theory.drafts.latex.lexer import Token, fault, standing_at
 from theory.drafts.latex.macros import Macro, Register
 
@@ -225,7 +225,7 @@ def install(engine: Engine) -> None:
         r"\@alph": partial(_write, engine, partial(_letter, "a")),
         r"\@Alph": partial(_write, engine, partial(_letter, "A")),
     }
-    engine.commands |= {
+    assignments: dict[str, Command] = {
         SET_REGISTER: partial(_set, engine),
         r"\advance": partial(_change, engine, operator.add),
         r"\multiply": partial(_change, engine, operator.mul),
@@ -237,3 +237,4 @@ def install(engine: Engine) -> None:
         r"\setcounter": partial(_set_counter, engine, False),
         r"\addtocounter": partial(_set_counter, engine, True),
     }
+    engine.add_lasting(assignments)

@@ -25,7 +25,7 @@ class Verbatim:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self.environments = {name + star for name in _ENVIRONMENTS.split() for star in ("", "*")}
-        engine.commands |= dict.fromkeys(_DECLARERS, self._declare)
+        engine.add_lasting(dict.fromkeys(_DECLARERS, self._declare))
         engine.commands |= dict.fromkeys(commands("verb Verb lstinline spverb"), self._inline)
         engine.commands |= dict.fromkeys(commands("mintinline mint"), self._inline)
         engine.commands |= dict.fromkeys(commands("url href nolinkurl"), self._address)
