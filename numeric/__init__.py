@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from numeric.evaluation.api import evaluate as evaluate
     from numeric.holdout.api import auc_bound as auc_bound
     from numeric.holdout.api import loss_bound as loss_bound
+    from numeric.holdout.comparison import compare as compare
     from numeric.holdout.results import AucBound as AucBound
+    from numeric.holdout.results import Comparison as Comparison
     from numeric.holdout.results import LossBound as LossBound
     from numeric.plots import plot as plot
     from numeric.rademacher.api import Complexity as Complexity
@@ -26,7 +28,8 @@ _EXPORTS = {
     "covers.result": ["Cover"],
     "evaluation.api": ["evaluate"],
     "holdout.api": ["auc_bound", "loss_bound"],
-    "holdout.results": ["AucBound", "LossBound"],
+    "holdout.comparison": ["compare"],
+    "holdout.results": ["AucBound", "Comparison", "LossBound"],
     "plots": ["plot"],
     "rademacher.api": ["Complexity", "complexity"],
     "simulation": ["Simulation", "simulate"],

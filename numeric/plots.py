@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from numeric.arrays import Floats
 from numeric.evaluation.rounding import rounded_up
-from numeric.holdout.methods import THEOREMS, risk_bound, side_by_side
-from numeric.holdout.results import AucBound, HoldoutBound
+from numeric.holdout.evidence import Design
+from numeric.holdout.methods import THEOREMS
+from numeric.holdout.results import AucBound, Comparison, HoldoutBound, side_by_side
 from numeric.simulation import Simulation
 from numeric.training.result import MarginBound, terms_at
 from theory.errors import InputError
@@ -101,11 +104,12 @@ def _held_out(left: Axes, right: Axes, result: HoldoutBound) -> None:
     bounds, size = side_by_side(result), result.effective_size
     sizes = np.unique(np.round(size * _factors(size)))
     rows = sizes / size * _rows(result)
-    left.fill_between(
-        rows, result.empirical, color=_TERM_COLOURS["empirical"], alpha=0.5, lw=0, label="empirical"
-    )
+    evidence = result.evidence
+    shade: dict[str, Any] = {"color": _TERM_COLOURS["empirical"], "alpha": 0.5, "lw": 0}
+    left.fill_between(rows, result.empirical, label="empirical", **shade)
+    others = [replace(evidence, design=evidence.design.resized(int(m))) for m in sizes]
     for method in bounds:
-        curve = [risk_bound(method, result.empirical, int(m), 1, result.delta) for m in sizes]
+        curve = [other.limit(method, result.delta) for other in others]
         left.plot(rows, curve, color=_COLOURS[method], label=method)
     _against_size(left, result, rows, "With more or fewer rows like these")
     bars = [_Bar(method, bound, _COLOURS[method]) for method, bound in bounds.items()]
@@ -132,10 +136,8 @@ def _training(left: Axes, right: Axes, result: MarginBound) -> None:
         f"The terms of {result.method}, for the same means and radius",
     )
     if result.task == "ranking":
-        held_out = {
-            m: float(risk_bound(m, 1 - result.auc, smaller * larger, larger, result.delta))
-            for m in THEOREMS
-        }
+        pairs = Design(smaller * larger, Fraction(larger), even=True)
+        held_out = {m: float(pairs.limit(m, 1 - result.auc, result.delta)) for m in THEOREMS}
         bars = [
             _Bar(f"{method}, had these\nrows been held out", bound, None)
             for method, bound in held_out.items()
@@ -158,22 +160,31 @@ def _safe(bound: float) -> str:
 
 
 def _risk_label(result: HoldoutBound | MarginBound) -> str:
-    return (
-        f"bound on {'1 − AUC' if isinstance(result, AucBound) else 'the risk'} at δ = "
-        f"{result.delta:.12g}"
-    )
+    risk = "1 − AUC" if isinstance(result, AucBound) else "the risk"
+    if isinstance(result, Comparison):
+        risk = "the other's AUC less this one" if _compares_scores(result) else "the excess risk"
+    return f"bound on {risk} at δ = {result.delta:.12g}"
+
+
+def _compares_scores(result: HoldoutBound | MarginBound) -> bool:
+    return isinstance(result, Comparison) and result.measure == "auc"
 
 
 def _against_size(axes: Axes, result: HoldoutBound | MarginBound, rows: Floats, title: str) -> None:
     axes.plot(_rows(result), result.risk_bound, "o", color="black", label="this sample")
-    top = min(axes.get_ylim()[1], max(1.1, 1.3 * result.risk_bound))
-    if top > 1:
-        axes.axhline(1, color=_GREY, linestyle=":", label="vacuous above")
+    low = 0.0
+    high = 1.0
+    if isinstance(result, HoldoutBound):
+        low = min(0.0, 1.1 * result.empirical)
+        high = result.evidence.high
+    top = min(axes.get_ylim()[1], low + max(1.1 * (high - low), 1.3 * (result.risk_bound - low)))
+    if top > high:
+        axes.axhline(high, color=_GREY, linestyle=":", label="vacuous above")
     axes.set(
         xscale="log",
         xlim=(rows[0], rows[-1]),
-        ylim=(0, top),
-        xlabel="rows, n",
+        ylim=(low, top),
+        xlabel="pairs" if _compares_scores(result) else "rows, n",
         ylabel=_risk_label(result),
     )
     axes.set_title(title)
@@ -212,10 +223,12 @@ def _bars(
             bar.label, bar.value, 0.6, color=bar.colour or "white", hatch=hatch, edgecolor=edge
         )
         axes.bar_label(drawn, [form(bar.value)], padding=5, bbox={"color": "white", "pad": 1})
-    end = 1.25 * max(*(bar.value for bar in bars), *marks.values(), 1e-6)
+    values = [*(bar.value for bar in bars), *marks.values()]
+    start = 1.25 * min(*values, 0)
+    end = 1.25 * max(*values, 1e-6)
     for label, value in marks.items():
         axes.axvline(value, color="black", linestyle="--", linewidth=1)
-        side, offset = ("left", 4) if value < end / 2 else ("right", -4)
+        side, offset = ("left", 4) if value < (start + end) / 2 else ("right", -4)
         axes.annotate(
             label,
             (value, 1),
@@ -225,4 +238,4 @@ def _bars(
             ha=side,
             va="top",
         )
-    axes.set(xlim=(0, end), ylim=(len(bars) - 0.5, -0.85))
+    axes.set(xlim=(start, end), ylim=(len(bars) - 0.5, -0.85))

@@ -17,8 +17,9 @@ from joblib import Parallel, cpu_count, delayed
 
 import theory
 from numeric.arrays import Floats
-from numeric.holdout.dependence import has_even_cover
-from numeric.holdout.methods import THEOREMS, checked_delta, normal_margin, risk_bound
+from numeric.holdout.dependence import has_even_cover, squared_sizes
+from numeric.holdout.evidence import Design
+from numeric.holdout.methods import checked_delta, normal_margin
 from numeric.holdout.placements import delong_variance
 from numeric.inputs.arguments import checked_seed, whole
 from numeric.inputs.structures import sized
@@ -120,8 +121,8 @@ def simulate(
     if not 0 < risk < 1:
         raise InputError(f"risk must lie strictly between 0 and 1, not {risk}")
     draw, work = _sampler(shape, risk, trials, fit)
-    certificates = [method for method in THEOREMS if method != "tail-mean" or has_even_cover(shape)]
-    limits = _limits(shape, certificates, risk, delta)
+    design = Design(shape.examples, shape.chi, has_even_cover(shape), squared_sizes(shape))
+    limits = _limits(design, risk, delta)
     if fit:
         _trained(np.random.default_rng(seed), 2, 2, risk, delta)
 
@@ -161,7 +162,7 @@ def simulate(
     outcomes = (
         _outcome(
             name,
-            name in (*certificates, _TRAINED),
+            name in (*design.methods, _TRAINED),
             int(failures),
             trials,
             float(bounds),
@@ -200,16 +201,14 @@ def _sampler(shape: Structure, risk: float, trials: int, fit: bool) -> tuple[_Dr
     return draw, work
 
 
-def _limits(
-    shape: Structure, methods: list[str], risk: float, delta: float
-) -> dict[str, Callable[[Any], Any]]:
+def _limits(design: Design, risk: float, delta: float) -> dict[str, Callable[[Any], Any]]:
     """For each method, its bound as a function of the mean loss."""
-    limits: dict[str, Callable[..., Any]] = {
-        name: partial(risk_bound, name, examples=shape.examples, chi=shape.chi, delta=delta)
-        for name in methods
+    limits: dict[str, Callable[[Any], Any]] = {
+        name: partial(design.limit, name, delta=delta) for name in design.methods
     }
-    if shape.chi > 1:
-        limits |= {f"iid-{name}": partial(limits[name], chi=1) for name in ("kl", "hoeffding")}
+    if design.chi > 1:
+        careless = Design(design.examples, Fraction(1))
+        limits |= {f"iid-{m}": partial(careless.limit, m, delta=delta) for m in careless.methods}
     # The solver that checks a theorem's hypotheses must not first be called from several threads.
     for limit in limits.values():
         limit(risk)

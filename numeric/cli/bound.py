@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import numeric
 from numeric.cli.options import (
     Decimal,
     Delta,
@@ -22,12 +23,12 @@ from numeric.cli.options import (
     names,
 )
 from numeric.cli.verdicts import describe
-from theory.cli.output import Json, say_json, say_wrapped
+from theory.cli.output import Json, say, say_json, say_wrapped
 from theory.errors import InputError
 
 if TYPE_CHECKING:
-    from numeric.holdout.results import AucBound, LossBound
-    from numeric.training.result import MarginBound
+    from numeric.cli.verdicts import Bound
+    from numeric.tables.table import Table
 
 
 class Task(StrEnum):
@@ -41,10 +42,11 @@ class Method(StrEnum):
     hoeffding = "hoeffding"
 
 
+_MOST_LISTED = 20
 # For each way to call the command: the options that it needs, and those that it also takes.
 _MODES = {
-    "score": (("label",), ("positive", "method", "dependent_by")),
-    "loss": ((), ("method", "structure", "dependent_by", "timeout")),
+    "score": (("label",), ("positive", "method", "dependent_by", "against")),
+    "loss": ((), ("method", "structure", "dependent_by", "timeout", "against", "range")),
     "fit": (("label", "features"), ("positive", "rescale")),
     "weights": (("label", "features"), ("positive", "radius", "task")),
 }
@@ -61,11 +63,18 @@ def bound(
         str | None, typer.Option(metavar="COLUMN", help="Held-out scores: bound their AUC.")
     ] = None,
     loss: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="Held-out losses: bound their mean.")
+    ] = None,
+    range: Annotated[
         str | None,
-        typer.Option(metavar="COLUMN", help="Held-out losses in [0, 1]: bound their mean."),
+        typer.Option(metavar="A,B", help="Limits on the loss, fixed in advance; 0,1 by default."),
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="Another model's scores or losses: is it beaten?"),
     ] = None,
     method: Annotated[
-        Method | None, typer.Option(help="By default kl, or tail-mean for independent scores.")
+        Method | None, typer.Option(help="By default the tightest that assumes nothing more.")
     ] = None,
     structure: Structure = None,
     dependent_by: DependentBy = None,
@@ -96,6 +105,7 @@ def bound(
     sheet: Sheet = None,
     decimal: Decimal = None,
     plot: Plot = None,
+    latex: Annotated[bool, typer.Option("--latex", help="Print a sentence for a paper.")] = False,
     as_json: Json = False,
 ) -> None:
     """Certify a model's AUC or risk from a table.
@@ -105,6 +115,7 @@ def bound(
       fracbound bound test.csv --label y --score s
       fracbound bound test.csv --label y --positive ill --score s --dependent-by patient
       fracbound bound test.csv --loss error --dependent-by user,item
+      fracbound bound test.csv --loss new --against old --range 0,5 --latex
     Rows that it is trained on:
       fracbound bound train.csv --label y --features a,b --fit
       fracbound bound train.csv --label y --features a,b --weights 0.5,0 --radius 0.5
@@ -115,8 +126,6 @@ def bound(
         if value is not None and value is not False and value != ()
     }
     _require_one_mode(given - {"task"} if task == Task.ranking and loss is None else given)
-    import numeric
-    from numeric.inputs.arguments import TIMEOUT
     from numeric.tables.sources import names_in
     from numeric.tables.table import Table
 
@@ -124,59 +133,107 @@ def bound(
         from numeric import plots
 
         plots.require_drawable(plot)
-    inputs, keys = [] if features is None else names(features), joined(dependent_by)
-    wanted = [*(name for name in (label, score, loss) if name is not None), *inputs]
+    inputs = [] if features is None else names(features)
+    keys = joined(dependent_by)
+    wanted = [*(name for name in (label, score, loss, against) if name is not None), *inputs]
     rows = Table(table, [*wanted, *names_in(keys)], sheet=sheet, decimal=decimal)
-    if label is not None and rows.position(label) in map(rows.position, wanted[1:]):
-        raise InputError(f"{label!r} is the label, so it cannot also be a score or a feature")
-    result: AucBound | LossBound | MarginBound
+    _require_distinct(rows, label, against, wanted)
+    common: dict[str, Any] = {"dependent_by": keys, "table": rows, "delta": delta, "method": method}
     if loss is not None:
-        result = numeric.loss_bound(
-            loss,
-            structure=structure,
-            dependent_by=keys,
-            table=rows,
-            delta=delta,
-            method=method or Method.kl,
-            timeout=TIMEOUT if timeout is None else timeout,
-        )
+        limits: dict[str, Any] = {} if timeout is None else {"timeout": timeout}
+        result = _of_losses(loss, against, range=range, structure=structure, **limits, **common)
     elif score is not None:
-        result = numeric.auc_bound(
-            label,
-            score,
-            dependent_by=keys,
-            table=rows,
-            delta=delta,
-            method=method,
-            positive=positive,
-        )
+        result = _of_scores(wanted[0], score, against, positive=positive, **common)
     else:
-        y, X = rows.labels(wanted[0], positive), rows.frame(inputs)
-        if weights is None:
-            result = numeric.fit_ranker(X, y, delta=delta, rescale=rescale)
-        else:
-            kind: Literal["ranking", "classification"] = (
-                "classification" if task == Task.classification else "ranking"
-            )
-            result = numeric.margin_bound(
-                X, y, weights=_numbers(weights), radius=radius, task=kind, delta=delta
-            )
+        y = rows.labels(wanted[0], positive)
+        result = _of_training(rows.frame(inputs), y, weights, radius, task, rescale, delta)
     if plot is not None:
         plots.save(result, plot, [table])
+    others = [] if label is None or positive is None else rows.rest(label, positive)
+    _report(result, inputs, positive, others, latex, as_json)
+    if not (latex or as_json):
+        _advise(given, len(inputs))
+
+
+def _require_distinct(
+    rows: Table, label: str | None, against: str | None, wanted: list[str]
+) -> None:
+    places = list(map(rows.position, wanted))
+    if label is not None and places[0] in places[1:]:
+        raise InputError(f"{label!r} is the label, so it cannot also be a score or a feature")
+    if against is not None and places[-1] == places[-2]:
+        raise InputError(f"{against!r} cannot be compared with itself")
+
+
+def _of_losses(loss: str, against: str | None, **options: Any) -> Bound:
+    if against is None:
+        return numeric.loss_bound(loss, **options)
+    return numeric.compare(loss, against, **options)
+
+
+def _of_scores(label: str, score: str, against: str | None, **options: Any) -> Bound:
+    if against is None:
+        return numeric.auc_bound(label, score, **options)
+    return numeric.compare(score, against, labels=label, **options)
+
+
+def _of_training(
+    X: Any,
+    y: Any,
+    weights: str | None,
+    radius: float | None,
+    task: Task | None,
+    rescale: bool,
+    delta: float,
+) -> Bound:
+    if weights is None:
+        return numeric.fit_ranker(X, y, delta=delta, rescale=rescale)
+    return numeric.margin_bound(
+        X,
+        y,
+        weights=_numbers(weights),
+        radius=radius,
+        task="classification" if task == Task.classification else "ranking",
+        delta=delta,
+    )
+
+
+def _report(
+    result: Bound,
+    features: list[str],
+    positive: str | None,
+    others: list[str],
+    latex: bool,
+    as_json: bool,
+) -> None:
+    """`others` are the classes that count as negative."""
+    keys = result.as_dict()
+    if len(others) > 1:
+        keys["rest"] = others
+        listed = ", ".join(repr(other[:40]) for other in others[:_MOST_LISTED])
+        more = ", ..." if others[_MOST_LISTED:] else ""
+        if not as_json:
+            say(f"{positive!r} is set against the rest: {listed}{more}", err=latex)
     if as_json:
-        say_json(result.as_dict())
+        say_json(keys | {"latex": result.latex()} if latex else keys)
+    elif latex:
+        say(result.latex())
+        for warning in getattr(result, "warnings", ()):
+            say(f"Warning: {warning}", err=True)
     else:
-        describe(result, inputs)
-        if not inputs and keys is None and structure is None:
-            say_wrapped(
-                "If several rows come from one patient or user, "
-                "name that column with --dependent-by."
-            )
-        if fit and len(inputs) > 1 and not rescale:
-            say_wrapped(
-                "Features in unlike units loosen this bound; "
-                "--rescale chooses their scales, and pays for it."
-            )
+        describe(result, features)
+
+
+def _advise(given: set[str], features: int) -> None:
+    if not features and given.isdisjoint({"dependent_by", "structure"}):
+        say_wrapped(
+            "If several rows come from one patient or user, name that column with --dependent-by."
+        )
+    if "fit" in given and features > 1 and "rescale" not in given:
+        say_wrapped(
+            "Features in unlike units loosen this bound; "
+            "--rescale chooses their scales, and pays for it."
+        )
 
 
 def _require_one_mode(given: set[str]) -> None:

@@ -141,4 +141,4 @@ def _describe(result: Complexity, examples: str) -> None:
             "and is no guarantee."
         )
     if result.theorem == "thm6.2":
-        say_wrapped("The theorem's M comes from Massart's lemma, which is not machine-checked.")
+        say_wrapped("The theorem's M comes from Massart's lemma.")

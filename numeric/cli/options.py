@@ -38,7 +38,10 @@ Decimal = Annotated[
     str | None, typer.Option(metavar=".|,", help="The decimal mark, where 1,234 leaves it open.")
 ]
 Positive = Annotated[
-    str | None, typer.Option(metavar="VALUE", help="The positive label, unless 1 or true.")
+    str | None,
+    typer.Option(
+        metavar="VALUE", help="The positive label, unless 1 or true; all others are negative."
+    ),
 ]
 Delta = Annotated[float, typer.Option(help="The chance that the bound may fail.")]
 Seed = Annotated[int, typer.Option(min=0, help="Fixes the random draws.")]

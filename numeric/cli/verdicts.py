@@ -11,21 +11,29 @@ from typing import TYPE_CHECKING
 from theory.cli.output import say, say_wrapped
 
 if TYPE_CHECKING:
-    from numeric.holdout.results import AucBound, LossBound
+    from numeric.holdout.results import AucBound, Comparison, HoldoutBound, LossBound
     from numeric.training.result import MarginBound
+
+    Bound = AucBound | LossBound | Comparison | MarginBound
 
 _COIN = "That does not show the scorer to be better than a coin toss."
 
 
-def describe(result: AucBound | LossBound | MarginBound, features: Sequence[str] = ()) -> None:
-    from numeric.holdout.results import AucBound, LossBound
+def describe(result: Bound, features: Sequence[str] = ()) -> None:
+    from numeric.holdout.results import AucBound, Comparison, LossBound
 
     if isinstance(result, AucBound):
         _held_out_auc(result)
     elif isinstance(result, LossBound):
         _held_out_loss(result)
+    elif isinstance(result, Comparison):
+        _comparison(result)
     else:
         _training(result, features)
+
+
+def _mark(method: str, result: HoldoutBound) -> str:
+    return "  (used below)" if method == result.method else ""
 
 
 def _for(result: AucBound | LossBound) -> str:
@@ -34,7 +42,7 @@ def _for(result: AucBound | LossBound) -> str:
 
 def _held_out_auc(result: AucBound) -> None:
     from numeric.evaluation.rounding import rounded_up
-    from numeric.holdout.methods import side_by_side
+    from numeric.holdout.results import side_by_side
 
     groups = "" if result.groups is None else f", in {result.groups:,} groups"
     say(
@@ -43,10 +51,7 @@ def _held_out_auc(result: AucBound) -> None:
         f"negative examples{groups}"
     )
     for method, bound in side_by_side(result).items():
-        say(
-            f"  {method:11}AUC ≥ "
-            f"{1 - rounded_up(bound):f}{'  (used below)' * (method == result.method)}"
-        )
+        say(f"  {method:11}AUC ≥ {1 - rounded_up(bound):f}{_mark(method, result)}")
     if result.delong_interval:
         low, high = result.delong_interval
         say(f"  {'DeLong':11}{low:.4f} to {high:.4f}  (two-sided; approximate, and no guarantee)")
@@ -56,11 +61,16 @@ def _held_out_auc(result: AucBound) -> None:
             "Positives score lower than negatives here. "
             "Check --positive, or else negate the scores."
         )
-    units = "rows" if result.groups is None else "groups"
+    _assumptions_on_scores(result, "the scorer")
+
+
+def _assumptions_on_scores(result: HoldoutBound, scorers: str) -> None:
+    in_groups = result.evidence.design.read_k
     say_wrapped(
-        f"This assumes independent {units} that played no part in training or choosing the scorer."
+        f"This assumes independent {'groups' if in_groups else 'rows'} "
+        f"that played no part in training or choosing {scorers}."
     )
-    if result.groups is not None:
+    if in_groups:
         say_wrapped(
             "It also assumes that a group's size, and its other rows' labels, "
             "say nothing about a row's score."
@@ -69,7 +79,7 @@ def _held_out_auc(result: AucBound) -> None:
 
 def _held_out_loss(result: LossBound) -> None:
     from numeric.evaluation.rounding import rounded_up
-    from numeric.holdout.methods import side_by_side
+    from numeric.holdout.results import side_by_side
 
     worth = f"{result.effective_size:,.1f}".removesuffix(".0")
     cover = f"{'χ =' if result.optimal else 'a cover of weight'} {result.chi}"
@@ -79,17 +89,9 @@ def _held_out_loss(result: LossBound) -> None:
     )
     say(f"  {'mean loss':11}{result.empirical:.7f}")
     for method, bound in side_by_side(result).items():
-        say(
-            f"  {method:11}risk ≤ "
-            f"{rounded_up(bound):f}{'  (used below)' * (method == result.method)}"
-        )
+        say(f"  {method:11}risk ≤ {rounded_up(bound):f}{_mark(method, result)}")
     _conclude(result, "the expected loss")
-    rows = (
-        "independent rows" if result.chi == 1 else "no other dependence than that given, and rows"
-    )
-    say_wrapped(f"This assumes {rows} that played no part in training or choosing the model.")
-    if result.method == "tail-mean":
-        say_wrapped("tail-mean also assumes that every row has the same expected loss.")
+    _assumptions_on_losses(result, "the model")
     if not result.optimal:
         say_wrapped(
             "The bound holds for this cover. "
@@ -97,10 +99,43 @@ def _held_out_loss(result: LossBound) -> None:
         )
 
 
+def _assumptions_on_losses(result: HoldoutBound, models: str) -> None:
+    rows = "no other dependence than that given, and rows" if result.chi > 1 else "independent rows"
+    say_wrapped(f"This assumes {rows} that played no part in training or choosing {models}.")
+    if result.method == "tail-mean":
+        say_wrapped("tail-mean also assumes that every row has the same expected loss.")
+
+
+def _comparison(result: Comparison) -> None:
+    from numeric.evaluation.rounding import level
+
+    one, other = map(repr, (result.column, result.against))
+    is_loss = result.measure == "loss"
+    examples = f"{result.examples:,} {'rows' if is_loss else 'pairs'}"
+    say(f"Held-out comparison by {result.method}, on {examples} with χ = {result.chi}")
+    for value, name in ((result.value, one), (result.value_against, other)):
+        say(f"  {'mean loss' if is_loss else 'AUC'}  {value:.7f}  {name}")
+    quantity, relation, amount = result.claim
+    say_wrapped(
+        f"With probability at least {level(result.delta)}, "
+        f"the {quantity} of {one} is {relation.format(amount)} that of {other}."
+    )
+    if result.beats_other:
+        say_wrapped(f"So {one} beats {other}.")
+    else:
+        say_wrapped(f"That does not show {one} to beat {other}.")
+    if result.empirical > 0:
+        say_wrapped("To try the other way round as well, give each of the two half of --delta.")
+    if is_loss:
+        _assumptions_on_losses(result, "either model")
+    else:
+        _assumptions_on_scores(result, "either scorer")
+
+
 def _training(result: MarginBound, features: Sequence[str]) -> None:
     uniform = result.method.endswith("uniform")
     counts = f"{result.n_positive:,} positive and {result.n_negative:,} negative examples"
-    say(f"Theorem 7 for {result.task}{', uniform in the radius' * uniform}, on {counts}")
+    say(f"Theorem 7 for {result.task}{', uniform in the radius' if uniform else ''}, on {counts}")
     if features and not uniform:
         say_wrapped(f"The features are {', '.join(map(repr, features))}.")
     say(f"    empirical ramp loss  {result.empirical:.7f}")
@@ -131,7 +166,10 @@ def _conclude(
 
     chance = f"With probability at least {level(result.delta)}"
     if result.vacuous:
-        say_wrapped("This bound tells you nothing: it is 1 or more, and no risk exceeds 1.")
+        most = f"{getattr(result, 'range', (0, 1))[1]:.12g}"
+        say_wrapped(
+            f"This bound tells you nothing: it is {most} or more, and no risk exceeds {most}."
+        )
     elif risk:
         say_wrapped(f"{chance}, {risk} is at most {rounded_up(result.risk_bound):f}.")
     else:

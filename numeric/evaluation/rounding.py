@@ -6,7 +6,9 @@ from decimal import ROUND_CEILING, Decimal
 def rounded_up(risk: float) -> Decimal:
     """To four places, or three digits of a small risk: a sentence stays as true as the bound."""
     exact = Decimal(risk)
-    return exact.quantize(Decimal(10) ** min(-4, exact.adjusted() - 2), ROUND_CEILING)
+    digits = exact.adjusted()
+    last = max(min(-4, digits - 2), digits - 15)  # Floating point has no more.
+    return exact.quantize(Decimal(1).scaleb(last), ROUND_CEILING)
 
 
 def level(delta: float) -> str:

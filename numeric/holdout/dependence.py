@@ -1,13 +1,19 @@
 """What a held-out bound needs to know of the dependence between rows."""
 
-from collections.abc import Callable
-from fractions import Fraction
-from typing import Any, NamedTuple
+from __future__ import annotations
 
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from numeric.holdout.evidence import Design
 from numeric.inputs.structures import structure_of_rows
 from numeric.tables.sharing import Shared
 from theory.bounds.structures.structure import Structure
 from theory.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
 
 # Any example of these can be mapped to any other, so their covers are even at every size.
 _SYMMETRIC = frozenset(
@@ -26,38 +32,57 @@ _SYMMETRIC = frozenset(
 
 
 class Dependence(NamedTuple):
-    chi: Fraction
+    design: Design
     optimal: bool
-    even: Callable[[], bool]
-    """Whether a cover of this weight is known whose classes all have one size."""
+    """Whether no cover is lighter."""
 
 
-def of_structure(rows: int, source: Any) -> Dependence:
+def of_structure(rows: int, source: Any, wants_even: bool) -> Dependence:
+    """An even cover is looked for only if it is wanted, since that may mean listing one."""
     structure = structure_of_rows(source, rows, "losses")
-    return Dependence(structure.chi, not structure.own_cover, lambda: has_even_cover(structure))
+    even = wants_even and has_even_cover(structure)
+    design = Design(rows, structure.chi, even, squared_sizes(structure))
+    return Dependence(design, not structure.own_cover)
 
 
-def of_columns(columns: Shared, timeout: float) -> Dependence:
+def squared_sizes(structure: Structure) -> int | None:
+    """Their sum, if the structure is clusters of unequal sizes."""
+    return _squares(structure.sizes[0]) if structure.name == "clusters" else None
+
+
+def of_columns(columns: Shared, timeout: float, wants_even: bool) -> Dependence:
     from numeric.covers.rows import cover_rows
 
-    cover, only = cover_rows(columns, timeout), columns.only_column
-    return Dependence(
-        cover.chi,
-        cover.optimal,
-        lambda: bool(
-            cover.chi == 1 or (only is not None and only.n_unique() * cover.chi == cover.examples)
-        ),
-    )
+    cover = cover_rows(columns, timeout)
+    clusters = _clusters(columns)
+    squares = None if clusters is None else _squares(clusters.unique_counts().to_numpy())
+    even = wants_even and (cover.chi == 1 or (clusters is not None and squares is None))
+    return Dependence(Design(cover.examples, cover.chi, even, squares), cover.optimal)
+
+
+def _clusters(columns: Shared) -> pl.Series | None:
+    """The column that all others are nested in, as visits are in patients."""
+    if any(len(kind) > 1 for kind in columns.kinds):
+        return None
+    coarsest, *others = sorted((kind[0] for kind in columns.kinds), key=lambda c: c.n_unique())
+    for other in others:
+        if coarsest.to_frame("a").with_columns(b=other).n_unique() > other.n_unique():
+            return None
+    return coarsest
+
+
+def _squares(sizes: Any) -> int | None:
+    """The sum of the squared sizes of clusters, unless all have one size."""
+    sizes = np.asarray(sizes, dtype=np.int64)
+    return int(sizes @ sizes) if sizes.min() < sizes.max() else None
 
 
 def has_even_cover(structure: Structure) -> bool:
     size = structure.examples / structure.chi
     if size.denominator != 1:
         return False
-    if structure.name in _SYMMETRIC | {
-        "windows",
-        "cyclic-windows",
-    }:  # Windows are coloured in turn.
+    # Windows are coloured in turn.
+    if structure.name in _SYMMETRIC | {"windows", "cyclic-windows"}:
         return True
     try:
         return all(len(members) == size for _, members in structure.cover())

@@ -1,45 +1,42 @@
 """The pairs of an AUC, when the rows come in independent groups such as a patient's visits.
 
-A pair within one group says nothing about two strangers, and is left out. The others are the edges
-of a multigraph on the groups, and pairs that share no group are independent. So a colouring of its
-edges is a cover.
+A pair within one group says nothing about two strangers, and is left out. Each of the others reads
+two groups, so the bounds that rest on Finner's inequality apply, with the most pairs at one group.
 """
 
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numeric.arrays import Floats, Indices
 from numeric.arrays.pairs import auc
+from numeric.holdout.evidence import Design
 from theory.errors import InputError
 
 
-class Pairs(NamedTuple):
-    examples: int
-    chi: Fraction
-    auc: float
-
-
-def pairs_across(groups: Indices, scores: Floats, is_positive: NDArray[np.bool_]) -> Pairs:
+def design_across(groups: Indices, is_positive: NDArray[np.bool_]) -> Design:
     """The groups are numbered from 0."""
-    ones, others = (
-        np.bincount(groups[side], minlength=groups.max() + 1)
-        for side in (is_positive, ~is_positive)
-    )
-    every, within = int(ones.sum() * others.sum()), int(ones @ others)
-    if not (examples := every - within):
+    ones, others = _counts(groups, is_positive)
+    as_positive = ones * (others.sum() - others)
+    as_negative = others * (ones.sum() - ones)
+    if not (examples := int(as_positive.sum())):
         raise InputError("all rows are in one group, so no two of them are independent")
-    degree = int((ones * (others.sum() - others) + others * (ones.sum() - ones)).max())
-    # If each group has one label the multigraph is bipartite, and by König's theorem the degree is
-    # χ.
-    # Otherwise Vizing's theorem adds the most edges that can join two groups.
-    colours = min(degree + 2 * int(ones.max() * others.max()), examples) if within else degree
-    ordered = every * auc(scores[is_positive], scores[~is_positive]) - _ordered_within(
-        groups, scores, is_positive
-    )
-    return Pairs(examples, Fraction(colours), min(max(ordered / examples, 0.0), 1.0))
+    return Design(examples, Fraction(int((as_positive + as_negative).max())), read_k=True)
+
+
+def auc_across(groups: Indices, scores: Floats, is_positive: NDArray[np.bool_]) -> float:
+    ones, others = _counts(groups, is_positive)
+    every = int(ones.sum() * others.sum())
+    ordered = every * auc(scores[is_positive], scores[~is_positive])
+    ordered -= _ordered_within(groups, scores, is_positive)
+    return min(max(ordered / (every - int(ones @ others)), 0.0), 1.0)
+
+
+def _counts(groups: Indices, is_positive: NDArray[np.bool_]) -> list[Indices]:
+    """The positives of each group, and the negatives."""
+    count = groups.max() + 1
+    return [np.bincount(groups[side], minlength=count) for side in (is_positive, ~is_positive)]
 
 
 def _ordered_within(groups: Indices, scores: Floats, is_positive: NDArray[np.bool_]) -> float:

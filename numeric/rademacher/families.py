@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numeric.arrays import Floats
+from numeric.evaluation.statements import value_of
 from numeric.inputs.features import Features
 from numeric.kernels.blocked import Kernel, pieces
 from numeric.rademacher.classes import Members
+from theory.bounds.extensions import massart
 
 Signs: TypeAlias = NDArray[np.int8]
 
@@ -152,7 +154,7 @@ class Finite(_Tabulated):
         return np.asarray(sums.max(axis=2) - sums.mean(axis=2))
 
     def massart(self, is_positive: NDArray[np.bool_] | None) -> float:
-        """An M for Theorem 6.2, by Massart's lemma: √(2 ln |Q|) times the widest range."""
+        """An M for Theorem 6.2, by Massart's lemma, from the widest range at an example."""
         if is_positive is None:
             widest = max(np.ptp(self.rows(block), axis=1).max() for _, block in self.table.blocks())
         else:
@@ -165,7 +167,7 @@ class Finite(_Tabulated):
             widest = min(
                 ranges[is_positive].max() + ranges[~is_positive].max(), 1 if self.ramp else math.inf
             )
-        return float(widest) * math.sqrt(2 * math.log(self.table.width))
+        return float(value_of(massart.rate, {massart.b: widest, massart.members: self.table.width}))
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from numeric.inputs import columns
 from numeric.inputs.columns import MISSING
 from numeric.inputs.identifiers import identifiers
-from numeric.inputs.labels import positives
+from numeric.inputs.labels import positives, rest
 from numeric.tables.files import read_grid
 from numeric.tables.header import folded, matches
 from numeric.tables.numerals import MARKS, evident_marks, parsed
@@ -68,6 +68,10 @@ class Table:
     def labels(self, name: str, positive: object = None) -> NDArray[np.bool_]:
         """True for each positive label."""
         return positives(self._column(name), positive, self.place)
+
+    def rest(self, name: str, positive: object) -> list[str]:
+        """The classes other than the positive one."""
+        return rest(self._column(name).unique(maintain_order=True), positive)
 
     def values(self, name: str) -> NDArray[np.float64]:
         """The numbers of one column."""

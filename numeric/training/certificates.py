@@ -13,10 +13,12 @@ from numeric.arrays import Floats
 from numeric.arrays.pairs import ramp_total
 from numeric.evaluation.api import finite, unchecked
 from numeric.evaluation.evaluator import Scaling
+from numeric.evaluation.statements import value_of
+from theory.bounds.extensions import thm7_uniform
+from theory.bounds.paper import setting
 
 # Fixed once and for all, since a grid fitted to the data would void the theorem. Starting this low
-# suits features in
-# any usual unit, and costs little: the confidence term grows like the root of ln k.
+# suits features in any usual unit, and costs little: the confidence term grows like √(ln k).
 GRID = {"B_0": 2.0**-20, "a": 2.0}
 _GRID_POINTS = 100
 _QUANTILES = 4096
@@ -82,8 +84,10 @@ class Certificate:
         return unchecked(self.method, self.numbers, sums)(expression)
 
 
+@cache
 def radius_at(k: int) -> float:
-    return float(GRID["B_0"] * GRID["a"] ** k)
+    grid = {thm7_uniform.smallest: GRID["B_0"], thm7_uniform.a: GRID["a"], setting.k: k}
+    return float(value_of(thm7_uniform.radius, grid))
 
 
 class Radii:

@@ -166,7 +166,7 @@ def _labels(model: Any, y: Any, positive: object) -> tuple[NDArray[np.bool_], in
     try:
         is_second = positives(y, second)
         if (positives(y, first) == is_second).any():
-            raise InputError("they are one label, spelled in two ways")
+            raise InputError("the labels have a third class, or those two are one label")
     except InputError as error:
         raise InputError(f"the model's classes are {first!r} and {second!r}, but {error}") from None
     is_positive = is_second if positive is None else positives(y, positive)

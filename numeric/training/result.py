@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from numeric.evaluation.rounding import level, rounded_up
+from numeric.evaluation.sentences import counted, with_probability
 from numeric.training.certificates import Certificate, Terms
 
 PRINTED = {"ranking": "thm7b", "classification": "thm7a"}
@@ -95,6 +96,21 @@ class MarginBound:
         return {
             key: value for key in keys if (value := getattr(self, key)) is not None and value != ()
         }
+
+    def latex(self) -> str:
+        """A sentence for a paper."""
+        bound = rounded_up(self.risk_bound)
+        claim = f"true AUC is at least ${1 - bound:f}$"
+        if self.task != "ranking":
+            claim = f"error rate is at most ${bound:f}$"
+        radius = ", made uniform in the radius" if self.method in UNIFORM.values() else ""
+        scales = "" if self.scales is None else " and in the choice and scales of the features"
+        return (
+            f"The scorer has a mean ramp loss of ${self.empirical:.4f}$ on its "
+            f"{counted(self.n_positive)} positive and {counted(self.n_negative)} negative training "
+            f"examples. {with_probability(self.delta)}, its {claim}, by the margin bound of "
+            f"Usunier, Amini and Gallinari (2005, Theorem~7){radius}{scales}."
+        )
 
     def _repr_latex_(self) -> str:
         event = r"h(x_+) \le h(x_-)" if self.task == "ranking" else r"y\,h(x) \le 0"

@@ -12,11 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numeric.arrays import Floats, Indices
+from numeric.evaluation.statements import value_of
 from numeric.inputs.features import Features
 from numeric.kernels.linear import survey
 from numeric.training.result import MarginBound
 from numeric.training.scorers import Scorer, doubts
 from numeric.training.search import fitted
+from theory.bounds.extensions import sharing
+from theory.bounds.paper import setting
 
 EXPONENTS = range(-32, 32)
 _COUNTS = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
@@ -26,8 +29,14 @@ _SCOUTED_ROWS = 20_000
 
 def share(chosen: int, width: int) -> float:
     """Of δ, for one choice of `chosen` out of `width` features. It favours few."""
-    of_count = (width + 1) / (width * chosen * (chosen + 1))
-    return of_count / math.comb(width, chosen) / float(len(EXPONENTS)) ** (chosen - 1)
+    choices = math.comb(width, chosen) * len(EXPONENTS) ** (chosen - 1)
+    parts = {
+        setting.delta: 1,
+        sharing.d: width,
+        setting.k: chosen,
+        sharing.count(setting.k): choices,
+    }
+    return float(value_of(sharing.for_a_choice, parts))
 
 
 def fitted_with_scales(
@@ -47,8 +56,7 @@ def fitted_with_scales(
         weights[columns] *= np.array(result.weights)
         note = (
             "To pay for the choice of features and scales, "
-            f"the theorem was applied at delta = {result.delta:.3g}. "
-            "That union bound is not machine-checked."
+            f"the theorem was applied at delta = {result.delta:.3g}."
         )
         warnings = (*doubts(Scorer(features, weights), seen), note)
         found.append(

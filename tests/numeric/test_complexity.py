@@ -257,7 +257,7 @@ def test_the_command(command):
         part in command(f"{ball} 0.5").out for part in ("6 pairs", "1.153468  (exact)", "1.354006")
     )
     assert command("--values a,b --dependent-by home=away --json").json["chi"] == "5/2"
-    assert "not machine-checked" in command("--values a,b --structure windows:6,2").out
+    assert "Massart" in command("--values a,b --structure windows:6,2").out
     assert "no guarantee" in command("--values a,b --draws 10").out
 
 

@@ -9,7 +9,8 @@ from scipy import stats
 
 import numeric
 import theory
-from numeric.holdout.methods import THEOREMS, risk_bound
+from numeric.holdout.evidence import Design
+from numeric.holdout.methods import THEOREMS
 from theory import InputError
 
 RISKS = np.linspace(0.02, 0.98, 49)
@@ -89,7 +90,7 @@ def test_every_ranking_of_a_small_sample(delta):
             <= delta
         )
     empirical = np.array([result.empirical for result in results])[outcome]
-    assert worst_failure(risk_bound("kl", empirical, ones * others, 1, delta), laws) > delta
+    assert worst_failure(Design(ones * others, 1).limit("kl", empirical, delta), laws) > delta
 
 
 @pytest.mark.parametrize("method", ["tail-mean", "kl"])
@@ -98,21 +99,21 @@ def test_the_bounds_are_sharp_where_one_class_decides(method):
     reached.
     """
     counts = np.arange(31)
-    bounds = risk_bound(method, counts / 30, 30 * 50, 50, 0.05)
+    bounds = Design(30 * 50, 50).limit(method, counts / 30, 0.05)
     laws = [(risk, stats.binom.pmf(counts, 30, risk)) for risk in bounds[:-1] + 1e-9]
     assert 0.0499 < worst_failure(bounds, laws) <= 0.05
 
 
 def test_tail_mean_would_fail_on_unequal_clusters():
     """Clusters of sizes 2 and 1, with losses of 1 by chances p and q, taken for two examples."""
-    bounds = risk_bound("tail-mean", np.array([0, 1, 2, 3]) / 3, 2, 1, 0.05)
+    bounds = Design(2, 1).limit("tail-mean", np.array([0, 1, 2, 3]) / 3, 0.05)
     laws = [
         ((2 * p + q) / 3, np.outer([1 - p, p], [1 - q, q]).ravel())
         for p in RISKS
         for q in (0, *RISKS, 1)
     ]
     assert worst_failure(bounds, laws) > 0.05
-    assert worst_failure(risk_bound("kl", np.array([0, 1, 2, 3]) / 3, 3, 2, 0.05), laws) <= 0.05
+    assert worst_failure(Design(3, 2).limit("kl", np.array([0, 1, 2, 3]) / 3, 0.05), laws) <= 0.05
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_a_simulation_agrees_with_the_binomial_law():
     result, counts = numeric.simulate("iid:40", risk=0.3, delta=0.3, trials=20_000), np.arange(41)
     for method in THEOREMS:
         bounds, chances = (
-            risk_bound(method, counts / 40, 40, 1, 0.3),
+            Design(40, 1).limit(method, counts / 40, 0.3),
             stats.binom.pmf(counts, 40, 0.3),
         )
         assert result[method].failure_rate == pytest.approx(chances[bounds < 0.3].sum(), abs=0.007)

@@ -24,6 +24,7 @@ VALUES = {
     "a": 1.5,
     "k": 3,
     "r_hat": 0.1,
+    "V": 5,
     "B": 2,
     "L": 3,
     "M": 1.5,
@@ -66,8 +67,8 @@ def by_plain_sympy(result, values):
     return float(bound)
 
 
-# The two bounds that are suprema have no closed form to compare with.
-@pytest.mark.parametrize("id", [id for id in STATEMENTS if id not in ("holdout-kl", "tail-mean")])
+# The bounds that are suprema have no closed form to compare with.
+@pytest.mark.parametrize("id", [id for id in STATEMENTS if not id.endswith(("kl", "tail-mean"))])
 def test_evaluate_equals_plain_sympy(id):
     result = theory.theorem(id)
     values = {name: VALUES[name] for name in result.symbols}

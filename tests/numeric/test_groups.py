@@ -1,5 +1,6 @@
 """The AUC of rows that come in groups, and the ways to name the groups."""
 
+from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -34,7 +35,7 @@ def file(tmp_path):
     ),
     st.booleans(),
 )
-def test_the_pairs_and_their_cover_equal_the_listed_ones(rows, one_label_each):
+def test_the_pairs_and_their_most_at_a_group_equal_the_listed_ones(rows, one_label_each):
     rows = [(group, group < 2 if one_label_each else label, score) for group, label, score in rows]
     pairs = [(p, q) for p, q in product(rows, rows) if p[1] and not q[1] and p[0] != q[0]]
     assume(pairs)
@@ -44,8 +45,9 @@ def test_the_pairs_and_their_cover_equal_the_listed_ones(rows, one_label_each):
     assert result.auc == pytest.approx(
         np.mean([(p[2] > q[2]) + (p[2] == q[2]) / 2 for p, q in pairs])
     )
-    chi = numeric.cover(structure=[(p[0], q[0]) for p, q in pairs]).chi
-    assert result.chi == chi if one_label_each else result.chi >= chi
+    assert result.chi == max(Counter(row[0] for pair in pairs for row in pair).values())
+    if one_label_each:
+        assert result.chi == numeric.cover(structure=[(p[0], q[0]) for p, q in pairs]).chi
 
 
 def test_copies_of_a_row_add_nothing():

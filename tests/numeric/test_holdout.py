@@ -15,7 +15,8 @@ from sklearn.metrics import roc_auc_score
 import numeric
 import theory
 from numeric.evaluation.binomial import tail_mean
-from numeric.holdout.methods import THEOREMS, risk_bound
+from numeric.holdout.evidence import Design
+from numeric.holdout.methods import THEOREMS
 from numeric.holdout.placements import concordance
 from theory import InputError
 
@@ -81,7 +82,7 @@ def test_auc_bounds_equal_the_plain_ones_and_are_nested(ones, others, delta):
     ("r", "m", "delta"), [(0.3, 50_000, 0.05), (1e-4, 50_000, 1e-12), (0.999, 3000, 1e-100)]
 )
 def test_tail_mean_at_large_sizes(r, m, delta):
-    assert risk_bound("tail-mean", r, m, 1, delta) == pytest.approx(
+    assert Design(m, 1).limit("tail-mean", r, delta) == pytest.approx(
         plain_bound("tail-mean", r, m, delta), abs=1e-10
     )
 

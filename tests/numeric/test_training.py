@@ -96,7 +96,7 @@ def test_rescaling_is_the_theorem_at_a_share_of_delta():
     )
     assert (result.risk_bound, result.delta) == (pytest.approx(again.risk_bound), 0.1)
     assert result.risk_bound < 0.4
-    assert "not machine-checked" in result.warnings[0]
+    assert "applied at delta = 0.000116" in result.warnings[0]
 
 
 @pytest.mark.parametrize("width", [1, 2, 7, 40])

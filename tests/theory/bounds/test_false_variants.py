@@ -91,6 +91,10 @@ VARIANTS = [
     ("tail-mean", bound(m, setting.N), "the continuity of the law"),
     ("tail-mean", drop_exactly(tail_mean.ONE_SIZE), "one size"),
     ("tail-mean", drop_exactly(tail_mean.ONE_MEAN), "one mean"),
+    ("holdout-clusters", bound(2 * setting.N**2, 4 * setting.N**2), "the assumed event"),
+    ("read-k-hoeffding", bound(chi, 1), "the assumed event"),
+    ("read-k-hoeffding", drop("indicator"), "Finner"),
+    ("read-k-kl", drop("depends_only"), "a side condition"),
 ]
 
 

@@ -144,7 +144,15 @@ def draw_model(id, seed):
         model.values["M"] = max(
             0.01, *(rate(members.__contains__)(N) * len(members) ** 0.5 for members in subsets)
         )
-    if id.startswith("holdout"):
+    if id.startswith("read-k"):
+        model.values["chi"] = values["chi"] = max(
+            sum(at in support for support in supports.values()) for at in range(1, n + 1)
+        )
+    if id == "holdout-clusters":
+        sizes = [random.randint(1, 3) for _ in range(n)]
+        model.values |= {"m": sequence(sizes), "N": sum(sizes)}
+        model.values["L"] = lambda i: lambda x: sizes[i - 1] * x
+    elif id.startswith(("holdout", "read-k")):
         # No finite set of points below 1 has the supremum 1, so the loss is not always 1.
         is_constant = Model(values | {"ell": lambda z: z}, carriers, window=N)(holdout.risk) == 1
         model.values["ell"] = lambda z: Fraction(z, 2) if is_constant else z
@@ -229,6 +237,9 @@ FALSIFIED = {
     "holdout-hoeffding": lambda side: swapped(side, chi, Fraction(1, 4)),
     "holdout-kl": lambda side: swapped(side, chi, Fraction(1, 4)),
     "tail-mean": lambda side: swapped(side, TailMean(m, p, delta), p),
+    "holdout-clusters": lambda side: swapped(side, 2 * setting.N**2, 8 * setting.N**2),
+    "read-k-hoeffding": lambda side: swapped(side, chi, Fraction(1, 4)),
+    "read-k-kl": lambda side: swapped(side, chi, Fraction(1, 4)),
 }
 
 

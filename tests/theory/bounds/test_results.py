@@ -19,7 +19,8 @@ from theory.logic.terms.core import Lambda, Var, subterms
 IDS = [
     "eq2", "thm2", "thm2-mcdiarmid", "thm2-janson", "eq4", "thm4a", "thm4b", "thm6.1", "thm6.2",
     "thm6.3", "eq8", "thm7a", "thm7b", "rate-remark", "thm2-sharp", "thm4c", "thm7a-uniform",
-    "thm7b-uniform", "holdout-hoeffding", "holdout-kl", "tail-mean",
+    "thm7b-uniform", "holdout-hoeffding", "holdout-kl", "tail-mean", "holdout-clusters",
+    "read-k-hoeffding", "read-k-kl",
 ]  # fmt: skip
 
 

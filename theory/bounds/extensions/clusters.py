@@ -51,10 +51,10 @@ L = Var("L", function(REAL, ALPHA, REAL), 1)
 x = Var("x", ALPHA)
 clusters = Range(1, n)
 total = Sum(i, clusters, L(i, S(i)))
-empirical = total / N
+empirical = 1 / N * total
 risk = E(S, law, empirical)
 squares = Sum(i, clusters, m(i) ** 2)
-radius = sqrt(squares * ln(1 / delta) / 2) / N
+radius = sqrt(squares * ln(1 / delta) / (2 * N**2))
 
 
 @result(
@@ -73,7 +73,11 @@ radius = sqrt(squares * ln(1 / delta) / 2) / N
         L(i, S(i)),
         ".",
     ),
-    abbreviations=[Abbreviation(r_hat, (), empirical), Abbreviation(r, (), risk)],
+    abbreviations=[
+        Abbreviation(Var("V"), (), squares),
+        Abbreviation(r_hat, (), empirical),
+        Abbreviation(r, (), risk),
+    ],
     hypotheses=(
         natural(n),
         ForAll(i, m(i) > 0, within=clusters),
@@ -111,6 +115,7 @@ def holdout_clusters(proof: Proof, statement: Statement) -> None:
     widths = proof.note(Sum(i, clusters, (1 * (m(i) - 0)) ** 2).eq(squares), by=linearity)
     proof.note(widths.claim.operands[0] > 0, by=[widths, signs])
     proof.meet(tails, "Hoeffding's inequality")
+    proof.let(Var("epsilon"), [], radius)
     proof.note(radius >= 0, by=signs)
     proof.note((-1 / N) ** 2 * widths.claim.operands[0] > 0, by=[widths, signs])
     tail = scaled_tail(mu=law, f=Lambda(S, total), V=widths.claim.operands[0], a=-1 / N, t=radius)
@@ -122,7 +127,7 @@ def holdout_clusters(proof: Proof, statement: Statement) -> None:
         proof.calc(exceeds)
         .le(
             exp(-(2 * N**2 * radius**2 / squares)),
-            "Hoeffding's inequality for the totals of the clusters",
+            "Hoeffding's inequality",
             by=[
                 unlikely,
                 proof.note(chance <= limit),

@@ -15,7 +15,14 @@ from theory.bounds.extensions.holdout import (
     risk,
     z,
 )
-from theory.bounds.extensions.moments import budget, means, moment_over_cover, name_means, unlikely
+from theory.bounds.extensions.moments import (
+    Moment,
+    budget,
+    means,
+    moment_over_cover,
+    name_means,
+    unlikely,
+)
 from theory.bounds.paper.eq2 import know_weight_positive
 from theory.bounds.paper.setting import (
     SAMPLE,
@@ -65,12 +72,16 @@ t = Var("t")
     inequality=risk <= kl_inverse(empirical, budget),
 )
 def holdout_kl(proof: Proof, statement: Statement) -> None:
+    by_relative_entropy(proof, statement, moment_over_cover)
+
+
+def by_relative_entropy(proof: Proof, statement: Statement, over: Moment) -> None:
     know_weight_positive(proof)
     know_range(proof)
     proof.note(unit_interval(risk), by=unit_mean)
     proof.note(budget > 0, "the risk is below 1", by=ln_positive)
     with proof.given(q, p, t, (ZERO < p) & (p < 1) & (p <= risk), decays(t, q, p, budget)):
-        chernoff_bound(proof)
+        chernoff_bound(proof, over)
     chernoff = proof.last
 
     limit = proof.let(U, [q], kl_inverse(q, budget))(q)
@@ -95,13 +106,13 @@ def holdout_kl(proof: Proof, statement: Statement) -> None:
     invert(proof, statement, Lambda(q, limit), risk)
 
 
-def chernoff_bound(proof: Proof) -> None:
+def chernoff_bound(proof: Proof, over: Moment) -> None:
     """P(r̂ ≤ q) ≤ δ, if the exponent at some mean p ≤ r and some rate t meets the budget."""
     average = name_means(proof)
     M = proof.let(Var("Psi"), [], transform(p, t))
     proof.note(exp(-t) <= 1, by=[exp_order(a=-t, b=0), exp_of_zero()])
     proof.note(M > 0)
-    total, moment = moment_over_cover(
+    total, moment = over(
         proof,
         lambdas([i, z], tilted(loss(z), means(i), t, M)),
         "exp lies below its chord and above its tangent",

@@ -195,7 +195,8 @@ def massart_lemma(proof: Proof) -> None:
     proof.note(averaged(_best) <= R * sqrt(2 * logarithm), by=[best_rate, positive])
 
 
-rate = b * sqrt(2 * ln(size(Q)))
+members = size(Q)
+rate = b * sqrt(2 * ln(members))
 """The M of Theorem 6.2."""
 
 

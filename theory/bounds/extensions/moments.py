@@ -1,5 +1,7 @@
 """Exponential moments of single examples carry over to their sum, at the price of a factor χ."""
 
+from collections.abc import Callable
+
 from theory.bounds.extensions.holdout import class_by_class, empirical, loss, mixed, risk, z
 from theory.bounds.paper.eq2 import split
 from theory.bounds.paper.events import conclude, event_of
@@ -57,14 +59,24 @@ def averaged_over_classes(proof: Proof, term: Term) -> Theorem:
     return proof.last
 
 
+def example_moments(proof: Proof, term: Term, reason: str, by: Hint) -> Term:
+    """Y, where Yᵢ = term(i, zᵢ), once each exp Yᵢ is shown to have a mean of at most 1."""
+    Y = proof.let(Var("Y", function(REAL, S.sort, REAL), 1), [i, S], term(i, phi(i, S)))
+    with proof.given(i, examples(i)):
+        proof.have(E(S, law, exp(Y(i, S))) <= 1, reason, by=by)
+    return Y
+
+
+Moment = Callable[[Proof, Term, str, Hint], tuple[Term, Theorem]]
+"""A way from the moments of the examples to that of their sum."""
+
+
 def moment_over_cover(proof: Proof, term: Term, reason: str, by: Hint) -> tuple[Term, Theorem]:
     """Σ Yᵢ/χ, where Yᵢ = term(i, zᵢ), and that its exponential has a mean of at most 1.
 
     The reason and the hint show the same of each Yᵢ.
     """
-    Y = proof.let(Var("Y", function(REAL, S.sort, REAL), 1), [i, S], term(i, phi(i, S)))
-    with proof.given(i, examples(i)):
-        proof.have(E(S, law, exp(Y(i, S))) <= 1, reason, by=by)
+    Y = example_moments(proof, term, reason, by)
     within = Sum(i, C(j), Y(i, S))
     with proof.given(j, classes(j)):
         know_independent(proof)
@@ -109,7 +121,13 @@ def centred(rate: Term, penalty: Term) -> Term:
 
 
 def deviation_bound(
-    proof: Proof, statement: Statement, rate: Term, penalty: Term, reason: str, by: Hint
+    proof: Proof,
+    statement: Statement,
+    rate: Term,
+    penalty: Term,
+    reason: str,
+    by: Hint,
+    over: Moment = moment_over_cover,
 ) -> None:
     """r ≤ r̂ + ε by Chernoff's method, once the last fact is that λε − ψ is the budget.
 
@@ -118,7 +136,7 @@ def deviation_bound(
     balance = proof.last
     width = balance.claim.operands[0].operands[0].operands[1]
     average = name_means(proof)
-    total, moment = moment_over_cover(proof, centred(rate, penalty), reason, by)
+    total, moment = over(proof, centred(rate, penalty), reason, by)
     exceeds = risk - empirical > width
     with proof.given(S, exceeds):
         (

@@ -3,9 +3,11 @@
 from difflib import get_close_matches
 
 from theory.bounds.extensions import (
+    clusters,
     hoeffding,
     holdout,
     kl,
+    read_k,
     tail_mean,
     thm2_sharp,
     thm4c,
@@ -52,6 +54,9 @@ SUMMARIES = {
     hoeffding.holdout_hoeffding: "Held-out bound for one fixed model (Hoeffding)",
     kl.holdout_kl: "Held-out bound, by relative entropy",
     tail_mean.tail_mean: "Held-out bound, by the binomial tail, for classes of one size",
+    clusters.holdout_clusters: "Held-out bound, for clusters of unequal sizes (Hoeffding)",
+    read_k.read_k_hoeffding: "Held-out bound with no cover (Finner and Hoeffding)",
+    read_k.read_k_kl: "Held-out bound with no cover, by relative entropy (Finner)",
 }
 STATEMENTS = {statement.id: statement for statement in SUMMARIES}
 
