@@ -1,7 +1,6 @@
 """Parses tokens into a tree. All are consumed, or the place where reading stopped is named."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib import resources
 from typing import Any, NamedTuple
@@ -15,6 +14,7 @@ from theory.drafts.formulas.tree import Item, Listing, Relation, Summand, alone
 from theory.drafts.formulas.unread import LONGEST_FORMULA, LONGEST_ROW, Unread
 
 _NOTHING = Listing([], 0)
+_LEAVES = ("NAME", "NUMBER")
 
 
 class Parse(NamedTuple):
@@ -49,7 +49,7 @@ def _mended_tree(row: Sequence[Terminal]) -> Listing:
 def _tree(row: Sequence[Terminal]) -> Listing:
     if not row:
         raise Unread("there is no formula here", 0)
-    if len(row) == 1 and row[0].kind in ("NAME", "NUMBER"):
+    if len(row) == 1 and row[0].kind in _LEAVES:
         return alone(_leaf(row[0]))
     try:
         tree: Any = parser().parse(row)
@@ -64,6 +64,8 @@ def _tree(row: Sequence[Terminal]) -> Listing:
 
 
 def _without_final_punctuation(row: Sequence[Terminal]) -> list[Terminal]:
+    if not any(terminal.kind in ("STOP", "SEPARATOR") for terminal in row):
+        return list(row)
     kept: list[Terminal] = []
     for terminal in reversed(row):
         ends_row = kept and (
@@ -82,20 +84,42 @@ def parser() -> lark.Lark:
     )
 
 
+class _Token:
+    """What Lark asks of a token. Its own class costs several times as much to make."""
+
+    __slots__ = ("type", "value")
+    start_pos = end_pos = line = end_line = column = end_column = None
+
+    def __init__(self, kind: str, value: Terminal | Listing) -> None:
+        self.type = kind
+        self.value = value
+
+
 class _Prepared(lark.lexer.Lexer):
     def __init__(self, _: object) -> None:
         pass
 
-    def lex(self, prepared: Any) -> Iterator[lark.Token]:  # type: ignore[override]
-        for terminal in prepared:
-            token = lark.Token(terminal.kind, terminal.text)
-            token.value = terminal
-            yield token
+    def lex(self, row: Any) -> Any:  # type: ignore[override]
+        for at, terminal in enumerate(row):
+            kind = terminal.kind
+            if (
+                kind in _LEAVES
+                and at
+                and row[at - 1].kind == "LBRACE"
+                and row[at + 1].kind == "RBRACE"
+            ):
+                yield _Token("LONE", alone(_leaf(terminal)))
+            else:
+                yield _Token(kind, terminal)
 
 
 def _leaf(terminal: Terminal) -> Item:
     kind, text, position, end = terminal
     return Item(kind, text, position, end=end, head_end=end)
+
+
+def _value(child: Any) -> Any:
+    return child.value if isinstance(child, _Token) else child
 
 
 def _item(child: Any) -> Item:
@@ -104,8 +128,9 @@ def _item(child: Any) -> Item:
 
 def _compound(kind: str) -> Any:
     def build(_: object, children: Sequence[Any]) -> Item:
-        marks = [child.value for child in children if not isinstance(child, Listing)]
-        parts = [child for child in children if isinstance(child, Listing)]
+        values = [_value(child) for child in children]
+        marks = [value for value in values if not isinstance(value, Listing)]
+        parts = [value for value in values if isinstance(value, Listing)]
         text = "".join(mark.text for mark in marks if not mark.kind.endswith("BRACE"))
         end = marks[-1].end
         return Item(kind, text, marks[0].position, parts, end=end, head_end=end)
@@ -113,21 +138,29 @@ def _compound(kind: str) -> Any:
     return build
 
 
-def _with_suffix(item: Item, suffix: Any) -> Item:
-    sign, *script = suffix if isinstance(suffix, list) else [suffix]
-    end = max(item.end, (script[-1] if script else sign).value.end)
-    taken = {"_": item.below, "^": item.above, "!": item.above or item.factorials}
-    if taken.get(sign):
-        raise Unread(f"a second {sign} here is unclear; use brackets", sign.value.position)
-    if sign == "_":
-        return replace(item, below=script[1], end=end)
-    if sign == "^":
-        return replace(item, above=script[1], end=end)
-    if sign == "!":
-        return replace(item, factorials=1, end=end)
-    # Primes first, then the subscript, so that x'_+ and x_+' are one name.
-    leads = sign[0] == "'" or (sign[0] == "_" and "'" not in item.marks)
-    return replace(item, marks=sign + item.marks if leads else item.marks + sign, end=end)
+def _with_suffixes(head: Item, suffixes: Sequence[Any]) -> Item:
+    scripts: dict[str, Listing] = {}
+    marks = head.marks
+    factorials = 0
+    end = head.end
+    for suffix in suffixes:
+        sign, *script = suffix if isinstance(suffix, list) else [suffix.value]
+        end = max(end, (script[-1] if script else sign).end)
+        text = sign.text
+        if text in scripts or (text == "!" and ("^" in scripts or factorials)):
+            raise Unread(f"a second {text} here is unclear; use brackets", sign.position)
+        if script:
+            scripts[text] = script[1]
+        elif text == "!":
+            factorials = 1
+        elif text[0] == "'" or (text[0] == "_" and "'" not in marks):
+            marks = text + marks  # Primes first, so that x'_+ and x_+' are one name.
+        else:
+            marks += text
+    below = scripts.get("_")
+    above = scripts.get("^")
+    start = (head.kind, head.text, head.position, head.parts)
+    return Item(*start, below, above, marks, factorials, end, head.head_end)
 
 
 class _Builder:
@@ -140,13 +173,11 @@ class _Builder:
     cases = _compound("cases")
 
     def script(self, children: Any) -> Any:
-        return children
+        return [_value(child) for child in children]
 
     def item(self, children: Sequence[Any]) -> Item:
-        item = _item(children[0])
-        for suffix in children[1:]:
-            item = _with_suffix(item, suffix)
-        return item
+        head = _item(children[0])
+        return _with_suffixes(head, children[1:]) if len(children) > 1 else head
 
     def product(self, children: Sequence[Any]) -> Sequence[Item]:
         return [_item(child) for child in children]
@@ -155,12 +186,12 @@ class _Builder:
         summands = []
         signs = ""
         for child in children:
-            if isinstance(child, str):
-                signs += child
+            if isinstance(child, _Token):
+                signs += _value(child).text
             else:
                 summands.append(Summand(signs, child))
                 signs = ""
-        if len(summands) + max(len(summand.items) for summand in summands) > LONGEST_ROW:
+        if len(summands) + max([len(summand.items) for summand in summands]) > LONGEST_ROW:
             message = f"a sum or product may be written with {LONGEST_ROW} terms"
             raise Unread(message, summands[0].items[0].position)
         return summands
@@ -169,13 +200,16 @@ class _Builder:
         return Relation(children[::2], [_item(sign) for sign in children[1::2]])
 
     def clause(self, children: Any) -> Any:
-        return children
+        return [_value(child).text if isinstance(child, _Token) else child for child in children]
 
     def list(self, children: Sequence[Any]) -> Listing:
-        parts = [
-            part for child in children for part in ([child] if isinstance(child, str) else child)
-        ]
-        listing = _NOTHING.of([str(part) if isinstance(part, str) else part for part in parts])
+        parts: list[Relation | str] = []
+        for child in children:
+            if isinstance(child, _Token):
+                parts.append(_value(child).text)
+            else:
+                parts += child
+        listing = _NOTHING.of(parts)
         if sum(len(part.sides) for part in parts if isinstance(part, Relation)) > LONGEST_ROW:
             raise Unread(f"a list or a chain may have {LONGEST_ROW} entries", listing.position)
         return listing

@@ -9,6 +9,7 @@ from theory.drafts.formulas.tidy import Node
 from theory.drafts.formulas.top_level import SOLID, Kind, Piece, pieces, tokens_of
 from theory.drafts.latex.lexer import text_of
 
+_TERMS = (Kind.OPERAND, Kind.OPERATION)
 _PAIRED_COLUMNS = ("align", "alignat", "flalign", "aligned", "alignedat", "")
 
 
@@ -33,6 +34,11 @@ class _Parting:
         between: list[Piece] = []
         labels: dict[str, int] = {}
         for at, piece in enumerate(self.pieces):
+            if not labels and self.simply_follows(piece, between):
+                self.current.sides[-1] += [*between, piece]
+                self.is_row_empty = False
+                between = []
+                continue
             self.tabs = 0 if piece.kind is Kind.ROW else self.tabs + (piece.kind is Kind.TAB)
             self.row += piece.kind is Kind.ROW
             self.is_row_empty |= piece.kind is Kind.ROW
@@ -54,6 +60,14 @@ class _Parting:
         if labels:
             self.claim().labels |= labels
         return self.done
+
+    def simply_follows(self, piece: Piece, between: Sequence[Piece]) -> bool:
+        """The common case: only blanks part it from the side that it goes on with."""
+        return (
+            piece.kind in _TERMS
+            and bool(self.current.sides[-1])
+            and (not between or (len(between) == 1 and between[0].nodes[0].text == " "))
+        )
 
     @property
     def column(self) -> int:
@@ -165,8 +179,8 @@ class _Parting:
             return not (clause.words and (Kind.ROW in kinds or is_complete))
         if not clause.sides[-1] or clause.sides[-1][-1].kind is Kind.OPERATION:
             return True
-        later = self.ahead(at, Kind.ROW, Kind.WORDS, Kind.RELATION, Kind.GAP, Kind.TAB)
         if stops:
+            later = self.ahead(at, Kind.ROW, Kind.WORDS, Kind.RELATION, Kind.GAP, Kind.TAB)
             return stops == [","] and kinds <= {Kind.STOP, Kind.SPACE} and self.is_list(at, later)
         has_relation = any(p.kind is Kind.RELATION for p in self.ahead(at, Kind.ROW, Kind.WORDS))
         if Kind.ROW in kinds:

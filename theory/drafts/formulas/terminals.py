@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from theory.drafts.english.assumptions import words
@@ -20,6 +20,7 @@ _STYLES = (*FONTS, *known.MORE_FONTS, *known.TEXT)
 _OPERAND_ENDS = {"NAME", "NUMBER", "CLOSE", "RBRACE", "MARK", "BANG", "END", "BAR", "DOTS"}
 _OPERAND_ENDS.add("SYMBOL")
 _LETTERS = {*string.ascii_letters, *("\\" + name for name in LETTERS)}
+_SIMPLE = dict.fromkeys(_LETTERS, "NAME") | dict.fromkeys(string.digits, "NUMBER")
 _DEPTH = {"OPEN": 1, "LBRACE": 1, "CLOSE": -1, "RBRACE": -1}
 _WORDLIKE = re.compile(r"(?=.*[aeou])[a-z]{3,}|min|init|lin")
 _FROM_UNICODE = {letter: "\\" + name for name, letter in LETTERS.items()}
@@ -54,7 +55,7 @@ class _Node(NamedTuple):
 def terminals(texts: Sequence[str], complaints: list[Unread]) -> list[Terminal]:
     """The terminals of the tokens that are spelled so. Raises `Unread` if there are none."""
     try:
-        return _with_placeholders(list(_Lexer(_grouped(texts), complaints).terminals()))
+        return _with_placeholders(_Lexer(_grouped(texts), complaints).terminals())
     except RecursionError:
         raise Unread("its commands are nested too deeply", 0) from None
 
@@ -178,28 +179,33 @@ class _Lexer:
         self.complaints.append(Unread(message, node.position))
 
     def inside(self, row: Sequence[_Node]) -> list[Terminal]:
-        return list(_Lexer(row, self.complaints).terminals())
+        if len(row) == 1 and (kind := _SIMPLE.get(row[0].text)):
+            return [Terminal(kind, row[0].text, row[0].position, row[0].end)]
+        return _Lexer(row, self.complaints).terminals()
 
     def braced(self, inner: Sequence[Terminal], first: _Node) -> list[Terminal]:
         return [self.made("LBRACE", "{", first), *inner, self.made("RBRACE", "}", first)]
 
-    def terminals(self) -> Iterator[Terminal]:
+    def terminals(self) -> list[Terminal]:
         for at, node in enumerate(self.row):
             if node.text in (r"\over", r"\choose"):
                 self.at = len(self.row)
-                yield self.made("FRAC", r"\frac" if node.text == r"\over" else r"\binom", node)
-                yield from self.braced(self.inside(self.row[:at]), node)
-                yield from self.braced(self.inside(self.row[at + 1 :]), node)
-                return
-        previous = ""
-        while (following := self.peek()) is not None:
-            found = self.read(node := self.take(following))
-            is_argument = node.group is not None and previous in _TAKE_BRACES
+                bar = self.made("FRAC", r"\frac" if node.text == r"\over" else r"\binom", node)
+                above = self.braced(self.inside(self.row[:at]), node)
+                return [bar, *above, *self.braced(self.inside(self.row[at + 1 :]), node)]
+        done: list[Terminal] = []
+        while self.at < len(self.row):
+            node = self.row[self.at]
+            self.at += 1
+            if node.text in known.SPACING:
+                continue
+            found = self.read(node)
+            is_argument = node.group is not None and done and done[-1].text in _TAKE_BRACES
             if is_argument and {"SIGN", "REL", "NAME"} & _outer_kinds(found):
                 # Whoever writes \exp{a + b} means exp(a + b).
                 found = [self.made("OPEN", "(", node), *found, self.made("CLOSE", ")", node)]
-            yield from found
-            previous = found[-1].text if found else previous
+            done += found
+        return done
 
     def read(self, node: _Node) -> Sequence[Terminal]:
         text = node.text
@@ -211,7 +217,7 @@ class _Lexer:
             return _READERS[text](self, node)
         if text in _LETTERS:
             return [self.made("NAME", text, node)]
-        if known.SIZING.fullmatch(text):
+        if len(text) > 3 and known.SIZING.fullmatch(text):
             return self.sized(node)
         return self.sign(node)
 
@@ -339,6 +345,8 @@ class _Lexer:
         if is_raised and re.match(r"-[\w(]|-\\(?![lg]e|ne|cdot|right|[,;: ])", ahead):
             self.complain("only the minus sign is raised here; put the exponent in braces", node)
         content = [part for part in self.argument(node) if part.text != " "]
+        if len(content) == 1 and content[0].text in _SIMPLE:
+            return [self.made("SCRIPT", node.text, node), *self.braced(self.inside(content), node)]
         marks = []
         while is_raised and content[1:] and content[0].text in ("*", r"\star", r"\ast", r"\prime"):
             marks += self.mark(node, [content.pop(0)])

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
@@ -46,6 +47,8 @@ ARRANGING |= {"alignat": 1, "IEEEeqnarray": 1, "IEEEeqnarraybox": 1, "empheq": 1
 _LAYOUT = (r"\label", r"\tag", "\\\\", r"\kern", r"\mkern", r"\hskip", r"\mskip")
 _BETWEEN_SETS = (r"\times", r"\cup", r"\cap", r"\setminus")
 _AFTER_SET = {*_BETWEEN_SETS, *",.;^)&", "\\\\", r"\}", r"\text", *known.SPACING}
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{([^*]*)\*?\}")
+_STACKING = (r"\overset", r"\underset")
 _STAR = re.compile(r"\*")
 _SMALL_GAPS = ("\\ ", r"\;", "~")
 _DIMENSION = re.compile(r"\s*-?[\d.]*\s*(pt|mu|em|ex|mm|cm|in|\\[a-z]+)\s*")
@@ -71,12 +74,14 @@ class Group(NamedTuple):
 Node: TypeAlias = Token | Group
 
 
-def flattened(nodes: Iterable[Node]) -> Iterator[Token]:
+def flattened(nodes: Iterable[Node]) -> list[Token]:
+    tokens = []
     for node in nodes:
         if isinstance(node, Group):
-            yield from (Token("{", node.span), *flattened(node.nodes), Token("}", node.closing))
+            tokens += [Token("{", node.span), *flattened(node.nodes), Token("}", node.closing)]
         elif not node.text.startswith(LABEL):
-            yield node
+            tokens.append(node)
+    return tokens
 
 
 def written(nodes: Iterable[Node]) -> str:
@@ -88,12 +93,29 @@ def meaning(node: Node | None) -> str:
 
 
 def is_relation(node: Node | None) -> bool:
-    return known.KINDS.get(meaning(node)) == "REL" or meaning(node).startswith(UNKNOWN_RELATION)
+    return node is not None and _is_relation(node.text)
+
+
+@cache
+def _is_relation(text: str) -> bool:
+    kind = known.KINDS.get(known.ALIASES.get(text, text))
+    return kind == "REL" or text.startswith(UNKNOWN_RELATION)
+
+
+@cache
+def _stays(text: str) -> bool:
+    """Whether a token is left as it is, whatever stands round it."""
+    return not (
+        text in (*_SWITCHES, *_LAYOUT, *_SMALL_GAPS, *_STACKING, *"{|[]")
+        or known.ALIASES.get(text, text) in known.PAIRS
+        or known.SIZING.fullmatch(text)
+        or _ENVIRONMENT.fullmatch(text)
+    )
 
 
 def environment(node: Node) -> tuple[str, str]:
     """`begin` or `end`, and the name without its star."""
-    found = re.fullmatch(r"\\(begin|end)\{([^*]*)\*?\}", node.text)
+    found = _ENVIRONMENT.fullmatch(node.text)
     return (found[1], found[2]) if found else ("", "")
 
 
@@ -133,7 +155,11 @@ class _Row:
 
     def tidied(self) -> list[Node]:
         while self.waiting:
-            self.done += self.read(self.waiting.popleft())
+            node = self.waiting.popleft()
+            if _stays(node.text):
+                self.done.append(node)
+            else:
+                self.done += self.read(node)
         return self.done if self.is_text else _with_angle_brackets(self.done)
 
     def peek(self) -> str:
@@ -148,9 +174,10 @@ class _Row:
         return [] if node is None else [node]
 
     def previous(self) -> Node | None:
-        return next(
-            (node for node in reversed(self.done) if node.text not in known.SPACING | {"&"}), None
-        )
+        for node in reversed(self.done):
+            if node.text not in known.SPACING and node.text != "&":
+                return node
+        return None
 
     def skip(self, pattern: re.Pattern[str], within: str = "") -> None:
         """Drop the next few tokens, if they spell the pattern."""
@@ -177,7 +204,7 @@ class _Row:
             return self.layout(node)
         if self.is_text:
             return [node]
-        if node.text in (r"\overset", r"\underset"):
+        if node.text in _STACKING:
             return self.stacked(node)
         if known.SIZING.fullmatch(node.text):
             return self.sized(node)
@@ -325,6 +352,8 @@ class _Row:
 
 def _with_angle_brackets(nodes: list[Node]) -> list[Node]:
     """<u, v> is an inner product, if nothing that could be compared follows it."""
+    if ">" not in [node.text for node in nodes]:
+        return nodes
     solid = [at for at, node in enumerate(nodes) if node.text not in known.SPACING]
     marks = [k for k, at in enumerate(solid) if is_relation(nodes[at]) or nodes[at].text == ","]
     for opening, comma, closing in zip(marks, marks[1:], marks[2:], strict=False):

@@ -4,6 +4,8 @@ import re
 from collections import deque
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from functools import cache
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from theory.drafts.english.remarks import KEYWORD, UPRIGHT_WORDS
@@ -44,6 +46,8 @@ class Kind(Enum):
     GAP = auto()
     SPACE = auto()
 
+    __hash__ = object.__hash__  # An enum's own is written in Python, and these are hashed often.
+
 
 SOLID = (Kind.OPERAND, Kind.OPERATION, Kind.RELATION, Kind.WORDS)
 _KINDS = (
@@ -53,6 +57,10 @@ _KINDS = (
     | dict.fromkeys(",;:", Kind.STOP)
     | {"&": Kind.TAB, "\\\\": Kind.ROW, r"\quad": Kind.GAP}
 )
+# Most tokens are one of these, which need no second look.
+_PLAIN = dict.fromkeys(ascii_letters + digits, Kind.OPERAND) | {
+    text: _KINDS[text] for text in " +-,"
+}
 _TAKING_TEXT = {known.GROUPED, r"\mathrm", *REFERENCES, *("\\" + name for name in known.TEXT)}
 
 
@@ -71,7 +79,8 @@ def pieces(nodes: Sequence[Node]) -> list[Piece]:
     found = list(_top_level(deque(nodes)))
     solid = [at for at, piece in enumerate(found) if piece.kind in SOLID]
     for k, at in enumerate(solid):
-        if found[at].kind is Kind.OPERAND and (words := _words(found[at].nodes)) is not None:
+        may_be_words = len(found[at].nodes) > 1 and found[at].kind is Kind.OPERAND
+        if may_be_words and (words := _words(found[at].nodes)) is not None:
             before = found[solid[k - 1] : at] if k else []
             after = found[at + 1 : solid[k + 1] + 1] if solid[k + 1 :] else []
             is_argument = found[at].text in ("(", "[") and all(
@@ -88,7 +97,9 @@ def _top_level(waiting: deque[Node]) -> Iterator[Piece]:
         node = waiting.popleft()
         text = meaning(node)
         following = waiting[0].text if waiting else ""
-        if isinstance(node, Group) and _is_only_layout(node, previous):
+        if text in _PLAIN:
+            yield Piece(_PLAIN[text], [node])
+        elif isinstance(node, Group) and _is_only_layout(node, previous):
             waiting.extendleft(reversed(node.nodes))
         elif following == "{" and text in _TAKING_TEXT:
             yield from _with_argument(node, waiting)
@@ -103,8 +114,7 @@ def _top_level(waiting: deque[Node]) -> Iterator[Piece]:
             yield Piece(Kind.STOP, [node])
         else:
             yield _single(node, text)
-        if text != " ":
-            previous = text
+        previous = previous if text == " " else text
 
 
 def _with_argument(command: Node, waiting: deque[Node]) -> Iterator[Piece]:
@@ -134,12 +144,12 @@ def _is_only_layout(group: Node, previous: str) -> bool:
     if not isinstance(group, Group):
         return False
     if previous == "{" or (
-        previous[:1] == "\\" and previous not in known.SPACING | known.KINDS.keys() | {"\\\\"}
+        previous[:1] == "\\" and previous not in known.SPACING and previous not in known.KINDS
     ):
         return False
     depth = 0
     for node in group.nodes:
-        depth += _opens(node) - _closes(node)
+        depth += _step(node.text)
         if not depth and (is_relation(node) or meaning(node)[1:] in known.PROSE):
             return known.KINDS.get(previous) != "OPERATOR"
     return depth != 0 or all(
@@ -148,15 +158,23 @@ def _is_only_layout(group: Node, previous: str) -> bool:
 
 
 def _opens(node: Node) -> bool:
-    return known.KINDS.get(meaning(node)) == "OPEN" or environment(node)[0] == "begin"
+    return _step(node.text) > 0
 
 
 def _closes(node: Node) -> bool:
-    return known.KINDS.get(meaning(node)) == "CLOSE" or environment(node)[0] == "end"
+    return _step(node.text) < 0
+
+
+@cache
+def _step(text: str) -> int:
+    """By how much a token changes the depth of brackets and environments."""
+    token = Token(text)
+    kind = known.KINDS.get(meaning(token)) or environment(token)[0]
+    return {"OPEN": 1, "begin": 1, "CLOSE": -1, "end": -1}.get(kind, 0)
 
 
 def _balance(nodes: Sequence[Node]) -> int:
-    return sum(map(_opens, nodes)) - sum(map(_closes, nodes))
+    return sum([_step(node.text) for node in nodes])
 
 
 def _script(waiting: deque[Node]) -> list[Node]:
@@ -191,9 +209,9 @@ def _bracket(opening: Node, waiting: deque[Node]) -> Iterator[Piece]:
         ):
             waiting.extendleft(reversed(node.nodes))
             continue
-        if _opens(node):
+        if (step := _step(node.text)) > 0:
             pending.append(node)
-        elif _closes(node):
+        elif step < 0:
             pending.pop()
         if node.text.startswith(LABEL):
             yield Piece(Kind.LABEL, [node], node.text.removeprefix(LABEL))
@@ -221,6 +239,8 @@ def _prose(command: Node, waiting: deque[Node]) -> Iterator[Piece]:
 
 def _words(nodes: Sequence[Node]) -> str | None:
     """What a piece says, if it is text, or a bracket that starts with text or holds a reference."""
+    if nodes[0].text in ("^", "_"):
+        return None
     solid = [node for node in nodes if node.text not in known.SPACING]
     if solid[0].text[1:] in known.PROSE and len(solid) == 2 and isinstance(solid[1], Group):
         return "".join(
@@ -264,4 +284,4 @@ def _is_remark(words: str, before: Sequence[Piece], after: Sequence[Piece]) -> b
 
 
 def tokens_of(found: Sequence[Piece]) -> list[Token]:
-    return list(flattened(node for piece in found for node in piece.nodes))
+    return flattened([node for piece in found for node in piece.nodes])

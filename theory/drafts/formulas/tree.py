@@ -182,7 +182,7 @@ def chain_of(listing: Listing) -> Chain:
 
 
 def alone(*items: Item) -> Listing:
-    return Listing([Relation([[Summand("", items)]], [])], items[0].position)
+    return Listing([Relation([[Summand("", list(items))]], [])], items[0].position)
 
 
 def expression(summands: Sequence[Summand]) -> Listing:

@@ -23,7 +23,7 @@ _SPACING = ("&", r"\quad")
 
 def check(document: Document) -> Iterator[Slip]:
     for math, glyphs in surfaces(document).items():
-        if any(glyph.text.endswith("matrix}") or "array}" in glyph.text for glyph in glyphs):
+        if any(g.text.endswith(("matrix}", "array}")) for g in glyphs if g.role is Role.LAYOUT):
             continue  # A cell may hold a sign alone.
         row = [glyph for glyph in glyphs if glyph.text not in _SPACING]
         for at in range(1, len(row) - 1):
