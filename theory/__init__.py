@@ -54,6 +54,7 @@ def derive(
     inequality: str = "hoeffding",
     range: str | Iterable[object] | None = None,
     two_sided: bool = False,
+    margin: bool = False,
     structure: str | Structure | Iterable[Iterable[Hashable]] | None = None,
     solve_for: str | None = None,
     set: Mapping[str, object] | None = None,
@@ -62,6 +63,7 @@ def derive(
     """The generalization bound for this class, by this inequality, proved by the kernel.
 
     `range` is that of the loss, such as `(0, 5)` or `"a,b"`, and [0, 1] by default.
+    `margin` bounds the rate of errors by the ramp loss, in place of a Lipschitz loss.
     The last four arguments are those of `theorem`.
     """
     from theory.bounds.derived.recipe import derived
@@ -70,7 +72,7 @@ def derive(
     from theory.bounds.results.result import requested
 
     request = Request(structure=structure, solve_for=solve_for, set=set, rename=rename)
-    return requested(derived(recipe(class_, inequality, range, two_sided)), request)
+    return requested(derived(recipe(class_, inequality, range, two_sided, margin)), request)
 
 
 def structure(

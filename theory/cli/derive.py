@@ -21,14 +21,24 @@ from theory.cli.paper import (
 
 def derive(
     class_: Annotated[
-        str, typer.Option("--class", metavar="CLASS", help="fixed or finite.")
+        str,
+        typer.Option(
+            "--class",
+            metavar="CLASS",
+            help="fixed, finite, vc, linear (or kernel), l1, rademacher or pac-bayes.",
+        ),
     ] = "fixed",
-    inequality: Annotated[str, typer.Option(metavar="NAME", help="hoeffding or kl.")] = "hoeffding",
+    inequality: Annotated[
+        str, typer.Option(metavar="NAME", help="hoeffding (or mcdiarmid), bernstein or kl.")
+    ] = "hoeffding",
     range: Annotated[
         str, typer.Option(metavar="A,B", help="The range of the loss: numbers or letters.")
     ] = "0,1",
     two_sided: Annotated[
         bool, typer.Option("--two-sided", help="Bound the risk from below too.")
+    ] = False,
+    margin: Annotated[
+        bool, typer.Option("--margin", help="Bound the error rate by the ramp loss at margin rho.")
     ] = False,
     structure: StructureName = None,
     solve_for: SolveFor = None,
@@ -52,6 +62,7 @@ def derive(
         inequality=inequality,
         range=range,
         two_sided=two_sided,
+        margin=margin,
         structure=structure,
         solve_for=solve_for,
         set=pairs("--set", values),

@@ -24,7 +24,13 @@ _OWN_PROOF = (
     r"\ifdefined\proof\else"
     r"\newenvironment{proof}{\par\noindent\textit{Proof.}}{\hfill$\square$\par}\fi"
 )
-_IN_WORDS = {"λ": r"$\lambda$", "±1": r"$\pm 1$", "[0, 1]": "$[0, 1]$", "i.i.d. ": r"i.i.d.\ "}
+_IN_WORDS = {
+    "ö": r"\"o",
+    "λ": r"$\lambda$",
+    "±1": r"$\pm 1$",
+    "[0, 1]": "$[0, 1]$",
+    "i.i.d. ": r"i.i.d.\ ",
+}
 
 
 def widest_root(room: float) -> float:

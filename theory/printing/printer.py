@@ -6,10 +6,11 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
 from theory.logic.proof.abbreviation import own_variable
-from theory.logic.proof.formulas import conjuncts
+from theory.logic.proof.formulas import conjuncts, factors
 from theory.logic.proof.matching import head_of, plain_name
 from theory.logic.terms import core
 from theory.logic.terms import language as L
@@ -59,7 +60,8 @@ class Printer:
     ) -> None:
         """`names` respells variables. An understood law is left out of the subscript of E and P.
 
-        A radical cannot break, so one wider than `widest_root` points is written as a power.
+        A radical cannot break, so one wider than `widest_root` points is written as a power,
+        and so wide a fraction as a product.
         `typeset` is for our own results, where n(n − 1) cannot be taken for a call.
         """
         self.widest_root = widest_root
@@ -212,9 +214,11 @@ class Printer:
         return self.text(term)
 
     def _logarithm(self, term: Term) -> Piece:
-        """The odds of a confidence bound take a slash, unless they hold a fraction themselves."""
-        is_flat = term.operator is core.DIVIDE and not re.search(
-            "|".join(_SIZES.values()), "".join(map(self.text, term.operands))
+        """The odds of a confidence bound take a slash, if they are a quotient of products."""
+        is_flat = term.operator is core.DIVIDE and all(
+            isinstance(factor, Var | Number) or factor == L.exp(1)
+            for side in term.operands
+            for factor in factors(side)
         )
         text = (
             self._slashed(*term.operands).text if self.typeset and is_flat else self.compact(term)
@@ -256,7 +260,8 @@ class Printer:
         if scripts:
             text = f"{{{text}}}" if "_" in text else text
             text += "_" + script(unbroken(",".join(map(self._subscript, scripts))))
-        return Piece(text + (self.fence("(", ", ".join(map(self.text, rest)), ")") if rest else ""))
+        listed = f", {AT_TERM}".join(map(self.text, rest))
+        return Piece(text + (self.fence("(", listed, ")") if rest else ""))
 
     def _subscript(self, term: Term) -> str:
         """x_{ij} has two subscripts, so a product of letters takes brackets."""
@@ -367,11 +372,18 @@ class Printer:
         """`x \\in A` and the claim, for the body of a quantifier."""
         variable = own_variable(body)
         claim = body(variable)
-        if claim.operator is joiner and is_membership(claim.operands[0], variable):
+        if claim.operator is joiner and self._is_scope(claim.operands[0], variable):
             is_unstated = any(free.name.startswith(UNSTATED) for free in claim.operands[0].free)
             member = self.name(variable) if is_unstated else self.text(claim.operands[0])
             return member, claim.operands[1]
         return self.name(variable), claim
+
+    def _is_scope(self, guard: Term, variable: Var) -> bool:
+        """Whether the guard is written as the variable and then what it is, as in `k ∈ ℕ`."""
+        written = self.notation.get(guard.operator) if guard.operator is not None else None
+        if self.typeset and written and written.template.startswith((r"#1 \in", r"#1 \text{ with")):
+            return guard.operands[0] == variable
+        return is_membership(guard, variable)
 
     def _quantifier(self, symbol: str, body: Term, joiner: Const) -> Piece:
         scope, claim = self.scope(body, joiner)
@@ -417,9 +429,16 @@ class Printer:
     def _fraction(self, above: Term, below: Term) -> Piece:
         if self.in_prose:
             return self._slashed(above, below)
-        return Piece(
-            unbroken(rf"\frac{{{self.compact(above)}}}{{{self.compact(below)}}}"), Binding.POWER
-        )
+        text = unbroken(rf"\frac{{{self.compact(above)}}}{{{self.compact(below)}}}")
+        if self._is_too_wide(text) and above != Number(1):
+            first, *rest = factors(above)
+            if not rest or self._is_too_wide(self.text(first)):
+                return self._product(1 / below, above)
+            return self._product(first / below, reduce(Term.__mul__, rest))
+        return Piece(text, Binding.POWER)
+
+    def _is_too_wide(self, text: str) -> bool:
+        return self.widest_root < math.inf and width(text) > self.widest_root
 
     def _power(self, base: Term, exponent: Term) -> Piece:
         text = self.text(base, Binding.ATOM)
@@ -436,7 +455,7 @@ class Printer:
 
     def _root(self, term: Term) -> Piece:
         text = self.text(term)
-        if self.widest_root < math.inf and width(text) > self.widest_root:
+        if self._is_too_wide(text):
             return Piece(self.fence("(", text, ")") + "^{1/2}", Binding.POWER)
         return Piece(rf"\sqrt{{{unbroken(text)}}}")
 

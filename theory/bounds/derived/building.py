@@ -9,6 +9,8 @@ from theory.bounds.structures.corollary import Corollary, restated
 from theory.bounds.structures.simplifying import same_fraction, tidier
 from theory.bounds.structures.steps import as_steps
 from theory.logic.kernel.rules import Theorem
+from theory.logic.lemmas.numbers import exp_tangent, ln_positive
+from theory.logic.lemmas.relative_entropy import KL, relative_entropy_nonnegative
 from theory.logic.proof import logic
 from theory.logic.proof.abbreviation import Gloss
 from theory.logic.proof.calc import Proof
@@ -63,3 +65,13 @@ def apply_at_risk(
     odds = substitute(_odds(earlier.inequality), {delta: risk})
     same = same_fraction(proof.context, odds, tidier(odds))
     return proof.know(logic.transport(logic.replacing(likely.claim, same), likely))
+
+
+def know_signs(proof: Proof, term: Term) -> None:
+    """The logarithms of a bound are positive, and a relative entropy is not negative."""
+    for part in subterms(term):
+        if part.operator is ln and part.operands:
+            proof.note(part.operands[0] > 1, by=exp_tangent(a=1))
+            proof.note(part > 0, by=ln_positive)
+        elif part.operator is KL and part.operands:
+            proof.note(part >= 0, by=relative_entropy_nonnegative)

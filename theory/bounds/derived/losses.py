@@ -3,7 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, reduce
 
-from theory.bounds.derived.building import EARLIER, apply_at_risk, at_risk, built_on, steps_of
+from theory.bounds.derived.building import (
+    EARLIER,
+    apply_at_risk,
+    at_risk,
+    built_on,
+    know_signs,
+    steps_of,
+)
 from theory.bounds.extensions import holdout
 from theory.bounds.paper.events import conclude, event_of, for_member
 from theory.bounds.paper.setting import ZERO, S, delta
@@ -12,7 +19,6 @@ from theory.bounds.structures.simplifying import by_shape, tidier
 from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.affine import affine_lipschitz, affine_variance, size_from_range
 from theory.logic.lemmas.linear import linearity
-from theory.logic.lemmas.numbers import ln_positive
 from theory.logic.lemmas.sums import size_of_range
 from theory.logic.proof import logic
 from theory.logic.proof.abbreviation import Gloss, own_variable
@@ -263,4 +269,5 @@ def _rescalings(
     """That each term of the bound with a constant of the loss in it scales with the loss."""
     for term in summands(bound.inequality.operands[1]):
         if not term.free.isdisjoint(constants):
-            yield proof.note((span * substitute(term, constants)).eq(term), by=ln_positive)
+            know_signs(proof, term)
+            yield proof.note((span * substitute(term, constants)).eq(term))

@@ -11,14 +11,18 @@ from theory.logic.kernel.arithmetic import Effort, entails
 from theory.logic.terms.core import Number, Term
 
 
-def recipe(class_: object, inequality: object, range: object, two_sided: object) -> Recipe:
-    if not isinstance(two_sided, bool):
-        raise InputError(f"two_sided must be True or False, not {two_sided!r:.60}")
+def recipe(
+    class_: object, inequality: object, range: object, two_sided: bool, margin: bool
+) -> Recipe:
+    for name, flag in (("two_sided", two_sided), ("margin", margin)):
+        if not isinstance(flag, bool):
+            raise InputError(f"{name} must be True or False, not {flag!r:.60}")
     return Recipe(
         class_=chosen("class", class_, list(CLASSES)),
         inequality=chosen("inequality", inequality, INEQUALITIES),
         range=UNIT_RANGE if range is None else _range(range),
         two_sided=two_sided,
+        margin=margin,
     )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import TypeVar
 
+from theory.bounds.extensions import notation as extensions
 from theory.bounds.paper import notation
 from theory.bounds.structures import colourings
 from theory.errors import InputError
@@ -15,7 +16,7 @@ from theory.printing.notation import Notation
 from theory.printing.printer import Printer
 
 T = TypeVar("T")
-NOTATION = notation.NOTATION | colourings.NOTATION
+NOTATION = notation.NOTATION | extensions.NOTATION | colourings.NOTATION
 _SPELLINGS = {
     "H": "H_cal",
     "Q": "Q_cal",

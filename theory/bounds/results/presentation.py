@@ -73,6 +73,8 @@ class Presentation:
             for part in self.statement.setting
             if isinstance(part, Term) and part.sort.name == "law"
         ]
+        # A law that the sample has nothing to do with, such as a prior, is always named.
+        laws = [law for law in laws if all(law in subterms(whole) for whole in drawn)]
         understood = [self.shown(law) for law in (*drawn, *laws)]
         return Printer(
             self.naming.notation,

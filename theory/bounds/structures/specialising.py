@@ -488,6 +488,8 @@ class _Specialiser:
             sentences.append(self._cover_in_words(names_cover))
         for place, sentence in enumerate(filter(None, sentences)):
             yield from (" " if place else "", *sentence)
+        if tuple(self.general.setting[: len(setting.SAMPLE)]) == setting.SAMPLE:
+            yield from put_in(self.general.setting[len(setting.SAMPLE) :], put)
 
     def _entries(self) -> Gloss:
         """A short list of sizes or supports in full."""

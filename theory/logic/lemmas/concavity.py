@@ -15,6 +15,7 @@ from theory.logic.terms.language import Exists, ForAll, exp, ln
 from theory.logic.terms.sorts import REAL, function
 
 f, g, h = (Var(name, function(REAL, REAL)) for name in "fgh")
+_ZERO = Number(0)
 s, u = Var("s"), Var("u")
 
 
@@ -29,14 +30,15 @@ def _has_slope(function: Term, slope: Term) -> Term:
 
 @lemma(STANDARD, _has_slope(f, g), _has_slope(g, h), ForAll(u, h(u) <= 0), g(0).eq(0), f(t) <= f(0))
 def concave_and_level(proof: Proof) -> None:
-    zero = Number(0)
     cases = []
-    for ends in (lambda far: (zero, far), lambda far: (far, zero)):
-        with proof.given(Term.__lt__(*ends(t))):
-            with proof.obtain(s, proof.note(_mean_value(f, g, *ends(t)))) as rise:
-                proof.note(Term.__lt__(*ends(s)), by=rise)
-                with proof.obtain(u, proof.note(_mean_value(g, h, *ends(s)))) as bend:
-                    proof.note(f(t) <= f(0), by=[rise, bend, proof.note(h(u) <= 0)])
+    for outer, inner in (((_ZERO, t), (_ZERO, s)), ((t, _ZERO), (s, _ZERO))):
+        with (
+            proof.given(outer[0] < outer[1]),
+            proof.obtain(s, proof.note(_mean_value(f, g, *outer))) as rise,
+        ):
+            proof.note(inner[0] < inner[1], by=rise)
+            with proof.obtain(u, proof.note(_mean_value(g, h, *inner))) as bend:
+                proof.note(f(t) <= f(0), by=[rise, bend, proof.note(h(u) <= 0)])
         cases.append(proof.last)
     proof.note(f(t) <= f(0), by=[*cases, proof.note(t.eq(0).implies(f(t).eq(f(0))))])
 
