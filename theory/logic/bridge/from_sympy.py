@@ -1,6 +1,7 @@
 """From SymPy to a term."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -16,6 +17,7 @@ from theory.logic.terms.core import ADD, NEGATE, Lambda, Number, Term, Var
 from theory.logic.terms.sorts import REAL, Sort, function
 
 _CONSTANTS = {sympy_class: constant for constant, sympy_class in (FUNCTIONS | RELATIONS).items()}
+_MOST_DIGITS = 400
 _NAMED = {
     sympy.pi: language.PI,
     sympy.E: language.exp(1),
@@ -30,6 +32,20 @@ def from_sympy(expression: Any, variables: Iterable[Var] = ()) -> Term:
         return _Reader(tuple(variables)).read(expression)
     except ProofError as error:
         raise InputError(f"cannot read {expression}: {error}") from None
+
+
+def _decimal(number: Any) -> Fraction:
+    """The shortest decimal that gives this Float, which is what its author typed.
+
+    SymPy prints fewer digits than it holds: 1.0000000000000002 is shown as 1.
+    """
+    _, options = number.__getnewargs_ex__()  # The one public place that tells its precision.
+    decimal = Decimal(str(sympy.Float(number, _MOST_DIGITS)))
+    for digits in range(1, _MOST_DIGITS):
+        text = format(decimal, f".{digits - 1}e")
+        if sympy.Float(text, **options) == number:
+            return Fraction(text)
+    raise InputError(f"cannot read a Float of more than {_MOST_DIGITS} digits; use a Rational")
 
 
 class _Reader:
@@ -49,7 +65,7 @@ class _Reader:
         if isinstance(node, sympy.Rational):
             return Number(Fraction(int(node.p), int(node.q)))
         if isinstance(node, sympy.Float):
-            return Number(Fraction(str(node)))
+            return Number(_decimal(node))
         if node in _NAMED:
             return _NAMED[node]
         if isinstance(node, sympy.Symbol):
@@ -64,6 +80,8 @@ class _Reader:
     def compound(self, node: Any) -> Term:
         if isinstance(node, sympy.Sum | sympy.Product):
             *inner, (index, low, high) = node.limits
+            if any(limit.is_integer is False for limit in (low, high)):
+                raise InputError(f"cannot read {node}: its limits must be integers")
             body = node.func(node.function, *inner) if inner else node.function
             operator = language.SUM if isinstance(node, sympy.Sum) else language.PRODUCT
             return operator(

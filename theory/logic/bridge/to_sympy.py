@@ -1,8 +1,8 @@
 """From a term to SymPy."""
 
 import operator
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import sympy
 
@@ -55,29 +55,47 @@ def _gives_numbers(variable: Var) -> bool:
     return variable.sort.is_function and sort == REAL
 
 
-def to_sympy(term: Term) -> Any:
-    """The same value in SymPy, which may simplify it. Even a trivial relation stays one."""
-    return _convert(term, frozenset())
+class _Names(NamedTuple):
+    chosen: Mapping[Var, Any]
+    bound: frozenset[Var] = frozenset()
+
+    def binding(self, variable: Var) -> "_Names":
+        return self._replace(bound=self.bound | {variable})
 
 
-def _convert(term: Term, bound: frozenset[Var], contracting: bool = True) -> Any:
+def to_sympy(term: Term, symbols: Mapping[Var, Any] | None = None) -> Any:
+    """The same value in SymPy, which may simplify it. Even a trivial relation stays one.
+
+    A free variable that is among `symbols` becomes the symbol that is given there.
+    """
+    return _convert(term, _Names(symbols or {}))
+
+
+def _convert(term: Term, names: _Names, contracting: bool = True) -> Any:
     term = contract(term) if contracting else term
     if isinstance(term, Number):
         return sympy.Rational(term.value.numerator, term.value.denominator)
     if isinstance(term, Lambda):
         variable = own_variable(term)
-        body = _convert(term(variable), bound | {variable})
+        body = _convert(term(variable), names.binding(variable))
         return sympy.Lambda(sympy.Symbol(variable.name), body)
     head, constant = head_of(term), term.operator
     if constant is not None:
-        return _constant(constant, term, bound)
-    arguments = [_convert(argument, bound) for argument in term.operands]
-    return _variable(head, term, arguments, bound) if isinstance(head, Var) else NotImplemented
+        return _constant(constant, term, names)
+    arguments = [_convert(argument, names) for argument in term.operands]
+    return _variable(head, term, arguments, names) if isinstance(head, Var) else NotImplemented
 
 
-def _variable(head: Var, term: Term, arguments: list[Any], bound: frozenset[Var]) -> Any:
+def _variable(head: Var, term: Term, arguments: list[Any], names: _Names) -> Any:
+    if head in names.chosen and head not in names.bound:
+        return names.chosen[head]
     function = sympy.Symbol(plain_name(head))
-    if head not in bound and not head.subscripts and _gives_numbers(head) and term.sort == REAL:
+    if (
+        head not in names.bound
+        and not head.subscripts
+        and _gives_numbers(head)
+        and term.sort == REAL
+    ):
         return symbol(head)(*arguments)
     if head.subscripts and len(arguments) >= head.subscripts:
         function = symbol(head)[tuple(arguments[: head.subscripts])]
@@ -87,7 +105,7 @@ def _variable(head: Var, term: Term, arguments: list[Any], bound: frozenset[Var]
     return (Holds if term.sort == BOOL else Call)(function, *arguments) if arguments else function
 
 
-def _constant(constant: Const, term: Term, bound: frozenset[Var]) -> Any:
+def _constant(constant: Const, term: Term, names: _Names) -> Any:
     operands = term.operands
     if (
         constant in (language.SUM, language.SUP, language.EXPECTATION, language.PROBABILITY)
@@ -97,12 +115,12 @@ def _constant(constant: Const, term: Term, bound: frozenset[Var]) -> Any:
         if not isinstance(function, Lambda):
             variable = own_variable(function)
             function = Lambda(variable, function(variable))
-        body = _convert(function, bound, contracting=False)
+        body = _convert(function, names, contracting=False)
         if constant is language.SUM and contract(domain).operator is language.Range:
-            limits = [_convert(limit, bound) for limit in contract(domain).operands]
+            limits = [_convert(limit, names) for limit in contract(domain).operands]
             return sympy.Sum(body.expr, (body.variables[0], *limits))
-        return node_class(constant, False)(_convert(domain, bound), body)
-    arguments = [_convert(argument, bound) for argument in operands]
+        return node_class(constant, False)(_convert(domain, names), body)
+    arguments = [_convert(argument, names) for argument in operands]
     if not term.sort.is_function:
         if constant in RELATIONS:
             return RELATIONS[constant](*arguments, evaluate=False)
@@ -115,5 +133,5 @@ def _constant(constant: Const, term: Term, bound: frozenset[Var]) -> Any:
                 (arguments[1], arguments[0]), (arguments[2], True), evaluate=False
             )
         if constant.definition is not None and is_arithmetic(constant) and constant not in _KEPT:
-            return _convert(constant.definition(*operands), bound)
+            return _convert(constant.definition(*operands), names)
     return node_class(constant, term.sort == BOOL)(*arguments)

@@ -58,7 +58,7 @@ def signs(scope: Scope, atom: Term) -> Facts:
     if atom.operator is EXPECTATION and body.operator is None:
         yield from _assumed_range(scope, atom, variable, inside.context.consequences([body]))
     if atom.operator is SUM and body == ONE and ends(atom):
-        yield size_of_range(scope, *ends(atom))
+        yield size_of_range(scope, *ends(atom)) or _size_in_either_order(scope, atom)
 
 
 def _of_nonnegative_terms(scope: Scope, atom: Term) -> Facts:
@@ -104,6 +104,22 @@ def size_of_range(scope: Scope, low: Term, high: Term) -> Theorem | None:
         and shift
         and logic.replace_right(logic.replace_right(same, logic.symmetric(shift)), counted)
     )
+
+
+def _size_in_either_order(scope: Scope, atom: Term) -> Theorem | None:
+    """⊢ the size of a range of integers = its length, or 0 if its limits are reversed."""
+    low, high = ends(atom)
+    if not (scope.side(L.integer(low)) and scope.side(L.integer(high))):
+        return None
+    empty = sums.empty_sum(A=atom.operands[0], f=atom.operands[1])
+
+    def in_one_case(case: Scope) -> Theorem | None:
+        size = size_of_range(case, low, high) or case.meet(empty)
+        return size and case.arithmetic(
+            atom.eq(L.Max(0, high - low + 1)), [size, *case.context.facts.values()]
+        )
+
+    return scope.by_cases(low <= high + 1, in_one_case)
 
 
 def _same_range(scope: Scope, atom: Term, other: Term) -> Theorem | None:
