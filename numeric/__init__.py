@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from numeric.simulation import Simulation as Simulation
     from numeric.simulation import simulate as simulate
     from numeric.training.margin import margin_bound as margin_bound
+    from numeric.training.pac_bayes import PacBayesBound as PacBayesBound
     from numeric.training.ranker import fit_ranker as fit_ranker
     from numeric.training.result import MarginBound as MarginBound
 
@@ -34,6 +35,7 @@ _EXPORTS = {
     "rademacher.api": ["Complexity", "complexity"],
     "simulation": ["Simulation", "simulate"],
     "training.margin": ["margin_bound"],
+    "training.pac_bayes": ["PacBayesBound"],
     "training.ranker": ["fit_ranker"],
     "training.result": ["MarginBound"],
 }

@@ -18,6 +18,7 @@ from numeric.holdout.evidence import Design
 from numeric.holdout.methods import THEOREMS
 from numeric.holdout.results import AucBound, Comparison, HoldoutBound, side_by_side
 from numeric.simulation import Simulation
+from numeric.training.pac_bayes import PacBayesBound, risk_bound
 from numeric.training.result import MarginBound, terms_at
 from theory.errors import InputError
 from theory.files import write_whole
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+_Bound = HoldoutBound | MarginBound | PacBayesBound
 FORMATS = ("png", "svg", "pdf")
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = dict(zip(THEOREMS, ("#0072B2", "#009E73", "#E69F00"), strict=True))
@@ -54,17 +56,15 @@ def _require_matplotlib() -> None:
         raise InputError("plots need the extra fracbound[plots]: run pip install matplotlib")
 
 
-def save(
-    result: HoldoutBound | MarginBound | Simulation, path: Path, inputs: Iterable[Path] = ()
-) -> None:
+def save(result: _Bound | Simulation, path: Path, inputs: Iterable[Path] = ()) -> None:
     picture = io.BytesIO()
     plot(result).savefig(picture, format=path.suffix.lower()[1:], dpi=150)
     write_whole(path, picture.getvalue(), inputs)
 
 
-def plot(result: HoldoutBound | MarginBound | Simulation) -> Figure:
+def plot(result: _Bound | Simulation) -> Figure:
     """A bound's terms against the sample's size, and its methods; or a simulation's outcomes."""
-    if not isinstance(result, HoldoutBound | MarginBound | Simulation):
+    if not isinstance(result, _Bound | Simulation):
         raise InputError(f"plot takes a bound or a simulation, not {type(result).__name__}")
     _require_matplotlib()
     from matplotlib.figure import Figure
@@ -80,6 +80,8 @@ def plot(result: HoldoutBound | MarginBound | Simulation) -> Figure:
         _simulation(left, right, result)
     elif isinstance(result, MarginBound):
         _training(left, right, result)
+    elif isinstance(result, PacBayesBound):
+        _pac_bayes(left, right, result)
     else:
         _held_out(left, right, result)
     for axes in (left, right):
@@ -92,10 +94,12 @@ def _factors(effective_size: float) -> Floats:
     return np.geomspace(max(0.01, 1 / effective_size), 100, 50)
 
 
-def _rows(result: HoldoutBound | MarginBound) -> int:
+def _rows(result: _Bound) -> int:
+    if isinstance(result, Comparison) and _compares_scores(result):
+        return round(result.effective_size)
     return (
         result.n_positive + result.n_negative
-        if isinstance(result, AucBound | MarginBound)
+        if isinstance(result, AucBound | MarginBound | PacBayesBound)
         else result.examples
     )
 
@@ -120,8 +124,7 @@ def _held_out(left: Axes, right: Axes, result: HoldoutBound) -> None:
 
 
 def _training(left: Axes, right: Axes, result: MarginBound) -> None:
-    smaller, larger = sorted((result.n_positive, result.n_negative))
-    factors = _factors(smaller)
+    factors = _factors(min(result.n_positive, result.n_negative))
     terms = np.array([terms_at(result, factor) for factor in factors])
     left.stackplot(
         factors * _rows(result),
@@ -136,15 +139,7 @@ def _training(left: Axes, right: Axes, result: MarginBound) -> None:
         f"The terms of {result.method}, for the same means and radius",
     )
     if result.task == "ranking":
-        pairs = Design(smaller * larger, Fraction(larger), even=True)
-        held_out = {m: float(pairs.limit(m, 1 - result.auc, result.delta)) for m in THEOREMS}
-        bars = [
-            _Bar(f"{method}, had these\nrows been held out", bound, None)
-            for method, bound in held_out.items()
-        ]
-        bars.insert(0, _Bar(result.method, result.risk_bound, _TERM_COLOURS["complexity"]))
-        _bars(right, bars, _safe, {f"1 − AUC, {1 - result.auc:.4f}": 1 - result.auc})
-        right.set(title="The methods on this sample", xlabel=_risk_label(result))
+        _beside_held_out(right, result)
     else:
         _bars(
             right,
@@ -155,22 +150,44 @@ def _training(left: Axes, right: Axes, result: MarginBound) -> None:
         right.set(title="The terms on this sample", xlabel="share of the " + _risk_label(result))
 
 
+def _pac_bayes(left: Axes, right: Axes, result: PacBayesBound) -> None:
+    factors = _factors(min(result.n_positive, result.n_negative))
+    sizes = np.outer(factors, (result.n_positive, result.n_negative)).round().astype(int).tolist()
+    curve = [risk_bound(result.empirical, result.divergence, a, b, result.delta) for a, b in sizes]
+    rows = factors * _rows(result)
+    left.fill_between(rows, result.empirical, color=_TERM_COLOURS["empirical"], label="empirical")
+    left.plot(rows, curve, color=_TERM_COLOURS["complexity"], label=result.method)
+    _against_size(left, result, rows, "With more or fewer rows like these, and the same ranker")
+    _beside_held_out(right, result)
+
+
+def _beside_held_out(axes: Axes, result: MarginBound | PacBayesBound) -> None:
+    smaller, larger = sorted((result.n_positive, result.n_negative))
+    pairs = Design(smaller * larger, Fraction(larger), even=True)
+    bars = [_Bar(result.method, result.risk_bound, _TERM_COLOURS["complexity"])]
+    for method in pairs.methods:
+        bound = float(pairs.limit(method, 1 - result.auc, result.delta))
+        bars.append(_Bar(f"{method}, had these\nrows been held out", bound, None))
+    _bars(axes, bars, _safe, {f"1 − AUC, {1 - result.auc:.4f}": 1 - result.auc})
+    axes.set(title="The methods on this sample", xlabel=_risk_label(result))
+
+
 def _safe(bound: float) -> str:
     return f"{rounded_up(bound):f}"
 
 
-def _risk_label(result: HoldoutBound | MarginBound) -> str:
-    risk = "1 − AUC" if isinstance(result, AucBound) else "the risk"
+def _risk_label(result: _Bound) -> str:
+    risk = "1 − AUC" if isinstance(result, AucBound | PacBayesBound) else "the risk"
     if isinstance(result, Comparison):
         risk = "the other's AUC less this one" if _compares_scores(result) else "the excess risk"
     return f"bound on {risk} at δ = {result.delta:.12g}"
 
 
-def _compares_scores(result: HoldoutBound | MarginBound) -> bool:
+def _compares_scores(result: _Bound) -> bool:
     return isinstance(result, Comparison) and result.measure == "auc"
 
 
-def _against_size(axes: Axes, result: HoldoutBound | MarginBound, rows: Floats, title: str) -> None:
+def _against_size(axes: Axes, result: _Bound, rows: Floats, title: str) -> None:
     axes.plot(_rows(result), result.risk_bound, "o", color="black", label="this sample")
     low = 0.0
     high = 1.0
@@ -184,7 +201,7 @@ def _against_size(axes: Axes, result: HoldoutBound | MarginBound, rows: Floats, 
         xscale="log",
         xlim=(rows[0], rows[-1]),
         ylim=(low, top),
-        xlabel="pairs" if _compares_scores(result) else "rows, n",
+        xlabel="effective size, N/χ" if _compares_scores(result) else "rows, n",
         ylabel=_risk_label(result),
     )
     axes.set_title(title)

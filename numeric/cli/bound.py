@@ -40,6 +40,7 @@ class Method(StrEnum):
     tail_mean = "tail-mean"
     kl = "kl"
     hoeffding = "hoeffding"
+    pac_bayes = "pac-bayes"
 
 
 _MOST_LISTED = 20
@@ -47,7 +48,7 @@ _MOST_LISTED = 20
 _MODES = {
     "score": (("label",), ("positive", "method", "dependent_by", "against")),
     "loss": ((), ("method", "structure", "dependent_by", "timeout", "against", "range")),
-    "fit": (("label", "features"), ("positive", "rescale")),
+    "fit": (("label", "features"), ("positive", "rescale", "method")),
     "weights": (("label", "features"), ("positive", "radius", "task")),
 }
 
@@ -74,7 +75,8 @@ def bound(
         typer.Option(metavar="COLUMN", help="Another model's scores or losses: is it beaten?"),
     ] = None,
     method: Annotated[
-        Method | None, typer.Option(help="By default the tightest that assumes nothing more.")
+        Method | None,
+        typer.Option(help="For held-out rows, by default the tightest. pac-bayes goes with --fit."),
     ] = None,
     structure: Structure = None,
     dependent_by: DependentBy = None,
@@ -118,6 +120,7 @@ def bound(
       fracbound bound test.csv --loss new --against old --range 0,5 --latex
     Rows that it is trained on:
       fracbound bound train.csv --label y --features a,b --fit
+      fracbound bound train.csv --label y --features a,b --fit --method pac-bayes
       fracbound bound train.csv --label y --features a,b --weights 0.5,0 --radius 0.5
     """
     given = {
@@ -144,9 +147,15 @@ def bound(
         result = _of_losses(loss, against, range=range, structure=structure, **limits, **common)
     elif score is not None:
         result = _of_scores(wanted[0], score, against, positive=positive, **common)
+    elif weights is not None:
+        y = rows.labels(wanted[0], positive)
+        result = _of_weights(rows.frame(inputs), y, weights, radius, task, delta)
     else:
         y = rows.labels(wanted[0], positive)
-        result = _of_training(rows.frame(inputs), y, weights, radius, task, rescale, delta)
+        chosen = None if method is None else method.value
+        result = numeric.fit_ranker(
+            rows.frame(inputs), y, delta=delta, rescale=rescale, method=chosen
+        )
     if plot is not None:
         plots.save(result, plot, [table])
     others = [] if label is None or positive is None else rows.rest(label, positive)
@@ -177,17 +186,9 @@ def _of_scores(label: str, score: str, against: str | None, **options: Any) -> B
     return numeric.compare(score, against, labels=label, **options)
 
 
-def _of_training(
-    X: Any,
-    y: Any,
-    weights: str | None,
-    radius: float | None,
-    task: Task | None,
-    rescale: bool,
-    delta: float,
+def _of_weights(
+    X: Any, y: Any, weights: str, radius: float | None, task: Task | None, delta: float
 ) -> Bound:
-    if weights is None:
-        return numeric.fit_ranker(X, y, delta=delta, rescale=rescale)
     return numeric.margin_bound(
         X,
         y,
@@ -229,7 +230,9 @@ def _advise(given: set[str], features: int) -> None:
         say_wrapped(
             "If several rows come from one patient or user, name that column with --dependent-by."
         )
-    if "fit" in given and features > 1 and "rescale" not in given:
+    if "fit" in given and given.isdisjoint({"rescale", "method"}):
+        say_wrapped("Where few features matter, --method pac-bayes certifies more.")
+    if "fit" in given and features > 1 and given.isdisjoint({"rescale", "method"}):
         say_wrapped(
             "Features in unlike units loosen this bound; "
             "--rescale chooses their scales, and pays for it."

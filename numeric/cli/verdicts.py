@@ -12,15 +12,17 @@ from theory.cli.output import say, say_wrapped
 
 if TYPE_CHECKING:
     from numeric.holdout.results import AucBound, Comparison, HoldoutBound, LossBound
+    from numeric.training.pac_bayes import PacBayesBound
     from numeric.training.result import MarginBound
 
-    Bound = AucBound | LossBound | Comparison | MarginBound
+    Bound = AucBound | LossBound | Comparison | MarginBound | PacBayesBound
 
 _COIN = "That does not show the scorer to be better than a coin toss."
 
 
 def describe(result: Bound, features: Sequence[str] = ()) -> None:
     from numeric.holdout.results import AucBound, Comparison, LossBound
+    from numeric.training.result import MarginBound
 
     if isinstance(result, AucBound):
         _held_out_auc(result)
@@ -28,8 +30,10 @@ def describe(result: Bound, features: Sequence[str] = ()) -> None:
         _held_out_loss(result)
     elif isinstance(result, Comparison):
         _comparison(result)
-    else:
+    elif isinstance(result, MarginBound):
         _training(result, features)
+    else:
+        _pac_bayes(result, features)
 
 
 def _mark(method: str, result: HoldoutBound) -> str:
@@ -158,9 +162,26 @@ def _training(result: MarginBound, features: Sequence[str]) -> None:
         say_wrapped(warning, "Warning: ")
 
 
-def _conclude(
-    result: AucBound | LossBound | MarginBound, risk: str | None, auc: float = 0.0
-) -> None:
+def _pac_bayes(result: PacBayesBound, features: Sequence[str]) -> None:
+    counts = f"{result.n_positive:,} positive and {result.n_negative:,} negative examples"
+    say(f"The chromatic PAC-Bayes bound for ranking, on {counts}")
+    say(f"  1 − AUC on these rows  {result.empirical:.7f}")
+    say(f"  KL(posterior ‖ prior)  {result.divergence:.7f}")
+    say(f"  risk bound             {result.risk_bound:.7f}")
+    say("The ranker adds up the features with these weights:")
+    for name, weight in zip(features, result.weights, strict=True):
+        say(f"  {weight:< 24.16g}{name}")
+    say_wrapped(
+        "The posterior is concentrated on these weights, so the bound is about this very ranker, "
+        "and not about a randomised (Gibbs) one."
+    )
+    _conclude(result, None, result.auc)
+    say_wrapped("This assumes i.i.d. rows, and features that were fixed before the rows were seen.")
+    for warning in result.warnings:
+        say_wrapped(warning, "Warning: ")
+
+
+def _conclude(result: Bound, risk: str | None, auc: float = 0.0) -> None:
     """About the named risk, or else about the AUC."""
     from numeric.evaluation.rounding import level, rounded_up
 

@@ -15,6 +15,8 @@ def checked_method(method: object) -> str:
     for name, id in THEOREMS.items():
         if method in (name, id):
             return name
+    if method == "pac-bayes":
+        raise InputError("pac-bayes is for training rows: it goes with --fit, or with fit_ranker")
     raise InputError(f"method must be tail-mean, kl or hoeffding, not {method!r}")
 
 

@@ -37,13 +37,13 @@ def fitted(features: Features, is_positive: NDArray[np.bool_], delta: float) -> 
     # More rows than this would hardly turn the weights. The certificate is taken on all of them.
     enough = max(_LEAST_ROWS, _ROWS_A_FEATURE * features.width)
     rows = (np.flatnonzero(side) for side in (is_positive, ~is_positive))
-    ones, others = (features[_sample(side, enough)] - seen.origin for side in rows)
+    ones, others = (features[sampled(side, enough)] - seen.origin for side in rows)
     mean_square = unscored.kernel_sum / (len(seen.ones) * len(seen.others))
     direction = _best_direction(ones, others, Radii(unscored), mean_square)
     return certify(METHOD, numbers, Scorer(features, direction), is_positive)
 
 
-def _sample(rows: Indices, most: int) -> Indices:
+def sampled(rows: Indices, most: int) -> Indices:
     return (
         rows
         if len(rows) <= most
