@@ -80,6 +80,15 @@ class Engine:
                 if not self.stream.is_silent:
                     return token
 
+    def characters(self) -> list[Token]:
+        """As many of the next tokens as only stand for themselves. This is the fast way to read."""
+        tokens = self.stream.run(self._plain)
+        for token in reversed(tokens):
+            if token.text != " ":
+                self.previous = token.text
+                break
+        return [] if self.stream.is_silent else tokens
+
     def enter(self, stream: Stream, on_leaving: Callable[[], None] | None = None) -> None:
         """Read this stream to its end, and then go on with the present one."""
         self._outer.append((self.stream, on_leaving))
@@ -206,7 +215,7 @@ class Engine:
             return self._follow(meaning, token)
         if (command := self.commands.get(text)) is not None:
             return command(token)
-        if self._expand_primitive(token):
+        if (text in self.expandables or text[:3] == r"\if") and self._expand_primitive(token):
             return None
         self.prefixes.clear()
         if self.in_formula and len(text) == 1 and not text.isascii():

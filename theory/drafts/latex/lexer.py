@@ -1,9 +1,10 @@
 """Text as TeX tokens, each of which keeps its span."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
+from itertools import chain, count, repeat
+from typing import Any, NamedTuple
 
 from theory.drafts.latex.spans import NOWHERE, Source, Span
 
@@ -14,7 +15,7 @@ DIRECTIVE = re.compile(
 )
 FAULT = "\\fault "  # Starts a token that stands for what is not known. No file can spell it.
 _TOKEN = r"""
-    (?P<plain>[^\\%\s]+)
+    (?P<plain>(?:[ ]?[^\\%\s]++)++ (?:[ ](?=[\\%]))?)
     | (?P<word>\\[LETTERS]+) BLANKS (?:NEWLINE BLANKS (?![\r\n]))?
     | (?P<paragraph>BLANKS NEWLINE BLANKS [\r\n]\s*)
     | (?P<space>BLANKS NEWLINE BLANKS | \s BLANKS)
@@ -55,18 +56,25 @@ def _pattern(letters: str) -> re.Pattern[str]:
 
 def tokens_in(span: Span, letters: str = "") -> Iterator[Token]:
     """The tokens, without comments that say nothing to fracbound. `letters` may stand in names."""
+    return chain.from_iterable(_runs(span, letters))
+
+
+def _runs(span: Span, letters: str) -> Iterator[Iterable[Token]]:
+    # Most characters are a token each. Those are made without a Python call, which would double
+    # the time that a draft takes to read.
     source = span.source
-    new = tuple.__new__  # It takes half the time of the constructors, once for each character.
+    new: Callable[..., Any] = tuple.__new__
+    tokens, spans, sources = (repeat(same) for same in (Token, Span, source))
     for found in _pattern(letters).finditer(source.text, span.start, span.end):
         kind = found.lastgroup or ""
+        start, end = found.span(kind)
         text = found[kind]
-        start = found.start()
         if kind == "plain":
-            for at, character in enumerate(text, start):
-                yield new(Token, (character, new(Span, (source, at, at + 1)), False, False))
+            places = map(new, spans, zip(sources, count(start), count(start + 1)))
+            yield map(new, tokens, zip(text, places, repeat(False), repeat(False)))
         elif kind != "comment" or DIRECTIVE.match(text):
-            place = new(Span, (source, start, start + len(text)))
-            yield new(Token, (_SPELLINGS.get(kind, text), place, False, False))
+            place = new(Span, (source, start, end))
+            yield (new(Token, (_SPELLINGS.get(kind, text), place, False, False)),)
 
 
 def tokenize(source: Source, at_is_letter: bool = False) -> Iterator[Token]:

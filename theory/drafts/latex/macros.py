@@ -123,25 +123,22 @@ class Macro:
         """The body stands where the macro was called, and each argument where it was written."""
         if not self.parameters:
             return _substituted(self.body, [], span)
-        taken = self._arguments(stream, span)
+        taken: list[list[Token] | None] = []
+        for parameter in self.parameters:
+            found = parameter.take(stream, span)
+            if parameter.is_numbered:
+                taken += found
         call = span.to(stream.last.span) if stream.last else span
-        given = [argument or [] for argument, _ in taken]
-        arguments = [
-            _substituted(default, given, call) if argument is None else argument
-            for argument, default in taken
-        ]
+        arguments = [argument or [] for argument in taken]
+        for at, argument in enumerate(taken):
+            if argument is None:
+                arguments[at] = _substituted(self._defaults[at], arguments, call)
         return _substituted(self.body, arguments, call)
 
-    def _arguments(
-        self, stream: Stream, span: Span
-    ) -> list[tuple[list[Token] | None, Sequence[Token]]]:
-        """Each numbered argument, with what stands for it if it is absent."""
-        taken: list[tuple[list[Token] | None, Sequence[Token]]] = []
-        for parameter in self.parameters:
-            arguments = parameter.take(stream, span)
-            if parameter.is_numbered:
-                taken += zip(arguments, _defaults(parameter), strict=False)
-        return taken
+    @cached_property
+    def _defaults(self) -> list[Sequence[Token]]:
+        """What stands for each numbered argument if it is absent."""
+        return [default for p in self.parameters if p.is_numbered for default in _defaults(p)]
 
 
 def _defaults(parameter: Parameter) -> list[Sequence[Token]]:

@@ -54,6 +54,8 @@ class Meanings:
 
     def close(self, opening: str) -> Group | None:
         """End the innermost group that began so, and the few that were left open inside it."""
+        if self.groups[-1].opening == opening and not self.groups[-1].saved:
+            return self.groups.pop()
         for depth in range(len(self.groups) - 1, max(len(self.groups) - 50, 0), -1):
             if (group := self.groups[depth]).opening == opening:
                 self.close_to(depth)

@@ -1,6 +1,9 @@
 """Parts a document's expanded tokens into text, mathematics and the comments meant for us."""
 
+import gc
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -11,7 +14,7 @@ from theory.drafts.latex.lexer import DIRECTIVE, FAULT, PARAGRAPH, Token, standi
 from theory.drafts.latex.sources import Sources
 from theory.drafts.latex.spans import Span
 from theory.drafts.latex.standard import DISPLAYS
-from theory.drafts.latex.strays import WATCHED, Strays
+from theory.drafts.latex.strays import Strays
 from theory.drafts.latex.stream import Stream
 
 LONGEST_COMMENT = 10_000
@@ -22,7 +25,7 @@ _DISPLAYS = {rf"\begin{{{name}}}": (rf"\end{{{name}}}",) for name in DISPLAYS} |
     [r"\[", "$$", r"\begin{equation}", r"\begin{equation*}", r"\begin{displaymath}"], _ONE_LINE
 )
 _CLOSERS = _INLINE | _DISPLAYS
-_DISPLAY_ENDS = {closer for closers in _DISPLAYS.values() for closer in closers}
+_DISPLAY_ENDS = {closer for closers in _DISPLAYS.values() for closer in closers} - {"$$"}
 _INTERRUPTIONS = {PARAGRAPH, _END, *_DISPLAYS}
 _NO_FORMULAS = ("by", "fracbound")
 
@@ -84,7 +87,25 @@ def events(expander: Expander, path: Path, only: Path | None = None) -> Iterator
     found = _Reader(expander).events()
     if only is not None:
         found = _within(expander, found, only, path.parent)
-    return _without_wrappers(expander, found)
+    with _collector_paused():
+        listed = list(found)
+    # Only at its end is it known that an environment of the author's has opened a formula.
+    wrappers = expander.environments.wrappers
+    if not wrappers:
+        return iter(listed)
+    return (event for event in listed if not (isinstance(event, Token) and event in wrappers))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Tokens form no cycles, and searching them for some took a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _within(
@@ -106,23 +127,6 @@ def _within(
     ]
 
 
-def _without_wrappers(expander: Expander, found: Iterator[Event]) -> Iterator[Event]:
-    """The events, less the beginning of each environment of the author's that opens a formula."""
-    environments = expander.environments
-    held: list[Event] = []
-    for event in found:
-        if not held and not environments.own:
-            yield event
-            continue
-        held.append(event)
-        if not environments.own or (isinstance(event, Stretch) and not event.is_inline):
-            for earlier in held:
-                if not (isinstance(earlier, Token) and earlier in environments.wrappers):
-                    yield earlier
-            held.clear()
-    yield from held
-
-
 class _Reader:
     def __init__(self, expander: Expander) -> None:
         self._expander = expander
@@ -131,16 +135,18 @@ class _Reader:
         self._doubted: set[Span] = set()
 
     def events(self) -> Iterator[Event]:
+        return chain.from_iterable(self._runs())
+
+    def _runs(self) -> Iterator[Sequence[Event]]:
         expander = self._expander
         while (token := expander.next()) is not None:
-            text = token.text
-            if len(text) == 1 and text != "$" and text not in WATCHED:
-                yield token
-                continue
             self._interruption = self._doubled(token)
             while (token := self._interruption) is not None:
                 self._interruption = None
-                yield from self._read(token)
+                yield self._read(token)
+            characters = expander.characters()
+            self._strays.see_all(characters)
+            yield characters
 
     def _read(self, token: Token) -> list[Event]:
         if token.text == _END:
@@ -173,44 +179,53 @@ class _Reader:
         is_in_template = expander.meanings.groups[-1].is_template
         if opening.text.startswith(r"\begin{dmath") and expander.stream.touches("["):
             expander.stream.optional()
+        tokens: list[Token] = []
+        comments: list[Token] = []
         with expander.formula():
-            tokens, closing = self._up_to_closer(opening.text)
+            closing = self._up_to_closer(opening.text, tokens, comments)
         is_closed = closing is not None and closing.text in _CLOSERS[opening.text]
         span = opening.span.to((closing or (tokens or [opening])[-1]).span)
         if not is_closed and opening.text in _INLINE:
             if is_in_template:
                 return []
             expander.warn(opening.span, f"this {opening.text} is never closed")
-        comments = [self._comment(token) for token in tokens if token.text[0] == "%"]
-        tokens = _without_number([token for token in tokens if token.text[0] != "%"])
-        return [*comments, Stretch(tokens, span, opening.text, is_closed, is_certain)]
+        if opening.text in _DISPLAYS:
+            tokens = _without_number(tokens)
+        stretch = Stretch(tokens, span, opening.text, is_closed, is_certain)
+        return [*map(self._comment, comments), stretch]
 
     def _is_certain(self, opening: Token) -> bool:
+        if not self._expander.conditionals:
+            return True
         doubts = [doubt for doubt in self._expander.doubts if doubt.doubt != OVERLAY]
         if doubts and opening.text in _DISPLAYS and doubts[0].token.span not in self._doubted:
             self._doubted.add(doubts[0].token.span)
             self._expander.warn(doubts[0].token.span, f"{doubts[0].doubt}; all are read")
         return not doubts
 
-    def _up_to_closer(self, opening: str) -> tuple[list[Token], Token | None]:
-        """The tokens and what closes them. Its paragraph or another display ends a formula too."""
+    def _up_to_closer(
+        self, opening: str, tokens: list[Token], comments: list[Token]
+    ) -> Token | None:
+        """Fill the lists, and return what closes the formula, unless something interrupts it."""
+        expander = self._expander
         closers = _CLOSERS[opening]
         is_inline = opening in _INLINE
-        tokens: list[Token] = []
         depth = 0
-        while (token := self._expander.next()) is not None:
+        tokens += expander.characters()
+        while (token := expander.next()) is not None:
             if token.text == "$" and not is_inline and depth <= 0:
                 token = self._doubled(token)
             text = token.text
             depth += (text == "{") - (text == "}")
-            is_other_end = text in _DISPLAY_ENDS and text != "$$"
-            if is_other_end or (text in closers and (depth <= 0 or not is_inline)):
-                return tokens, token
+            if text in _DISPLAY_ENDS or (text in closers and (depth <= 0 or not is_inline)):
+                return token
             if text in _INTERRUPTIONS or (is_inline and depth < 0):
                 self._interruption = token
                 break
-            tokens.append(token)
-        return tokens, None
+            destination = comments if text[0] == "%" else tokens
+            destination.append(token)
+            tokens += expander.characters()
+        return None
 
 
 def _without_number(tokens: list[Token]) -> list[Token]:

@@ -157,9 +157,9 @@ def _write(engine: Engine, spell: Callable[[int], str], token: Token) -> None:
     if value is None:
         engine.stream.push([fault(f"the number after {token.text} is not known", token.span)])
     else:
-        tokens = standing_at(spell(value), token.span)
-        engine.spend(len(tokens), token)
-        engine.stream.push(tokens)
+        text = spell(value)
+        engine.spend(len(text), token)
+        engine.stream.push(standing_at(text, token.span))
 
 
 def _assign(engine: Engine, name: str, value: int | None) -> None:

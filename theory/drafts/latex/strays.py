@@ -13,7 +13,7 @@ _MATHEMATICAL = commands(
 _RELATIONS = frozenset("=<>≤≥≠")
 _DISPLAY_NAME = re.compile(r"\\begin\{(?!subequations).*(eq|align|math|gather|formula|display).*")
 _PICTURE = re.compile(r"tikz|picture|axis|cd$|CD$|forest|circuit")
-WATCHED = _RELATIONS | {"^"}  # The only characters that matter here.
+_WATCHED = _RELATIONS | {"^"}  # The only characters that matter here.
 
 
 class Strays:
@@ -23,8 +23,13 @@ class Strays:
         self._suspect: Token | None = None  # What may have opened a display, such as \beq.
         self._has_relation = False  # Since then.
 
+    def see_all(self, characters: list[Token]) -> None:
+        for token in characters:
+            if token.text in _WATCHED:
+                self.see(token)
+
     def see(self, token: Token) -> None:
-        """Take note of a command or a watched character that stands in text."""
+        """Take note of a token that stands in text."""
         text = token.text
         if text == PARAGRAPH:
             self._is_warned = False

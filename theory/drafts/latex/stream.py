@@ -1,7 +1,7 @@
 """Tokens waiting to be read, and the ways in which TeX takes an argument from them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from theory.drafts.latex.lexer import PARAGRAPH, Token, text_of, tokens_in
 from theory.drafts.latex.spans import Source, Span
@@ -35,6 +35,21 @@ class Stream:
             self.last = self._newest = token
         return token
 
+    def run(self, texts: Container[str]) -> list[Token]:
+        """The next tokens, as long as each is one of these."""
+        taken = []
+        waiting = self._waiting
+        while waiting and waiting[-1].text in texts:
+            taken.append(waiting.pop())
+        if not waiting:
+            for token in self._tokens:
+                self._newest = token
+                if token.text not in texts:
+                    waiting.append(token)
+                    break
+                taken.append(token)
+        return taken
+
     def push(self, tokens: Sequence[Token]) -> None:
         self._waiting += tokens[::-1]
 
@@ -62,6 +77,8 @@ class Stream:
 
     def peek(self) -> str:
         """The text of the next token that is no space or comment."""
+        if self._waiting and self._waiting[-1].text[0] not in " %":
+            return self._waiting[-1].text
         last = self.last
         seen = []
         while (token := self.next()) is not None:
@@ -195,11 +212,11 @@ class TextStream(Stream):
         return not self._waiting
 
     def _skip_characters(self, ending: str, within_line: bool) -> bool:
-        limit = self._line_end if within_line else self._unread.end
         pattern = re.escape(ending).replace(r"end\{", r"end[ \t]*\{")
-        found = re.compile(pattern).search(self._unread.source.text, self._offset, limit)
-        self._resume(found.end() if found else limit)
-        return found is not None
+        search = re.compile(pattern + r"|(?=[\r\n])" if within_line else pattern).search
+        found = search(self._unread.source.text, self._offset, self._unread.end)
+        self._resume(found.end() if found else self._unread.end)
+        return found is not None and bool(found[0])
 
 
 def _ends_with(tokens: list[Token], ending: Sequence[str]) -> bool:

@@ -123,11 +123,9 @@ def test_a_chapter_has_the_macros_of_its_place_in_the_root(tmp_path, monkeypatch
 
 
 def test_a_chapter_that_defines_nothing_is_not_expanded_for_another(tmp_path):
-    files = THESIS | {"parts/one.tex": r"\[1=\n\] \iffalse"}
-    expander = with_macros(open_project(folder_of(tmp_path, files)).sources, [])
-    found = events(expander, tmp_path / "thesis.tex", tmp_path / "parts/two.tex")
-    next(found)
-    assert expander.notices == []
+    too_much = r"\def\b{" + "x" * 40_000 + "}"
+    files = THESIS | {"parts/one.tex": r"\b" * 100, "own.sty": THESIS["own.sty"] + too_much}
+    assert displays(folder_of(tmp_path, files) / "parts/two.tex") == ["2=a", "3=a"]
 
 
 @pytest.mark.parametrize(
