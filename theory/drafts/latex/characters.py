@@ -56,7 +56,7 @@ def spelled_in_latex(token: Token, stream: Stream, previous: str, is_math: bool)
     tokens = built_in(latex, token.span)
     if len(tokens) == 1:
         return token.respelled(latex)
-    stream.push(tokens)
+    stream.push(braced(tokens, token.span) if previous in ("^", "_", r"\sqrt") else tokens)
     return None
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from theory.drafts.latex.characters import spelled_in_latex
-from theory.drafts.latex.lexer import FAULT, Token, fault, text_of
+from theory.drafts.latex.lexer import FAULT, PARAGRAPH, Token, fault, text_of
 from theory.drafts.latex.macros import Alias, Doubt, Macro, Meaning, Register
 from theory.drafts.latex.meanings import Changes, Meanings, Mode
 from theory.drafts.latex.spans import Notice, Source, Span
@@ -58,6 +58,7 @@ class Engine:
         self._everywhere = everywhere
         self._in_formulas = in_formulas
         self._plain = set(_PLAIN)  # The characters that only stand for themselves.
+        self.meanings.inert |= _PLAIN
         self._outer: list[tuple[Stream, Callable[[], None] | None]] = []
         self._runaways: set[Macro] = set()
         # All that a call leads to is charged to the macro that the author wrote at its span.
@@ -82,7 +83,9 @@ class Engine:
 
     def characters(self) -> list[Token]:
         """As many of the next tokens as only stand for themselves. This is the fast way to read."""
-        tokens = self.stream.run(self._plain)
+        tokens = self.stream.run(self.meanings.inert if self.in_formula else self._plain)
+        if not tokens:
+            return tokens
         for token in reversed(tokens):
             if token.text != " ":
                 self.previous = token.text
@@ -215,11 +218,16 @@ class Engine:
             return self._follow(meaning, token)
         if (command := self.commands.get(text)) is not None:
             return command(token)
-        if (text in self.expandables or text[:3] == r"\if") and self._expand_primitive(token):
+        is_test = text[:3] == r"\if"
+        if (is_test or text in self.expandables) and self._expand_primitive(token):
             return None
         self.prefixes.clear()
-        if self.in_formula and len(text) == 1 and not text.isascii():
+        if not self.in_formula:
+            return token
+        if len(text) == 1 and not text.isascii():
             return spelled_in_latex(token, self.stream, self.previous, self.is_math)
+        if text[1:].isalpha() and text != PARAGRAPH and not (token.is_primitive or is_test):
+            self.meanings.inert.add(text)
         return token
 
     def _follow(self, meaning: Meaning, token: Token) -> Token | None:

@@ -157,7 +157,7 @@ def _substituted(body: Sequence[Token], arguments: list[list[Token]], call: Span
         if token.text == "#" and (token := next(tokens, token)).text in numbers:
             result += arguments[int(token.text) - 1]
         else:
-            result.append(Token(token.text, call, True, token.is_primitive))
+            result.append(tuple.__new__(Token, (token.text, call, True, token.is_primitive)))
     return result
 
 

@@ -29,6 +29,7 @@ class Meanings:
     def __init__(self) -> None:
         self.table: dict[str, Meaning] = {}
         self.groups = [Group("", Mode.TEXT)]
+        self.inert: set[str] = set()  # What was found to stand only for itself in a formula.
         self._levels: dict[str, int] = {}  # The depth of the group that made each definition.
         self._trials: list[Changes] = []  # What each open trial has overwritten.
 
@@ -41,6 +42,8 @@ class Meanings:
         self._write(name, meaning)
 
     def _write(self, name: str, meaning: Meaning | None) -> None:
+        if len(name) > 1:
+            self.inert.discard(name)
         if self._trials:
             self._trials[-1].setdefault(name, self.table.get(name))
         if meaning is None:

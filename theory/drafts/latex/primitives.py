@@ -18,7 +18,7 @@ _ARGUMENTS = dict.fromkeys(
 ) | dict.fromkeys(
     commands("hat bar tilde check dot ddot vec breve acute grave widehat widetilde underline")
     | commands("mathbf mathrm mathcal mathbb mathsf mathit mathtt mathfrak mathscr mathds mathbbm")
-    | commands("overline boldsymbol bm pmb operatorname text textrm textbf textit mbox pmod"),
+    | commands("overline boldsymbol bm pmb operatorname textrm textbf textit pmod"),
     1,
 )
 
@@ -98,6 +98,18 @@ def _keep_arguments_whole(engine: Engine, count: int, token: Token) -> Token:
     return token
 
 
+def _box(engine: Engine, token: Token) -> Token | None:
+    """\\mbox{\\boldmath$x$} is the old way to write \\boldsymbol{x}."""
+    stream = engine.stream
+    if engine.in_formula and text_of(stream.ahead(3)) == r"{\boldmath$":
+        _, _, *inside = content = stream.argument()
+        if [other.text for other in inside].count("$") == 1 and inside[-1].text == "$":
+            stream.push([*built_in(r"\boldsymbol", token.span), *braced(inside[:-1], token.span)])
+            return None
+        stream.push(braced(content, token.span))
+    return _keep_arguments_whole(engine, 1, token)
+
+
 def _is_whole(engine: Engine, token: Token) -> bool:
     macro = engine.meaning(token)
     if not isinstance(macro, Macro):
@@ -142,8 +154,15 @@ def _for_each(engine: Engine, token: Token) -> Token | None:
     values = stream.argument()
     body = stream.argument() if stream.peek() == "{" else []
     if not any(other.text in (r"\xdef", r"\gdef", r"\global", r"\csxdef") for other in body):
+        if variable and engine.meaning(variable[0]):  # The loop hides a macro of the same name.
+            body = [
+                *built_in(r"\pgfmathsetmacro", token.span),
+                variable[0],
+                *braced([], token.span),
+                *body,
+            ]
         stream.push(braced(body, token.span) if body else [])
-        return token
+        return None
     for value in reversed(_listed(values)):
         setting = [*built_in(r"\def", token.span), *variable, *braced(unbraced(value), token.span)]
         engine.spend(len(body), token)
@@ -179,5 +198,6 @@ def install(engine: Engine) -> None:
         r"\sqrt": partial(_root, engine),
         r"\foreach": partial(_for_each, engine),
     }
+    engine.commands |= dict.fromkeys(commands("text mbox hbox"), partial(_box, engine))
     for name, count in _ARGUMENTS.items():
         engine.commands[name] = partial(_keep_arguments_whole, engine, count)
