@@ -25,6 +25,11 @@ NEVER_LARGE = frozenset({*LEVELS, r"\epsilon", r"\varepsilon", r"\gamma"})
 MATHEMATICAL_CONSTANTS = frozenset({"e", r"\pi"})
 
 _OFTEN_RANDOM = frozenset({*"xyzuvwgXYZUVWSAEFHIJQ", r"\xi", r"\zeta", r"\tau", r"\theta"})
+STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau")  # Numbers, if by a vector.
+PROJECTIONS = (r"\Pi", "P", r"\mathcal{P}", r"\mathrm{proj}", r"\mathrm{Proj}")  # With a set below.
+BREGMAN_DIVERGENCES = ("D", "B")  # With a function below.
+BREGMAN_GENERATORS = ("h", "R", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\omega")
+
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 _VECTORS = frozenset({*"xwuvgz", r"\theta", r"\phi", r"\varphi", r"\psi"})
 _EVENT = re.compile(r"[ABE]|\\mathcal\{[ABCE]\}")

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import combinations, product
 
-from theory.drafts.english.assumptions import LIPSCHITZ
 from theory.drafts.families import Family
 from theory.drafts.formulas.tree import Item, Listing, Relation, expression, only_item, plain_symbol
 from theory.drafts.formulas.unread import Unread
@@ -250,10 +249,7 @@ def _read_phrase(
     found: list[tuple[Term, bool]] = []
 
     def read_body(_: object) -> Term:
-        if LIPSCHITZ in phrase.after:
-            assumed.universal |= {variable.name for variable in properties.ARGUMENTS}
-            found.extend((formula, True) for formula in properties.lipschitz(phrase, reader))
-        elif phrase.is_independence:
+        if phrase.is_independence:
             family, limits = properties.independent_family(phrase, reader)
             found.extend(
                 (formula, False) for formula in _of_family(family, limits, "iid" in phrase.after)

@@ -150,7 +150,7 @@ class Product:
             and reader.symbols.is_vector(left[0])
         ):
             start = len(left) + 1
-            if not reader.symbols.is_vector(self.items[start]):
+            if not vectors.is_vector(alone(*self._first_factor(start)), reader.symbols):
                 return None
         else:
             return None

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import product
 from typing import NamedTuple
 
-from theory.drafts.reading.parts import all_parts
+from theory.drafts.reading.parts import all_parts, is_passed
 from theory.logic.kernel.arithmetic import rational
 from theory.logic.proof.matching import head_of, plain_name
 from theory.logic.proof.occurrences import closed_over, needed
@@ -29,7 +29,7 @@ def places(term: Term) -> Iterator[tuple[Var, int, Use]]:
         is_membership = part.sort == BOOL and part.operands and part.operands[-1].sort != OUTCOME
         if isinstance(head, Var) and head in term.free and not is_membership:
             for position, operand in enumerate(part.operands):
-                if operand.sort != OUTCOME:
+                if operand.sort != OUTCOME and not any(map(is_passed, operand.free)):
                     yield head, position, Use(needed(givens, operand), operand)
 
 

@@ -30,7 +30,12 @@ def _inside(passed: Term, givens: tuple[Term, ...]) -> Iterator[tuple[Term, tupl
     yield from all_parts(passed, givens)
 
 
+def is_passed(variable: Var) -> bool:
+    """Whether it is the argument of a function that is passed whole."""
+    return variable.name.rstrip("0123456789").endswith(_PASSED)
+
+
 def without_idle(givens: tuple[Term, ...], condition: Term) -> tuple[Term, ...]:
     """The givens, less each argument of a passed function that nothing mentions."""
     used = condition.free.union(*(given.free for given in givens if not isinstance(given, Var)))
-    return tuple(g for g in givens if not isinstance(g, Var) or _PASSED not in g.name or g in used)
+    return tuple(g for g in givens if not isinstance(g, Var) or not is_passed(g) or g in used)

@@ -84,6 +84,14 @@ def _nonzero(term: Term) -> list[Term]:
     return [] if rational(term) or term.operator is L.exp else [term]
 
 
+def _is_squared_length(term: Term) -> bool:
+    """Whether it is a sum of squares over a range, and so has a root."""
+    if term.operator is not L.SUM or contract(term.operands[0]).operator is not L.Range:
+        return False
+    body = term.operands[1](bound_variable(term.operands[1], "§square"))
+    return body.operator is POWER and rational(body.operands[1]) == 2
+
+
 def _needs(part: Term) -> Iterator[tuple[Term, Term]]:
     """Each condition for the part's own operation, with a simple one that is enough."""
     operator, operands = part.operator, part.operands
@@ -96,7 +104,9 @@ def _needs(part: Term) -> Iterator[tuple[Term, Term]]:
             )
     if operator is L.ln:
         yield operands[0] > 0, operands[0] > 0
-    elif operator is L.sqrt or (count is not None and count.denominator > 1):
+    elif (operator is L.sqrt and not _is_squared_length(operands[0])) or (
+        count is not None and count.denominator > 1
+    ):
         yield operands[0] >= 0, operands[0] >= 0
     elif operator is POWER and count is None:
         x, y = operands

@@ -18,7 +18,7 @@ from theory.logic.lemmas.concentration import HasDifferences
 from theory.logic.proof.matching import head_of
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Lambda, Number, Term, Var, subterms
-from theory.logic.terms.sorts import REAL, function
+from theory.logic.terms.sorts import REAL
 
 _FORMS = {
     ("is", LIPSCHITZ): r"f \text{ is } L\text{-Lipschitz}",
@@ -33,7 +33,7 @@ _FORMS = {
 _WORDS = {LIPSCHITZ, DIFFERENCES, COVERED, SPLITS, INPUTS}
 _INDEPENDENT = frozenset({"independent", "iid"})
 
-ARGUMENTS = Var("x§lipschitz"), Var("y§lipschitz")
+_ARGUMENTS = Var("x§lipschitz"), Var("y§lipschitz")
 _i = Var("§i")
 
 
@@ -115,11 +115,11 @@ def _listed_inputs(phrase: Phrase) -> Listing | None:
 
 def declare(phrase: Phrase, symbols: Symbols) -> None:
     name = plain_symbol(phrase.subject.item)
-    if LIPSCHITZ in phrase.after or (name and _listed_inputs(phrase) is None):
-        if name is None:
-            raise Unread(
-                "only a function's name can be declared Lipschitz", phrase.subject.position
-            )
+    if (
+        LIPSCHITZ in phrase.after
+    ):  # The family of convex analysis has taken any that is well formed.
+        raise Unread("only a function's name can be declared Lipschitz", phrase.subject.position)
+    if name and _listed_inputs(phrase) is None:
         symbols.functions.add(name)
         symbols.declared_functions.add(name)
     else:
@@ -157,12 +157,11 @@ def _random_in(subject: Listing, inputs: set[str]) -> set[str]:
     return estimates or {name for name in names - called if is_capital(name)} or names
 
 
-def lipschitz(phrase: Phrase, reader: Reader) -> list[Term]:
-    """That it holds of any two arguments. The caller instantiates it where it is needed."""
-    name, constant = str(plain_symbol(phrase.subject.item)), reader.number(phrase.after["is"])
-    f, (x, y) = Var(name, function(REAL, REAL)), ARGUMENTS
-    reader.unverifiable[name] = None
-    return [constant >= 0, L.Abs(f(x) - f(y)) <= constant * L.Abs(x - y)]
+def lipschitz(f: Term, constant: Term, universal: set[str]) -> Term:
+    """That it holds of any two numbers, which then stand for those at which f is taken."""
+    x, y = _ARGUMENTS
+    universal |= {x.name, y.name}
+    return L.Abs(f(x) - f(y)) <= constant * L.Abs(x - y)
 
 
 def member(reader: Reader, listing: Listing) -> Term:

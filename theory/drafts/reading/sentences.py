@@ -39,7 +39,7 @@ def sentence_of(listing: Listing) -> Sentence | None:
         else:
             text = phrase[1] if (phrase := _PHRASE.fullmatch(entry)) else entry
             words += [w for w in text.lower().replace("-", " ").split() if w not in _FILLERS]
-    if not subjects or not words or any(subject.is_formula for subject in subjects):
+    if not subjects or not words:
         return None
     return Sentence(subjects, " ".join(words), parts)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from theory.drafts.conventions import is_calligraphic, is_likely_function, is_word
 from theory.drafts.families import Family
 from theory.drafts.formulas.tree import Item, Listing, Relation, only_item, plain_symbol
+from theory.drafts.formulas.vocabulary import TRANSPOSED
 
 NUMBER_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "NZRC")
 
@@ -59,7 +60,7 @@ class Symbols:
         self._note_memberships(listing)
 
     def _note_use(self, item: Item, following: Item | None) -> None:
-        if following is None or not following.is_bracket():
+        if following is None or not following.is_bracket() or TRANSPOSED in item.marks:
             self.bare.add(item.name)
         elif following.parts[0].is_formula:
             self.measures.add(item.name)

@@ -98,7 +98,7 @@ def survey(symbols: Symbols, listings: Sequence[Listing]) -> list[str]:
                 if side.names
                 for carriers in _summands(side, symbols)
             )
-            if not is_scalar and any(_is_vector(side, symbols) for side in sides):
+            if not is_scalar and any(is_vector(side, symbols) for side in sides):
                 guessed += [
                     name
                     for guess in (False, True)
@@ -209,11 +209,11 @@ def _summands(listing: Listing, symbols: Symbols) -> list[list[Item | Listing]]:
     )
 
 
-def _is_vector(part: Item | Listing, symbols: Symbols) -> bool:
+def is_vector(part: Item | Listing, symbols: Symbols) -> bool:
     if isinstance(part, Item):
         return symbols.is_vector(part)
     return any(
-        _is_vector(inner, symbols) for carriers in _summands(part, symbols) for inner in carriers
+        is_vector(inner, symbols) for carriers in _summands(part, symbols) for inner in carriers
     )
 
 
@@ -222,14 +222,23 @@ def note(part: Item | Listing, symbols: Symbols, may_guess: bool) -> Iterator[st
         symbols.vectors.add(vector_key(part))
         return
     for carriers in _summands(part, symbols):
-        known = [carrier for carrier in carriers if _is_vector(carrier, symbols)]
-        if known or len(carriers) == 1:
-            yield from note((known or carriers)[-1], symbols, may_guess)
+        known = [carrier for carrier in carriers if is_vector(carrier, symbols)]
+        sure = known or _without_step_sizes(carriers)
+        if known or len(sure) == 1:
+            yield from note(sure[-1], symbols, may_guess)
         elif carriers and may_guess:
             guess = max(
                 reversed(carriers), key=lambda carrier: any(map(is_likely_vector, _names(carrier)))
             )
             yield from (*_names(guess), *note(guess, symbols, may_guess))
+
+
+def _without_step_sizes(carriers: list[Item | Listing]) -> list[Item | Listing]:
+    """The factors, or just the last if it looks like a vector and the others like step sizes."""
+    others = [name for carrier in carriers[:-1] for name in _names(carrier)]
+    are_steps = all(letter_of(name) in conventions.STEP_SIZES for name in others)
+    is_plain = carriers and are_steps and all(map(is_likely_vector, _names(carriers[-1])[:1]))
+    return carriers[-1:] if is_plain else carriers
 
 
 def _names(part: Item | Listing) -> list[str]:
@@ -265,7 +274,7 @@ def coordinate_of(reader: Reader, listing: Listing) -> Term:
     return term
 
 
-def _vector(reader: Reader, listing: Listing) -> Term:
+def vector(reader: Reader, listing: Listing) -> Term:
     """In a place where only a vector can stand, a summand such as Ax is an opaque one."""
     try:
         return coordinate_of(reader, listing)
@@ -306,13 +315,12 @@ def _is_linear(term: Term) -> bool:
     if operator in (ADD, SUBTRACT, NEGATE):
         return all(map(_is_linear, operands))
     if operator in (MULTIPLY, DIVIDE):
-        vector, scalar = (
-            operands if COORDINATE in operands[0].free or operator is DIVIDE else operands[::-1]
-        )
+        is_first = COORDINATE in operands[0].free or operator is DIVIDE
+        carrier, scalar = operands if is_first else operands[::-1]
         return (
             COORDINATE not in scalar.free
-            and _is_linear(vector)
-            and not (vector is operands[1] and _may_be_matrix(scalar))
+            and _is_linear(carrier)
+            and not (carrier is operands[1] and _may_be_matrix(scalar))
         )
     if operator in (L.SUM, L.EXPECTATION):
         return _is_linear(operands[1](bound_variable(operands[1], "§linear")))
@@ -339,7 +347,7 @@ def coordinates(reader: Reader) -> Term:
 
 
 def inner_product(reader: Reader, left: Listing, right: Listing) -> Term:
-    return L.Sum(COORDINATE, coordinates(reader), _vector(reader, left) * _vector(reader, right))
+    return L.Sum(COORDINATE, coordinates(reader), vector(reader, left) * vector(reader, right))
 
 
 def norm(reader: Reader, item: Item) -> tuple[Term, Item]:
@@ -356,11 +364,11 @@ def norm(reader: Reader, item: Item) -> tuple[Term, Item]:
     )
     try:
         if kind == "2" or (not kind and not reader.has_dual_norm):
-            squares = L.Sum(COORDINATE, coordinates(reader), _vector(reader, item.parts[0]) ** 2)
+            squares = L.Sum(COORDINATE, coordinates(reader), vector(reader, item.parts[0]) ** 2)
             is_squared = item.above is not None and written(item.above) == "2"
             return (squares, replace(rest, above=None)) if is_squared else (L.sqrt(squares), rest)
         if kind in ("1", r"\infty") and are_coordinates:
-            size = L.Abs(_vector(reader, item.parts[0]))
+            size = L.Abs(vector(reader, item.parts[0]))
             return (L.Sum if kind == "1" else L.Sup)(COORDINATE, coordinates(reader), size), rest
     except Unmodelled:
         pass

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -65,25 +65,25 @@ def shown(hunt: Hunt, found: Trial) -> dict[str, Any]:
     left, right = (hunt.evaluate(trial, side) for side in hunt.sides)
     read = list(trial.read)
     masses = dict(trial.outcomes()) if any(cell.owner == "mass" for cell in read) else {}
-    outcomes = {outcome: rf"\omega_{{{at}}}" for at, outcome in enumerate(masses, 1)}
+
     values = {}
     for head, arguments in sorted(trial.seen, key=lambda key: (bool(key[1]), str(key[0]))):
-        values[_applied(head, arguments, outcomes)] = number(trial.seen[head, arguments])
+        values[applied(head, arguments, trial)] = number(trial.seen[head, arguments])
     for cell in read:
         if cell.owner == "size" and cell.arguments:
             members = ", ".join(map(number, trial.members(cell.arguments[0])))
             values[_name(cell.arguments[0])] = f"{{{members}}}"
     for outcome, mass in masses.items():
-        values[rf"\mathbb{{P}}({outcomes[outcome]})"] = number(mass)
+        values[rf"\mathbb{{P}}({_outcome(outcome, trial)})"] = number(mass)
     for family in hunt.examples.families:
         values |= family.shown(hunt, trial)
     digits = next((d for d in range(7, 60) if number(arb(left), d) != number(arb(right), d)), 7)
     return {"values": values, "left": number(left, digits), "right": number(right, digits)}
 
 
-def _applied(head: Any, arguments: Sequence[Any], outcomes: Mapping[Any, str]) -> str:
+def applied(head: Any, arguments: Sequence[Any], trial: Trial) -> str:
     """The LaTeX of a symbol at these arguments."""
-    texts = [outcomes[a] if isinstance(a, tuple) else number(a) for a in arguments]
+    texts = [_outcome(a, trial) if isinstance(a, tuple) else number(a) for a in arguments]
     template = template_of(head) if isinstance(head, Var) else None
     if template is not None:
         holes = re.findall(r"#\{(\d+)\}", template)
@@ -94,6 +94,10 @@ def _applied(head: Any, arguments: Sequence[Any], outcomes: Mapping[Any, str]) -
         name = f"{_name(head)}_{{{','.join(texts[:count])}}}" if count else _name(head)
         rest = texts[count:]
     return f"{name}({', '.join(rest)})" if rest else name
+
+
+def _outcome(outcome: Any, trial: Trial) -> str:
+    return rf"\omega_{{{list(dict(trial.outcomes())).index(outcome) + 1}}}"
 
 
 def _name(head: Any) -> str:
