@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from numeric.arrays import Floats
+from numeric.curves import Curves
 from numeric.evaluation.rounding import rounded_up
 from numeric.holdout.evidence import Design
 from numeric.holdout.methods import THEOREMS
@@ -56,20 +57,24 @@ def _require_matplotlib() -> None:
         raise InputError("plots need the extra fracbound[plots]: run pip install matplotlib")
 
 
-def save(result: _Bound | Simulation, path: Path, inputs: Iterable[Path] = ()) -> None:
+def save(result: _Bound | Simulation | Curves, path: Path, inputs: Iterable[Path] = ()) -> None:
     picture = io.BytesIO()
     plot(result).savefig(picture, format=path.suffix.lower()[1:], dpi=150)
     write_whole(path, picture.getvalue(), inputs)
 
 
-def plot(result: _Bound | Simulation) -> Figure:
+def plot(result: _Bound | Simulation | Curves) -> Figure:
     """A bound's terms against the sample's size, and its methods; or a simulation's outcomes."""
-    if not isinstance(result, _Bound | Simulation):
+    if not isinstance(result, _Bound | Simulation | Curves):
         raise InputError(f"plot takes a bound or a simulation, not {type(result).__name__}")
     _require_matplotlib()
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(11, 4.2), layout="constrained")
+    if isinstance(result, Curves):
+        figure.set_figwidth(6.5)
+        _curves(figure.subplots(), result)
+        return figure
     left, right = figure.subplots(
         1, 2, width_ratios=(1, 1) if isinstance(result, Simulation) else (4, 3)
     )
@@ -87,6 +92,17 @@ def plot(result: _Bound | Simulation) -> Figure:
     for axes in (left, right):
         axes.spines[["top", "right"]].set_visible(False)
     return figure
+
+
+def _curves(axes: Axes, result: Curves) -> None:
+    for name, curve in result.bounds.items():
+        colour = _COLOURS.get(name, _TERM_COLOURS["complexity"])
+        axes.plot(result.n, np.array(curve, dtype=float), ".-", color=colour, label=name)
+    axes.axhline(result.values["r_hat"], color=_GREY, linestyle="--", label="empirical")
+    label = f"bound on the risk at δ = {result.values['delta']:.12g}"
+    axes.set(xscale="log", xlabel=result.axis, ylabel=label)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(edgecolor="none")
 
 
 def _factors(effective_size: float) -> Floats:

@@ -12,9 +12,9 @@ from numeric.cli.command import Command
 from numeric.cli.complexity import complexity
 from numeric.cli.cover import cover
 from numeric.cli.demo import demo
+from numeric.cli.derive import derive
 from numeric.cli.simulate import simulate
 from theory.cli.check import check
-from theory.cli.derive import derive
 from theory.cli.output import say
 from theory.cli.paper import errata, latex, prove
 from theory.cli.rules import rules

@@ -13,55 +13,59 @@ import sympy
 import theory
 from numeric.evaluation.evaluator import Evaluator
 from numeric.inputs.alignment import require_aligned
-from theory.bounds.results.catalogue import find
-from theory.bounds.results.presentation import Presentation
+from theory.bounds.results.catalogue import STATEMENTS, find
+from theory.bounds.results.result import Result
 from theory.bounds.results.values import exact
 from theory.errors import InputError
 
 
-def evaluate(id: str, /, **values: Any) -> float:
+def evaluate(id: str | Result, /, **values: Any) -> float:
     """The right side of a result, for the values of its `symbols`.
 
-    A number stands for a plain symbol or a complexity, a sequence for an indexed one (entry 0 is
-    its x₁), and a callable for a function.
+    The result is given by its id, or is what `theory.theorem` or `theory.derive` returned. A number
+    stands for a plain symbol, a complexity, r̂ or KL; a sequence for an indexed symbol (entry 0 is
+    its x₁); and a callable for a function.
 
     >>> round(evaluate("thm6.2", M=2, chi=9, N=100), 6)
     0.6
     """
-    if not isinstance(id, str):
+    if not isinstance(id, str | Result):
         raise InputError(
-            f"evaluate takes the id of a result, such as 'thm2', not a {type(id).__name__}"
+            f"evaluate takes a result, or its id such as 'thm2', not a {type(id).__name__}"
         )
-    return finite(id, evaluator(id, values)(theory.theorem(id).bound))
+    result = _result(id)
+    return finite(result.id, evaluator(result, values)(result.bound))
 
 
-def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
+def _result(source: str | Result) -> Result:
+    return theory.theorem(source) if isinstance(source, str) else source
+
+
+def evaluator(source: str | Result, values: Mapping[str, Any]) -> Evaluator:
     """Checks the values against those of the result's hypotheses that are about numbers."""
-    symbols = theory.theorem(id).symbols
+    result = _result(source)
+    symbols = result.symbols
     for problem, names in (
         ("has no symbol", values.keys() - symbols),
         ("needs a value for", symbols.keys() - values),
     ):
         if names:
             raise InputError(
-                f"the bound of {id} {problem} {', '.join(sorted(names))}; "
+                f"the bound of {result.id} {problem} {', '.join(sorted(names))}; "
                 f"it takes {', '.join(symbols)}"
             )
     # Positives and negatives are not paired, nor are the classes of a cover and the examples.
     for together in (("x", "y", "z", "t", "beta"), ("w", "C")):
         require_aligned({name: values.get(name) for name in together})
-    numbers = {name: values[name] for name in symbols if isinstance(symbols[name], sympy.Symbol)}
-    if (
-        point := find(id).uniform_in
-    ) is not None:  # The statement binds it, so no hypothesis speaks of it.
-        if (k := exact(point.name, numbers.pop(point.name))) < 0 or k.denominator != 1:
+    numbers = {name: values[name] for name in symbols if _is_number(symbols[name])}
+    result.require(numbers)
+    # The statement binds it, so no hypothesis speaks of it.
+    if result.id in STATEMENTS and (point := find(result.id).uniform_in) is not None:
+        if (k := exact(point.name, numbers.get(point.name, 0))) < 0 or k.denominator != 1:
             raise InputError(
                 f"{point.name} = {values[point.name]} is out of range: "
                 "the grid's points are 0, 1, 2, ..."
             )
-    Presentation(find(id), numbers)
-    if "r_hat" in numbers and not 0 <= exact("r_hat", numbers["r_hat"]) <= 1:
-        raise InputError(f"r_hat = {numbers['r_hat']} is out of range: a mean loss lies in [0, 1]")
     return Evaluator(
         {symbols[name]: _checked(name, symbols[name], value) for name, value in values.items()}
     )
@@ -70,7 +74,7 @@ def evaluator(id: str, values: Mapping[str, Any]) -> Evaluator:
 @lru_cache(maxsize=256)
 def require_in_range(id: str, name: str, value: Fraction) -> None:
     """Checks one number against the result's hypotheses."""
-    Presentation(find(id), {name: value})
+    theory.theorem(id).require({name: value})
 
 
 def unchecked(
@@ -82,6 +86,10 @@ def unchecked(
     """
     symbols = theory.theorem(id).symbols
     return Evaluator({**{symbols[name]: value for name, value in values.items()}, **(sums or {})})
+
+
+def _is_number(symbol: Any) -> bool:
+    return not isinstance(symbol, sympy.IndexedBase | sympy.FunctionClass)
 
 
 def _checked(name: str, symbol: Any, value: Any) -> Any:

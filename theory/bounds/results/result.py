@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
+from theory.bounds.results.possible import require_possible
 from theory.bounds.results.request import Request
 from theory.errors import InputError, ProofError
 from theory.logic.proof.matching import head_of
@@ -141,6 +142,10 @@ class Result:
 
         visit(self._shown.concluded(self._statement.inequality).operands[1])
         return found
+
+    def require(self, numbers: Mapping[str, object]) -> None:
+        """Raises `InputError` if these values of its symbols break a hypothesis about numbers."""
+        require_possible(self._statement, self._shown.values, numbers)
 
     @cached_property
     def steps(self) -> list[Step]:
