@@ -23,6 +23,10 @@ from theory.logic.terms.language import ln
 EARLIER = "the step before"
 
 
+class Derived(Corollary):
+    """A bound as the parts leave it: for any cover, and with no term that depends on the sample."""
+
+
 def built_on(
     earlier: Callable[[], list[Entry]],
     template: Statement,

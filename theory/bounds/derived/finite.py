@@ -32,7 +32,9 @@ def finite_class(single: Statement) -> Statement:
         proof.note((risk > 0) & (risk < 1))
         with proof.given(h, H(h)):
             apply_at_risk(proof, single, risk, put.values)
-            proof.show(P(S, law, statement.inequality) >= 1 - risk, f"{EARLIER}, at a smaller risk")
+            proof.show(
+                P(S, law, statement.inequality) >= 1 - risk, f"{EARLIER}, which holds for any risk"
+            )
         each = lambdas([h, S], statement.inequality)
         together = proof.meet(all_at_once(A=H, F=each, nu=law, c=risk), "the union bound")
         (

@@ -40,6 +40,7 @@ def at_a_margin(bound: Statement) -> Statement:
             proof.note(Lipschitz(Lambda(t, _ramp_loss(t, z)), 1 / rho), by=proof.note(_label))
         likely = proof.apply(bound.theorem, values, EARLIER)
         saying = (
+            "From here on the risks are those of the theorem. ",
             *("The ramp loss ", _ramp_loss(t, z), " lies in [0, 1] and is ", 1 / rho),
             *("-Lipschitz in ", t, ", so its bound holds with probability at least ", 1 - delta),
             *(". Suppose that it holds, and let ", H(h), "."),

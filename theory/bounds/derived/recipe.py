@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
 from theory.bounds.derived.balls import kernel_ball, known_rate, l1_ball
+from theory.bounds.derived.building import Derived
 from theory.bounds.derived.finite import finite_class
 from theory.bounds.derived.losses import two_sided, with_range
 from theory.bounds.derived.margin import at_a_margin
@@ -141,4 +142,5 @@ def retitled(bound: Statement, id: str, title: str) -> Statement:
         proof.transcript += bound.proof.transcript
         proof.know(bound.theorem)
 
-    return restated(bound, id=id, title=title, argument=argue, shorthands=[_KL_INVERSE])
+    named = restated(bound, id=id, title=title, argument=argue, shorthands=[_KL_INVERSE])
+    return Derived(**{field.name: getattr(named, field.name) for field in fields(named)})

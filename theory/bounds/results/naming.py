@@ -7,6 +7,7 @@ from typing import TypeVar
 from theory.bounds.extensions import notation as extensions
 from theory.bounds.paper import notation
 from theory.bounds.structures import colourings
+from theory.bounds.structures.letters import spare_letters
 from theory.errors import InputError
 from theory.logic.proof.abbreviation import own_variable
 from theory.logic.proof.matching import plain_name
@@ -75,6 +76,7 @@ class Naming:
         self.names = {
             name: _checked(name, tex) for name, tex in by_symbol(rename, "rename").items()
         }
+        self._asked = list(self.names)
         self.notation = {constant: self._respelled(constant) for constant in NOTATION}
 
     def _respelled(self, constant: Const) -> Notation:
@@ -86,10 +88,20 @@ class Naming:
             template=old.template.replace(spell(letter), spell(letter, stems=self.names), 1)
         )
 
-    def check(self, terms: Sequence[Term]) -> None:
+    def _make_room(self, stated: Sequence[Term], in_proof: Sequence[Term]) -> None:
+        """Move aside the letters of the proof alone that the user has given to other symbols."""
+        ours = printed_variables(stated).keys()
+        local = printed_variables(in_proof).keys() - ours - self.names.keys()
+        theirs = {symbol_name(tex) for tex in self.names.values()}
+        moves = spare_letters(local & theirs, {*ours, *local, *theirs})
+        self.names |= {name: spell(letter) for name, letter in moves.items()}
+
+    def check(self, stated: Sequence[Term], in_proof: Sequence[Term]) -> None:
         """Each renamed symbol must occur in the terms, and no two may end up looking alike."""
         if not self.names:
             return
+        self._make_room(stated, in_proof)
+        terms = [*stated, *in_proof]
         variables = printed_variables(terms)
         used = {
             part.declared for term in terms for part in subterms(term) if isinstance(part, Const)
@@ -98,7 +110,7 @@ class Naming:
         letters = {
             notation.LETTERS[constant] for constant in notions if constant in notation.LETTERS
         }
-        for name in self.names:
+        for name in self._asked:
             if all(
                 other.partition("_")[0] != name or other.endswith("_cal") for other in variables
             ):

@@ -23,11 +23,11 @@ from theory.logic.proof import logic
 from theory.logic.proof.abbreviation import Abbreviation, Gloss, fold, own_variable
 from theory.logic.proof.context import Context
 from theory.logic.proof.statement import Statement
-from theory.logic.proof.transcript import Definition, Entry, terms_of
+from theory.logic.proof.transcript import Definition, Entry, Remark, terms_of
 from theory.logic.terms.core import EQ, MULTIPLY, Const, Lambda, Number, Term, Var, subterms
 from theory.logic.terms.language import FORALL
 from theory.logic.terms.sorts import BOOL, REAL
-from theory.printing.outline import Outline
+from theory.printing.outline import Outline, is_step
 from theory.printing.page import ROOMS, widest_root
 from theory.printing.printer import Printer
 
@@ -107,8 +107,10 @@ class Presentation:
         solution = None
         if statement.solution is not None:
             solution = self.concluded(statement.solution)
-            claims.append(statement.solution)
-        definitions = self._definitions([*hypotheses, *(self.shown(c, short) for c in claims)])
+        stated = [*hypotheses, *(self.shown(claim, short) for claim in claims)]
+        if statement.solution is not None:
+            stated.append(self.shown(statement.solution))
+        definitions = self._definitions(stated)
         return Outline(
             title=statement.title,
             setting=self.gloss(statement.setting),
@@ -217,10 +219,15 @@ class Presentation:
     @cached_property
     def proof(self) -> list[Entry]:
         """The transcript in the reader's notation, without the parts that would show nothing."""
+        if self.values and any(map(is_step, self.source.proof.transcript)):
+            # A later step uses an earlier one at other values, such as δ/2 for δ.
+            symbols = [word for symbol in self.values for word in (", ", symbol)][1:]
+            general = Remark(("We prove this for all values of ", *symbols, "."))
+            return [general, *narrated(Presentation(self.source))]
         return narrated(self)
 
     def check_names(self, with_proof: bool) -> None:
-        self.naming.check([*self.outline.terms(), *(terms_of(self.proof) if with_proof else ())])
+        self.naming.check(list(self.outline.terms()), terms_of(self.proof) if with_proof else ())
 
 
 def _said(term: Term) -> Term:

@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from theory.bounds.derived.building import Derived
+from theory.bounds.derived.targets import TOLERANCES, within_epsilon
 from theory.bounds.results.naming import by_symbol, symbol_name
 from theory.bounds.results.presentation import Presentation
 from theory.bounds.results.values import exact
+from theory.bounds.structures.conditions import isolated
 from theory.bounds.structures.corollary import Corollary
 from theory.bounds.structures.letters import in_users_letters
 from theory.bounds.structures.specialising import fixed_sizes, has_cover, specialised
@@ -77,16 +80,24 @@ def _with_sizes_set(
 @lru_cache(maxsize=64)
 def _derived(statement: Statement, structure: Structure | None, unknown: str | None) -> Statement:
     """The corollary that was asked for. It is proved here, so that nothing else can be printed."""
-    if unknown is not None:
+    if isinstance(statement, Derived) and unknown is not None:
+        statement = _whole_bound_solved(statement, structure, unknown)
+    elif unknown is not None:
         # These need SymPy, which printing does not.
         from theory.bounds.structures.solving import prepared, solved
 
         statement = prepared(statement, unknown)
-    if structure is not None:
+        statement = solved(specialised(statement, structure) if structure else statement, unknown)
+    elif structure is not None:
         statement = specialised(statement, structure)
-    if unknown is not None:
-        statement = solved(statement, unknown)
     statement = in_users_letters(statement)
     if isinstance(statement, Corollary):
         statement.theorem  # noqa: B018
     return statement
+
+
+def _whole_bound_solved(general: Derived, structure: Structure | None, unknown: str) -> Corollary:
+    met = within_epsilon(general, unknown)
+    if structure is not None:
+        met = specialised(met, structure)
+    return met if unknown in TOLERANCES else isolated(met, unknown)

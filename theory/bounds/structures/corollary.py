@@ -145,6 +145,7 @@ def corollary(
     inside = context if member is None else context.assuming(member[1](member[0]))
     conclusions = [simpler(put(claim), inside) for claim in (general.inequality, *general.also)]
     drawn = general.confidence
+    solution = restated(general).solution
     return restated(
         general,
         argument=argue,
@@ -154,6 +155,7 @@ def corollary(
         confidence=drawn
         and Confidence(put.variable(drawn.sample), simpler(put(drawn.law)), drawn.level),
         for_all=member,
+        solution=None if solution is None else simpler(put(solution), inside),
         setting=put_in(general.setting, lambda term: simpler(put(term))),
         abbreviations=[
             Rewording(lambda term: simpler(put(term), inside), put.variable).abbreviation(a)

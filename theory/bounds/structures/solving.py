@@ -1,52 +1,41 @@
 """Solves a bound for ε, δ or the sample size. SymPy finds it, and the kernel confirms it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, reduce
+from functools import cache
 from typing import Any
 
 import sympy
 
 from theory.bounds.paper.eq2 import know_weight_positive
-from theory.bounds.paper.setting import CONFIDENT, COVER, N, chi, delta, i, n
+from theory.bounds.paper.setting import CONFIDENT, COVER, N, delta, i, n
 from theory.bounds.paper.thm2 import beta, epsilon
-from theory.bounds.structures.corollary import Corollary, cited, corollary, restated, summands
+from theory.bounds.structures.conditions import isolated, require_size, under_condition
+from theory.bounds.structures.corollary import (
+    Corollary,
+    Substitution,
+    cited,
+    corollary,
+    is_published,
+    summands,
+)
 from theory.bounds.structures.simplifying import by_shape, monomial, quotient
 from theory.bounds.structures.specialising import has_cover
+from theory.bounds.structures.steps import as_steps
 from theory.errors import InputError
-from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.bounded import STANDARD
-from theory.logic.lemmas.exponentials import exp_ln_order
-from theory.logic.lemmas.numbers import (
-    exp_monotone,
-    exp_of_minus_ln,
-    exp_of_negative,
-    exp_positive,
-    ln_positive,
-)
+from theory.logic.lemmas.numbers import exp_monotone, exp_of_minus_ln, ln_positive
+from theory.logic.lemmas.thresholds import logarithm_below
 from theory.logic.proof import logic
-from theory.logic.proof.abbreviation import fold
 from theory.logic.proof.calc import Proof, lemma
 from theory.logic.proof.context import Context
-from theory.logic.proof.matching import plain_name
 from theory.logic.proof.statement import Statement
-from theory.logic.terms.core import (
-    ADD,
-    DIVIDE,
-    MULTIPLY,
-    SUBTRACT,
-    Lambda,
-    Number,
-    Term,
-    Var,
-    subterms,
-)
-from theory.logic.terms.language import SUM, Min, ceil, exp, floor, ln, natural, sqrt
+from theory.logic.terms.core import MULTIPLY, Lambda, Number, Term, Var
+from theory.logic.terms.language import SUM, Min, exp, ln, natural, sqrt
 
 a, b, c = Var("a"), Var("b"), Var("c")
-_SIZE_NAMES = ("n", "N")
 
 
 def is_tail_bound(statement: Statement) -> bool:
@@ -65,23 +54,16 @@ def prepared(general: Statement, unknown: str) -> Statement:
 @cache
 def _for_a_mean(general: Statement) -> Statement:
     covered = has_cover(general)
+    put = Substitution({beta: Lambda(i, c / (N if covered else n))})
+    steps = [] if is_published(general) else as_steps(general.proof.transcript, "The bound.")
     return corollary(
         general,
-        {beta: Lambda(i, c / (N if covered else n))},
+        put.values,
         given=(*(COVER if covered else [natural(n)]), c > 0),
         prepare=know_weight_positive if covered else lambda _: None,
         reason=cited(general),
+        retold=put.rewording.entries(steps),
     )
-
-
-@lemma(STANDARD, a > 0, a * exp(-b) <= delta, ln(a / delta) <= b)
-def _logarithm_below(proof: Proof) -> None:
-    positive = proof.note(delta > 0, by=exp_positive(a=-b))
-    ratio = proof.note(
-        a / delta <= exp(b),
-        by=[exp_of_negative(a=b), exp_positive(a=b), proof.note(a * exp(-b) <= delta)],
-    )
-    proof.note(ln(a / delta) <= b, by=[exp_ln_order(a=b, b=a / delta), ratio, positive])
 
 
 @lemma(STANDARD, delta > 0, ln(1 / delta) <= a, exp(-a) <= delta)
@@ -118,14 +100,6 @@ class _Symbols:
             return (sympy.sqrt if factor.operator is sqrt else sympy.log)(
                 self(factor.operands[0], unknown)
             )
-        if (
-            factor != unknown
-            and factor.operator in (ADD, SUBTRACT)
-            and unknown in factor.free
-            and unknown != delta
-        ):
-            left, right = (self(side, unknown) for side in factor.operands)
-            return left + right if factor.operator is ADD else left - right
         return self.of.setdefault(factor, sympy.Symbol(f"x{len(self.of)}", positive=True))
 
     def solve(self, left: Any, right: Any, unknown: Term) -> Term:
@@ -133,15 +107,6 @@ class _Symbols:
         return self.term(solution)
 
     def term(self, expression: Any) -> Term:
-        if expression.is_Add:
-            first, *rest = sorted(expression.args, key=self._place, reverse=True)
-            return reduce(
-                lambda total, part: (
-                    total - self.term(-part) if part.is_negative else total + self.term(part)
-                ),
-                rest,
-                self.term(first),
-            )
         if exponentials := expression.atoms(sympy.exp):
             (power,) = exponentials
             scale = self.term(expression / power)
@@ -161,11 +126,6 @@ class _Symbols:
         return quotient(
             Fraction(number.p, number.q),
             Counter({f: int(powers.get(self.of[f], 0)) for f in factors}),
-        )
-
-    def _place(self, part: Any) -> int:
-        return max(
-            (at for at, symbol in enumerate(self.of.values()) if part.has(symbol)), default=-1
         )
 
 
@@ -208,15 +168,6 @@ class _Problem:
         self.factors = list(self.powers)
         self.size = next((f for f, power in self.powers.items() if power == 1), None)
 
-    def size_symbols(self) -> list[Var]:
-        """The symbols that count the sample: n in ⌊n/k⌋, and both in min(n₊, n₋)."""
-        size = Number(1) if self.size is None else fold(self.size, self.statement.abbreviations)
-        while size.operator in (floor, DIVIDE, SUBTRACT) or (
-            size.operator is ADD and not size.operands[1].free
-        ):
-            size = size.operands[0]
-        return [part for part in subterms(size) if isinstance(part, Var)]
-
     def threshold(self, unknown: Term, weakened: Sequence[tuple[Term, Term]] = ()) -> Term:
         """The value of the unknown at which the term meets its target."""
         term = self.term
@@ -241,53 +192,14 @@ class _Problem:
             (logarithm,) = [f for f in self.factors if f.operator is ln]
             decay = least if least.operator is exp else least.operands[1]
             return delta >= least, [logarithm <= decay.operands[0].operands[0]]
-        sizes = self.size_symbols()
-        if self.size is None or not sizes or name not in (*_SIZE_NAMES, *map(plain_name, sizes)):
-            choices = ", ".join(["epsilon", "delta", *map(plain_name, sizes)])
-            why = (
-                " The sample size is fixed here, or is not a factor of the bound."
-                if name in _SIZE_NAMES
-                else ""
-            )
-            raise InputError(
-                f"cannot solve {self.statement.id} for {name!r:.60}: the choices are "
-                f"{choices}.{why}"
-            )
+        size = Number(1) if self.size is None else self.size
+        require_size(self.statement, size, name)
         # The weight for windows is min(N, width): the width, as soon as the bound says anything.
         capped = [
-            (f, f.operands[1])
-            for f in self.factors
-            if f.operator is Min and f.operands[0] == self.size
+            (f, f.operands[1]) for f in self.factors if f.operator is Min and f.operands[0] == size
         ]
-        least = self.threshold(self.size, capped)
-        return _isolated(self.size, sizes[0], least), [
-            least <= self.size,
-            *(old <= new for old, new in capped),
-        ]
-
-
-def _isolated(size: Term, symbol: Var, least: Term) -> Term:
-    """size ≥ least, as a bound on the symbol where the size grows with it in a simple way."""
-    if size.operator is floor and size.operands[0].operator is DIVIDE:
-        return _isolated(size.operands[0], symbol, ceil(least))
-    if size.operator not in (ADD, SUBTRACT, DIVIDE) or symbol in least.free:
-        return size >= least
-    symbols = _Symbols()
-    place = logic.hole(size.sort)
-    solved = symbols.solve(symbols(size, symbol), symbols(place, symbol), symbol)
-    return symbol >= Lambda(place, solved)(least)
-
-
-def _size_is_enough(proof: Proof, condition: Theorem, least: Term, size: Term) -> Theorem:
-    """⊢ least ≤ size, from the bound that `_isolated` gave."""
-    if size.operator is not floor or size.operands[0].operator is not DIVIDE:
-        return proof.know(by_shape(least <= size, [condition], [least]))
-    ratio = size.operands[0]
-    unrounded = by_shape(
-        ceil(least) <= ratio, [condition, proof.note(ratio.operands[1] > 0)], [ceil(least)]
-    )
-    whole = by_shape(ceil(least) <= size, [unrounded], [least, ratio])
-    return proof.know(by_shape(least <= size, [whole], [least, size]))
+        least = self.threshold(size, capped)
+        return size >= least, [least <= size, *(old <= new for old, new in capped)]
 
 
 def _below_target(proof: Proof, problem: _Problem, name: str) -> Theorem:
@@ -309,9 +221,9 @@ def _below_target(proof: Proof, problem: _Problem, name: str) -> Theorem:
         enough = proof.meet(_square_above(a=radicand, b=epsilon, c=scale), "square both sides")
     elif name == delta.name:
         odds = key.operands[0].operands[0].operands[0]
-        enough = proof.meet(_logarithm_below(a=odds, b=key.operands[1]), "take logarithms")
+        enough = proof.meet(logarithm_below(a=odds, b=key.operands[1]), "take logarithms")
     else:
-        enough = _size_is_enough(proof, condition, *key.operands)
+        enough = proof.note(key)
     if key.operands[::-1] != solution.operands:
         proof.show(enough.claim, "the condition")
     facts = [enough, *positive, *(proof.note(cap) for cap in caps)]
@@ -339,64 +251,13 @@ def solved(statement: Statement, name: str) -> Corollary:
     def replaced(claim: Term) -> Term:
         return logic.with_hole(claim, term)(target)
 
-    def argue(proof: Proof, new: Statement) -> None:
-        general = proof.know(statement.theorem)
-        if isinstance(statement, Corollary):
-            proof.transcript += statement.proof.transcript
-        elif statement.confidence is None:
-            for claim in (statement.inequality, *statement.also):
-                proof.have(claim, cited(statement), by=general)
-        if chi in factors:
-            know_weight_positive(proof)
-        drawn = statement.confidence
-        opening = [] if drawn is None else [drawn.sample, statement.event]
-        with proof.given(*opening, *_scope(statement), solution, saying=_saying(statement)):
-            smaller = _below_target(proof, problem, name)
-            old = _innermost(proof, statement, general)
-            goal = reduce(Term.__and__, new.also, new.inequality)
-            proof.know(by_shape(goal, [old, smaller], [term]))
-            for claim in (new.inequality, *new.also):
-                proof.have(claim, cited(statement), by=proof.note(goal))
-            proof.note(goal)
-        if drawn is not None:
-            implied = proof.last
-            chances = [claim.operands[0] for claim in (general.claim, new.claim)]
-            proof.note(chances[0] <= chances[1], "one event implies the other", by=implied)
-            proof.note(new.claim, by=[proof.last, general])
-
-    return restated(
+    met = under_condition(
         statement,
-        argument=argue,
+        lambda proof: _below_target(proof, problem, name),
+        [term],
         hypotheses=hypotheses,
         inequality=replaced(statement.inequality),
         also=[replaced(claim) for claim in statement.also],
         solution=solution,
     )
-
-
-def _scope(statement: Statement) -> Iterator[Term]:
-    """The variables and assumptions that the conclusion stands under, inside the probability."""
-    yield from (term for term in (statement.provided, statement.uniform_in) if term is not None)
-    if statement.for_all is not None:
-        member, among = statement.for_all
-        yield from (member, among(member))
-
-
-def _saying(statement: Statement) -> Sequence[str]:
-    likely = (
-        f", and that the sample lies in the likely event of {cited(statement)}"
-        if statement.confidence
-        else ""
-    )
-    return [f"Suppose that the condition holds{likely}."]
-
-
-def _innermost(proof: Proof, statement: Statement, general: Theorem) -> Theorem:
-    theorem = general if statement.confidence is None else proof.note(statement.event)
-    for given in _scope(statement):
-        theorem = (
-            rules.specialize(theorem, given)
-            if isinstance(given, Var)
-            else logic.detach(theorem, proof.note(given))
-        )
-    return theorem
+    return met if name in (epsilon.name, delta.name) else isolated(met, name)
