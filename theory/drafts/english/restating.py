@@ -3,21 +3,19 @@
 import re
 
 # The heading of a statement that is another one again. ⟪k⟫ stands for a reference.
-RESTATES = re.compile(
-    r"\W*((a )?(restat\w+|repeat\w*|recall\w*|reminder|copy)( of| from)?\W*)?"
-    r"(\w+\.? ?)?⟪\d+⟫\W*((restated|repeated|recalled|again|from above)\W*)?",
-    re.I,
-)
+ONLY_CITES = re.compile(r"\W*(\w+\.? ?)?⟪\d+⟫\W*")
+RESTATED = re.compile(r"\W*\b(restat\w+|repeated|recalled|reminder|again)\b( of\b)?\W*", re.I)
 ANNOUNCES_RESTATEMENT = re.compile(r"\b(restat|re-stat|recall|repeat|reproduc)\w*", re.I)
-RECALLS = re.compile(r"\b(recall\w*|remember|as (before|above|defined)|again|we defined)\b", re.I)
+RECALLS = re.compile(r"\b(recall\w*|remember|as (before|above|defined)|we defined)\b", re.I)
 DEFINES = re.compile(r"\b(defin\w+|let|set|put|write|denot\w+|where)\b", re.I)
-# What stands before a reference, and between it and a formula, when the formula quotes it.
-QUOTES = re.compile(
-    r"\b(by|from|in|using|recall\w*( from)?|according to) ((the )?(eq|ineq|bound|lem|th|prop|cor)"
-    r"[\w.]* ?)?\(?⟪(?P<reference>\d+)⟫\)?,? ((we (have|know|showed|saw)|it holds),? )?(that )?"
-    r":? ?⟦(?P<math>\d+)⟧",
+# A sentence with these draws a new formula from the one that it cites.
+DERIVES = re.compile(
+    r"⟫\)?,? and\b|\b(and \S* ?\(?⟪|with|combin|appl|together|tak|sett|choos|plug|insert|sum"
+    r"|multipl|divid|if|when|since|because|suppos|assum|case|becomes|reduces|simplif|rewrit|not)",
     re.I,
 )
+# A sentence with these repeats it word for word.
+QUOTES = re.compile(r"\b(recall\w*|namely|says|states|reads)\b", re.I)
 # After these, a formula is meant to differ from the earlier one.
 VARIES = re.compile(
     r"\b(replac|rescal|substitut|redefin|renam|adjust|absorb|instead|in place of|arbitrar|improv"

@@ -9,7 +9,7 @@ from theory.drafts.document.mathematics import Math
 from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.rules.evaluation import sampled
-from theory.drafts.rules.likeness import Difference, difference
+from theory.drafts.rules.likeness import Difference, difference, symbols
 
 _WAYS = {"=": 0, ":=": 0, "=:": 0, "<": 1, r"\le": 1, ">": -1, r"\ge": -1}
 
@@ -69,6 +69,8 @@ def shortfall(wanted: Bound, known: Bound, ranges: Sequence[Chain] = ()) -> Diff
     """Where `wanted` differs from `known`, if they are alike and it does not follow from that."""
     if known.way not in (0, wanted.way):
         return None
+    if not wanted.value.names and not (wanted.way and len(symbols(wanted.subject)) > 1):
+        return None  # Such as x = 0 and x = 1, which are cases.
     found = difference(wanted.value, known.value)
     if found is None:
         return None

@@ -81,6 +81,8 @@ class Point:
         if item.is_bracket():
             inside = self.value(item.parts[0])
             return _positive(inside) if is_factor else inside
+        if item.is_bracket("||", r"\|\|"):
+            return abs(self.value(item.parts[0]))
         return self.symbol(written(alone(replace(item, above=None))))
 
     def obeys(self, condition: Chain) -> bool:

@@ -43,12 +43,55 @@ def symbols(formula: Formula) -> tuple[str, ...]:
 
 def difference(one: Formula, other: Formula) -> Difference | None:
     """None if they are the same, or differ in more than one constant, exponent or sign."""
-    if one.key == other.key or not symbols(one) or symbols(one) != symbols(other):
+    if one.key == other.key or not (one.tree.entries and other.tree.entries):
+        return None
+    if symbols(one) != symbols(other):
         return None
     old, new = _unshared(list(_leaves(one, one.tree)), list(_leaves(other, other.tree)))
     if not any(leaf.is_symbol for leaf in (*old, *new)):
         return _one_change(one, other, old, new)
-    return Difference(one, other) if _are_proportional(one, other) else None
+    for here, there in reversed(list(_differing_parts(one, other))):
+        if _are_proportional(here, there):
+            return Difference(here, there)
+    return None
+
+
+def _differing_parts(one: Formula, other: Formula) -> Iterator[tuple[Formula, Formula]]:
+    """The two, and then ever smaller parts, each of which holds all that differs."""
+    yield one, other
+    pair = _only_difference(_parts(one), _parts(other))
+    if pair and len(pair[0].tokens) < len(one.tokens):
+        yield from _differing_parts(*pair)
+
+
+def _parts(formula: Formula) -> list[Formula]:
+    """Its summands, or else its factors, or else what its one item holds."""
+    relation = formula.tree.relation
+    if relation is None or relation.signs:
+        return []
+    summands = relation.sides[0]
+    if len(summands) > 1:
+        return [_written_by(formula, [summand]) for summand in summands]
+    items = summands[0].items
+    if len(items) > 1:
+        return [formula.part(item.position, item.end) for item in items]
+    inner = [part.relation for part in items[0].listings()]
+    return [_written_by(formula, part.sides[0]) for part in inner if part and not part.signs]
+
+
+def _written_by(formula: Formula, summands: Sequence[Summand]) -> Formula:
+    sign = formula.sign_of(summands[0])
+    start = summands[0].items[0].position if sign is None else sign
+    return formula.part(start, summands[-1].items[-1].end)
+
+
+def _only_difference(
+    parts: Sequence[Formula], others: Sequence[Formula]
+) -> tuple[Formula, Formula] | None:
+    if len(parts) != len(others):
+        return None
+    differing = [(a, b) for a, b in zip(parts, others, strict=True) if a.key != b.key]
+    return differing[0] if len(differing) == 1 else None
 
 
 def _unshared(one: list[_Leaf], other: list[_Leaf]) -> tuple[list[_Leaf], list[_Leaf]]:
@@ -88,6 +131,8 @@ def _covering(formula: Formula, leaves: Sequence[_Leaf]) -> Formula:
 
 
 def _are_proportional(one: Formula, other: Formula) -> bool:
+    if not one.tree.entries or not other.tree.entries:
+        return False
     ratios = [a / b for a, b in sampled(one, other) if b]
     return bool(ratios) and all(math.isclose(ratio, ratios[0]) for ratio in ratios)
 

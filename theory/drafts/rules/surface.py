@@ -54,6 +54,7 @@ class Glyph(NamedTuple):
     role: Role
     token: Token  # Its span holds its size too.
     size: str = ""  # Such as \left or \Big.
+    is_argument: bool = False  # Whether it is a brace round a part of a fraction, or a radicand.
 
     @property
     def span(self) -> Span:
@@ -64,7 +65,7 @@ class Glyph(NamedTuple):
 def surfaces(document: Document) -> dict[Math, list[Glyph]]:
     """Those of each formula of several signs that is closed, if its macros could be followed."""
     return {
-        math: list(_glyphs(math.tokens))
+        math: _with_arguments(list(_glyphs(math.tokens)))
         for math in document.maths
         if len(math.tokens) > 1
         and (math.fault is None or math.fault.span != math.span)
@@ -116,6 +117,38 @@ def _glyphs(tokens: Sequence[Token]) -> Iterator[Glyph]:
             yield Glyph(text, _role(text), token)
             if len(text) > 8 and _WITH_COLUMNS.match(text):
                 end = _end_of_argument(tokens, at + 1)
+
+
+def _with_arguments(glyphs: list[Glyph]) -> list[Glyph]:
+    openings: list[int] = []
+    numerator_ends = set()
+    for at, glyph in enumerate(glyphs):
+        if glyph.text == "{":
+            openings.append(at)
+        elif glyph.text == "}" and openings:
+            start = openings.pop()
+            command = glyphs[start - 1].text if start else ""
+            if start and (command in (r"\frac", r"\sqrt") or start - 1 in numerator_ends):
+                glyphs[start] = glyphs[start]._replace(is_argument=True)
+                glyphs[at] = glyph._replace(is_argument=True)
+            if command == r"\frac":
+                numerator_ends.add(at)
+    return glyphs
+
+
+def base_before(glyphs: Sequence[Glyph], at: int) -> int:
+    """Where the sign stands that comes before this one, its scripts aside; −1 if there is none."""
+    at -= 1
+    while at > 0:
+        start = at
+        depth = int(glyphs[at].text == "}")
+        while depth and start:
+            start -= 1
+            depth += (glyphs[start].text == "}") - (glyphs[start].text == "{")
+        if not start or glyphs[start - 1].role is not Role.SCRIPT:
+            break
+        at = start - 2
+    return at
 
 
 def _end_of_argument(tokens: Sequence[Token], start: int) -> int:

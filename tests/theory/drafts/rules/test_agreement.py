@@ -25,6 +25,8 @@ def places(text, rule):
         (r"r_n \le L / n^3", r"r_n \le L / n^2", "3"),
         (r"V(X) = a^2 + b", r"V(X) = a^2 - b", "+"),
         (r"r_n \le \frac{G D}{2}", r"r_n \le D G", r"\frac{G D}{2}"),
+        (r"p \le 2 \exp(-2 t^2 / n)", r"p \le 2 \exp(-t^2 / (2n))", "-2 t^2 / n"),
+        (r"V(X) \le 1/4", r"V(X) \le 1/2", "4"),
         (r"r_n \le 2 \ln n", r"r_n \ge 2 \ln n", r"\le"),
     ],
 )
@@ -42,6 +44,7 @@ def test_a_proof_that_falls_short(stated, reached, place):
         proved(r"r_n \le -2 a", r"r_n \le -3 a"),
         proved(r"r_n \le a L^3", r"r_n \le a L^2", hypothesis=r"Let $L \ge 1$."),
         proved(r"r_n \le a L^2", r"r_n \le a L^3", hypothesis=r"Let $L \in (0, 1)$."),
+        proved(r"r_n \le M \|p - q\|", r"r_n \le M \|q - p\|"),
         proved(r"V(X) = a / 2", r"V(X) = 0.5 a"),
         proved(r"r_n \le \epsilon", r"r_n \le 2\epsilon", ending=r"Now rescale $\epsilon$."),
         proved(r"r_n \le 2 a", r"r_n \le 3 a", ending=r"A finer count gives $r_n \le 2 a$."),
@@ -58,7 +61,7 @@ def test_the_statement_is_offered_the_constant_of_its_proof():
 
 
 WORDS = r"Under the conditions above, every iterate of the method satisfies $r_t \le %s L / t$."
-ORIGINAL = rf"\section{{Results}} \begin{{theorem}}\label{{a}} {WORDS % 2} \end{{theorem}}"
+ORIGINAL = rf"\section{{Results}} \begin{{theorem}}[Rate]\label{{a}} {WORDS % 2} \end{{theorem}}"
 
 
 @pytest.mark.parametrize(
@@ -68,6 +71,7 @@ ORIGINAL = rf"\section{{Results}} \begin{{theorem}}\label{{a}} {WORDS % 2} \end{
         (r"We restate Theorem~\ref{a}. \begin{theorem} $r_t \le 3 L / t$.", ["3"]),
         (r"\section{Proofs} \begin{theorem} " + WORDS % 3, ["3"]),
         (r"\section{Proofs} \begin{theorem} " + WORDS % 2, []),
+        (r"\begin{theorem}[Rate, restated] $r_t \ge 2 L / t$.", [r"\ge"]),
         (r"\begin{theorem}[Sharper form of Theorem~\ref{a}] $r_t \le 1.5 L / t$.", []),
         (r"\begin{theorem}[Theorem~\ref{a}, restated] $r_t \le \frac{2 L}{t}$.", []),
     ],
@@ -82,6 +86,8 @@ def test_a_restated_theorem(copy, expected):
         (r"By \eqref{a}, $\|g\| \le 2 G$.", ["2"]),
         (r"\[ \|g\| \overset{\eqref{a}}{\le} 2 G \]", ["2"]),
         (r"By \eqref{a}, $\|g\| \le 4 G$.", []),
+        (r"Recall from \eqref{a} that $\|g\| \le 4 G$.", ["4"]),
+        (r"By \eqref{a} and convexity, $\|g\| \le 2 G$.", []),
         (r"We improve \eqref{a} to $\|g\| \le 2 G$.", []),
     ],
 )

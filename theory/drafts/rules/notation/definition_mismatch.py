@@ -21,7 +21,7 @@ from theory.drafts.rules.likeness import difference, have_one_value, symbols
 
 SEVERITY = WARNING
 
-_FEWEST_SYMBOLS = 3  # A shorter value, such as 1/L, is a choice that may be made anew.
+_FEWEST_SYMBOLS = 2  # A shorter value, such as 1/L, is a choice that may be made anew.
 _MOST_KEPT = 8
 
 
@@ -37,13 +37,15 @@ def check(document: Document) -> Iterator[Slip]:
         for chain in math.claims:
             if not chain.signs or chain.signs[0].text not in ("=", ":=") or chain.conditions:
                 continue
+            if chain.is_range:
+                continue
             subject, value = chain.formulas[:2]
             is_marked = chain.signs[0].text == ":=" or sentence.block.title == "definition"
             definition = _Definition(value, sentence, is_marked)
             is_recalled = _is_said_before(RECALLS, sentence, math)
             if is_marked or is_recalled or _is_said_before(DEFINES, sentence, math):
                 others = earlier.setdefault(subject.key, [])
-                if others and subject.names:
+                if others and subject.names and value.names:
                     yield from _slips(definition, others[-_MOST_KEPT:], is_recalled)
                 others.append(definition)
 
@@ -58,6 +60,9 @@ def _slips(new: _Definition, others: list[_Definition], is_recalled: bool) -> It
         other.value.key == new.value.key for other in others
     ):
         return
+    is_in_force = _is_standing(old.sentence.block) or any(
+        old.sentence.block in (block, block.proves) for block in new.sentence.block.outwards()
+    )
     is_repeated = (
         new.is_marked
         and old.is_marked
@@ -66,7 +71,9 @@ def _slips(new: _Definition, others: list[_Definition], is_recalled: bool) -> It
         and _is_standing(new.sentence.block, Kind.PROOF)
         and len(symbols(new.value)) >= _FEWEST_SYMBOLS
     )
-    if (is_recalled or is_repeated) and (found := difference(new.value, old.value)):
+    if ((is_recalled and is_in_force) or is_repeated) and (
+        found := difference(new.value, old.value)
+    ):
         if not have_one_value(new.value, old.value):
             yield found.slip("the earlier definition")
 

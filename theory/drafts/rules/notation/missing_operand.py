@@ -7,9 +7,11 @@ Example:
     \[ (a + b)^2 = a^2 + 2ab + = c . \]
 """
 
+import re
 from collections.abc import Iterator, Sequence
 
 from theory.drafts.document.blocks import Document
+from theory.drafts.document.mathematics import Math
 from theory.drafts.findings import WARNING, Fix, Slip
 from theory.drafts.rules.surface import Glyph, Role, surfaces
 from theory.printing.plain import plain
@@ -17,7 +19,7 @@ from theory.printing.plain import plain
 SEVERITY = WARNING
 
 _COMPARING = ("=", r"\le", r"\ge")
-_SIGNS = {"+", "-", "/", *_COMPARING}
+_SIGNS = {"+", "-", "/", "<", ">", *_COMPARING}
 _SPACING = ("&", r"\quad")
 
 
@@ -26,26 +28,51 @@ def check(document: Document) -> Iterator[Slip]:
         if any(g.text.endswith(("matrix}", "array}")) for g in glyphs if g.role is Role.LAYOUT):
             continue  # A cell may hold a sign alone.
         row = [glyph for glyph in glyphs if glyph.text not in _SPACING]
-        for at in range(1, len(row) - 1):
+        for at in range(1, len(row)):
             if row[at].text in _SIGNS and _ends_operand(row[at - 1]):
-                yield from _slips(row[at], row[at + 1 : at + 4], math.is_inline)
+                yield from _slips(row[at], row[at + 1 : at + 4], math)
+            elif row[at].text == "}" and row[at].is_argument and row[at - 1].text == "{":
+                if all(glyph.role is not Role.UNKNOWN for glyph in row):
+                    yield Slip(row[at - 1].span.to(row[at].span), "this argument is empty")
 
 
 def _ends_operand(glyph: Glyph) -> bool:
     return glyph.role in (Role.OPERAND, Role.CLOSE, Role.BAR) or glyph.text == "}"
 
 
-def _slips(sign: Glyph, following: Sequence[Glyph], is_inline: bool) -> Iterator[Slip]:
-    is_row_end = following[0].text == "\\\\" and len(following) > 1
-    after = following[1] if is_row_end else following[0]
-    # Programs are written with +=, ++ and ==, and some authors repeat a sign in the next row.
-    is_joined = sign.span.end == after.span.start
-    if after.text == sign.text:
-        if sign.text != "-" and not is_row_end and not is_joined and not after.token.from_macro:
-            message = f"{plain(sign.text)} stands twice, with nothing between"
-            yield Slip(after.span, message, fixes=[Fix(after.span, "")])
-        return
-    is_before_relation = after.text in _COMPARING and not is_joined
-    is_before_stop = after.text == "." and len(following) == 1 and not is_inline
-    if is_before_stop or (is_before_relation and not (is_row_end and sign.text in _COMPARING)):
+def _slips(sign: Glyph, following: Sequence[Glyph], math: Math) -> Iterator[Slip]:
+    is_twice = bool(following) and following[0].text == sign.text and sign.text not in ("-", ">")
+    if is_twice and _are_apart(sign, following[0]):
+        message = f"{plain(sign.text)} stands twice, with nothing between"
+        yield Slip(following[0].span, message, fixes=[Fix(following[0].span, "")])
+    elif not is_twice and _lacks_operand(sign, following, math):
         yield Slip(sign.span, f"nothing follows this {plain(sign.text)}")
+
+
+def _are_apart(one: Glyph, other: Glyph) -> bool:
+    """Programs are written with +=, ++ and ==, and one-sided limits with t+ and no space."""
+    return one.span.end < other.span.start and not other.token.from_macro
+
+
+def _lacks_operand(sign: Glyph, following: Sequence[Glyph], math: Math) -> bool:
+    if sign.text in ("<", ">"):  # These are typed for angle brackets too.
+        return False
+    texts = [glyph.text for glyph in following]
+    if texts in ([], ["."], [","]):
+        return not math.is_inline and (bool(texts) or _is_prose_next(math))
+    if texts[0] == "\\\\":  # Some authors end a row with a relation, and start the next with it.
+        return sign.text not in _COMPARING and len(texts) > 1 and texts[1] in _COMPARING
+    after = following[0]
+    if after.text in _COMPARING:
+        return _are_apart(sign, after)
+    if after.token.text in (r"\cdot", r"\times"):
+        return len(texts) > 1 and following[1].role is Role.OPERAND
+    if after.text in (")", "]"):
+        return _are_apart(sign, after) and sign.span.source.text[sign.span.start - 1] == " "
+    return after.text == "}" and after.is_argument
+
+
+def _is_prose_next(math: Math) -> bool:
+    """Otherwise the operand may be the next display, or a picture."""
+    source, _, end = math.span
+    return re.match(r"(\{[a-z*]+\})?\s*([A-Za-z]|\Z)", source.text[end : end + 80]) is not None

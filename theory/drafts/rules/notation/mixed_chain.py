@@ -38,10 +38,15 @@ def check(document: Document) -> Iterator[Slip]:
 
 def _is_one_chain(chain: Chain) -> bool:
     """Whether each inner side is one expression, and not the end of a claim and a start."""
-    inner = chain.formulas[1:-1]
-    return not chain.faults and all(
-        side.tree.relation and not side.tree.is_formula for side in inner
-    )
+    for at, side in enumerate(chain.formulas[1:-1]):
+        relation = side.tree.relation
+        if relation is None or relation.signs:
+            return False
+        # An unknown sign may be a connective.
+        items = (item for summand in relation.sides[0] for item in summand.items)
+        if chain.rows[at] == chain.rows[at + 1] and any(item.kind == "SYMBOL" for item in items):
+            return False
+    return not chain.faults
 
 
 def _slips(chain: Chain, order: dict[str, str]) -> Iterator[Slip]:

@@ -13,10 +13,10 @@ from collections.abc import Iterator
 
 from theory.drafts.document.blocks import Block, Document, Kind, Sentence
 from theory.drafts.english.headings import QUESTIONS, RESULTS
-from theory.drafts.english.restating import ANNOUNCES_RESTATEMENT, RESTATES, VARIES
-from theory.drafts.findings import WARNING, Slip
+from theory.drafts.english.restating import ANNOUNCES_RESTATEMENT, ONLY_CITES, RESTATED, VARIES
+from theory.drafts.findings import WARNING, Related, Slip
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.rules.bounds import maths_in, own_sentences
+from theory.drafts.rules.bounds import bounds_in, maths_in, own_sentences
 from theory.drafts.rules.likeness import difference, have_one_value
 
 SEVERITY = WARNING
@@ -26,13 +26,14 @@ _FEWEST_WORDS = 8  # Shorter statements may be worded alike by chance.
 
 def check(document: Document) -> Iterator[Slip]:
     by_wording: dict[str, Block] = {}
+    by_name: dict[str, Block] = {}
     for parent in document.root.blocks():
         for before, block in zip([None, *parent.children], parent.children, strict=False):
             if not isinstance(block, Block) or block.kind is Kind.PROOF:
                 continue
             if block.kind in (Kind.STATEMENT, Kind.ASIDE) and block.title not in QUESTIONS:
                 twin = by_wording.setdefault(_wording(block), block)
-                if original := _cited(document, block, before):
+                if original := _named(block, by_name) or _cited(document, block, before):
                     yield from _slips(block, original, is_declared=True)
                 elif twin is not block and twin.title in RESULTS and _is_copy(block, twin):
                     yield from _slips(block, twin, is_declared=False)
@@ -48,10 +49,23 @@ def _is_copy(block: Block, twin: Block) -> bool:
     return len(_wording(block).split()) >= _FEWEST_WORDS and block.parent is not twin.parent
 
 
+def _named(block: Block, by_name: dict[str, Block]) -> Block | None:
+    """The earlier statement whose name this one bears, with "restated". Notes its name."""
+    if block.heading is None or block.heading.references or block.heading.maths:
+        return None
+    name, count = RESTATED.subn("", block.heading.text)
+    if not count:
+        by_name[name] = block
+    return by_name.get(name) if count else None
+
+
 def _cited(document: Document, block: Block, before: Block | Sentence | None) -> Block | None:
     """The statement that this one says it repeats."""
-    if block.heading is not None and RESTATES.fullmatch(block.heading.text):
-        sentence = block.heading
+    heading = block.heading
+    if heading is not None and (
+        ONLY_CITES.fullmatch(heading.text) or RESTATED.search(heading.text)
+    ):
+        sentence = heading
     elif isinstance(before, Sentence) and ANNOUNCES_RESTATEMENT.search(before.text):
         sentence = before
     else:
@@ -70,12 +84,24 @@ def _slips(block: Block, original: Block, is_declared: bool) -> Iterator[Slip]:
     old = _sides(original)
     changed = [side for key, side in new.items() if key not in old]
     lost = [side for key, side in old.items() if key not in new]
-    if not is_declared and not len(changed) == len(lost) == 1:
+    if is_declared:
+        yield from _turned(block, original)
+    elif not len(changed) == len(lost) == 1:
         return
     for side in changed:
         alike = [(other, found) for other in lost if (found := difference(side, other))]
         if len(alike) == 1 and not have_one_value(side, alike[0][0]):
             yield alike[0][1].slip("the original")
+
+
+def _turned(block: Block, original: Block) -> Iterator[Slip]:
+    old = {(b.subject.key, b.way, b.value.key): b for b in bounds_in(maths_in(original))}
+    for subject, way, value, chain in bounds_in(maths_in(block)):
+        opposite = old.get((subject.key, -way, value.key))
+        if opposite and (subject.key, way, value.key) not in old:
+            related = Related(opposite.chain.signs[-1].nodes[0].span, "it goes the other way here")
+            message = "the original has this inequality turned round"
+            yield Slip(chain.signs[-1].nodes[0].span, message, [related])
 
 
 def _sides(block: Block) -> dict[str, Formula]:

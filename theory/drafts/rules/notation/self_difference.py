@@ -1,7 +1,7 @@
 r"""A term is subtracted from itself.
 
 One of the two has lost the star, prime or index that set it apart. A term that is added and
-subtracted in a longer sum, and a difference that a chain arrives at or calls 0, are in order.
+subtracted in a longer sum, and a difference that its chain calls 0, are in order.
 
 Example:
     \[ R_T = \sum_{t=1}^T \big( f_t(x_t) - f_t(x_t) \big) . \]
@@ -26,21 +26,35 @@ def check(document: Document) -> Iterator[Slip]:
         for chain in math.clauses:
             for formula in chain.formulas:
                 if "-" in formula.texts:
-                    for left, right in _self_differences(formula.tree):
+                    for left, right in _self_differences(formula.tree, _defines(chain)):
                         if not _is_meant(chain):
                             yield _slip(formula, left, right)
 
 
 def _is_meant(chain: Chain) -> bool:
-    return not chain.signs or any(side.texts == ("0",) for side in chain.formulas)
+    return any(side.texts == ("0",) for side in chain.formulas)
 
 
-def _self_differences(tree: Listing) -> Iterator[tuple[Sequence[Item], Sequence[Item]]]:
-    for listing in (tree, *(part for item in tree.items() for part in item.listings())):
-        for relation in listing.relations:
-            for side in relation.sides:
-                if len(side) == 2 and (left := _cancelled(side[0], side[1])):
+def _defines(chain: Chain) -> bool:
+    return [sign.text for sign in chain.signs] == [":="]
+
+
+def _self_differences(
+    tree: Listing, is_defined: bool
+) -> Iterator[tuple[Sequence[Item], Sequence[Item]]]:
+    """A bare x − x is a step of a calculation. In a distance or a definition it is not."""
+    holders = [(tree, is_defined)]
+    holders += [(part, _is_distance(item)) for item in tree.items() for part in item.listings()]
+    for listing, is_distance in holders:
+        for side in (side for relation in listing.relations for side in relation.sides):
+            if len(side) == 2 and (left := _cancelled(side[0], side[1])):
+                if is_distance or len(left) < len(side[0].items) or any(i.parts for i in left):
                     yield left, side[1].items
+
+
+def _is_distance(item: Item) -> bool:
+    is_squared = item.is_bracket() and item.above is not None
+    return is_squared or item.is_bracket("||", r"\|\|", r"\langle\rangle")
 
 
 def _cancelled(first: Summand, second: Summand) -> Sequence[Item]:
@@ -48,8 +62,9 @@ def _cancelled(first: Summand, second: Summand) -> Sequence[Item]:
     if first.signs or second.signs != "-":
         return []
     items = first.items
-    while len(items) > len(second.items) and items[0].text in _SUMMING:
-        items = items[1:]
+    extra = len(items) - len(second.items)
+    if extra > 0 and items[extra - 1].text in _SUMMING:
+        items = items[extra:]
     if [item.text for item in items] != [item.text for item in second.items]:
         return []
     term = alone(*items)

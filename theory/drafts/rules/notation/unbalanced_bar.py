@@ -8,15 +8,20 @@ Example:
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Slip
-from theory.drafts.rules.surface import Glyph, Role, surfaces
+from theory.drafts.rules.surface import Glyph, Role, base_before, surfaces
 
 SEVERITY = WARNING
 
+_KETS = {("|", r"\rangle"), (r"\lvert", r"\rangle"), (r"\langle", "|"), (r"\langle", r"\rvert")}
+_SHAPES = {1: "|", 2: "‖"}
+_EXPECTATION = [r"\mathbb", "{", "E"]
+_LONGEST_SCRIPT = 40
 _OPENS = 1
 _CLOSES = -1
 _EITHER = 0
@@ -27,6 +32,17 @@ class _Bar(NamedTuple):
     way: int
     width: int  # A norm's bar is two bars.
     side: int  # How many relation signs stand before it.
+    may_be_lone: bool  # Whether it may be an evaluation, or "divides" beside another bar.
+
+
+@dataclass
+class _Level:
+    """What stands in one pair of brackets, in one part of a fraction, or outside all."""
+
+    holds_number: bool = False  # Then no bar in it is a condition.
+    is_outermost: bool = False
+    compares: bool = False
+    bars: list[_Bar] = field(default_factory=list)
 
 
 def check(document: Document) -> Iterator[Slip]:
@@ -35,66 +51,129 @@ def check(document: Document) -> Iterator[Slip]:
             continue
         texts = [glyph.text for glyph in glyphs]
         if texts.count(r"\langle") == texts.count(r"\rangle") and not _has_ket(glyphs):
-            for bars in _levels(glyphs):
-                if _excess(bars):
-                    yield _slip(bars)
+            for level in _levels(glyphs):
+                if _excess(level.bars):
+                    yield _slip(level.bars)
+                elif bar := _odd_one(level, glyphs):
+                    yield Slip(bar.glyph.span, f"this {_SHAPES[bar.width]} has no partner")
 
 
 def _has_ket(glyphs: Sequence[Glyph]) -> bool:
-    """Whether a bar and an angle bracket enclose one plain word, as in |0⟩ and ⟨x|."""
-    marks = [glyph for glyph in glyphs if glyph.role is not Role.OPERAND]
-    pairs = {(one.text, other.text) for one, other in pairwise(marks)}
-    return ("|", r"\rangle") in pairs or (r"\langle", "|") in pairs
+    """Whether a bar and an angle bracket enclose something with no comma, as in |0⟩ and ⟨x|."""
+    marks = [
+        glyph.text
+        for glyph in glyphs
+        if glyph.role in (Role.BAR, Role.OPEN, Role.CLOSE) or glyph.text == ","
+    ]
+    return any(pair in _KETS for pair in pairwise(marks))
 
 
-def _levels(glyphs: Sequence[Glyph]) -> Iterator[list[_Bar]]:
-    """The bars in each pair of brackets, and those outside all. None if these are not paired."""
-    levels: list[list[_Bar]] = [[]]
+def _levels(glyphs: Sequence[Glyph]) -> list[_Level]:
+    """None if the brackets are not paired."""
+    pending = [_Level(is_outermost=True)]
     done = []
     side = 0
     for at, glyph in enumerate(glyphs):
-        if glyph.role is Role.BAR:
-            width = 1 if glyph.text in ("|", r"\lvert", r"\rvert") else 2
-            levels[-1].append(_Bar(glyph, _way(glyphs, at), width, side))
-        elif glyph.role is Role.OPEN:
-            levels.append([])
-        elif glyph.role is Role.CLOSE:
-            if len(levels) == 1:
-                return
-            done.append(levels.pop())
-        elif glyph.text == r"\mid":  # It is typed for either bar of |x| too.
-            levels[-1].append(_Bar(glyph, _EITHER, 1, side))
-        side += glyph.role is Role.RELATION
-    if len(levels) == 1:
-        yield from (*done, *levels)
+        if glyph.role is Role.BAR or glyph.text == r"\mid":  # That is typed for |x| too.
+            pending[-1].bars.append(_bar(glyphs, at, side))
+        elif glyph.role is Role.OPEN or (glyph.is_argument and glyph.text == "{"):
+            is_call = at > 0 and glyphs[at - 1].text in (r"\ln", r"\exp")
+            pending.append(_Level(holds_number=glyph.is_argument or is_call))
+        elif glyph.role is Role.CLOSE or glyph.is_argument:
+            if len(pending) == 1:
+                return []
+            done.append(pending.pop())
+        elif glyph.role is Role.RELATION:
+            side += len(pending) == 1
+            pending[-1].compares |= glyph.text in (r"\le", r"\ge")
+    return [*done, *pending] if len(pending) == 1 else []
+
+
+def _bar(glyphs: Sequence[Glyph], at: int, side: int) -> _Bar:
+    glyph = glyphs[at]
+    width = 2 if glyph.text in (r"\|", r"\lVert", r"\rVert") else 1
+    beside = [*glyphs[max(at - 1, 0) : at], *glyphs[at + 1 : at + 2]]
+    is_evaluation = width == 1 and any(
+        after.text == "_" or (after.text == "^" and glyph.size) for after in glyphs[at + 1 : at + 2]
+    )
+    if is_evaluation or glyph.token.text in (r"\mid", r"\parallel") or _is_in_script(glyphs, at):
+        return _Bar(glyph, _EITHER, width, side, may_be_lone=True)
+    is_doubled = width == 1 and any(other.role is Role.BAR for other in beside)
+    return _Bar(glyph, _way(glyphs, at), width, side, may_be_lone=is_doubled)
+
+
+def _is_in_script(glyphs: Sequence[Glyph], at: int) -> bool:
+    """Whether it stands in a script, as in Σ_{d|n} and p_{Y|X}."""
+    depth = 0
+    for start in range(at - 1, max(at - _LONGEST_SCRIPT, 0), -1):
+        depth += (glyphs[start].text == "}") - (glyphs[start].text == "{")
+        if depth < 0 and glyphs[start - 1].role is Role.SCRIPT:
+            return True
+        depth = max(depth, 0)
+    return at > 0 and glyphs[at - 1].role is Role.SCRIPT
 
 
 def _way(glyphs: Sequence[Glyph], at: int) -> int:
     """What the bar does, by what stands on each side of its run of bars."""
-    glyph = glyphs[at]
-    before = next((other for other in glyphs[max(at - 4, 0) : at][::-1] if _is_no_bar(other)), None)
-    after = next((other for other in glyphs[at + 1 : at + 5] if _is_no_bar(other)), None)
-    is_scripted = after is not None and after.role is Role.SCRIPT
-    is_single = glyph.text in ("|", r"\rvert")
-    if is_scripted and is_single and (glyph.size or (after and after.text == "_")):
-        return _EITHER
-    follows_nothing = before is None or before.role in (Role.RELATION, Role.OPEN)
-    follows_nothing |= before is not None and before.text in ("+", "-")
-    leads_nothing = after is None or after.role in (Role.RELATION, Role.CLOSE) or is_scripted
-    leads_nothing |= after is not None and after.text in ("+", ".", ",")
-    if follows_nothing and after and after.role in (Role.OPERAND, Role.OPERATOR, Role.OPEN):
-        return _OPENS
-    if (
-        leads_nothing
-        and before
-        and (before.role in (Role.OPERAND, Role.CLOSE) or before.text == "}")
-    ):
-        return _CLOSES
+    first = last = at
+    while first and glyphs[first - 1].role is Role.BAR:
+        first -= 1
+    while last + 1 < len(glyphs) and glyphs[last + 1].role is Role.BAR:
+        last += 1
+    before = glyphs[first - 1] if first else None
+    after = glyphs[last + 1] if last + 1 < len(glyphs) else None
+    if after and after.role in (Role.OPERAND, Role.OPERATOR, Role.OPEN):
+        return _OPENS if _awaits_operand(glyphs, first) else _EITHER
+    if before and (before.role in (Role.OPERAND, Role.CLOSE) or before.text == "}"):
+        return _CLOSES if after is None or _follows_operand(after) else _EITHER
     return _EITHER
 
 
-def _is_no_bar(glyph: Glyph) -> bool:
-    return glyph.role is not Role.BAR
+def _awaits_operand(glyphs: Sequence[Glyph], at: int) -> bool:
+    base = base_before(glyphs, at)
+    if base < 0:
+        return True
+    before = glyphs[base]
+    is_expectation = [glyph.text for glyph in glyphs[max(base - 3, 0) : base]] == _EXPECTATION
+    is_start = before.role in (Role.RELATION, Role.OPEN) or (
+        before.is_argument and before.text == "{"
+    )
+    is_operator = before.role is Role.OPERATOR or is_expectation
+    return is_start or is_operator or before.text in ("+", "-")
+
+
+def _follows_operand(glyph: Glyph) -> bool:
+    is_end = glyph.text in ("+", ".", ",") or (glyph.is_argument and glyph.text == "}")
+    return is_end or glyph.role in (Role.RELATION, Role.CLOSE, Role.SCRIPT)
+
+
+def _odd_one(level: _Level, glyphs: Sequence[Glyph]) -> _Bar | None:
+    """A bar that is left over, in a place where it cannot be a condition or "divides"."""
+    for width in _SHAPES:
+        bars = [bar for bar in level.bars if bar.width == width]
+        if len(bars) % 2 == 0 or any(bar.may_be_lone for bar in bars):
+            continue
+        has_pairs = any(bar.way != _EITHER for bar in bars) and (width == 2 or level.compares)
+        is_scaled = width == 2 and len(bars) == 1 and _has_coefficient(glyphs, bars[0].glyph)
+        if level.holds_number or (level.is_outermost and (has_pairs or is_scaled)):
+            sides = [bar.side for bar in bars]
+            odd = [bar for bar in bars if sides.count(bar.side) % 2]
+            return _left_over(odd)
+    return None
+
+
+def _has_coefficient(glyphs: Sequence[Glyph], bar: Glyph) -> bool:
+    at = glyphs.index(bar)
+    is_plain = at > 0 and base_before(glyphs, at) == at - 1
+    return is_plain and (glyphs[at - 1].is_argument or glyphs[at - 1].text.isdigit())
+
+
+def _left_over(bars: Sequence[_Bar]) -> _Bar:
+    """The one that stays when they are paired from the left."""
+    for one, other in zip(bars[::2], bars[1::2], strict=False):
+        if one.way == _CLOSES or other.way == _OPENS:
+            return one
+    return bars[-1]
 
 
 def _excess(bars: Sequence[_Bar]) -> int:
@@ -115,6 +194,5 @@ def _slip(bars: Sequence[_Bar]) -> Slip:
         elif pending and pending[-1].width == bar.width:
             pending.pop()
     culprit = (pending or [bar for bar in bars if bar.way == way])[-1]
-    shape = "|" if culprit.width == 1 else "‖"
     fault = "is never closed" if way == _OPENS else "closes nothing"
-    return Slip(culprit.glyph.span, f"this {shape} {fault}")
+    return Slip(culprit.glyph.span, f"this {_SHAPES[culprit.width]} {fault}")

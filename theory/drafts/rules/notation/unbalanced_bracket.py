@@ -22,14 +22,16 @@ from theory.printing.plain import plain
 SEVERITY = WARNING
 
 _CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
-_CLOSERS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+_CLOSERS |= {"{": "}", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 _ROUNDING = {(r"\lfloor", r"\rceil"), (r"\lceil", r"\rfloor")}
 _BEFORE_SET = (r"\cdot", "and", "or", r"\setminus", ":", "(", "{", ",")
+_AFTER_SET = (r"\times", r"\cup", r"\cap", r"\setminus", ",", ".", ";", "}")
 _MAY_BE_BRACKET = re.compile(r"\\(l|r|[lr]b|[lr]p\w*|[lr]br\w*|(left|right|open|close|[Bb]ig)\w+)")
 _BRACKET = re.compile(r"\\\\|\\[][()]|(\\\{|[(\[])|(\\\}|[)\]])")
 _PARAGRAPH = re.compile(r"\n\s*\n")
 _REACH = 600  # Characters of the paragraph in which a partner is looked for.
 _MOST_TRIED = 60
+_HABIT = 3  # What is written so often is meant.
 
 
 class _Mismatch(NamedTuple):
@@ -38,6 +40,7 @@ class _Mismatch(NamedTuple):
 
 
 def check(document: Document) -> Iterator[Slip]:
+    by_kind: dict[object, list[Slip]] = {}
     for math, glyphs in surfaces(document).items():
         is_bracket = [glyph.role in (Role.OPEN, Role.CLOSE) for glyph in glyphs]
         if all(is_bracket) or not any(is_bracket):
@@ -46,9 +49,21 @@ def check(document: Document) -> Iterator[Slip]:
         mismatch = _mismatch(marks)
         if mismatch is None:
             yield from _raised_alone(glyphs)
-        elif not any(map(_may_be_partner, glyphs)):
-            if _count(marks) == 0 or not _is_paired_outside(math, _count(marks)):
-                yield _explained(marks, mismatch)
+        elif not any(map(_may_be_partner, glyphs)) and not _is_paired_outside(math, marks):
+            by_kind.setdefault(_kind(mismatch), []).append(_explained(marks, mismatch))
+    for kind, slips in by_kind.items():
+        if kind is None or len(slips) < _HABIT:
+            yield from slips
+
+
+def _kind(mismatch: _Mismatch) -> object:
+    """What may be the author's notation, if it recurs: an odd pair, or a macro's lone bracket."""
+    glyphs = [glyph for glyph in mismatch if glyph is not None and not glyph.is_argument]
+    macros = [glyph.span.text.partition("{")[0] for glyph in glyphs if glyph.token.from_macro]
+    if len(macros) == len(glyphs):
+        return tuple(macros)
+    is_usual = all(glyph.text in ("(", ")", "[", "]", r"\{", r"\}") for glyph in glyphs)
+    return None if is_usual else tuple(glyph.text for glyph in glyphs)
 
 
 def _raised_alone(glyphs: Sequence[Glyph]) -> Iterator[Slip]:
@@ -66,23 +81,24 @@ def _may_be_partner(glyph: Glyph) -> bool:
 
 def _marks(glyphs: Sequence[Glyph]) -> list[Glyph]:
     """The brackets that need a partner, and the commas. A reversed bracket has its true role."""
-    texts = [glyph.text for glyph in glyphs]
     idle: set[str] = set()
-    if texts.count(r"\langle") != texts.count(r"\rangle") and {"|", r"\mid", r"\rvert"} & {*texts}:
-        idle = {r"\langle", r"\rangle"}  # They pair with bars, as in |ψ⟩.
+    if any(glyph.text in ("|", r"\mid", r"\lvert", r"\rvert") for glyph in glyphs):
+        idle = {r"\langle", r"\rangle"}  # They may pair with bars, as in |ψ⟩.
     marks = []
     for at, glyph in enumerate(glyphs):
         if glyph.text in ("[", "]"):
-            marks.append(glyph._replace(role=_role_of_square(glyphs, at)))
+            marks.append(glyph._replace(role=_role_of_square(glyphs, at, marks)))
         elif glyph.text in (",", ";", r"\dots", "."):
             marks.append(glyph._replace(text=","))
+        elif glyph.is_argument:
+            marks.append(glyph._replace(role=Role.OPEN if glyph.text == "{" else Role.CLOSE))
         elif glyph.role in (Role.OPEN, Role.CLOSE) and glyph.text not in idle:
             marks.append(glyph)
     lone = _lone_braces(glyphs)
     return [mark for mark in marks if not any(mark.token is other for other in lone)]
 
 
-def _role_of_square(glyphs: Sequence[Glyph], at: int) -> Role:
+def _role_of_square(glyphs: Sequence[Glyph], at: int, marks: Sequence[Glyph]) -> Role:
     """In ]a, b[ the first opens and the second closes."""
     glyph = glyphs[at]
     if glyph.size.endswith(("left", "gl")):
@@ -95,9 +111,21 @@ def _role_of_square(glyphs: Sequence[Glyph], at: int) -> Role:
         is_set = not at or glyphs[at - 1].role is Role.RELATION or before in _BEFORE_SET
         leads = after.role in (Role.OPERAND, Role.UNKNOWN) or after.text in ("-", "{")
         return Role.OPEN if is_set and leads else Role.CLOSE
-    if at + 1 == len(glyphs) or glyphs[at + 1].role is Role.RELATION:
-        return Role.CLOSE if at and glyphs[at - 1].role is not Role.RELATION else Role.OPEN
-    return Role.OPEN
+    return Role.CLOSE if _ends_interval(glyphs, at, marks) else Role.OPEN
+
+
+def _ends_interval(glyphs: Sequence[Glyph], at: int, marks: Sequence[Glyph]) -> bool:
+    """Whether a [ has an open bracket and a comma before it, and nothing to enclose after it."""
+    if not at or glyphs[at - 1].role in (Role.RELATION, Role.PUNCTUATION, Role.OPEN):
+        return False
+    for after in glyphs[at + 1 : at + 2]:
+        is_end = after.role in (Role.RELATION, Role.CLOSE, Role.LAYOUT, Role.TEXT, Role.SCRIPT)
+        if not is_end and after.token.text not in _AFTER_SET:
+            return False
+    squares = [k for k, mark in enumerate(marks) if mark.text in ("[", "]")]
+    if not squares or marks[squares[-1]].role is not Role.OPEN:
+        return False
+    return any(mark.text == "," for mark in marks[squares[-1] :])
 
 
 def _lone_braces(glyphs: Sequence[Glyph]) -> list[object]:
@@ -137,7 +165,7 @@ def _mismatch(marks: Sequence[Glyph]) -> _Mismatch | None:
     for mark in marks:
         if mark.text == ",":
             commas[-1] += 1
-        elif mark.role is Role.OPEN and not _ends_interval(mark, pending, commas[-1], marks):
+        elif mark.role is Role.OPEN:
             pending.append(mark)
             commas.append(0)
         elif not pending:
@@ -147,17 +175,6 @@ def _mismatch(marks: Sequence[Glyph]) -> _Mismatch | None:
         else:
             pending.pop()
     return _Mismatch(pending[-1], None) if pending else None
-
-
-def _ends_interval(mark: Glyph, pending: list[Glyph], commas: int, marks: Sequence[Glyph]) -> bool:
-    """Whether it is the last of [a, b[: no ] is left to close it."""
-    if mark.text != "[" or commas != 1 or not pending or pending[-1].text not in "[]":
-        return False
-    if pending[-1].text == "]":
-        return True
-    later = marks[next(at for at, other in enumerate(marks) if other is mark) + 1 :]
-    following = next((other for other in later if other.text in "[]"), None)
-    return following is None or following.role is Role.OPEN
 
 
 def _fits(opening: Glyph, closing: Glyph, commas: int) -> bool:
@@ -173,6 +190,10 @@ def _count(marks: Sequence[Glyph]) -> int:
 
 def _explained(marks: Sequence[Glyph], mismatch: _Mismatch) -> Slip:
     opening, closing = mismatch
+    if opening and closing and closing.is_argument:
+        closing = None
+    if opening and opening.is_argument:
+        opening = None
     if opening and closing and _count(marks) == 0:
         message = f"this {plain(closing.text)} closes a {plain(opening.text)}"
         return Slip(closing.span, message, [Related(opening.span, "which opens here")])
@@ -191,18 +212,22 @@ def _explained(marks: Sequence[Glyph], mismatch: _Mismatch) -> Slip:
 
 def _spare(marks: Sequence[Glyph]) -> list[Glyph]:
     """The closing brackets without any one of which all would be paired."""
-    closing = [at for at, mark in enumerate(marks) if mark.role is Role.CLOSE][:_MOST_TRIED]
+    closing = [at for at, mark in enumerate(marks) if mark.role is Role.CLOSE]
+    closing = [at for at in closing if not marks[at].is_argument][:_MOST_TRIED]
     return [marks[at] for at in closing if not _mismatch([*marks[:at], *marks[at + 1 :]])]
 
 
-def _is_paired_outside(math: Math, count: int) -> bool:
+def _is_paired_outside(math: Math, marks: Sequence[Glyph]) -> bool:
     """Whether the rest of the paragraph has a bracket to spare, as in $A = [$ heads $]$."""
     source, start, end = math.span
     before = _PARAGRAPH.split(source.text[max(start - _REACH, 0) : start])[-1]
     after = _PARAGRAPH.split(source.text[end : end + _REACH])[0]
     left_open = max(accumulate(reversed(_steps(before)), initial=0))
     closed_later = -min(accumulate(_steps(after), initial=0))
-    return closed_later > left_open if count > 0 else left_open > closed_later
+    depths = list(accumulate((_count([mark]) for mark in marks), initial=0))
+    if not depths[-1]:
+        return 0 < -min(depths) <= min(left_open, closed_later)
+    return closed_later > left_open if depths[-1] > 0 else left_open > closed_later
 
 
 def _steps(text: str) -> list[int]:

@@ -1,22 +1,26 @@
 r"""A vector is added to a number.
 
 A norm, an inner product or a direction was lost. The vector must be declared nearby, as in
-x ∈ ℝᵈ; the number is a norm, an inner product, or declared too.
+x ∈ ℝᵈ or "a vector x"; the number is a norm, an inner product, or declared too.
 
 Example:
     Let $w \in \mathbb{R}^d$ and $\eta > 0$. Then \[ L = \|w\|^2 + \eta w . \]
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 from theory.drafts.document.blocks import Block, Document, Kind, Sentence
+from theory.drafts.english.shapes import DECLARES_NUMBERS, DECLARES_VECTORS, declared_by
 from theory.drafts.findings import WARNING, Related, Slip
 from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Item, Listing, Summand, alone, plain_symbol, written
+from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.latex.spans import Span
+from theory.printing.names import LETTERS
 from theory.printing.plain import plain
 
 SEVERITY = WARNING
@@ -30,6 +34,9 @@ class _Shape(Enum):
     NUMBER = auto()
     VECTOR = auto()
     UNKNOWN = auto()
+
+
+_WORDED = ((DECLARES_VECTORS, _Shape.VECTOR), (DECLARES_NUMBERS, _Shape.NUMBER))
 
 
 class _Declaration(NamedTuple):
@@ -52,7 +59,9 @@ def check(document: Document) -> Iterator[Slip]:
 
 def _declared_shape(clause: Chain) -> _Shape:
     if clause.signs[0].text in ("<", ">"):
-        return _Shape.NUMBER if clause.side(1) == "0" else _Shape.UNKNOWN
+        # For a Latin letter, x > 0 is as often meant for each entry.
+        is_greek = all(name[1:] in LETTERS for name in clause.formulas[0].names)
+        return _Shape.NUMBER if clause.side(1) == "0" and is_greek else _Shape.UNKNOWN
     item = clause.formulas[1].tree.item
     if clause.signs[0].text != r"\in" or item is None or item.text != _REALS:
         return _Shape.UNKNOWN
@@ -74,15 +83,20 @@ class _Scope:
         self.sentences += 1
         self.blocks = list(sentence.block.outwards())
         self.blocks += [block.proves for block in self.blocks if block.proves]
+        for pattern, shape in _WORDED:
+            for number in declared_by(pattern, sentence.text):
+                for side in list(sentence.maths[number].formulas())[:1]:
+                    self.declare(side, shape, sentence)
         for clause in (clause for math in sentence.maths for clause in math.clauses):
             if clause.signs and clause.signs[0].text in (r"\in", "<", ">"):
-                shape = _declared_shape(clause)
-                self.has_vectors |= shape is _Shape.VECTOR
-                side = clause.formulas[0]
-                found = _Declaration(shape, side.span, sentence.block, self.sentences)
-                for part in side.tree.split(","):
-                    if part.item is not None and part.item.kind == "NAME":
-                        self.declared[written(part)] = found
+                self.declare(clause.formulas[0], _declared_shape(clause), sentence)
+
+    def declare(self, symbols: Formula, shape: _Shape, sentence: Sentence) -> None:
+        self.has_vectors |= shape is _Shape.VECTOR
+        found = _Declaration(shape, symbols.span, sentence.block, self.sentences)
+        for part in symbols.tree.split(","):
+            if part.item is not None and part.item.kind == "NAME":
+                self.declared[written(part)] = found
 
     def declaration(self, item: Item) -> _Declaration | None:
         found = self.declared.get(plain_symbol(item) or written(alone(item)))
@@ -120,12 +134,18 @@ class _Scope:
 
     def of_product(self, items: Sequence[Item]) -> _Shape:
         shapes = [self.of_item(item) for item in items]
+        if len(items) > 1 and shapes[-1] is _Shape.VECTOR and self.is_row(items[-2]):
+            shapes[-2:] = [_Shape.NUMBER]
         if _Shape.UNKNOWN in shapes or shapes.count(_Shape.VECTOR) > 1:
             return _Shape.UNKNOWN
         if _Shape.VECTOR not in shapes:
             return _Shape.NUMBER
         # What follows a vector may be its index, as in x(1).
         return _Shape.VECTOR if shapes[-1] is _Shape.VECTOR else _Shape.UNKNOWN
+
+    def is_row(self, item: Item) -> bool:
+        column = replace(item, marks=item.marks.removesuffix(TRANSPOSED))
+        return column.marks != item.marks and self.of_item(column) is _Shape.VECTOR
 
     def of_item(self, item: Item) -> _Shape:
         if item.kind == "NUMBER" or item.text == r"\cdot" or item.is_bracket(*_MEASURES):
