@@ -121,7 +121,7 @@ def _zip_members(file: IO[bytes], path: Path) -> Members:
         for member in archive.infolist():
             name = _zip_name(member)
             is_link = stat.S_ISLNK(member.external_attr >> 16)
-            if member.is_dir() or is_link or not _is_text_file(name):
+            if name.endswith("/") or is_link or not _is_text_file(name):
                 yield name, None
             elif member.flag_bits & 1:
                 raise InputError(f"{path} is protected by a password; unpack it first")
@@ -147,6 +147,10 @@ def _tar_members(file: "_Bounded") -> Members:
             is_wanted = member.isfile() and _is_text_file(member.name)
             content = archive.extractfile(member) if is_wanted else None
             yield member.name, content.read(LARGEST_FILE + 1) if content else None
+    # The library takes a damaged header for the end, and gzip's checksum comes after the end.
+    while padding := file.read(LARGEST_FILE):
+        if padding.strip(b"\0"):
+            raise tarfile.ReadError("a file's header cannot be read")
 
 
 class _Bounded(io.RawIOBase):

@@ -108,7 +108,7 @@ class Environments:
             return token
         name, boundary = self._boundary(token)
         if name == "document":
-            return boundary if self._inclusion.end_document() else None
+            return boundary if self._inclusion.end_document(boundary) else None
         if any(opened.name == name for opened in self.own[-20:]):
             self._finish(name, boundary)
             return None

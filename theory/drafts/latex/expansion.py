@@ -15,7 +15,7 @@ from theory.drafts.latex.groups import Groups
 from theory.drafts.latex.inclusion import Inclusion
 from theory.drafts.latex.lexer import FAULT, Token
 from theory.drafts.latex.macros import Macro
-from theory.drafts.latex.meanings import Mode
+from theory.drafts.latex.meanings import NEVER_CLOSED, Mode
 from theory.drafts.latex.sources import Sources
 from theory.drafts.latex.spans import Source
 from theory.drafts.latex.standard import resource
@@ -70,7 +70,7 @@ class Expander(Engine):
         groups = self.meanings.groups
         # They can close nothing that the document has opened.
         self.conditionals = []
-        self.meanings.groups = [replace(groups[-1], opening="", saved={})] * len(groups)
+        self.meanings.groups = [replace(groups[-1], opening=NEVER_CLOSED, saved={})] * len(groups)
         depths = self.depths
         try:
             with self.aside(tokens), self.formula(Mode.MATH if in_formula else Mode.TEXT):

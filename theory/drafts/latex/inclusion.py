@@ -19,7 +19,7 @@ from theory.errors import InputError
 
 MOST_INCLUDED, MOST_BYTES = 2000, 20_000_000
 _CODE = (".sty", ".cls", ".clo", ".cfg", ".def")
-_MODELLED = ("physics",)  # Those that change the meaning of commands that exist without them.
+_MODELLED = ("physics", "beamer")  # Their commands may mean something else without them.
 # Files of every TeX installation, which hold no display.
 _INSTALLED = ("glyphtounicode", "epsf", "xy", "xypic", "amssym", "amssym.def", "pdfcolor")
 # The packages that authors keep beside a draft, and whose commands we read ourselves.
@@ -60,6 +60,7 @@ class Inclusion:
         self._class_options: list[str] = []
         self._passed_options: dict[str, list[str]] = {}
         self._hooks: list[tuple[list[Token], bool]] = []
+        self._last_words: list[Token] = []  # What \AtEndDocument was given.
         self._install()
 
     def _install(self) -> None:
@@ -83,6 +84,7 @@ class Inclusion:
             r"\IfFileExists": self._if_exists,
             r"\endinput": self._end_input,
             r"\AtBeginDocument": self._at_beginning,
+            r"\AtEndDocument": self._at_end_of_document,
             r"\DeclareOption": self._declare_option,
             r"\ExecuteOptions": lambda _: self._run_options(self._words(self._argument())),
             r"\ProcessOptions": self._process_options,
@@ -92,6 +94,7 @@ class Inclusion:
     def restart(self) -> None:
         """Be ready for another document, with the packages of this one."""
         self.passed_over = set()
+        self._last_words = []
         self.in_preamble = self._has_begun = False
 
     # Files
@@ -277,14 +280,23 @@ class Inclusion:
         self._run_hooks()
         return is_first
 
-    def end_document(self) -> bool:
+    def end_document(self, token: Token) -> bool:
         """Says whether this is the end of the whole. If it ends one file, that is left."""
         if self._is_in_doubt():
             return False
         if len(self.open_files) > 1 and self.open_files[-1].has_begun:
             self.open_files[-1].stream.close()
             return False
+        if self._last_words:
+            self._engine.stream.push([*self._last_words, token])
+            self._last_words = []
+            return False
         return True
+
+    def _at_end_of_document(self, _: Token) -> None:
+        code = self._argument()
+        if not self._engine.stream.is_silent:
+            self._last_words += code
 
     def _at_beginning(self, _: Token) -> None:
         stream = self._engine.stream

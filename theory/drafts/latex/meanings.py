@@ -6,6 +6,7 @@ from enum import Enum
 from theory.drafts.latex.macros import UNKNOWN_SWITCH, Alias, Doubt, Macro, Meaning, Register
 from theory.drafts.latex.standard import STRUCTURAL, is_conditional, is_standard
 
+NEVER_CLOSED = " "  # The opening of the outermost group. No environment has this name.
 Changes = dict[str, Meaning | None]
 
 
@@ -28,7 +29,7 @@ class Group:
 class Meanings:
     def __init__(self) -> None:
         self.table: dict[str, Meaning] = {}
-        self.groups = [Group("", Mode.TEXT)]
+        self.groups = [Group(NEVER_CLOSED, Mode.TEXT)]
         self.inert: set[str] = set()  # What was found to stand only for itself in a formula.
         self._levels: dict[str, int] = {}  # The depth of the group that made each definition.
         self._trials: list[Changes] = []  # What each open trial has overwritten.

@@ -15,7 +15,7 @@ from theory.drafts.latex.sources import Sources
 from theory.drafts.latex.spans import Span
 from theory.drafts.latex.standard import DISPLAYS
 from theory.drafts.latex.strays import Strays
-from theory.drafts.latex.stream import Stream
+from theory.drafts.latex.stream import Stream, Unclosed
 
 LONGEST_COMMENT = 10_000
 _END = r"\end{document}"
@@ -177,8 +177,8 @@ class _Reader:
         expander = self._expander
         is_certain = self._is_certain(opening)
         is_in_template = expander.meanings.groups[-1].is_template
-        if opening.text.startswith(r"\begin{dmath") and expander.stream.touches("["):
-            expander.stream.optional()
+        if opening.text.startswith(r"\begin{dmath"):
+            self._skip_options()
         tokens: list[Token] = []
         comments: list[Token] = []
         with expander.formula():
@@ -193,6 +193,15 @@ class _Reader:
             tokens = _without_number(tokens)
         stretch = Stretch(tokens, span, opening.text, is_closed, is_certain)
         return [*map(self._comment, comments), stretch]
+
+    def _skip_options(self) -> None:
+        stream = self._expander.stream
+        if stream.touches("["):
+            try:
+                stream.until("]")
+            except Unclosed as error:
+                stream.push(error.taken)
+                self._expander.spend(len(error.taken), error.taken[0])
 
     def _is_certain(self, opening: Token) -> bool:
         if not self._expander.conditionals:

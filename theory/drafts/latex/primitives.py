@@ -193,6 +193,7 @@ def install(engine: Engine) -> None:
     engine.commands |= {
         r"\relax": lambda _: None,
         r"\protect": lambda _: None,
+        r"\@asitis": lambda _: engine.stream.next(),
         r"\uppercase": partial(_change_case, engine, str.upper),
         r"\lowercase": partial(_change_case, engine, str.lower),
         r"\sqrt": partial(_root, engine),

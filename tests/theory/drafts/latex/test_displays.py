@@ -78,6 +78,9 @@ SUBFILES = {
         (r"\newenvironment{comment}{}{}\begin{comment}" + D + r"\end{comment}", {}),
         (r"\begin{tabular}{>{$}c<{$}}\end{tabular}" + D, {}),
         (r"\section{\texorpdfstring{$L^2$}{L^2}}\includegraphics[width=1cm]{a}" + D, {}),
+        (r"\AtEndDocument{\input{part}}" + document("") + r"\[1\]", {"part_tex": D}),
+        (r"\alt<2->{a}{" + D + "}", {}),
+        (r"\end{}" + D, {}),
         (r"\only<2>{" + D + "}", {}),
         (r"\begin{tikzpicture}\draw plot (\x,\x^2);\end{tikzpicture}" + D, {}),
     ],
@@ -170,6 +173,8 @@ def test_an_included_file_that_cannot_be_read_costs_only_itself(tmp_path):
         (r"\newunicodechar{≤}{<}\DeclareUnicodeCharacter{2265}{>}", "a≤b≥c", "a<b>c"),
         ("", r"\mbox{\boldmath $x$}^½", r"\boldsymbol{x}^{\frac{1}{2}}"),
         (r"$\a$\def\a{1}", r"x\a", "x1"),
+        ("", r"\action x\alt a\del b\del{c}", r"\actionx\alta\delb\left(c\right)"),
+        (r"\documentclass{beamer}", r"\action<2>{x}\alt<2->{a}{b}\visible{c}", "xac"),
         (r"\def\R{\ensuremath{R}}", r"\R\text{ in \R}", r"R\text{in$R$}"),
     ],
 )
@@ -204,6 +209,10 @@ def test_a_formula_means_what_tex_sets(preamble, formula, meaning):
 )
 def test_what_is_not_known_is_a_fault_of_the_formula(preamble, formula, cause):
     assert cause in faults(read(rf"{preamble} \[{formula}\]"))[0]
+
+
+def test_a_bracket_that_is_never_closed_is_no_option():
+    assert read(r"\begin{dmath}[0, 1) \end{dmath}").displays == ["[0,1)"]
 
 
 def test_a_display_that_tex_may_not_set_says_so():

@@ -228,3 +228,13 @@ def test_a_damaged_or_empty_archive_is_refused(tmp_path, packed):
         open_project(path)
     with pytest.raises(InputError, match=r"holds no \.tex file"):
         open_project(packed(tmp_path, {"figure.png": "x"}))
+
+
+@pytest.mark.parametrize(("mode", "at"), [("w:gz", -8), ("w", 1024)])
+def test_a_tar_file_with_a_wrong_checksum_is_refused(tmp_path, mode, at):
+    path = tar_of(tmp_path, THESIS, "paper", mode)
+    content = bytearray(path.read_bytes())
+    content[at] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(InputError, match="is damaged"):
+        open_project(path)
