@@ -181,10 +181,13 @@ class Hunt:
             return -abs(nearness)
         return abs(nearness) if operator is EQ else nearness
 
-    def gather(self, count: int = 14, attempts: int = 112) -> None:
+    def gather(self, count: int = 14, attempts: int = 112, work: float = math.inf) -> None:
         """Keeps worlds that meet the assumptions, whether or not the claim is defined in them."""
         lengths = self.setting.limits - self.setting.definitions.keys()
+        limit = self._work + work
         for attempt in range(attempts):
+            if self._work > limit:
+                return
             trial = Trial(self.setting, self.random, wildness=(1, 2, 1, 2, 0)[attempt % 5])
             trial.terms_left = 2000
             if not meet(trial, self.constraints):
