@@ -11,11 +11,15 @@ from hypothesis.errors import NoSuchExample
 
 from tests.support.models import Model, random_law, random_value, sequence
 from tests.support.variants import swapped
-from theory.logic.axioms import AXIOMS, probability
+from theory.logic.axioms import AXIOMS, Axiom, calculus, probability
 from theory.logic.proof.matching import head_of
-from theory.logic.terms import core
+from theory.logic.terms import analysis, core
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Var, subterms
+
+# These are tested in test_calculus_axioms.py.
+ON_THE_REAL_LINE = [value.name for value in vars(calculus).values() if isinstance(value, Axiom)]
+IN_FINITE_MODELS = [name for name in AXIOMS if name not in ON_THE_REAL_LINE]
 
 
 def drop(position):
@@ -157,7 +161,7 @@ def search(axiom, is_wanted):
     )
 
 
-@pytest.mark.parametrize("name", AXIOMS)
+@pytest.mark.parametrize("name", IN_FINITE_MODELS)
 def test_no_finite_model_breaks_the_axiom(name):
     axiom = AXIOMS[name]
     search(axiom, lambda model: all(map(model, axiom.premises)))
@@ -165,7 +169,7 @@ def test_no_finite_model_breaks_the_axiom(name):
         search(axiom, lambda model: not model(axiom.formula))
 
 
-@pytest.mark.parametrize("name", AXIOMS)
+@pytest.mark.parametrize("name", IN_FINITE_MODELS)
 def test_a_finite_model_breaks_a_false_copy(name):
     false = FALSIFIED[name](AXIOMS[name])
     seed = search(false, lambda model: not model(false.formula))
@@ -185,6 +189,8 @@ def test_rules_for_sup_and_expectation_ask_for_boundedness():
         "sup-of-values": "both sides are infinite together",
         "expectation-of-constant": "a constant is bounded",
         "mcdiarmid-moment": "finitely many bounded differences add up to a bound",
+        "integral-of-means": "its premise bounds the integrand at each point",
+        "series-of-means": "its premise bounds each term",
         "fair-coin": "two outcomes",
         "sign-flip": "finitely many outcomes",
     }
@@ -199,7 +205,7 @@ def test_rules_for_sup_and_expectation_ask_for_boundedness():
 def test_axioms_use_only_the_general_language():
     general = {
         value
-        for module in (core, L)
+        for module in (core, L, analysis)
         for value in vars(module).values()
         if isinstance(value, core.Const)
     }

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from theory.logic.proof.matching import bound_variable
-from theory.logic.proof.occurrences import OVER_OUTCOMES, OVER_SETS, occurrences
+from theory.logic.proof.occurrences import OVER_NUMBERS, OVER_OUTCOMES, OVER_SETS, occurrences
 from theory.logic.terms import language as L
+from theory.logic.terms.analysis import DERIVATIVE
 from theory.logic.terms.core import Lambda, Term, Var, contract
 
-_BINDERS = (*OVER_SETS, *OVER_OUTCOMES, L.FORALL, L.EXISTS)
+_BINDERS = (*OVER_SETS, *OVER_NUMBERS, *OVER_OUTCOMES, L.FORALL, L.EXISTS, DERIVATIVE)
 _PASSED = "§p"
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from typing import Any
 
-from theory.drafts.conventions import ORDERS_OF_GROWTH
+from theory.drafts.conventions import DIFFERENTIALS, ORDERS_OF_GROWTH
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -227,6 +227,13 @@ class Reader:
         """The symbols in a run of items that no operator in it binds."""
         names: set[str] = set()
         for item in reversed(items):
+            if item.text == r"\int":
+                names -= {
+                    variable.name
+                    for run in alone(*items).products()
+                    for d, variable in pairwise(run)
+                    if d.text in DIFFERENTIALS
+                }
             for part in item.listings():
                 names |= self._free_in(part)
             if item.kind == "NAME":

@@ -344,7 +344,8 @@ class Hunt:
                 return simpler
             # Other values may be tied to this one by an equation, and must then follow it.
             may_follow = is_shape or self.examples.families
-            if may_follow and self.admits(simpler, cell) and self.is_counterexample(simpler):
+            follows = may_follow and self.admits(simpler, cell) and simpler.cells[cell] == value
+            if follows and self.is_counterexample(simpler):
                 return simpler
         return trial
 

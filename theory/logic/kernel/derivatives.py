@@ -1,10 +1,11 @@
-"""The mean value theorem for elementary functions: their derivatives, and where they have one."""
+"""The derivatives of elementary functions, where they have one, and the mean value theorem."""
 
 from functools import reduce
 from typing import NamedTuple
 
 from theory.errors import ProofError
 from theory.logic.kernel.arithmetic import rational
+from theory.logic.terms.analysis import HasDerivative
 from theory.logic.terms.core import (
     ADD,
     DIVIDE,
@@ -104,6 +105,18 @@ class _Differentiator:
 
 def _all_of(conditions: list[Term]) -> Term:
     return reduce(Term.__and__, conditions) if conditions else TRUE
+
+
+def derivative_formula(function: Term) -> Term:
+    """∀x. conditions → f has the derivative f'(x) at x.
+
+    Together the conditions are strict, so they hold near x too.
+    """
+    x = Var("x§d")
+    if x in function.free:
+        raise ProofError(f"{function} uses a reserved name")
+    slope, continuous, smooth = derivative(apply(function, x), x)
+    return ForAll(x, _all_of([*continuous, *smooth]).implies(HasDerivative(function, x, slope)))
 
 
 def mean_value_formula(function: Term) -> Term:

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from theory.errors import ProofError, TooHard
 from theory.logic.axioms import AXIOMS
 from theory.logic.kernel.arithmetic import Effort, entails
-from theory.logic.kernel.derivatives import mean_value_formula
+from theory.logic.kernel.derivatives import derivative_formula, mean_value_formula
 from theory.logic.kernel.fractions import identity_conditions
 from theory.logic.kernel.intervals import holds_on
 from theory.logic.kernel.sorting import check_formula
@@ -214,6 +214,11 @@ def intervals(claim: Term, box: Mapping[Var, tuple[Fraction, Fraction]] | None =
     if not holds_on(claim, {x: (a.value, b.value) for x, (a, b) in sides.items()}):
         raise ProofError(f"interval arithmetic does not give {claim}")
     return conclusion
+
+
+def differentiate(function: Term) -> Theorem:
+    """⊢ the derivative of this elementary function, wherever it is smooth."""
+    return _derive(derivative_formula(function))
 
 
 def mean_value(function: Term) -> Theorem:

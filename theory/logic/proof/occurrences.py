@@ -4,9 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from theory.logic.proof.matching import bound_variable
 from theory.logic.terms import language as L
+from theory.logic.terms.analysis import DERIVATIVE, EXISTENCE
 from theory.logic.terms.core import AND, IMPLIES, Lambda, Term, Var, contract
 
 OVER_SETS = (L.SUM, L.PRODUCT, L.SUP, L.INF)
+# Like those, each takes a set and a function on it. Their sets need not be finite.
+OVER_NUMBERS = (*EXISTENCE, *EXISTENCE.values())
 OVER_OUTCOMES = (L.EXPECTATION, L.PROBABILITY, L.VARIANCE, L.COVARIANCE)
 
 
@@ -15,12 +18,12 @@ def occurrences(
 ) -> Iterator[tuple[Term, tuple[Term, ...]]]:
     """Inner parts come first. The givens are variables and formulas, as for `Proof.given`."""
     operator, operands = term.operator, term.operands
-    if operator in (*OVER_SETS, *OVER_OUTCOMES, L.FORALL, L.EXISTS):
+    if operator in (*OVER_SETS, *OVER_NUMBERS, *OVER_OUTCOMES, L.FORALL, L.EXISTS):
         functions = operands if operator in (L.FORALL, L.EXISTS) else operands[1:]
         for function in functions:
             variable = bound_variable(function, f"§o{len(givens)}")
             inside, body = (*givens, variable), function(variable)
-            if operator in OVER_SETS:
+            if operator in (*OVER_SETS, *OVER_NUMBERS):
                 yield from occurrences(operands[0](variable), inside)
                 inside = (*inside, operands[0](variable))
             elif (
@@ -30,6 +33,8 @@ def occurrences(
                 yield from occurrences(body.operands[0], inside)
                 inside, body = (*inside, body.operands[0]), body.operands[1]
             yield from occurrences(body, inside)
+    elif operator is DERIVATIVE:
+        yield from occurrences(operands[0](operands[1]), givens)
     elif operator is L.If:
         yield from occurrences(operands[0], givens)
         yield from occurrences(operands[1], (*givens, operands[0]))

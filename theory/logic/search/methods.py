@@ -55,6 +55,7 @@ class Family:
     """
 
     methods: tuple[Method, ...] = ()
+    predicates: tuple[Method, ...] = ()  # For goals that arithmetic cannot see into.
     signs: tuple[AboutOne, ...] = ()  # Cheap facts of one atom, enough for side conditions.
     definitions: tuple[AboutOne, ...] = ()  # What one atom is equal to.
     relations: tuple[AboutAll, ...] = ()  # How the atoms in sight bear on each other.
@@ -66,6 +67,7 @@ class Search:
     def __init__(self, strategy: Strategy, families: Sequence[Family]) -> None:
         self.strategy = strategy
         self.methods = [method for family in families for method in family.methods]
+        self.predicates = [method for family in families for method in family.predicates]
         self.signs = [source for family in families for source in family.signs]
         self.descriptions = [
             source for family in families for source in (*family.signs, *family.definitions)

@@ -132,7 +132,8 @@ def _attempt(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     if operator is FORALL or operator is IMPLIES or operator is AND:
         return _introduce(scope, goal, depth)
     if is_atom(goal):
-        return scope.context.prove(goal)
+        attempts = (method(scope, goal, depth) for method in scope.search.predicates)
+        return next(filter(None, attempts), None) or scope.context.prove(goal)
     if not goal.free and atoms(goal):
         try:
             return cite("exact or interval evaluation", rules.intervals(goal))
