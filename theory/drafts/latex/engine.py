@@ -75,7 +75,12 @@ class Engine:
             if token is None:
                 if not self._leave():
                     return None
-            elif token.text in self._plain or (token := self._obey_guarded(token)) is not None:
+                continue
+            if token.text in ("{", "}", "$"):  # Half of all that is obeyed, and never redefined.
+                token = self.commands[token.text](token)
+            elif token.text not in self._plain:
+                token = self._obey_guarded(token)
+            if token is not None:
                 if token.text != " ":
                     self.previous = token.text
                 if not self.stream.is_silent:
@@ -86,10 +91,11 @@ class Engine:
         tokens = self.stream.run(self.meanings.inert if self.in_formula else self._plain)
         if not tokens:
             return tokens
-        for token in reversed(tokens):
-            if token.text != " ":
-                self.previous = token.text
-                break
+        last = tokens[-1].text
+        if last != " ":
+            self.previous = last
+        elif len(tokens) > 1:
+            self.previous = tokens[-2].text
         return [] if self.stream.is_silent else tokens
 
     def enter(self, stream: Stream, on_leaving: Callable[[], None] | None = None) -> None:
@@ -116,7 +122,7 @@ class Engine:
         """Read these tokens, and nothing that follows them."""
         stream = self.stream
         outer = self._outer
-        self.stream = Stream(tokens)
+        self.stream = Stream(tokens, stream.is_silent)
         self._outer = []
         try:
             yield

@@ -69,7 +69,7 @@ def _runs(span: Span, letters: str) -> Iterator[Iterable[Token]]:
         kind = found.lastgroup or ""
         start, end = found.span(kind)
         text = found[kind]
-        if kind == "plain":
+        if kind == "plain" and end - start > 1:
             places = map(new, spans, zip(sources, count(start), count(start + 1)))
             yield map(new, tokens, zip(text, places, repeat(False), repeat(False)))
         elif kind != "comment" or DIRECTIVE.match(text):

@@ -152,7 +152,7 @@ class _Reader:
         if token.text == _END:
             self._expander.stop()
             return []
-        if token.is_comment:
+        if token.text[0] == "%":
             return [self._comment(token)]
         if token.text in _CLOSERS:
             return self._mathematics(token)

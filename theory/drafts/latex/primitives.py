@@ -80,10 +80,10 @@ def _keep_arguments_whole(engine: Engine, count: int, token: Token) -> Token:
     if not engine.in_formula or len(engine.meanings.groups) > 100:
         return token
     taken: list[Token] = []
-    if stream.peek() == "*" and token.text == r"\operatorname":
+    if token.text == r"\operatorname" and stream.peek() == "*":
         taken += stream.argument()
     for remaining in reversed(range(count)):
-        if stream.peek() == "{" and not remaining:
+        if not remaining and not _may_be_whole(stream.peek()):
             break
         if (argument := stream.solid()) is None:
             break
@@ -101,13 +101,17 @@ def _keep_arguments_whole(engine: Engine, count: int, token: Token) -> Token:
 def _box(engine: Engine, token: Token) -> Token | None:
     """\\mbox{\\boldmath$x$} is the old way to write \\boldsymbol{x}."""
     stream = engine.stream
-    if engine.in_formula and text_of(stream.ahead(3)) == r"{\boldmath$":
+    if engine.in_formula and [t.text for t in stream.ahead(3)] == ["{", r"\boldmath", "$"]:
         _, _, *inside = content = stream.argument()
         if [other.text for other in inside].count("$") == 1 and inside[-1].text == "$":
             stream.push([*built_in(r"\boldsymbol", token.span), *braced(inside[:-1], token.span)])
             return None
         stream.push(braced(content, token.span))
     return _keep_arguments_whole(engine, 1, token)
+
+
+def _may_be_whole(text: str) -> bool:
+    return len(text) > 1 or not text.isascii()
 
 
 def _is_whole(engine: Engine, token: Token) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterable, Sequence
 from theory.drafts.latex.lexer import PARAGRAPH, Token, text_of, tokens_in
 from theory.drafts.latex.spans import Source, Span
 
+_ORDINARY = frozenset(map(chr, range(128))) - set("{}")
 _LINE = re.compile(r"[^\r\n]*")
 
 
@@ -65,6 +66,8 @@ class Stream:
 
     def ahead(self, count: int) -> list[Token]:
         """The next tokens, spaces included, which stay where they are."""
+        if len(self._waiting) >= count:
+            return self._waiting[: -count - 1 : -1]
         last = self.last
         tokens = [token for _ in range(count) if (token := self.next()) is not None]
         self.push(tokens)
@@ -73,7 +76,9 @@ class Stream:
 
     def touches(self, text: str) -> bool:
         """Whether this is the very next token."""
-        return [token.text for token in self.ahead(1)] == [text]
+        if not self._waiting:
+            self.ahead(1)
+        return bool(self._waiting) and self._waiting[-1].text == text
 
     def peek(self) -> str:
         """The text of the next token that is no space or comment."""
@@ -126,7 +131,14 @@ class Stream:
         if token.text == "}":
             self.push([token])
             return []
-        return self.until("}") if token.text == "{" else [token]
+        if token.text != "{":
+            return [token]
+        start = self.run(_ORDINARY)
+        try:
+            return start + self.until("}")
+        except Unclosed as error:
+            error.taken = start + error.taken
+            raise
 
     def optional(self, opening: str = "[", closing: str = "]") -> list[Token] | None:
         return unbraced(self.until([closing])) if self.accept(opening) else None
@@ -143,6 +155,7 @@ class Stream:
             depth += (token.text == "{") - (token.text == "}")
             if depth <= 0 or token.text == PARAGRAPH:
                 break
+            taken += self.run(_ORDINARY)
         return taken
 
     def skip_verbatim(self, ending: str, within_line: bool = False) -> bool:
