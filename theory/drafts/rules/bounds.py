@@ -11,6 +11,7 @@ from theory.drafts.formulas.formula import Formula
 from theory.drafts.rules.evaluation import sampled
 from theory.drafts.rules.likeness import Difference, difference, symbols
 
+_MOST_RANGES = 30
 _WAYS = {"=": 0, ":=": 0, "=:": 0, "<": 1, r"\le": 1, ">": -1, r"\ge": -1}
 
 
@@ -75,7 +76,7 @@ def shortfall(wanted: Bound, known: Bound, ranges: Sequence[Chain] = ()) -> Diff
     if found is None:
         return None
     names = wanted.value.names
-    conditions = [chain for chain in ranges if chain.formula.names <= names]
+    conditions = [chain for chain in ranges[-_MOST_RANGES:] if chain.formula.names <= names]
     for asked, had in sampled(wanted.value, known.value, conditions):
         if not isclose(asked, had) and (not wanted.way or wanted.way * (had - asked) > 0):
             return found

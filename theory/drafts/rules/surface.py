@@ -14,6 +14,7 @@ from theory.drafts.latex.expansion import FAULT
 from theory.drafts.latex.lexer import Token, text_of
 from theory.drafts.latex.spans import Span
 
+_LONGEST = 5_000  # Tokens. What is longer is a table or a program's output.
 _WITH_TEXT = {r"\label", r"\tag", *REFERENCES, *("\\" + name for name in known.PROSE)}
 _WITH_COLUMNS = re.compile(r"\\begin\{(array|subarray|tabular|alignat|alignedat|IEEE\w+)\*?\}")
 # What is left of a macro that could not be followed, and pictures, whose syntax is their own.
@@ -67,7 +68,7 @@ def surfaces(document: Document) -> dict[Math, list[Glyph]]:
     return {
         math: _with_arguments(list(_glyphs(math.tokens)))
         for math in document.maths
-        if len(math.tokens) > 1
+        if 1 < len(math.tokens) <= _LONGEST
         and (math.fault is None or math.fault.span != math.span)
         and not any(_is_unfollowed(token.text) for token in math.tokens)
     }

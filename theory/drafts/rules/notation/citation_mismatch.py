@@ -18,6 +18,8 @@ from theory.drafts.rules.bounds import aligned, bounds_in, follows, maths_in, ra
 
 SEVERITY = WARNING
 
+_MOST_CLAIMS = 12
+
 
 def check(document: Document) -> Iterator[Slip]:
     for sentence in document.root.sentences():
@@ -47,7 +49,7 @@ def _slips(math: Math, cited: Sequence[Math], sentence: Sentence) -> Iterator[Sl
     if not cited or math in cited:
         return
     ranges = ranges_in([*cited, *sentence.maths])
-    originals = list(bounds_in(cited, every_side=True))
+    originals = list(bounds_in(cited, every_side=True))[-_MOST_CLAIMS:]
     for bound in bounds_in([math]):
         pairs = [pair for original in originals if (pair := aligned(bound, original))]
         if len(bound.chain.signs) > 1 or any(a.value.key == b.value.key for a, b in pairs):

@@ -19,7 +19,7 @@ from theory.printing.plain import plain
 SEVERITY = WARNING
 
 _COMPARING = ("=", r"\le", r"\ge")
-_SIGNS = {"+", "-", "/", "<", ">", *_COMPARING}
+_SIGNS = {"+", "-", "/", "<", ">", r"\in", *_COMPARING}
 _SPACING = ("&", r"\quad")
 
 
@@ -31,9 +31,17 @@ def check(document: Document) -> Iterator[Slip]:
         for at in range(1, len(row)):
             if row[at].text in _SIGNS and _ends_operand(row[at - 1]):
                 yield from _slips(row[at], row[at + 1 : at + 4], math)
-            elif row[at].text == "}" and row[at].is_argument and row[at - 1].text == "{":
-                if all(glyph.role is not Role.UNKNOWN for glyph in row):
-                    yield Slip(row[at - 1].span.to(row[at].span), "this argument is empty")
+            elif _is_empty(row, at):
+                yield Slip(row[at - 1].span.to(row[at].span), "this argument is empty")
+
+
+def _is_empty(row: Sequence[Glyph], at: int) -> bool:
+    """Whether a part of a fraction, a radicand or a script ends here with nothing in it."""
+    if row[at - 1].role is Role.SCRIPT:
+        return row[at].token.text in (",", ")", "]") and not row[at].token.from_macro
+    if row[at].text != "}" or not row[at].is_argument or row[at - 1].text != "{":
+        return False
+    return all(glyph.role is not Role.UNKNOWN for glyph in row)  # An axiom has no premise.
 
 
 def _ends_operand(glyph: Glyph) -> bool:
@@ -63,11 +71,14 @@ def _lacks_operand(sign: Glyph, following: Sequence[Glyph], math: Math) -> bool:
     if texts[0] == "\\\\":  # Some authors end a row with a relation, and start the next with it.
         return sign.text not in _COMPARING and len(texts) > 1 and texts[1] in _COMPARING
     after = following[0]
-    if after.text in _COMPARING:
-        return _are_apart(sign, after)
+    if after.text in _COMPARING or after.text == "implies":
+        return _are_apart(sign, after) or (after.text == "implies" and not after.token.from_macro)
     if after.token.text in (r"\cdot", r"\times"):
         return len(texts) > 1 and following[1].role is Role.OPERAND
-    if after.text in (")", "]"):
+    if after.text == ":":
+        return sign.text == r"\in"
+    is_interval = len(texts) > 1 and (following[1].role is Role.OPERAND or texts[1] == "-")
+    if after.text == ")" or (after.text == "]" and not is_interval):
         return _are_apart(sign, after) and sign.span.source.text[sign.span.start - 1] == " "
     return after.text == "}" and after.is_argument
 

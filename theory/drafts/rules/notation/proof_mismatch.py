@@ -29,6 +29,7 @@ from theory.drafts.rules.bounds import (
 
 SEVERITY = WARNING
 
+_MOST_CLAIMS = 12
 _LAST_SENTENCES = 3  # The last line of a proof stands in one of so many.
 
 
@@ -41,9 +42,10 @@ def check(document: Document) -> Iterator[Slip]:
 def _slips(statement: Block, proof: Block) -> Iterator[Slip]:
     ending = _ending(list(own_sentences(proof)))
     maths = [math for sentence in ending for math in sentence.maths]
-    stated = list(bounds_in(maths_in(statement)))
+    stated = list(bounds_in(maths_in(statement)))[-_MOST_CLAIMS:]
+    lines = list(bounds_in(maths))[-_MOST_CLAIMS:]
     for bound in stated:
-        pairs = [pair for last in bounds_in(maths) if (pair := aligned(bound, last))]
+        pairs = [pair for last in lines if (pair := aligned(bound, last))]
         if not pairs or bound.chain.is_range or len(bound.subject.key + bound.value.key) < 6:
             continue
         wanted, reached = pairs[-1]
@@ -76,7 +78,7 @@ def _slip(wanted: Bound, reached: Bound, ranges: Sequence[Chain], proof: Block) 
 def _is_reached(bound: Bound, proof: Block, ranges: Sequence[Chain]) -> bool:
     """Whether some line of the proof gives the bound."""
     pairs = (aligned(bound, line) for line in bounds_in(maths_in(proof), every_side=True))
-    return any(follows(*pair, ranges) for pair in pairs if pair)
+    return any(follows(*pair, ranges) for pair in [pair for pair in pairs if pair][-_MOST_CLAIMS:])
 
 
 def _serves(reached: Bound, stated: Sequence[Bound], ranges: Sequence[Chain]) -> bool:

@@ -21,6 +21,7 @@ from theory.drafts.rules.likeness import difference, have_one_value
 
 SEVERITY = WARNING
 
+_MOST_CHANGED = 12
 _FEWEST_WORDS = 8  # Shorter statements may be worded alike by chance.
 
 
@@ -87,6 +88,8 @@ def _slips(block: Block, original: Block, is_declared: bool) -> Iterator[Slip]:
     if is_declared:
         yield from _turned(block, original)
     elif not len(changed) == len(lost) == 1:
+        return
+    if max(len(changed), len(lost)) > _MOST_CHANGED:
         return
     for side in changed:
         alike = [(other, found) for other in lost if (found := difference(side, other))]

@@ -7,6 +7,7 @@ Example:
     \[ \| u + v \| \le \| u \| + \| v . \]
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -22,9 +23,11 @@ _KETS = {("|", r"\rangle"), (r"\lvert", r"\rangle"), (r"\langle", "|"), (r"\lang
 _SHAPES = {1: "|", 2: "‖"}
 _EXPECTATION = [r"\mathbb", "{", "E"]
 _LONGEST_SCRIPT = 40
+_LONGEST_RUN = 5
 _OPENS = 1
 _CLOSES = -1
 _EITHER = 0
+_SIDES = {r"\left": _OPENS, r"\right": _CLOSES}
 
 
 class _Bar(NamedTuple):
@@ -75,7 +78,10 @@ def _levels(glyphs: Sequence[Glyph]) -> list[_Level]:
     side = 0
     for at, glyph in enumerate(glyphs):
         if glyph.role is Role.BAR or glyph.text == r"\mid":  # That is typed for |x| too.
-            pending[-1].bars.append(_bar(glyphs, at, side))
+            bars = pending[-1].bars
+            bars.append(_bar(glyphs, at, side))
+            if _closes_before_minus(glyphs, at, bars):
+                bars[-1] = bars[-1]._replace(way=_CLOSES)
         elif glyph.role is Role.OPEN or (glyph.is_argument and glyph.text == "{"):
             is_call = at > 0 and glyphs[at - 1].text in (r"\ln", r"\exp")
             pending.append(_Level(holds_number=glyph.is_argument or is_call))
@@ -98,8 +104,18 @@ def _bar(glyphs: Sequence[Glyph], at: int, side: int) -> _Bar:
     )
     if is_evaluation or glyph.token.text in (r"\mid", r"\parallel") or _is_in_script(glyphs, at):
         return _Bar(glyph, _EITHER, width, side, may_be_lone=True)
+    if glyph.size in _SIDES and not any(other.size and other.text == "." for other in glyphs):
+        return _Bar(glyph, _SIDES[glyph.size], width, side, may_be_lone=False)
     is_doubled = width == 1 and any(other.role is Role.BAR for other in beside)
     return _Bar(glyph, _way(glyphs, at), width, side, may_be_lone=is_doubled)
+
+
+def _closes_before_minus(glyphs: Sequence[Glyph], at: int, bars: Sequence[_Bar]) -> bool:
+    """Whether it is the second of |x| − y, and not the first of c |−y|."""
+    if len(bars) < 2 or bars[-2].way != _OPENS or bars[-2].width != bars[-1].width:
+        return False
+    is_before_minus = [glyph.text for glyph in glyphs[at + 1 : at + 2]] == ["-"]
+    return is_before_minus and glyphs[at - 1].role in (Role.OPERAND, Role.CLOSE)
 
 
 def _is_in_script(glyphs: Sequence[Glyph], at: int) -> bool:
@@ -116,12 +132,12 @@ def _is_in_script(glyphs: Sequence[Glyph], at: int) -> bool:
 def _way(glyphs: Sequence[Glyph], at: int) -> int:
     """What the bar does, by what stands on each side of its run of bars."""
     first = last = at
-    while first and glyphs[first - 1].role is Role.BAR:
+    while first > max(at - _LONGEST_RUN, 0) and glyphs[first - 1].role is Role.BAR:
         first -= 1
-    while last + 1 < len(glyphs) and glyphs[last + 1].role is Role.BAR:
+    while last + 1 < min(at + _LONGEST_RUN, len(glyphs)) and glyphs[last + 1].role is Role.BAR:
         last += 1
     before = glyphs[first - 1] if first else None
-    after = glyphs[last + 1] if last + 1 < len(glyphs) else None
+    after = next((glyph for glyph in glyphs[last + 1 : last + 3] if glyph.text != "&"), None)
     if after and after.role in (Role.OPERAND, Role.OPERATOR, Role.OPEN):
         return _OPENS if _awaits_operand(glyphs, first) else _EITHER
     if before and (before.role in (Role.OPERAND, Role.CLOSE) or before.text == "}"):
@@ -156,8 +172,8 @@ def _odd_one(level: _Level, glyphs: Sequence[Glyph]) -> _Bar | None:
         has_pairs = any(bar.way != _EITHER for bar in bars) and (width == 2 or level.compares)
         is_scaled = width == 2 and len(bars) == 1 and _has_coefficient(glyphs, bars[0].glyph)
         if level.holds_number or (level.is_outermost and (has_pairs or is_scaled)):
-            sides = [bar.side for bar in bars]
-            odd = [bar for bar in bars if sides.count(bar.side) % 2]
+            counts = Counter(bar.side for bar in bars)
+            odd = [bar for bar in bars if counts[bar.side] % 2]
             return _left_over(odd)
     return None
 

@@ -84,7 +84,7 @@ def _marks(glyphs: Sequence[Glyph]) -> list[Glyph]:
     idle: set[str] = set()
     if any(glyph.text in ("|", r"\mid", r"\lvert", r"\rvert") for glyph in glyphs):
         idle = {r"\langle", r"\rangle"}  # They may pair with bars, as in |ψ⟩.
-    marks = []
+    marks: list[Glyph] = []
     for at, glyph in enumerate(glyphs):
         if glyph.text in ("[", "]"):
             marks.append(glyph._replace(role=_role_of_square(glyphs, at, marks)))
