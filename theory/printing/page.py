@@ -177,22 +177,30 @@ class Page:
             yield from self._step(block, next(numbers))
             return
         if all(isinstance(entry, Line) for entry in block.entries):
-            yield self.gloss(block.words) or self._suppose(block.assumptions, room)
-            yield from self._entries(block.entries, room, "Then")
-            return
+            if block.words:
+                yield self.gloss(block.words)
+                yield from self._entries(block.entries, room, "Then")
+                return
+            if all(self._is_short(assumption, room) for assumption in block.assumptions):
+                conditions = [in_text(self.inline.sentence(a)) for a in block.assumptions]
+                yield from self._entries(
+                    block.entries, room, f"If {' and '.join(conditions)}, then"
+                )
+                return
         yield _BEGIN_SCOPE
         yield self.gloss(block.words) or self._suppose(block.assumptions, room - _NESTING)
         yield from self._entries(block.entries, room - _NESTING, "Then")
         yield _END_SCOPE
 
+    def _is_short(self, assumption: Term, room: float) -> bool:
+        """Whether it can stand in running text."""
+        return (
+            width(re.sub(r"\\text\{[^{}]*\}", "", self.inline.sentence(assumption))) <= 0.55 * room
+        )
+
     def _suppose(self, assumptions: Sequence[Term], room: float) -> str:
-        sentences = {assumption: self.inline.sentence(assumption) for assumption in assumptions}
-        long = [
-            a
-            for a in assumptions
-            if width(re.sub(r"\\text\{[^{}]*\}", "", sentences[a])) > 0.55 * room
-        ]
-        short = "; ".join(in_text(sentences[a]) for a in assumptions if a not in long)
+        long = [assumption for assumption in assumptions if not self._is_short(assumption, room)]
+        short = "; ".join(in_text(self.inline.sentence(a)) for a in assumptions if a not in long)
         if not long:
             return f"Suppose that {short}."
         opening = f"Suppose that {short}, and that" if short else "Suppose that"
