@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from theory.printing.boxes import Box, boxes
 
@@ -53,6 +54,7 @@ def deeper(text: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def width(text: str) -> float:
     """A generous estimate in points, in display style."""
     text = unbroken(text)

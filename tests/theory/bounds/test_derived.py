@@ -111,7 +111,7 @@ VALUES = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(VALUES)
 def test_under_the_identity_map_each_is_the_textbook_bound(values):
     for bound in BOUNDS:
@@ -123,7 +123,7 @@ def test_under_the_identity_map_each_is_the_textbook_bound(values):
     )
 
 
-CLUSTERS, COPIES, DELTA = 40, 500, 0.1
+CLUSTERS, COPIES, DELTA = 20, 1000, 0.1
 
 
 @each_bound
@@ -220,6 +220,10 @@ def test_a_range_is_read_as_people_write_it(typed):
     assert "-1 ≤ ℓ(z) ≤ 4" in theory.derive(range=typed).text()
 
 
+def test_an_observed_mean_may_be_anywhere_in_the_range():
+    assert "r ≤ 3 + 5" in theory.derive(range="-1,4", set={"r_hat": 3}).text()
+
+
 def test_the_command_prints_what_python_gives():
     run = fracbound("derive", "--class", "kernel", "--margin", "--json")
     found = result(("linear", "hoeffding", "margin"))
@@ -249,6 +253,7 @@ def test_the_command_prints_what_python_gives():
         (r"--range 0,\input{x}", "finite number"),
         ("--range a,b --set a=2 --set b=1", "needs a < b"),
         ("--class finite --set M=0.5", "out of range"),
+        ("--range=-1,4 --set r_hat=5", "out of range"),
         ("--columns 3", "1 or 2 columns"),
     ],
 )

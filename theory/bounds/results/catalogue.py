@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from theory.bounds.extensions import (
     clusters,
     hoeffding,
-    holdout,
     kl,
     read_k,
     tail_mean,
@@ -68,7 +67,6 @@ RANGES = (
     ),
     setting.chi >= 1,
     thm6.L >= 0,
-    *((setting.ZERO <= mean) & (mean <= 1) for mean in (holdout.r_hat, holdout.r)),
 )
 
 

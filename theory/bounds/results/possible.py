@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from theory.bounds.extensions.holdout import loss, r_hat
+from theory.bounds.extensions.holdout import loss, r, r_hat
 from theory.bounds.paper.setting import ZERO
 from theory.bounds.results.catalogue import RANGES
 from theory.bounds.results.values import exact, settled
 from theory.logic.proof.abbreviation import own_variable
 from theory.logic.proof.matching import head_of
 from theory.logic.proof.statement import Statement
-from theory.logic.terms.core import AND, IMPLIES, LE, Number, Term, Var
+from theory.logic.terms.core import AND, IMPLIES, LE, Number, Term, Var, substitute
 from theory.logic.terms.language import FORALL
 
 _DIVERGENCE = Var("KL")
@@ -20,8 +20,13 @@ def require_possible(
 ) -> None:
     """`fixed` has the values that were set already."""
     values = {**fixed, **{Var(name): Number(exact(name, x)) for name, x in numbers.items()}}
-    meanings = [claim for claim in RANGES if r_hat not in claim.free]
-    settled([*meanings, *statement.hypotheses, _mean_loss(statement), _DIVERGENCE >= 0], values)
+    settled([*implied_ranges(statement), *statement.hypotheses], values)
+
+
+def implied_ranges(statement: Statement) -> list[Term]:
+    """What the meaning of the symbols says of their values, even where no hypothesis does."""
+    in_range = _mean_loss(statement)
+    return [*RANGES, in_range, substitute(in_range, {r_hat: r}), _DIVERGENCE >= 0]
 
 
 def _mean_loss(statement: Statement) -> Term:

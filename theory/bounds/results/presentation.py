@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from theory.bounds.paper import complexity, setting
-from theory.bounds.results.catalogue import RANGES
 from theory.bounds.results.naming import (
     NOTATION,
     Naming,
@@ -14,6 +13,7 @@ from theory.bounds.results.naming import (
     require_among,
 )
 from theory.bounds.results.narration import narrated
+from theory.bounds.results.possible import implied_ranges
 from theory.bounds.results.values import exact, settled, tidied, with_values
 from theory.bounds.structures.corollary import Corollary, restated
 from theory.bounds.structures.simplifying import TIDYING, simplification
@@ -48,7 +48,7 @@ class Presentation:
         for name in given:
             require_among(numbers, name, "set")
         chosen = {numbers[name]: Number(exact(name, value)) for name, value in given.items()}
-        settled(RANGES, chosen)
+        settled(implied_ranges(statement), chosen)
         # A symbol that is defined, such as r̂, cannot be fixed. The claim is then about the samples
         # on which it has its value, and the value goes into the conclusion alone.
         defined = {abbreviation.symbol for abbreviation in statement.abbreviations}
