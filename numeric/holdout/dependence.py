@@ -64,11 +64,17 @@ def _clusters(columns: Shared) -> pl.Series | None:
     """The column that all others are nested in, as visits are in patients."""
     if any(len(kind) > 1 for kind in columns.kinds):
         return None
-    coarsest, *others = sorted((kind[0] for kind in columns.kinds), key=lambda c: c.n_unique())
-    for other in others:
-        if coarsest.to_frame("a").with_columns(b=other).n_unique() > other.n_unique():
-            return None
-    return coarsest
+    keys = [kind[0] for kind in columns.kinds]
+    for key in keys:
+        others = [other for other in keys if other is not key]
+        # The first rows settle it for most columns that are not nested.
+        if all(_within(other[:rows], key[:rows]) for rows in (1000, None) for other in others):
+            return key
+    return None
+
+
+def _within(fine: pl.Series, coarse: pl.Series) -> bool:
+    return fine.to_frame("fine").with_columns(coarse=coarse).n_unique() == fine.n_unique()
 
 
 def _squares(sizes: Any) -> int | None:

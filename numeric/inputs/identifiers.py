@@ -8,6 +8,7 @@ count. 007 is a code, and differs from 7.
 from __future__ import annotations
 
 import re
+import string
 from typing import TYPE_CHECKING, Any
 
 from numeric.inputs.columns import PADDING, UNKNOWN, Place, as_array, row_number
@@ -106,8 +107,11 @@ def _tidied(text: pl.Series, joined: str) -> pl.Series:
 
 
 def _by_value(name: str, text: pl.Series, place: Place) -> pl.Series:
-    if not text.str.contains(_NUMERAL).any():
+    # Every numeral starts with a digit or a sign.
+    if (text.str.strip_chars_start(_SIGNS + string.digits) == text).all():
         return text
+    if (bare := _whole(text.str.strip_suffix(".0"))) is not None:
+        return bare.cast(str)
     text = text.str.replace(r"^\+?(-?[1-9][0-9]*)([.,]00?)?$", "$1")
     numerals = text.filter(text.str.contains(_NUMERAL) & ~text.str.contains(_PLAIN)).unique()
     spellings: dict[str, str] = {}

@@ -95,7 +95,10 @@ class Table:
         column = self._column(name)
         if column.dtype == pl.String:
             longest = column.str.len_bytes().to_numpy().max()
-            if longest <= _SAFE_DIGITS or column.n_unique() == pl.Series(values).n_unique():
+            if longest <= _SAFE_DIGITS:
+                return values
+            distinct = pl.Series(values).n_unique()
+            if distinct == len(values) or distinct == column.n_unique():
                 return values
             column = _stripped(column)
         return columns.in_order(column, values)

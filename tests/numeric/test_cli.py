@@ -301,7 +301,7 @@ def test_the_flights_give_what_the_manual_says():
     lines = re.findall(
         r"\| `(--[^`]*)` \| (0\.\d+) \|", (root / "docs" / "choosing.md").read_text("utf-8")
     )
-    assert len(lines) == 7
+    assert len(lines) == 8
     for options, figure in lines:
         run = fracbound(
             "bound", root / "numeric" / "data" / "flights.csv", "--label", "late", *options.split()
