@@ -13,11 +13,12 @@ from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.bounded import STANDARD
 from theory.logic.lemmas.linear import linearity
 from theory.logic.lemmas.sums import size_of_range, sum_of_one
-from theory.logic.proof import logic
+from theory.logic.proof import logic, monomials
 from theory.logic.proof.calc import Proof, lemma
 from theory.logic.proof.context import Context
 from theory.logic.proof.formulas import factors
 from theory.logic.proof.lemma import Lemma
+from theory.logic.proof.monomials import power, product
 from theory.logic.terms.core import (
     ADD,
     DIVIDE,
@@ -124,23 +125,25 @@ def monomial(term: Term) -> tuple[Fraction, Counter[Term]]:
         return value, Counter()
     if term.operator in (MULTIPLY, DIVIDE):
         (number, powers), (other, more) = map(monomial, term.operands)
-        (powers.update if term.operator is MULTIPLY else powers.subtract)(more)
-        return number * other if term.operator is MULTIPLY else number / other, powers
+        if term.operator is MULTIPLY:
+            powers.update(more)
+            return number * other, powers
+        powers.subtract(more)
+        return number / other, powers
     if term.operator is POWER and term.operands[1] == Number(2):
         number, powers = monomial(term.operands[0])
-        return number**2, Counter({factor: 2 * power for factor, power in powers.items()})
+        return number**2, Counter({factor: 2 * count for factor, count in powers.items()})
     return Fraction(1), Counter([term])
 
 
 def quotient(number: Fraction, powers: Counter[Term]) -> Term:
     """The monomial as one fraction in lowest terms."""
 
-    def side(whole: int, sign: int) -> Term:
-        parts = [f if p * sign == 1 else f ** (p * sign) for f, p in powers.items() if p * sign > 0]
-        return reduce(Term.__mul__, parts if whole == 1 and parts else [Number(whole), *parts])
-
-    above, below = side(number.numerator, 1), side(number.denominator, -1)
-    return above if below == Number(1) else above / below
+    above = [power(factor, count) for factor, count in powers.items() if count > 0]
+    below = [power(factor, -count) for factor, count in powers.items() if count < 0]
+    return monomials.quotient(
+        product([Number(number.numerator), *above]), product([Number(number.denominator), *below])
+    )
 
 
 def tidier(term: Term) -> Term:
@@ -160,7 +163,7 @@ def tidier(term: Term) -> Term:
             Fraction.__mul__, (f.value for f in factors(term) if isinstance(f, Number)), Fraction(1)
         )
         rest = [factor for factor in factors(term) if not isinstance(factor, Number)]
-        return reduce(Term.__mul__, rest if number == 1 and rest else [Number(number), *rest])
+        return product([Number(number), *rest])
     if operator in (ADD, SUBTRACT) and term.operands[0].operator in (ADD, SUBTRACT):
         start, first = term.operands[0].operands
         if isinstance(first, Number) and isinstance(term.operands[1], Number):

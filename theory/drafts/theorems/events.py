@@ -7,7 +7,7 @@ from theory.drafts.reading.shapes import LAW, OMEGA
 from theory.drafts.theorems.facts import Facts, Unfit
 from theory.drafts.theorems.forms import W, count_of, holds_operator, is_size, joined, parts, shared
 from theory.drafts.theorems.hypotheses import subjects
-from theory.drafts.theorems.means import Normaliser, then
+from theory.drafts.theorems.means import Normaliser
 from theory.drafts.theorems.tails import UNION, chained, following, tail_bound
 from theory.errors import ProofError
 from theory.logic.axioms.sums import sum_monotone
@@ -28,6 +28,7 @@ from theory.logic.proof.context import DEPTH
 from theory.logic.proof.hints import NO_HINTS
 from theory.logic.proof.lemma import law
 from theory.logic.proof.rule import Rule
+from theory.logic.search.normal import then
 from theory.logic.search.polynomials import product, total
 from theory.logic.terms import language as L
 from theory.logic.terms.core import (

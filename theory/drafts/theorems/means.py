@@ -22,6 +22,7 @@ from theory.logic.proof.lemma import law
 from theory.logic.proof.matching import head_of
 from theory.logic.proof.occurrences import occurrences
 from theory.logic.proof.tactics import rewritten
+from theory.logic.search.normal import then, value
 from theory.logic.search.polynomials import ONE, ZERO, simplified
 from theory.logic.terms import language as L
 from theory.logic.terms.core import EQ, POWER, Lambda, Term, Var, subterms
@@ -37,16 +38,6 @@ def mean_of_affine(proof: Proof) -> None:
 @lemma(STANDARD, L.Finite(A), L.Sum(x, A, c).eq(L.size(A) * c))
 def equal_terms(proof: Proof) -> None:
     proof.note(L.Sum(x, A, c).eq(L.size(A) * c), by=linearity)
-
-
-def then(equation: Theorem, *others: Theorem) -> Theorem:
-    for other in others:
-        equation = logic.replace_right(equation, other)
-    return equation
-
-
-def meaning(equation: Theorem) -> Term:
-    return equation.claim.operands[1]
 
 
 def identity(facts: Facts, left: Term, right: Term) -> Theorem:
@@ -103,9 +94,9 @@ class Normaliser:
 
     def _symbol(self, term: Term) -> Theorem:
         for equation in equations(self.facts.context, term) if term not in self.opened else ():
-            if term not in subterms(meaning(equation)):
+            if term not in subterms(value(equation)):
                 inner = Normaliser(self.facts, self.whole, [*self.opened, term])
-                return then(equation, inner(meaning(equation)))
+                return then(equation, inner(value(equation)))
         return rules.reflexivity(term)
 
     def _mean(self, term: Term) -> Theorem:
@@ -114,22 +105,22 @@ class Normaliser:
         same = logic.congruence(
             L.EXPECTATION, [rules.reflexivity(LAW), logic.abstraction(W, self(term.operands[1](W)))]
         )
-        body = meaning(same).operands[1](W)
+        body = value(same).operands[1](W)
         scale, core, shift = affine(body, W, self.whole)
         if core != body:
             arranged = logic.abstraction(W, rules.arithmetic(body.eq(scale * core + shift)))
             linear = self.facts.meet(mean_of_affine(mu=LAW, f=Lambda(W, core), c=scale, b=shift))
-            inner = logic.replacing(meaning(linear), self._mean(E(W, LAW, core)))
+            inner = logic.replacing(value(linear), self._mean(E(W, LAW, core)))
             return then(
                 same,
                 logic.congruence(L.EXPECTATION, [rules.reflexivity(LAW), arranged]),
                 linear,
                 inner,
             )
-        if known := next(equations(self.facts.context, meaning(same)), None):
+        if known := next(equations(self.facts.context, value(same)), None):
             if (
                 body.operator is L.SUM
-                or not holds_operator(meaning(known), L.EXPECTATION)
+                or not holds_operator(value(known), L.EXPECTATION)
                 or not self._alike(body)
             ):
                 return then(same, known)
@@ -139,9 +130,9 @@ class Normaliser:
             rule = law(expectation_of_sum)(mu=LAW, Y=body.operands[0], F=terms)
             bounded = inside.closed(inside.finite(Bounded(Lambda(W, terms(W, index)))))
             exchanged = logic.detach(rule, self.facts.need(rule.claim.operands[0]), bounded)
-            return then(same, exchanged, self(meaning(exchanged)))
+            return then(same, exchanged, self(value(exchanged)))
         if alike := self._alike(body):
-            return then(same, alike, *list(equations(self.facts.context, meaning(alike)))[:1])
+            return then(same, alike, *list(equations(self.facts.context, value(alike)))[:1])
         return same
 
     def _alike(self, body: Term) -> Theorem | None:
@@ -180,7 +171,7 @@ class Normaliser:
             return rules.reflexivity(term)
         inside, index = self.facts.within(domain, function)
         pointwise = Normaliser(inside, self.whole, self.opened)(function(index))
-        body, same = meaning(pointwise), self._termwise(inside, term, pointwise)
+        body, same = value(pointwise), self._termwise(inside, term, pointwise)
         if W in body.free:
             return same
         if index not in body.free:
@@ -188,23 +179,21 @@ class Normaliser:
         for other in (squares(index) for squares in self._squares(domain)):
             if index not in (ratio := simplified(body / other)).free:
                 arranged = self._termwise(
-                    inside, meaning(same), identity(inside, body, ratio * other)
+                    inside, value(same), identity(inside, body, ratio * other)
                 )
                 return then(
                     same,
                     arranged,
                     self.facts.meet(sum_of_multiples(A=domain, c=ratio, f=Lambda(index, other))),
                 )
-        linear = (
-            None if holds_operator(body, POWER) else linearity(self.facts.context, meaning(same))
-        )
+        linear = None if holds_operator(body, POWER) else linearity(self.facts.context, value(same))
         if linear is None:
             return same
-        return then(same, linear, logic.replacing(meaning(linear), self._count(domain)))
+        return then(same, linear, logic.replacing(value(linear), self._count(domain)))
 
-    def of_equal_terms(self, domain: Term, value: Term) -> Theorem:
-        total = self.facts.meet(equal_terms(A=domain, c=value))
-        return then(total, logic.replacing(meaning(total), self._count(domain)))
+    def of_equal_terms(self, domain: Term, term: Term) -> Theorem:
+        total = self.facts.meet(equal_terms(A=domain, c=term))
+        return then(total, logic.replacing(value(total), self._count(domain)))
 
     def _squares(self, domain: Term) -> list[Term]:
         """The terms of the claim's own sums of squares, which other sums are made multiples of."""
@@ -217,12 +206,12 @@ class Normaliser:
         return [s.operands[1] for s in sums if s.operands[0] == domain and holds_operator(s, POWER)]
 
     def _termwise(self, inside: Facts, term: Term, pointwise: Theorem) -> Theorem:
-        if pointwise.claim.operands[0] == meaning(pointwise):
+        if pointwise.claim.operands[0] == value(pointwise):
             return rules.reflexivity(term)
         index = inside.own[0]
         assert isinstance(index, Var)
         rule = sum_congruence(
-            A=term.operands[0], f=term.operands[1], g=Lambda(index, meaning(pointwise))
+            A=term.operands[0], f=term.operands[1], g=Lambda(index, value(pointwise))
         )
         return self.facts.meet(rule, inside.closed(pointwise))
 
@@ -234,4 +223,4 @@ class Normaliser:
             counted = self.facts.meet(size_of_range(n=last))
         else:
             counted = self.facts.need(L.size(domain).eq(simplified(last - first + 1)))
-        return then(counted, self(meaning(counted)))
+        return then(counted, self(value(counted)))

@@ -30,7 +30,7 @@ from theory.drafts.theorems.hypotheses import (
     family_name,
     subjects,
 )
-from theory.drafts.theorems.means import Normaliser, identity, meaning, then
+from theory.drafts.theorems.means import Normaliser, identity
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.concentration import gaussian, scaled_tail
@@ -40,6 +40,7 @@ from theory.logic.proof.calc import by_arithmetic
 from theory.logic.proof.formulas import oriented
 from theory.logic.proof.matching import head_of, match, plain_name
 from theory.logic.proof.occurrences import closed_over
+from theory.logic.search.normal import then, value
 from theory.logic.search.polynomials import ONE, ZERO, as_quotient, simplified
 from theory.logic.terms import language as L
 from theory.logic.terms.core import DIVIDE, EQ, MULTIPLY, Lambda, Term, Var, substitute
@@ -67,7 +68,7 @@ def tail_bound(facts: Facts, event: Term, target: Term, theorems: Set[str]) -> T
     sides = Normaliser(facts, [*whole, *(u for u in unknowns(high - low) if is_own_mean(u))])(
         high - low
     )
-    scale, quantity, shift = affine(meaning(sides), W, whole)
+    scale, quantity, shift = affine(value(sides), W, whole)
     if W not in quantity.free:
         raise Unfit
     terms = [shift, _rough(facts, target, whole)]
@@ -76,11 +77,11 @@ def tail_bound(facts: Facts, event: Term, target: Term, theorems: Set[str]) -> T
         # The function is named as the author wrote it, with its factor.
         multiples = [
             p
-            for p in parts(meaning(sides))
+            for p in parts(value(sides))
             if p.operator in (MULTIPLY, DIVIDE) and affine(p)[1:] == (quantity, ZERO)
         ]
         whole = [*whole, [quantity, *multiples][-1]]
-        scale, quantity, shift = affine(meaning(sides), W, whole)
+        scale, quantity, shift = affine(value(sides), W, whole)
         source = _source(facts, quantity, terms, theorems, whole)
     threshold = -shift - scale * E(W, LAW, quantity)
     option, centre = _guessed(source, scale, threshold, terms, whole)
@@ -101,12 +102,12 @@ def tail_bound(facts: Facts, event: Term, target: Term, theorems: Set[str]) -> T
 
     normal = Normaliser(facts, whole)
     exact, spread = normal(threshold), normal(source.spread(option))
-    exact = then(exact, identity(facts, meaning(exact), simplified(meaning(exact))))
-    reached, variance = meaning(exact), scale**2 * meaning(spread)
+    exact = then(exact, identity(facts, value(exact), simplified(value(exact))))
+    reached, variance = value(exact), scale**2 * value(spread)
     positive = facts.need(variance > 0, variance)
     tails = source.tails(option, rules.arithmetic(source.spread(option) > 0, positive, spread))
     tails = rules.rewrite(spread, head_of(tails.claim)(*tails.claim.operands[:2]), tails)
-    rule = scaled_tail(mu=LAW, f=Lambda(W, quantity), V=meaning(spread), a=scale, t=reached)
+    rule = scaled_tail(mu=LAW, f=Lambda(W, quantity), V=value(spread), a=scale, t=reached)
     tail = logic.detach(rule, tails, positive, _not_negative(facts, reached))
     passed = tail.claim.operands[0].operands[1](W)
     return within(event, passed, tail, sides, exact)
@@ -224,7 +225,7 @@ def _guessed(
 
 
 def _rough(facts: Facts, term: Term, whole: Collection[Term], *formulas: Term) -> Term:
-    return meaning(Normaliser(facts.lenient(*formulas), whole)(term))
+    return value(Normaliser(facts.lenient(*formulas), whole)(term))
 
 
 def _centres(

@@ -1,8 +1,6 @@
 """Linearity: take a sum or an expectation apart into multiples of simpler ones."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
-from typing import Any, TypeAlias
+from collections.abc import Sequence
 
 from theory.logic.axioms import probability
 from theory.logic.kernel import rules
@@ -12,76 +10,12 @@ from theory.logic.proof import logic
 from theory.logic.proof.context import Context
 from theory.logic.proof.formulas import atoms
 from theory.logic.proof.lemma import law
-from theory.logic.terms.core import (
-    ADD,
-    DIVIDE,
-    MULTIPLY,
-    NEGATE,
-    POWER,
-    SUBTRACT,
-    Lambda,
-    Number,
-    Term,
-    Var,
-)
+from theory.logic.proof.monomials import ONE, ZERO, expanded
+from theory.logic.terms.core import Lambda, Term, Var
 from theory.logic.terms.language import EXPECTATION, SUM
-
-# The factors that depend on the bound variable, in a fixed order, and their coefficient.
-Polynomial: TypeAlias = dict[tuple[Term, ...], Term]
-ONE: Term = Number(1)
-ZERO: Term = Number(0)
-_EXPANDED_POWERS: dict[Term, int] = {Number(n): n for n in (1, 2, 3, 4)}
 
 expectation_linear = law(probability.expectation_linear)
 expectation_of_constant = law(probability.expectation_of_constant)
-
-
-def _times(left: Term, right: Term) -> Term:
-    return right if left == ONE else left if right == ONE else left * right
-
-
-def expanded(term: Term, variable: Var, order: Callable[[Term], Any]) -> list[tuple[Term, Term]]:
-    """The term as constant multiples of products of ordered factors that depend on the variable."""
-    return [
-        (multiple, reduce(_times, factors, ONE))
-        for factors, multiple in _expand(term, variable, order).items()
-    ]
-
-
-def _collected(
-    parts: Iterable[tuple[tuple[Term, ...], Term]], order: Callable[[Term], Any]
-) -> Polynomial:
-    total: Polynomial = {}
-    for factors, coefficient in parts:
-        key = tuple(sorted(factors, key=order))
-        total[key] = total[key] + coefficient if key in total else coefficient
-    return total
-
-
-def _expand(term: Term, variable: Var, order: Callable[[Term], Any]) -> Polynomial:
-    def expand(part: Term) -> Polynomial:
-        return _expand(part, variable, order)
-
-    def multiply(left: Polynomial, right: Polynomial) -> Polynomial:
-        products = ((p + q, _times(a, b)) for p, a in left.items() for q, b in right.items())
-        return _collected(products, order)
-
-    operator = term.operator
-    operands = term.operands
-    if variable not in term.free:
-        return {(): term}
-    if operator is NEGATE:
-        return {factors: -coefficient for factors, coefficient in expand(operands[0]).items()}
-    if operator is ADD or operator is SUBTRACT:
-        right = expand(operands[1] if operator is ADD else -operands[1])
-        return _collected([*expand(operands[0]).items(), *right.items()], order)
-    if operator is MULTIPLY:
-        return multiply(expand(operands[0]), expand(operands[1]))
-    if operator is DIVIDE and operands[0] != ONE:
-        return expand(operands[0] * (1 / operands[1]))
-    if operator is POWER and operands[1] in _EXPANDED_POWERS:
-        return reduce(multiply, [expand(operands[0])] * _EXPANDED_POWERS[operands[1]])
-    return {(term,): ONE}
 
 
 def _replace(term: Term, equations: dict[Term, Theorem]) -> Theorem:

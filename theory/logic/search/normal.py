@@ -6,14 +6,14 @@ function.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import permutations
 
 from theory.logic.axioms import probability
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem, cite
 from theory.logic.lemmas import increasing, products, sums
-from theory.logic.lemmas.linear import by_parts, expanded
+from theory.logic.lemmas.linear import by_parts
 from theory.logic.lemmas.numbers import exp_of_sum
 from theory.logic.lemmas.order import sum_of_multiples
 from theory.logic.lemmas.suprema import sup_of_constant
@@ -21,6 +21,7 @@ from theory.logic.proof import logic
 from theory.logic.proof.formulas import atoms, factors
 from theory.logic.proof.lemma import law
 from theory.logic.proof.matching import head_of
+from theory.logic.proof.monomials import expanded
 from theory.logic.search import conditioning, independence
 from theory.logic.search.binders import ALL_COORDINATES, OPERATORS, beneath, congruent, ends, like
 from theory.logic.search.calculus import attained
@@ -60,6 +61,11 @@ def value(equation: Theorem) -> Term:
     return equation.claim.operands[1]
 
 
+def then(equation: Theorem, *others: Theorem | None) -> Theorem:
+    """From a = b, b = c and so on conclude that a is the last. A missing step is passed over."""
+    return reduce(logic.replace_right, filter(None, others), equation)
+
+
 def normal(scope: Scope, term: Term) -> Theorem:
     """⊢ term = its normal form."""
     if (key := ("normal", term)) not in scope.memo:
@@ -78,8 +84,7 @@ def equal(scope: Scope, left: Term, right: Term) -> Theorem | None:
 
 
 def _then(equation: Theorem, step: Callable[[Term], Theorem | None]) -> Theorem:
-    further = step(value(equation))
-    return logic.replace_right(equation, further) if further else equation
+    return then(equation, step(value(equation)))
 
 
 def _again(scope: Scope, equation: Theorem | None) -> Theorem | None:

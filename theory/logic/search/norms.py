@@ -13,11 +13,11 @@ from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem, cite
 from theory.logic.lemmas import norms as lemmas
 from theory.logic.lemmas.bounded import size_bound
-from theory.logic.lemmas.linear import expanded
 from theory.logic.lemmas.order import sup_upper
 from theory.logic.proof import logic
 from theory.logic.proof.formulas import atoms, factors
 from theory.logic.proof.lemma import Lemma
+from theory.logic.proof.monomials import expanded
 from theory.logic.proof.occurrences import occurrences
 from theory.logic.search import operator_facts, scalar_facts
 from theory.logic.search.binders import beneath, like

@@ -2,69 +2,42 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache, reduce
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
 
 from theory.errors import ProofError
 from theory.logic.kernel.arithmetic import rational
 from theory.logic.kernel.fractions import Fractions
 from theory.logic.proof.formulas import oriented
 from theory.logic.proof.matching import head_of
-from theory.logic.terms.core import DIVIDE, MULTIPLY, Number, Term
+from theory.logic.proof.monomials import ONE, ZERO, Monomial, power, product, quotient, total
+from theory.logic.terms.core import DIVIDE, MULTIPLY, Term
 from theory.logic.terms.language import Abs, exp, ln, sqrt
 
-ZERO, ONE = Number(0), Number(1)
+# With the parts that rational functions are built from, which their users need too.
+__all__ = [
+    "ONE", "ZERO", "Monomial", "Quotient", "as_quotient", "combination", "constant_value",
+    "fraction_of", "gap", "power", "product", "quotient", "roots", "simplified", "squared", "total",
+    "with_arguments_simplified",
+]  # fmt: skip
 
 
 def fraction_of(value: Any) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
-def product(factors: Sequence[Term]) -> Term:
-    kept = [factor for factor in factors if factor != ONE]
-    return reduce(Term.__mul__, kept) if kept else ONE
-
-
-def total(terms: Sequence[Term]) -> Term:
-    kept = [term for term in terms if term != ZERO]
-    return reduce(Term.__add__, kept) if kept else ZERO
-
-
-def power(base: Term, count: int) -> Term:
-    return base if count == 1 else base**count
-
-
-def quotient(above: Term, below: Term) -> Term:
-    return above if below == ONE else above / below
-
-
 def squared(term: Term) -> Term:
     if term.operator in (MULTIPLY, DIVIDE):
         return head_of(term)(*map(squared, term.operands))
-    return (
-        term.operands[0]
-        if term.operator is sqrt
-        else term.operands[0] ** 2
-        if term.operator is Abs
-        else term**2
-    )
+    if term.operator is sqrt:
+        return term.operands[0]
+    return term.operands[0] ** 2 if term.operator is Abs else term**2
 
 
 def gap(goal: Term) -> Term:
     """The larger side less the smaller."""
     low, high = oriented(goal).operands
     return high if low == ZERO else high - low
-
-
-class Monomial(NamedTuple):
-    coefficient: Fraction
-    powers: tuple[tuple[Term, int], ...]
-
-    @property
-    def term(self) -> Term:
-        return product(
-            [Number(self.coefficient), *(power(base, count) for base, count in self.powers)]
-        )
 
 
 class Quotient:
