@@ -7,9 +7,9 @@ from theory.drafts.families.calculus import integrals, laws, series
 from theory.drafts.families.calculus.evaluating import OPERATORS, facts_about, value_in
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem, cite
-from theory.logic.lemmas.linear import expanded
 from theory.logic.proof import logic
 from theory.logic.proof.formulas import oriented
+from theory.logic.proof.monomials import expanded
 from theory.logic.search.binders import ends
 from theory.logic.search.methods import Family, Method
 from theory.logic.search.polynomials import ONE, ZERO
