@@ -50,6 +50,11 @@ class Math:
         return (side for clause in self.clauses for side in clause.formulas if side.tokens)
 
     @cached_property
+    def formula(self) -> Formula:
+        """All of it as one, which suits inline mathematics."""
+        return Formula([] if self.fault else flattened(tidied(self.tokens)))
+
+    @cached_property
     def names(self) -> frozenset[str]:
         return frozenset().union(*(formula.names for formula in self.formulas()))
 

@@ -1,0 +1,1 @@
+"""What the text says at each of its claims: scopes, and the facts in them."""

@@ -1,0 +1,270 @@
+"""Follows one sentence: adds what it supposes to its scope, and makes claims of what it asserts."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from theory.drafts import conventions
+from theory.drafts.context import notation, stating
+from theory.drafts.context.claims import Claim, annotations_of
+from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact
+from theory.drafts.context.planning import Planner, Setting, add_definition, is_circular, unread_display
+from theory.drafts.context.scopes import Entry, Scope
+from theory.drafts.context.sentences import Gist, Mention
+from theory.drafts.context.symbols import symbols_of
+from theory.drafts.document.blocks import Sentence
+from theory.drafts.document.mathematics import Math
+from theory.drafts.english import cues
+from theory.drafts.english.cues import Mood
+from theory.drafts.english.descriptions import Nature
+from theory.drafts.formulas.chains import Chain
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.vocabulary import STEP_SIGNS
+from theory.drafts.tasks import Origin, Role
+
+_CLAIMING = (Mood.ASSERT, Mood.REASON, Mood.NEUTRAL)
+_FOR_ONE_SENTENCE = (Mood.QUANTIFY, Mood.IF, Mood.SUBSTITUTE)
+_DEFINING = (Mood.DEFINE, Mood.INTRODUCE, Mood.SUBSTITUTE, Mood.QUALIFY)
+_STANCES = {
+    Mood.EXIST: "the text says that it holds for some values",
+    Mood.MENTION: "the text sets it as a goal, or only names it",
+}
+
+
+@dataclass
+class Passage:
+    """Where a sentence stands, and what it leaves to those after it."""
+
+    scope: Scope
+    base: str
+    cite: Callable[[Sequence[str], Math], list[Fact]]
+    stance: str = ""  # Why nothing here is asserted, if there is a reason.
+    claims: list[Claim] = field(default_factory=list)
+    passing: list[Entry] = field(default_factory=list)  # What held for one sentence.
+    supposed: list[Entry] = field(default_factory=list)  # What a turn in the argument leaves.
+
+
+class Prose:
+    def __init__(self, sentence: Sentence, gist: Gist, passage: Passage) -> None:
+        self.sentence = sentence
+        self.gist = gist
+        self.passage = passage
+        self.scope = passage.scope
+        self.unsettling = cues.UNSETTLING.search(sentence.text)
+        self.is_standing = cues.STANDING.search(sentence.text) is not None
+        self.cases: list[Entry] = []  # What the present "if" supposes.
+        self.universal: list[Mention] = []  # Of a "for all" that leads.
+
+    def follow(self) -> None:
+        mentions = [m for mention in self.gist.mentions for m in (mention, *mention.trailing)]
+        for entry in notation.notation_entries(self.sentence, mentions):
+            self.scope.add(entry)
+        self.note_unknown_words(mentions)
+        previous = Mood.NEUTRAL
+        for mention in self.gist.mentions:
+            if mention.mood is Mood.IF and previous is not Mood.IF:
+                self.scope.end(self.cases)
+            previous = mention.mood
+            self.follow_mention(mention)
+
+    def note_unknown_words(self, mentions: Sequence[Mention]) -> None:
+        text = self.sentence.text
+        restricting = cues.RESTRICTING.search(text) or self.unsettling
+        is_wordy = self.gist.supposes and not any(m.is_relation or m.traits for m in mentions)
+        if self.gist.unknown or restricting or is_wordy:
+            names = frozenset().union(*(mention.math.names for mention in mentions))
+            words = " ".join(self.gist.unknown)
+            self.scope.add(Caveat(names | {EVERYTHING}, Concern.MENTIONED, self.sentence.span, words))
+        if restricting or is_wordy:
+            caveat = Caveat(frozenset([EVERYTHING]), Concern.RESTRICTED, self.sentence.span)
+            self.scope.add(caveat)
+            is_case = is_wordy or cues.TURNING.match(text)
+            (self.passage.supposed if is_case else self.passage.passing).append(caveat)
+
+    def follow_mention(self, mention: Mention) -> None:
+        is_claim = mention.is_relation and mention.mood in _CLAIMING
+        own = [m for m in mention.trailing if m.mood is Mood.QUANTIFY and _quantifies(m, mention)]
+        conditions = [m for m in mention.trailing if m.mood in (Mood.IF, Mood.EXIST)]
+        hoisted: list[Entry] = []
+        for other in mention.trailing:
+            if (is_claim or not mention.math.is_inline) or other not in own:
+                start = len(self.scope.own)
+                self.follow_mention(other)
+                if other.mood in (Mood.QUANTIFY, Mood.IF):
+                    hoisted += self.scope.own[start:]
+        if mention.mood is Mood.QUANTIFY and mention.is_simple and not mention.trailing:
+            self.universal.append(mention)
+        if mention.mood is Mood.SUPPOSE:
+            own += [other for other in self.universal if _quantifies(other, mention)]
+        is_sure = mention.is_plain and not self.unsettling and not conditions
+        is_sure &= all(_is_plain_quantifier(other) for other in own)
+        is_sure &= mention.mood not in (*_CLAIMING, Mood.MENTION, Mood.EXIST)
+        self.state(mention, _quantifier(own), Origin.PROSE if is_sure else Origin.DOUBTFUL)
+        if self.sentence.block.kind.name != "STATEMENT":
+            self.scope.doubt(hoisted)
+
+    def state(self, mention: Mention, quantifier: Formula, origin: Origin) -> None:
+        math = mention.math
+        start = len(self.scope.own)
+        if mention.mood in (Mood.INTRODUCE, Mood.QUANTIFY, Mood.EXIST) and mention.is_simple:
+            self.introduce(mention)
+        for entry in stating.described(mention, origin):
+            self.scope.add(entry)
+        if math.fault is not None and not math.is_inline:
+            self.passage.claims.append(unread_display(math))
+        maps = stating.typed_maps(math, origin) if math.is_inline else None
+        for entry in maps or ():
+            self.scope.add(entry)
+        for chain in _chains(math) if maps is None else ():
+            self.state_chain(mention, chain, quantifier, origin)
+        self.mark(mention, self.scope.own[start:], bool(quantifier.tokens))
+
+    def introduce(self, mention: Mention) -> None:
+        math = mention.math
+        natures = {trait.description.nature for trait in mention.traits}
+        is_range = bool(math.claims) and all(chain.is_range for chain in math.claims)
+        is_complete = bool(natures - {Nature.ANY}) or (is_range and r"\in" in math.formula.texts)
+        is_value = any(sign.text == "=" for chain in math.claims for sign in chain.signs[:1])
+        for member in stating.subjects_of(math):
+            if mention.mood is not Mood.QUANTIFY or not mention.is_bare or natures:
+                self.scope.introduce(member.name, is_complete and "_" not in member.text)
+            self.scope.particular[member.name] = mention.mood is not Mood.QUANTIFY
+            if is_range and not is_value and conventions.is_parameter(member.text):
+                formula = Formula.of(member.text, stating.CONSTANT)
+                self.scope.add(Fact(formula, Role.KIND, Origin.PROSE, math.span))
+
+    def state_chain(self, mention: Mention, chain: Chain, quantifier: Formula, origin: Origin) -> None:
+        math = mention.math
+        is_claim = mention.mood in _CLAIMING
+        setting = self.setting(mention, origin)
+        planner = Planner(math, setting)
+        is_defined = False
+        if not math.is_inline or (is_claim and self.is_worth_checking(mention, chain, setting)):
+            claims = list(planner.claims(chain))
+            self.passage.claims += claims
+            is_defined = _is_defined(chain, self.scope)
+        elif chain.signs:
+            is_defined = self.define(mention, chain, origin)
+        if not chain.signs or (is_defined and len(chain.signs) == 1) or chain.doubt:
+            return
+        is_step = all(sign.text in STEP_SIGNS for sign in chain.signs)
+        if mention.mood is Mood.MENTION or annotations_of(math).level:
+            self.scope.add(Caveat(math.names, Concern.MENTIONED, math.span))
+        elif is_defined or (is_claim and is_step and not chain.is_range):
+            planner.remember(chain, quantifier)
+        else:
+            self.suppose(math, chain, planner, quantifier, origin)
+
+    def suppose(self, math: Math, chain: Chain, planner: Planner, quantifier: Formula, origin: Origin) -> None:
+        universal = [Formula(c.tokens) for c in chain.conditions if c.is_universal or c.after]
+        if universal and not quantifier.tokens:
+            quantifier = Formula.of(r" \text{ for all } ", *_with_commas(universal))
+        elif chain.conditions:
+            origin = Origin.DOUBTFUL
+        formula = math.formula if _is_sandwich(math) else chain.formula
+        for entry in stating.supposed(planner.spelled(formula), quantifier, origin, formula.span):
+            self.scope.add(entry)
+
+    def define(self, mention: Mention, chain: Chain, origin: Origin) -> bool:
+        """Whether an inline equation is a definition, which is then added to the scope."""
+        link = notation.respelled(chain.link(0), self.scope, self.passage.base)
+        may_define = mention.mood in (*_DEFINING, *_CLAIMING, Mood.SUPPOSE)
+        found = stating.definition_in(link, may_define and "dots" not in chain.formula.text)
+        if found is None or is_circular(found[0].stem, found[1], self.scope):
+            return False
+        is_outright = chain.signs[0].text != "=" and not self.unsettling and mention.mood in _CLAIMING
+        origin = Origin.PROSE if is_outright else origin
+        fact = Fact(found[1], Role.DEFINITION, origin, link.span, found[0], steps=[(id(chain), 0)])
+        add_definition(fact, self.scope)
+        return True
+
+    def is_worth_checking(self, mention: Mention, chain: Chain, setting: Setting) -> bool:
+        """Whether an inline relation is asserted, and says more than what a new symbol is."""
+        if setting.stance or chain.is_range or not chain.signs or chain.formula.error:
+            return False
+        if not all(sign.text in STEP_SIGNS for sign in chain.signs) or not all(chain.sides):
+            return False
+        found = stating.definition_in(chain.link(0), True)
+        is_new = found is not None and not self.scope.definitions_of(found[0].name)
+        is_main = self.sentence.block.kind.name == "STATEMENT" or len(chain.signs) > 1
+        return (mention.mood is not Mood.NEUTRAL or is_main) and not (is_new and len(chain.signs) == 1)
+
+    def setting(self, mention: Mention, origin: Origin) -> Setting:
+        math = mention.math
+        references = [*self.sentence.references, *math.references]
+        labels = [label for reference in references for label in reference.labels]
+        notes = annotations_of(math)
+        wanted = notes.labels if notes.is_closed else [*notes.labels, *labels]
+        is_outright = mention.mood in _CLAIMING and not self.unsettling
+        return Setting(
+            self.scope,
+            self.passage.base,
+            stance=self.stance(mention),
+            defines=mention.mood in _DEFINING,
+            is_sure=origin is not Origin.DOUBTFUL or is_outright,
+            is_derived=cues.DERIVING.search(self.sentence.text) is not None,
+            cited=self.passage.cite(wanted, math),
+        )
+
+    def stance(self, mention: Mention) -> str:
+        words = self.unsettling or cues.APPROXIMATE.search(self.sentence.text)
+        if self.passage.stance or words:
+            return self.passage.stance or f"its sentence says “{words and words[0]}”"
+        if any(other.mood is Mood.EXIST for other in mention.trailing):
+            return _STANCES[Mood.EXIST]
+        if self.sentence.text.endswith("?"):
+            return "the text asks whether it holds"
+        return "" if mention.mood in _CLAIMING else _STANCES.get(mention.mood, "the text supposes it")
+
+    def mark(self, mention: Mention, entries: Sequence[Entry], is_quantified: bool) -> None:
+        """Note how long each entry holds, and for which indices."""
+        for entry in entries:
+            entry.is_standing = self.is_standing
+            if isinstance(entry, Fact) and not is_quantified:
+                has_one_value = any(self.scope.particular.get(i) for i in entry.symbols.indices)
+                entry.is_general = not has_one_value and mention.mood not in (Mood.IF, Mood.EXIST)
+        held = [e for e in entries if not isinstance(e, Fact) or e.role is not Role.EARLIER]
+        if mention.mood in _FOR_ONE_SENTENCE:
+            self.passage.passing += held
+        if mention.mood is Mood.IF:
+            self.cases += held
+        if mention.mood in (Mood.SUPPOSE, Mood.IF):
+            self.passage.supposed += held
+
+
+def _chains(math: Math) -> list[Chain]:
+    return math.claims[:1] if _is_sandwich(math) else math.claims
+
+
+def _is_sandwich(math: Math) -> bool:
+    """Whether it is like 0 < a, b < 1."""
+    if not math.is_inline or [len(chain.signs) for chain in math.clauses] != [1, 1]:
+        return False
+    first, second = math.clauses
+    rises = {first.signs[0].text, second.signs[0].text} <= {"<", r"\le"}
+    return rises and first.is_range and second.is_range and not first.formulas[0].names and bool(second.formulas[0].names)
+
+
+def _is_defined(chain: Chain, scope: Scope) -> bool:
+    return any(isinstance(e, Fact) and e.subject and e.steps[:1] == [(id(chain), 0)] for e in scope.own[-8:])
+
+
+def _quantifies(quantifier: Mention, host: Mention) -> bool:
+    names = {member.name for member in stating.subjects_of(quantifier.math)}
+    return quantifier is not host and bool(names & host.math.names)
+
+
+def _is_plain_quantifier(mention: Mention) -> bool:
+    is_real = all(trait.words.startswith("real") for trait in mention.traits)
+    return mention.is_plain and not mention.unknown and is_real
+
+
+def _with_commas(formulas: Sequence[Formula]) -> Iterator[Formula | str]:
+    for at, formula in enumerate(formulas):
+        yield from (", ", formula) if at else (formula,)
+
+
+def _quantifier(mentions: Sequence[Mention]) -> Formula:
+    if not mentions:
+        return Formula([])
+    return Formula.of(r" \text{ for all } ", *_with_commas([m.math.formula for m in mentions]))
