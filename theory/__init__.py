@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from theory.bounds.results.result import Result
     from theory.bounds.structures.structure import Structure
-    from theory.drafts.deciding.verdict import Verdict
+    from theory.drafts.verdict import Verdict
 
 __all__ = ["FracboundError", "InputError", "check", "derive", "structure", "theorem"]
 DEFAULT_TIMEOUT = 30.0
@@ -91,6 +91,6 @@ def check(
     claim: object, assume: Iterable[object] | str = (), *, timeout: float = DEFAULT_TIMEOUT
 ) -> Verdict:
     """Prove one step, or refute it. The claim and each assumption are LaTeX or a SymPy relation."""
-    from theory.drafts.deciding.checking import check_claim
+    from theory.drafts.checking import check_claim
 
     return check_claim(claim, assume, timeout)

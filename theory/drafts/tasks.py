@@ -46,6 +46,7 @@ class Task:
     premises: tuple[Premise, ...] = ()
     by: tuple[str, ...] = ()  # The theorems that its author names.
     seeks_slip: bool = False
+    may_be_certain: bool = False  # Whether all that the text says of it was understood.
     is_derived: bool = False  # Whether the text says that it only rewrites earlier claims.
     settled: tuple[str, ...] = ()  # The symbols whose range the text gives in full.
     beside: tuple[Formula, ...] = ()  # The other sides of its chain.
@@ -88,13 +89,17 @@ class Result(StrEnum):
     READ = auto()
 
 
-class Edit(NamedTuple):
+class Splice(NamedTuple):
     """LaTeX to put in place of the claim's tokens from `position` up to `end`."""
 
-    kind: str
     position: int
     end: int
     text: str
+
+
+class Edit(NamedTuple):
+    kind: str  # Such as "sign".
+    splices: list[Splice]  # From left to right.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,16 +120,17 @@ class Outcome:
     # Of a counterexample:
     counterexample: dict[str, Any] | None = None
     is_verified: bool = False  # Whether all is modelled, and it meets every premise.
-    is_rescued: bool = False  # Whether some of the usual conditions rule it out.
     is_plain: bool = False  # Whether both sides hold the same few numbers.
     fails_everywhere: bool = False
     edits: list[Edit] = field(default_factory=list)  # After each, the kernel proves the step.
-    is_tight: bool = False  # Whether the first leaves nothing to spare.
+    is_tight: bool = False  # Whether the first somewhere leaves nothing to spare,
+    is_identity: bool = False  # or everywhere.
+    is_local: bool = False  # Whether it fails only against the claims that it rewrites.
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Outcome":
-        edits = [Edit(*edit) for edit in fields["edits"]]
+        edits = [Edit(kind, [Splice(*one) for one in splices]) for kind, splices in fields["edits"]]
         return cls(**fields | {"result": Result(fields["result"]), "edits": edits})

@@ -32,7 +32,9 @@ class Claim:
     stance: str = ""  # Why the text may not assert it, if there is a reason.
     hazard: str = ""  # Why a proof of it, as it is read, would be none of what is meant.
     is_explained: bool = False  # Whether the text says what each of its symbols is.
-    is_complete: bool = True  # Whether its task holds every fact that bears on it.
+    maybe_not_numbers: Sequence[str] = ()  # Symbols that words which were not understood describe.
+    # Facts that are sure here too, of those which its earlier claims were given.
+    also_sure: set[Fact] = field(default_factory=set)
 
     def concerning(self, concern: Concern) -> list[Caveat]:
         return [caveat for caveat, own in self.caveats.items() if own is concern]
@@ -60,7 +62,9 @@ def annotations_of(math: Math) -> Annotations:
             found.has_nothing = True
         elif comment.kind in _ASSUMING:
             parts = _parts(comment.formula)
-            found.facts += [Fact(part, Role.HYPOTHESIS, Origin.COMMENT, comment.span) for part in parts]
+            found.facts += [
+                Fact(part, Role.HYPOTHESIS, Origin.COMMENT, comment.span) for part in parts
+            ]
         elif comment.kind == "with probability":
             found.level = comment
         elif comment.kind == "by":

@@ -21,7 +21,9 @@ LOGARITHM = r"\log"
 def logarithm_base(sentence: Sentence) -> str | None:
     """The base that it gives \\log: a numeral, `e`, or `?` if that is unclear."""
     for math in sentence.maths:
-        if found := re.fullmatch(r"\\log(\\equiv|:?=)\\log_\{?(\w+)\}?", math.formula.text.replace(" ", "")):
+        if found := re.fullmatch(
+            r"\\log(\\equiv|:?=)\\log_\{?(\w+)\}?", math.formula.text.replace(" ", "")
+        ):
             return found[2]
     found = descriptions.LOGARITHM_BASE.search(sentence.text)
     about_logs = "log" in sentence.text.lower() or any(
@@ -89,7 +91,11 @@ def _iterates(mention: Mention, speaks_of_sequence: bool) -> frozenset[str]:
     items = [item for formula in mention.math.formulas() for item in formula.tree.items()]
     raised = [item for item in items if _is_raised_to_index(item)]
     names = {name_of(item) for item in raised}
-    starts = {i.name for i in items if i.kind == "NAME" and i.above and i.above.item and i.above.item.text == "0"}
+    starts = {
+        i.name
+        for i in items
+        if i.kind == "NAME" and i.above and i.above.item and i.above.item.text == "0"
+    }
     if mention.math.is_inline and (whole := mention.math.formula.tree.item) in raised:
         is_introduced = mention.mood in (Mood.DEFINE, Mood.INTRODUCE) or speaks_of_sequence
         return frozenset(names if is_introduced and whole else ())
@@ -101,7 +107,12 @@ def _iterates(mention: Mention, speaks_of_sequence: bool) -> frozenset[str]:
         left = chain.formulas[0].tree.relation
         first = only_item(left.sides[0]) if left else None
         is_update = first in raised and chain.signs and chain.signs[0].text in ("=", ":=", r"\gets")
-        if first and is_update and "+" in chain.side(0) and _is_no_power_law(chain.formulas[1], first):
+        if (
+            first
+            and is_update
+            and "+" in chain.side(0)
+            and _is_no_power_law(chain.formulas[1], first)
+        ):
             shown.add(first.name)
     return frozenset((names & shown) | (names if speaks_of_sequence else set()) | starts)
 

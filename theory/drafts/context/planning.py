@@ -14,11 +14,11 @@ from theory.drafts.context.claims import (
     fault_of,
     with_probability,
 )
-from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact
+from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact, Link
 from theory.drafts.context.relevance import Context, Relevance, decides_reading
 from theory.drafts.context.scopes import Scope
 from theory.drafts.context.stating import definition_in
-from theory.drafts.context.symbols import name_of, subjects_in, symbols_of
+from theory.drafts.context.symbols import in_norms, name_of, operands_of, subjects_in, symbols_of
 from theory.drafts.document.mathematics import Math
 from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.formula import Formula
@@ -36,6 +36,7 @@ class Setting:
 
     scope: Scope
     base: str  # Of logarithms.
+    planned: dict[Link, Claim]
     stance: str = ""
     defines: bool = False  # Whether an equation in it is meant as a definition.
     is_sure: bool = True  # Whether such a definition is.
@@ -69,18 +70,23 @@ class Planner:
         if not chain.signs:
             task = Task(chain.formula, Aim.CLOSED)
             link = (id(chain), 0)
-            yield Claim(formula=chain.formula, span=self.math.span, math=self.math, link=link, task=task)
+            yield Claim(
+                formula=chain.formula, span=self.math.span, math=self.math, link=link, task=task
+            )
         for at, sign in enumerate(chain.signs):
             formula = self.spelled(chain.link(at))
             task = fault_of(self.math, chain, at) or Task(formula, Aim.READ)
             span = sign.nodes[0].span
-            claim = Claim(formula=formula, span=span, math=self.math, link=(id(chain), at), task=task)
+            claim = Claim(
+                formula=formula, span=span, math=self.math, link=(id(chain), at), task=task
+            )
             if isinstance(task, Task):
                 if self.define(chain, at, formula):
                     numbers = self.scope.used_only_as("number", formula.names)
                     claim.task = Task(formula, Aim.READ, numbers=numbers)
                 else:
                     self.complete(claim, chain, at)
+            self.setting.planned[claim.link] = claim
             yield claim
 
     def define(self, chain: Chain, at: int, link: Formula) -> bool:
@@ -94,7 +100,11 @@ class Planner:
         is_outright = chain.signs[at].text != "=" or self.setting.defines
         if not is_outright and any(f.formula.key == formula.key for f in old):
             return True  # It repeats what the text has said.
-        is_new = not old and all(subject.stem not in f.symbols.stems for f in self.scope.facts_about(subject.name) if f.role in (Role.EARLIER, Role.HYPOTHESIS))
+        is_new = not old and all(
+            subject.stem not in f.symbols.stems
+            for f in self.scope.facts_about(subject.name)
+            if f.role in (Role.EARLIER, Role.HYPOTHESIS)
+        )
         if not (is_outright or is_new) or is_circular(subject.stem, formula, self.scope):
             return False
         is_sure = is_outright and self.setting.is_sure and not chain.doubt
@@ -127,7 +137,12 @@ class Planner:
         claim.caveats = context.caveats
         claim.stance = self.stance(claim.formula, chain, at)
         claim.hazard = self.hazard(claim, chain, context)
-        claim.is_complete = context.is_complete
+        claim.also_sure = self.also_sure(claim.facts)
+        if chain.signs[at].text == "=":
+            doubted = {name for c in claim.concerning(Concern.UNKNOWN_KIND) for name in c.names}
+            doubted -= {name for fact in notes.facts for name in fact.names}
+            numbers = set(operands_of(claim.formula.tree)) - set(in_norms(claim.formula.tree))
+            claim.maybe_not_numbers = sorted(doubted & numbers)
         symbols = symbols_of(claim.formula)
         claim.is_explained = symbols.names - symbols.indices - {"e", r"\pi"} <= context.explained
         if chain.leans and not notes.is_closed:
@@ -136,15 +151,26 @@ class Planner:
         claim.task = Task(
             claim.formula,
             _aim(notes, claim.formula),
-            tuple(Premise(fact.formula, fact.role, origin) for fact, origin in context.origins.items()),
+            tuple(
+                Premise(fact.formula, fact.role, origin) for fact, origin in context.origins.items()
+            ),
             by=tuple(notes.theorems),
             seeks_slip=not claim.stance and not claim.hazard,
+            may_be_certain=not claim.stance and not claim.caveats and context.is_complete,
             is_derived=self.setting.is_derived and at == 0,
             settled=tuple(sorted(context.settled)),
-            beside=tuple(self.spelled(side) for k, side in sides if 0 < min(abs(k - at), abs(k - at - 1)) < 4),
+            beside=tuple(
+                self.spelled(side) for k, side in sides if 0 < min(abs(k - at), abs(k - at - 1)) < 4
+            ),
             numbers=self.scope.used_only_as("number", claim.formula.names),
             functions=self.scope.used_only_as("function", claim.formula.names),
         )
+
+    def also_sure(self, facts: Sequence[Fact]) -> set[Fact]:
+        planned = self.setting.planned
+        earlier = [planned[link] for fact in facts for link in fact.steps if link in planned]
+        theirs = {fact for claim in earlier for fact in (*claim.facts, *claim.also_sure)}
+        return {fact for fact in theirs if self.scope.is_sure(fact) and fact.is_general}
 
     def context(self, formula: Formula, given: Sequence[Fact], shadowed: set[str]) -> Context:
         notes = self.annotations
@@ -200,14 +226,21 @@ class Planner:
             fact.formula = Formula.of(self.spelled(fact.formula), quantifier)
             if not fact.names:
                 continue
-            if not any(fact.steps == old.steps for name in fact.names for old in self.scope.definitions_of(name)):
+            if not any(
+                fact.steps == old.steps
+                for name in fact.names
+                for old in self.scope.definitions_of(name)
+            ):
                 self.scope.add(fact)
 
 
 def earlier_facts(chain: Chain, last: int, role: Role) -> list[Fact]:
     """What a chain says up to a sign: the last link, and the relation of its ends."""
     facts = []
-    for first, formula in ((last, chain.link(last) if last > 0 else None), (0, ends_of(chain, last))):
+    for first, formula in (
+        (last, chain.link(last) if last > 0 else None),
+        (0, ends_of(chain, last)),
+    ):
         if formula is not None and chain.signs and not formula.error:
             steps = [(id(chain), at) for at in range(first, last + 1)]
             facts.append(Fact(formula, role, Origin.DOUBTFUL, chain.link(last).span, steps=steps))
@@ -216,7 +249,9 @@ def earlier_facts(chain: Chain, last: int, role: Role) -> list[Fact]:
 
 def is_circular(stem: str, definition: Formula, scope: Scope) -> bool:
     """Whether what defines a new symbol is itself defined through that symbol."""
-    if any(f.subject and f.subject.stem == stem for f in scope.definitions_of(stem.partition("_")[0])):
+    if any(
+        f.subject and f.subject.stem == stem for f in scope.definitions_of(stem.partition("_")[0])
+    ):
         return False  # The old definition ends, with all that rests on it.
     waiting = sorted(symbols_of(definition).stems - {stem})
     for other in waiting:

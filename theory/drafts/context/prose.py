@@ -1,17 +1,21 @@
 """Follows one sentence: adds what it supposes to its scope, and makes claims of what it asserts."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from theory.drafts import conventions
 from theory.drafts.context import notation, stating
 from theory.drafts.context.claims import Claim, annotations_of
-from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact
-from theory.drafts.context.planning import Planner, Setting, add_definition, is_circular, unread_display
+from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact, Link
+from theory.drafts.context.planning import (
+    Planner,
+    Setting,
+    add_definition,
+    is_circular,
+    unread_display,
+)
 from theory.drafts.context.scopes import Entry, Scope
 from theory.drafts.context.sentences import Gist, Mention
-from theory.drafts.context.symbols import symbols_of
 from theory.drafts.document.blocks import Sentence
 from theory.drafts.document.mathematics import Math
 from theory.drafts.english import cues
@@ -40,6 +44,7 @@ class Passage:
     cite: Callable[[Sequence[str], Math], list[Fact]]
     stance: str = ""  # Why nothing here is asserted, if there is a reason.
     claims: list[Claim] = field(default_factory=list)
+    planned: dict[Link, Claim] = field(default_factory=dict)
     passing: list[Entry] = field(default_factory=list)  # What held for one sentence.
     supposed: list[Entry] = field(default_factory=list)  # What a turn in the argument leaves.
 
@@ -74,7 +79,9 @@ class Prose:
         if self.gist.unknown or restricting or is_wordy:
             names = frozenset().union(*(mention.math.names for mention in mentions))
             words = " ".join(self.gist.unknown)
-            self.scope.add(Caveat(names | {EVERYTHING}, Concern.MENTIONED, self.sentence.span, words))
+            self.scope.add(
+                Caveat(names | {EVERYTHING}, Concern.MENTIONED, self.sentence.span, words)
+            )
         if restricting or is_wordy:
             caveat = Caveat(frozenset([EVERYTHING]), Concern.RESTRICTED, self.sentence.span)
             self.scope.add(caveat)
@@ -133,7 +140,9 @@ class Prose:
                 formula = Formula.of(member.text, stating.CONSTANT)
                 self.scope.add(Fact(formula, Role.KIND, Origin.PROSE, math.span))
 
-    def state_chain(self, mention: Mention, chain: Chain, quantifier: Formula, origin: Origin) -> None:
+    def state_chain(
+        self, mention: Mention, chain: Chain, quantifier: Formula, origin: Origin
+    ) -> None:
         math = mention.math
         is_claim = mention.mood in _CLAIMING
         setting = self.setting(mention, origin)
@@ -155,7 +164,9 @@ class Prose:
         else:
             self.suppose(math, chain, planner, quantifier, origin)
 
-    def suppose(self, math: Math, chain: Chain, planner: Planner, quantifier: Formula, origin: Origin) -> None:
+    def suppose(
+        self, math: Math, chain: Chain, planner: Planner, quantifier: Formula, origin: Origin
+    ) -> None:
         universal = [Formula(c.tokens) for c in chain.conditions if c.is_universal or c.after]
         if universal and not quantifier.tokens:
             quantifier = Formula.of(r" \text{ for all } ", *_with_commas(universal))
@@ -172,7 +183,9 @@ class Prose:
         found = stating.definition_in(link, may_define and "dots" not in chain.formula.text)
         if found is None or is_circular(found[0].stem, found[1], self.scope):
             return False
-        is_outright = chain.signs[0].text != "=" and not self.unsettling and mention.mood in _CLAIMING
+        is_outright = (
+            chain.signs[0].text != "=" and not self.unsettling and mention.mood in _CLAIMING
+        )
         origin = Origin.PROSE if is_outright else origin
         fact = Fact(found[1], Role.DEFINITION, origin, link.span, found[0], steps=[(id(chain), 0)])
         add_definition(fact, self.scope)
@@ -187,7 +200,9 @@ class Prose:
         found = stating.definition_in(chain.link(0), True)
         is_new = found is not None and not self.scope.definitions_of(found[0].name)
         is_main = self.sentence.block.kind.name == "STATEMENT" or len(chain.signs) > 1
-        return (mention.mood is not Mood.NEUTRAL or is_main) and not (is_new and len(chain.signs) == 1)
+        return (mention.mood is not Mood.NEUTRAL or is_main) and not (
+            is_new and len(chain.signs) == 1
+        )
 
     def setting(self, mention: Mention, origin: Origin) -> Setting:
         math = mention.math
@@ -199,6 +214,7 @@ class Prose:
         return Setting(
             self.scope,
             self.passage.base,
+            self.passage.planned,
             stance=self.stance(mention),
             defines=mention.mood in _DEFINING,
             is_sure=origin is not Origin.DOUBTFUL or is_outright,
@@ -214,7 +230,9 @@ class Prose:
             return _STANCES[Mood.EXIST]
         if self.sentence.text.endswith("?"):
             return "the text asks whether it holds"
-        return "" if mention.mood in _CLAIMING else _STANCES.get(mention.mood, "the text supposes it")
+        return (
+            "" if mention.mood in _CLAIMING else _STANCES.get(mention.mood, "the text supposes it")
+        )
 
     def mark(self, mention: Mention, entries: Sequence[Entry], is_quantified: bool) -> None:
         """Note how long each entry holds, and for which indices."""
@@ -242,11 +260,20 @@ def _is_sandwich(math: Math) -> bool:
         return False
     first, second = math.clauses
     rises = {first.signs[0].text, second.signs[0].text} <= {"<", r"\le"}
-    return rises and first.is_range and second.is_range and not first.formulas[0].names and bool(second.formulas[0].names)
+    return (
+        rises
+        and first.is_range
+        and second.is_range
+        and not first.formulas[0].names
+        and bool(second.formulas[0].names)
+    )
 
 
 def _is_defined(chain: Chain, scope: Scope) -> bool:
-    return any(isinstance(e, Fact) and e.subject and e.steps[:1] == [(id(chain), 0)] for e in scope.own[-8:])
+    return any(
+        isinstance(e, Fact) and e.subject and e.steps[:1] == [(id(chain), 0)]
+        for e in scope.own[-8:]
+    )
 
 
 def _quantifies(quantifier: Mention, host: Mention) -> bool:

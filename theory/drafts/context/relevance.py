@@ -67,7 +67,9 @@ class Relevance:
     def take_definitions(self) -> None:
         taken = 0
         seen: set[Fact] = set()
-        while waiting := [f for f in self.facts(Role.DEFINITION) if self.is_defined(f) and f not in seen]:
+        while waiting := [
+            f for f in self.facts(Role.DEFINITION) if self.is_defined(f) and f not in seen
+        ]:
             for fact in waiting:
                 seen.add(fact)
                 assert fact.subject is not None
@@ -76,7 +78,9 @@ class Relevance:
                 if not free.isdisjoint(self.own.bound) or taken == MOST_DEFINITIONS:
                     self.context.is_complete = False
                     if self.scope.is_sure(fact):
-                        self.context.captured += sorted(free & self.own.bound - fact.symbols.indices)
+                        self.context.captured += sorted(
+                            free & self.own.bound - fact.symbols.indices
+                        )
                     continue
                 taken += 1
                 self.take(fact)
@@ -91,8 +95,14 @@ class Relevance:
 
     def take_hypotheses(self) -> None:
         # A definition of another symbol may tie two of the step's, as d := x − y does with d > 0.
-        found = [f for f in self.facts(Role.HYPOTHESIS) if f.symbols.stems & self.stems or self.shares_family(f)]
-        found.sort(key=lambda fact: (not self.scope.is_sure(fact), -self.overlap(fact, self.own.names)))
+        found = [
+            f
+            for f in self.facts(Role.HYPOTHESIS)
+            if f.symbols.stems & self.stems or self.shares_family(f)
+        ]
+        found.sort(
+            key=lambda fact: (not self.scope.is_sure(fact), -self.overlap(fact, self.own.names))
+        )
         self.context.is_complete &= len(found) <= MOST_HYPOTHESES
         for fact in found[:MOST_HYPOTHESES]:
             self.take(fact)
@@ -102,13 +112,17 @@ class Relevance:
     def shares_family(self, fact: Fact) -> bool:
         """Whether it speaks of xᵢ and the step of x₁, or the other way round."""
         families = {stem.partition("_")[0] for stem in self.stems if "_" in stem}
-        return any("_" in stem and stem.partition("_")[0] in families for stem in fact.symbols.stems)
+        return any(
+            "_" in stem and stem.partition("_")[0] in families for stem in fact.symbols.stems
+        )
 
     def take_earlier(self) -> None:
         found = self.facts(Role.EARLIER)
         wanted = self.own.names - self.own.indices
         close = [f for f in found if self.overlap(f, self.names) >= 0.6 and f.names & wanted]
-        simple = [fact for fact in close if len(fact.names) <= 2 and self.overlap(fact, self.names) == 1]
+        simple = [
+            fact for fact in close if len(fact.names) <= 2 and self.overlap(fact, self.names) == 1
+        ]
         others = [fact for fact in close if fact not in simple]
         others.sort(key=lambda fact: -round(2 * len(fact.names & wanted) / max(1, len(wanted))))
         chosen = [*simple[:MOST_EARLIER], *others[:MOST_EARLIER]]
@@ -121,12 +135,22 @@ class Relevance:
         formulas = [self.claim, *(fact.formula for fact in self.context.origins)]
         has_average = any(item.text in AVERAGES for f in formulas for item in f.tree.items())
         found = self.facts(Role.KIND, Role.RANGE)
-        random = {name for fact in found if fact.formula.text.endswith(RANDOM) for name in fact.names}
+        random = {
+            name for fact in found if fact.formula.text.endswith(RANDOM) for name in fact.names
+        }
         for fact in found:
             text = fact.formula.text
             is_idle = text.endswith((RANDOM, CONSTANT)) and not has_average
             is_overruled = text.endswith(CONSTANT) and fact.names & random
-            if not is_idle and not is_overruled and (fact.symbols.stems & self.stems or self.shares_family(fact) or fact.role is Role.KIND):
+            if (
+                not is_idle
+                and not is_overruled
+                and (
+                    fact.symbols.stems & self.stems
+                    or self.shares_family(fact)
+                    or fact.role is Role.KIND
+                )
+            ):
                 self.take(fact)
                 if fact.role is Role.KIND and decides_reading(fact):
                     self.context.origins[fact] = Origin.PROSE
@@ -158,7 +182,15 @@ class Relevance:
         concern = caveat.concern
         if concern in (Concern.UNMODELLED, Concern.UNKNOWN_KIND):
             ranges = (f for f in self.scope.facts_about(name) if f.role in (Role.RANGE, Role.KIND))
-            is_overruled = any(self.scope.times[f] > time or f.span == caveat.span for f in ranges if self.scope.is_sure(f) and (concern is Concern.UNKNOWN_KIND or (f.role is Role.RANGE and f.span != caveat.span)))
+            is_overruled = any(
+                self.scope.times[f] > time or f.span == caveat.span
+                for f in ranges
+                if self.scope.is_sure(f)
+                and (
+                    concern is Concern.UNKNOWN_KIND
+                    or (f.role is Role.RANGE and f.span != caveat.span)
+                )
+            )
             is_far = concern is Concern.UNKNOWN_KIND and not self.scope.is_near(caveat)
             return concern if is_operand and not is_overruled and not is_far else Concern.MENTIONED
         if name == EVERYTHING and time < start:

@@ -105,7 +105,9 @@ class Scope:
             if is_under and self.times[entry] >= since:
                 self.end([entry])
                 if isinstance(entry, Fact) and entry.subject and entry is not old:
-                    self.add(Caveat(frozenset([entry.subject.name]), Concern.RESTRICTED, entry.span))
+                    self.add(
+                        Caveat(frozenset([entry.subject.name]), Concern.RESTRICTED, entry.span)
+                    )
 
     def note_uses(self, symbols: Symbols) -> None:
         for use, names in (("number", symbols.bare), ("function", symbols.functions)):

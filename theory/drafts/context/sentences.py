@@ -79,7 +79,9 @@ class _Reader:
         self.gist = Gist()
         self.default = mood
         self.mood = mood
-        self.outer = Mood.SUPPOSE if mood is Mood.SUPPOSE else Mood.ASSERT  # After a leading clause.
+        self.outer = (
+            Mood.SUPPOSE if mood is Mood.SUPPOSE else Mood.ASSERT
+        )  # After a leading clause.
         self.latest: Mention | None = None  # The relation that a trailing clause would belong to.
         self.host: Mention | None = None  # That which the present clause does belong to.
         self.starts_clause = True

@@ -27,7 +27,9 @@ from theory.drafts.tasks import Origin, Role
 _MATRICES = re.compile(r"\\mathbb\{R\}\^\{.*\\cdot|\\math(bb|cal|bf)\{S\}(_\{?\++\}?)\^|^M_")
 _NO_REALS = re.compile(r"\\math(bb|bf)\{[CFHK]\}|\\mathbb\{Z\}(_\{[pqnm2]\}| /)|^(G L|S O|S L)")
 _NUMBERS = re.compile(r"\\mathbb\{[NZQR]\}[^ ]*$|[\[(].*[\])]$|\\\{ ?[-\d\\]")
-_KIND = re.compile(r"\\text\{ (random|constant|function|vector|matrix|event|independent|i\.i\.d\.)\}$")
+_KIND = re.compile(
+    r"\\text\{ (random|constant|function|vector|matrix|event|independent|i\.i\.d\.)\}$"
+)
 RANDOM, CONSTANT = r"\text{ random}", r"\text{ constant}"
 
 

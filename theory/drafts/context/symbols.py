@@ -39,7 +39,9 @@ def symbols_of(formula: Formula) -> Symbols:
     for part in tree.split("for all")[1:]:
         bound |= {name_of(item) for item in subjects_in(part)}
     named = [item for item in tree.items() if item.kind == "NAME"]
-    free = [item for item in named if name_of(item) not in bound and name_of(item) not in _NO_SYMBOLS]
+    free = [
+        item for item in named if name_of(item) not in bound and name_of(item) not in _NO_SYMBOLS
+    ]
     indices = {name for item in free if item.below for name in item.below.names}
     names = {name_of(item) for item in free}
     # What is said of f bears on its gradient.
@@ -135,6 +137,13 @@ def operands_of(listing: Listing) -> Iterator[str]:
                     is_lone = all(_is_lone(entry) for entry in part.relations)
                     if not (is_lone and item.kind == "fenced" and (is_passed or item.text == "||")):
                         yield from operands_of(part)
+
+
+def in_norms(listing: Listing) -> Iterator[str]:
+    """The names that stand in a norm or an inner product."""
+    for item in listing.items():
+        if item.is_bracket(r"\|\|", r"\langle\rangle"):
+            yield from item.parts[0].names
 
 
 def _is_lone(relation: Relation) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from theory.drafts.context import notation
 from theory.drafts.context.claims import Claim, annotations_of
-from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact
+from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact, Link
 from theory.drafts.context.planning import add_definition, earlier_facts
 from theory.drafts.context.prose import Passage, Prose
 from theory.drafts.context.scopes import Entry, Scope
@@ -48,12 +48,14 @@ class _Walker:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.paper = Paper(document)
+        self.planned: dict[Link, Claim] = {}
         self.stated: dict[Block, list[tuple[Entry, bool]]] = {}  # With whether each is sure.
         self.definitions: dict[Math, dict[str, Fact]] = {}  # Those under which each was made.
 
     def walk(self, block: Block, scope: Scope, base: str) -> None:
         passage = Passage(scope, base, lambda labels, math: self.cited(labels, math, scope))
         passage.claims = self.paper.claims
+        passage.planned = self.planned
         children = _with_continuations(block.children)
         if block.heading is not None and block.heading.references:
             self.adopt(block.heading, scope)
@@ -137,10 +139,16 @@ class _Walker:
         for label in dict.fromkeys(labels):
             target = self.document.labelled.get(label)
             if label in named and (not isinstance(target, Math) or target is citing):
-                self.paper.notices.append(Notice(citing.span, f"no other display has the label {label}"))
+                self.paper.notices.append(
+                    Notice(citing.span, f"no other display has the label {label}")
+                )
             for math in _maths_of(target):
                 is_goal = self.document.sentence_of[math].block in proving
-                if (label in named or not is_goal) and math is not citing and self.is_current(math, scope):
+                if (
+                    (label in named or not is_goal)
+                    and math is not citing
+                    and self.is_current(math, scope)
+                ):
                     facts += _cited_facts(math, label, is_whole=label in named)
         return facts
 
@@ -148,7 +156,11 @@ class _Walker:
         """Whether no symbol of a formula has been defined anew since."""
         for stem, old in self.definitions.get(math, {}).items():
             assert old.subject is not None
-            now = [f for f in scope.definitions_of(old.subject.name) if f.subject and f.subject.stem == stem]
+            now = [
+                f
+                for f in scope.definitions_of(old.subject.name)
+                if f.subject and f.subject.stem == stem
+            ]
             if scope.has_ended(old) or (now and old not in now):
                 return False
         return True
@@ -197,7 +209,11 @@ def _cases(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def _inherit(entry: Entry, is_sure: bool, scope: Scope) -> None:
-    if isinstance(entry, Fact) and entry.subject and entry not in scope.facts_about(entry.subject.name):
+    if (
+        isinstance(entry, Fact)
+        and entry.subject
+        and entry not in scope.facts_about(entry.subject.name)
+    ):
         add_definition(entry, scope)
     else:
         scope.add(entry)
@@ -246,7 +262,11 @@ def _with_continuations(children: Sequence[Block | Sentence]) -> list[Block | Se
         last = joined[-1] if joined else None
         if not isinstance(child, Sentence) or not isinstance(last, Sentence):
             joined.append(child)
-        elif last.text.endswith("⟧") and cues.CONTINUING.match(child.text) and all(m.is_inline for m in child.maths):
+        elif (
+            last.text.endswith("⟧")
+            and cues.CONTINUING.match(child.text)
+            and all(m.is_inline for m in child.maths)
+        ):
             text = re.sub(r"⟦(\d+)", lambda k: f"⟦{int(k[1]) + len(last.maths)}", child.text)
             joined[-1] = replace(
                 last,
@@ -264,8 +284,12 @@ def _stances(block: Block, children: Sequence[Block | Sentence]) -> dict[Sentenc
     sentences = [child for child in children if isinstance(child, Sentence)]
     for outer in block.outwards():
         if outer.title in headings.QUESTIONS or outer.title.startswith("algo"):
-            return dict.fromkeys(sentences, f"it stands in {'an' if outer.title[0] in 'ae' else 'a'} {outer.title}")
-        if outer.kind is Kind.PROOF and any(cues.CONTRADICTING.search(s.text) for s in outer.sentences()):
+            return dict.fromkeys(
+                sentences, f"it stands in {'an' if outer.title[0] in 'ae' else 'a'} {outer.title}"
+            )
+        if outer.kind is Kind.PROOF and any(
+            cues.CONTRADICTING.search(s.text) for s in outer.sentences()
+        ):
             return dict.fromkeys(sentences, "its proof seeks a contradiction")
     stances = {}
     paragraph: list[Sentence] = []

@@ -1,4 +1,4 @@
-"""Runs jobs on all cores, in processes that can be killed."""
+"""Runs tasks on all cores, in processes that can be killed."""
 
 import atexit
 import json
@@ -8,29 +8,28 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Generator, Iterable
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty, Queue
 from typing import Any
 
-from theory.drafts.deciding.jobs import Job
-from theory.drafts.deciding.verdict import Verdict
-from theory.drafts.formulas.unread import Unread
+from theory.drafts.tasks import Outcome, Result, Task
 from theory.errors import FracboundError
 
 _STARTUP_SECONDS = 120
+_WORKER = "theory.drafts.deciding.worker"
 
 
 class _Worker:
-    """A fresh interpreter, so that the caller's script is not run again as it would be by `multiprocessing`."""
+    """A fresh interpreter: `multiprocessing` would run the caller's script again."""
 
     def __init__(self) -> None:
         paths = [str(Path(__file__).parents[3]), *filter(None, [os.environ.get("PYTHONPATH")])]
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "theory.drafts.deciding.worker"],
+            [sys.executable, "-P", "-m", _WORKER],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -39,7 +38,8 @@ class _Worker:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "PYTHONHASHSEED": "0"},
         )
         self.messages: Queue[dict[str, Any]] = Queue()
-        self.is_ready, self.ticket = False, ""
+        self.is_ready = False
+        self.ticket = ""
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
@@ -47,11 +47,9 @@ class _Worker:
         with self.process.stdout as lines:
             for line in lines:
                 with suppress(ValueError):
-                    # Only an answer to the present job counts, whatever else a library may print.
-                    if (
-                        isinstance(message := json.loads(line), dict)
-                        and message.get("ticket") == self.ticket
-                    ):
+                    message = json.loads(line)
+                    # Only an answer to the present task counts, whatever a library may print.
+                    if isinstance(message, dict) and message.get("ticket") == self.ticket:
                         self.messages.put(message)
         self.messages.put({"died": True})
 
@@ -61,31 +59,25 @@ class _Worker:
         except Empty:
             return {"late": True}
 
-    def decide(self, job: Job, seconds: float) -> Verdict | Unread:
+    def decide(self, task: Task, seconds: float) -> Outcome:
         assert self.process.stdin is not None
         self.is_ready = self.is_ready or "ready" in self._next(time.monotonic() + _STARTUP_SECONDS)
         if not self.is_ready:
-            raise FracboundError(
-                "a worker did not start; `python -m theory.drafts.deciding.worker` shows why"
-            )
+            raise FracboundError(f"a worker did not start; `python -m {_WORKER}` shows why")
         self.ticket = secrets.token_hex(8)
         with suppress(OSError, ValueError):
-            self.process.stdin.write(json.dumps([self.ticket, job]) + "\n")
+            self.process.stdin.write(json.dumps([self.ticket, task.as_json()]) + "\n")
             self.process.stdin.flush()
-        deadline, read = time.monotonic() + seconds, Verdict(verdict="open")
+        deadline = time.monotonic() + seconds
+        read = Outcome(result=Result.UNKNOWN)
         while "read" in (message := self._next(deadline)):
-            read = Verdict(**message["read"])
-        if "verdict" in message:
-            return Verdict(**message["verdict"])
-        if "unread" in message:
-            return Unread(message["unread"], message["position"], message["assumption"])
+            read = Outcome.from_json(message["read"])
+        if "outcome" in message:
+            return Outcome.from_json(message["outcome"])
         self.kill()
-        reason = (
-            f"time ran out after {seconds:g} s"
-            if "late" in message
-            else "its worker stopped, perhaps out of memory"
-        )
-        return replace(read, reason=reason)
+        if "late" in message:
+            return replace(read, is_late=True, reason=f"time ran out after {seconds:g} s")
+        return replace(read, is_late=True, reason="its worker stopped, perhaps out of memory")
 
     def kill(self) -> None:
         self.process.kill()
@@ -96,6 +88,7 @@ class _Worker:
 
 
 _IDLE: list[_Worker] = []  # Kept between calls, since starting one takes a second.
+_LOCK = threading.Lock()
 
 
 @atexit.register
@@ -108,32 +101,32 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def decide_all(
-    jobs: Sequence[Job], seconds: float, on_done: Callable[[], object] = lambda: None
-) -> list[Verdict | Unread]:
-    """The outcomes, in the order of the jobs. Each job may take this many seconds."""
+def outcomes_of(
+    tasks: Iterable[Task], seconds: float
+) -> Generator[tuple[Task, Outcome], None, None]:
+    """Each task with its outcome, as they come. Closing the iterator ends the work."""
     busy: set[_Worker] = set()
-    lock, stopped = threading.Lock(), threading.Event()
+    stopped = threading.Event()
 
-    def run(job: Job) -> Verdict | Unread:
-        with lock:
+    def run(task: Task) -> tuple[Task, Outcome]:
+        with _LOCK:
             if stopped.is_set():
                 raise FracboundError("interrupted")
             _IDLE[:] = [idle for idle in _IDLE if idle.process.poll() is None]
             worker = _IDLE.pop() if _IDLE else _Worker()
             busy.add(worker)
-        outcome = worker.decide(job, seconds)
-        with lock:
+        outcome = worker.decide(task, seconds)
+        with _LOCK:
             busy.remove(worker)
             _IDLE.append(worker)
-        on_done()
-        return outcome
+        return task, outcome
 
     with ThreadPoolExecutor(_cores()) as threads:
         try:
-            return list(threads.map(run, jobs))
+            for future in as_completed([threads.submit(run, task) for task in tasks]):
+                yield future.result()
         finally:
-            with lock:
+            with _LOCK:
                 stopped.set()
                 for worker in busy:
                     worker.kill()

@@ -1,4 +1,4 @@
-"""A process that decides steps: one JSON job a line comes in; the claim as read, then the verdict, go out."""
+"""A process that decides steps. One task a line comes in; the claim as read, then its outcome, go out."""
 
 import gc
 import json
@@ -8,10 +8,8 @@ import threading
 from dataclasses import replace
 from queue import Queue
 
-from theory.drafts.deciding.context import decide
-from theory.drafts.deciding.jobs import Job
-from theory.drafts.deciding.verdict import Verdict
-from theory.drafts.formulas.unread import Unread
+from theory.drafts.deciding.decide import decide
+from theory.drafts.tasks import Outcome, Result, Task
 
 
 def send(ticket: str, **message: object) -> None:
@@ -19,39 +17,36 @@ def send(ticket: str, **message: object) -> None:
     sys.stdout.flush()
 
 
-def answer(ticket: str, job: Job) -> None:
-    read = [Verdict(verdict="open")]
+def answer(ticket: str, task: Task) -> None:
+    known = [Outcome(result=Result.UNREAD)]
 
-    def on_read(blank: Verdict) -> None:
-        read.append(blank)
-        send(ticket, read=blank.as_dict())
+    def on_read(blank: Outcome) -> None:
+        known.append(blank)
+        send(ticket, read=blank.as_json())
 
     try:
-        verdict = decide(job, on_read)
-    except Unread as error:
-        send(ticket, unread=str(error), position=error.position, assumption=error.assumption)
-        return
+        outcome = decide(task, on_read)
     except Exception as error:  # One step's fault must not cost the user the others.
         reason = f"fracbound failed on it ({type(error).__name__}); please report this step"
-        verdict = replace(read[-1], verdict="open" if read[1:] else "unread", reason=reason)
-    send(ticket, verdict=verdict.as_dict())
+        outcome = replace(known[-1], reason=reason)
+    send(ticket, outcome=outcome.as_json())
 
 
 def main() -> None:
     gc.set_threshold(50_000)
     sys.setrecursionlimit(5000)
-    jobs: Queue[str] = Queue()
+    lines: Queue[str] = Queue()
 
     def listen() -> None:
         for line in sys.stdin:
-            jobs.put(line)
+            lines.put(line)
         os._exit(0)  # The parent is gone, and a search must not outlive it.
 
     threading.Thread(target=listen, daemon=True).start()
     send("", ready=True)
     while True:
-        ticket, fields = json.loads(jobs.get())
-        answer(ticket, Job(*fields))
+        ticket, fields = json.loads(lines.get())
+        answer(ticket, Task.from_json(fields))
 
 
 if __name__ == "__main__":

@@ -39,7 +39,10 @@ CUES = [
     (Mood.SUBSTITUTE, _words(r"(?:sett|choos|tak|lett|putt|pick|substitut|select)ing|at")),
     (Mood.SUBSTITUTE, _words(r"plugg?(?:ing)?(?: in)?|substitute|inserting|the choice(?: of)?")),
     (Mood.DEFINE, _words(r"(?:defin|denot|writ)ing")),
-    (Mood.QUALIFY, _words(r"such that|(?<!, )so that|s\.t\.|satisfying|satisfy|subject to|where|with|here")),
+    (
+        Mood.QUALIFY,
+        _words(r"such that|(?<!, )so that|s\.t\.|satisfying|satisfy|subject to|where|with|here"),
+    ),
     (Mood.MENTION, _words(r"(?:want|wish|need|aim|hope|try|like|remains?|suffices?|enough)s? to")),
     (Mood.MENTION, _words(r"solve|to (?:show|prove|ensure|get|have|make)|requires?|needs?|want")),
     (Mood.MENTION, _words(r"(?:ensur|guarante)(?:e|es|ing)|until|check|test|whether")),
@@ -95,7 +98,9 @@ TURNING = _words(
     r"|(?:suppose|assume|consider) (?:now|instead|next)|on the other hand|similarly|instead"
     r"|for (?:the )?(?:general|second|other|remaining|lower|upper)|(?:we now|now we) (?:drop|remove)"
 )
-REVERSING = _anywhere(r"conversely|converse|other direction|(?:drop|remove|without) th\w+ assump\w+")
+REVERSING = _anywhere(
+    r"conversely|converse|other direction|(?:drop|remove|without) th\w+ assump\w+"
+)
 CONTINUING = _words(
     r"where|here|with|in which|(?:in )?(?:step )?\([a-z]+\)|(?:this|we) (?:uses|used|have used)"
     r"|(?:in |for )?the (?:first|second|third|last|final|above) (?:\w*equality|step|line)"

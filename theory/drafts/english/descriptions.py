@@ -103,7 +103,9 @@ DESCRIPTIONS = [
         partly=True,
         unbounded=True,
     ),
-    _says(r"unbounded|linear|affine|quadratic|polynomial|coercive", _A, partly=True, unbounded=True),
+    _says(
+        r"unbounded|linear|affine|quadratic|polynomial|coercive", _A, partly=True, unbounded=True
+    ),
 ]
 FILLER = re.compile(
     r"(?:an?|the|any|some|all|each|every|both|two|three|also|and|⟦\d+⟧(?= i\.?i\.?d| indep))\b"

@@ -91,7 +91,7 @@ class Formula:
         """The text that writes these tokens and no others, if there is such a piece."""
         span = span_of(self.tokens[position:end])
         beside = (*self.tokens[max(position - 1, 0) : position], *self.tokens[end : end + 1])
-        if span is NOWHERE or any(_overlap(span, token.span) for token in beside):
+        if span is NOWHERE or any(_is_cut(span, token) for token in beside):
             return None
         depth = 0
         for character in span.text.replace(r"\{", "").replace(r"\}", ""):
@@ -108,5 +108,8 @@ class Formula:
         return next((at for at in earlier if self.texts[at] in ("+", "-", "−")), None)
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one.source is other.source and one.start < other.end and other.start < one.end
+def _is_cut(span: Span, token: Token) -> bool:
+    """Whether to replace the span would harm the token. That of an argument spares its macro."""
+    other = token.span
+    overlaps = span.source is other.source and span.start < other.end and other.start < span.end
+    return overlaps and not (token.from_macro and other.holds(span) and other != span)

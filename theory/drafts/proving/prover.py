@@ -94,7 +94,15 @@ class Prover:
 
     @cached_property
     def unmet_obligations(self) -> list[Obligation]:
-        return [o for o in self.problem.obligations if not self.prove(o.formula)]
+        return [obligation for obligation, theorem in self._obligations if theorem is None]
+
+    @property
+    def definedness(self) -> list[Theorem]:
+        return [theorem for _, theorem in self._obligations if theorem is not None]
+
+    @cached_property
+    def _obligations(self) -> list[tuple[Obligation, Theorem | None]]:
+        return [(o, self.prove(o.formula)) for o in self.problem.obligations]
 
     @cached_property
     def finiteness(self) -> tuple[list[Theorem], Term | None]:

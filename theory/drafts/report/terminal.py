@@ -1,9 +1,12 @@
-"""Findings as a compiler shows them."""
+"""Findings as a compiler shows them, and steps with their verdicts."""
 
 from collections.abc import Iterator
 
-from theory.drafts.findings import Finding
+from theory.drafts.findings import ERROR, WARNING, Finding
 from theory.drafts.latex.spans import Span
+from theory.drafts.results import Checked
+from theory.drafts.verdict import Verdict, example_lines
+from theory.printing.plain import plain
 
 _WIDEST = 96  # Authors often keep a whole paragraph on one line.
 
@@ -15,8 +18,41 @@ def finding_lines(finding: Finding) -> Iterator[str]:
     yield from (f"    {line}" for line in more)
     for span, message in finding.related:
         yield f"    {_place(span)}: {message}"
-    for span, text in finding.fixes:
-        yield f"    fix: {_edit(span, text)}"
+    yield from fix_lines(finding)
+
+
+def fix_lines(finding: Finding) -> Iterator[str]:
+    return (f"    fix: {_edit(span, text)}" for span, text in finding.fixes)
+
+
+def step_lines(step: Verdict) -> Iterator[str]:
+    place = "" if step.file is None else f"{step.file}:{step.line}: "
+    yield f"{place}{step.verdict}: {step.claim if step.verdict == 'unread' else plain(step.claim)}"
+    if step.uses:
+        yield "    by " + "; ".join(step.uses)
+    for fact in step.facts:
+        if fact["file"] and fact["claim"] not in step.conditions:
+            yield f"    from line {fact['line']}: {plain(fact['claim'])}"
+    yield from (f"    % given: {condition}" for condition in step.conditions)
+    yield from (f"    {line}" for line in example_lines(step.counterexample))
+    if step.reason:
+        yield f"    {step.reason}"
+    if step.opaque and "not modelled" not in step.reason:
+        yield "    not modelled: " + "; ".join(map(plain, step.opaque))
+
+
+def totals(checked: Checked, is_quick: bool) -> str:
+    severities = [finding.severity for finding in checked.findings]
+    findings = ", ".join(_counted(severities.count(name), name) for name in (ERROR, WARNING))
+    if is_quick:
+        return f"{findings}; steps were not checked"
+    verdicts = ", ".join(f"{count} {name}" for name, count in checked.summary.items() if count)
+    inline = _counted(checked.inline_relations, "inline relation")
+    return f"{findings}; {_counted(len(checked.steps), 'step')}: {verdicts or 'none'}; {inline} not checked"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
 def _place(span: Span) -> str:

@@ -1,16 +1,17 @@
 """Derives a step, pastes the conditions that the derivation supposed, and derives it again until none is needed."""
 
-import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
-from theory.drafts.deciding.deciding import Step
-from theory.drafts.deciding.verdict import Verdict
+from theory.drafts.english.theorems import named_in
 from theory.drafts.formulas.unread import Unread
+from theory.drafts.proving.attempts import Effort, attempt
+from theory.drafts.proving.conditions import minimise
+from theory.drafts.proving.proofs import Attempt, Proof
 from theory.drafts.proving.prover import Prover
+from theory.drafts.proving.step import Step
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.steps import Reading
 from theory.drafts.refuting.hunt import Hunt
@@ -23,25 +24,22 @@ from theory.errors import ProofError
 from theory.logic.lemmas.concentration import HasDifferences
 from theory.logic.proof.formulas import oriented
 from theory.logic.terms import language as L
-from theory.logic.terms.core import LE, Term
+from theory.logic.terms.core import LE
 from theory.printing.plain import plain
 
-_NAMES = {
-    HOEFFDING: r"(?<!azuma )hoeffding(?!(s| s)? lemma)(?! azuma)",
-    MCDIARMID: r"mc ?diarmid|bounded differences?",
-    THEOREM_2: r"\b(thm|theorem) ?2\b(?! \d)(?! (janson|mcdiarmid))|usunier",
-    JANSON: r"janson",
-    UNION: r"\bunion|\bboole|bonferroni",
+_THEOREMS = {
+    "hoeffding": HOEFFDING,
+    "mcdiarmid": MCDIARMID,
+    "theorem 2": THEOREM_2,
+    "janson": JANSON,
+    "union": UNION,
 }
 _MOST_ROUNDS = 7
 _RANDOM = r" \text{ random}"
 
 
 def theorems_named(names: Sequence[str]) -> set[str]:
-    texts = [" ".join(re.findall(r"[a-z]+|\d+", name.lower())) for name in names]
-    return {
-        theorem for theorem, pattern in _NAMES.items() for text in texts if re.search(pattern, text)
-    }
+    return {_THEOREMS[key] for name in names for key in named_in(name)}
 
 
 def _fits(reading: Reading) -> bool:
@@ -105,23 +103,19 @@ def _completed(
     return _Completion(list(pasted), proofs)
 
 
-def _best(step: Step, theorems: Collection[str], premises: Sequence[str]) -> _Completion:
+def _best(step: Step, theorems: Collection[str]) -> _Completion:
     """The union bound may hold whatever is random, and then nothing need be declared."""
-    found = []
-    with suppress(Unfit):
-        found = (
-            [_completed(step, theorems, premises, _MOST_ROUNDS, declares=False)]
-            if theorems == {UNION}
-            else []
-        )
-    if found and found[0].conditions == list(premises):
-        return found[0]
-    with suppress(*[Unfit] * len(found)):
-        found.append(_completed(step, theorems, premises, _MOST_ROUNDS))
-    return min(
-        found,
-        key=lambda completion: sum(not text.endswith(_RANDOM) for text in completion.conditions),
-    )
+    undeclared = None
+    if theorems == {UNION}:
+        with suppress(Unfit):
+            undeclared = _completed(step, theorems, [], _MOST_ROUNDS, declares=False)
+    if undeclared is None:
+        return _completed(step, theorems, [], _MOST_ROUNDS)
+    found = [undeclared]
+    if undeclared.conditions:
+        with suppress(Unfit):
+            found.append(_completed(step, theorems, [], _MOST_ROUNDS))
+    return min(found, key=lambda one: sum(not text.endswith(_RANDOM) for text in one.conditions))
 
 
 def _can_hold(case: Case, is_suggested: bool) -> bool:
@@ -158,98 +152,54 @@ def _suggested_by(reading: Reading) -> set[str]:
     )
 
 
-def applied(step: Step, premises: Sequence[str] = (), is_closed: bool = False) -> Verdict | None:
-    """`proved` or `conditional` by the theorems that the step names; `open` with a reason if they do not give it.
+def applied(step: Step, by: Sequence[str], is_closed: bool = False) -> Attempt | None:
+    """A proof by the theorems that the step names, or the reason why they do not give it.
 
-    The step may rely on the premises, at the price of being conditional on them. If its assumptions are all its
-    context, a counterexample counts for more than the hypotheses that would mend it.
+    If its assumptions are all its context, a counterexample counts for more than the hypotheses
+    that would mend it.
     """
     reading = step.readings[0][0]
     if not _fits(reading):
         return None
-    named = theorems_named(step.by)
+    named = theorems_named(by)
     if not (theorems := named or _suggested_by(reading)):
         return None
     if holds_operator(sides_of(reading.claim)[1], L.PROBABILITY):
         theorems = {UNION}  # The first link of a chain that goes on to the other theorems.
+    unknown = Attempt(step.blank)
     try:
-        completion = (
-            _best(step, theorems, premises) if named else _completed(step, theorems, [], rounds=1)
-        )
+        conditions, derived = _best(step, theorems) if named else _completed(step, theorems, [], 1)
     except (Unfit, Unread, ProofError) as failure:
-        return replace(
-            step.blank, reason=str(failure) if named and isinstance(failure, Unfit) else ""
-        )
-    if not _can_hold(completion.proofs[0].case, bool(completion.conditions)):
-        return step.blank
-    verdict = _verdict(step, completion, premises)
-    if (
-        is_closed
-        and not set(verdict.conditions) <= set(premises)
-        and _is_refuted(step.assuming(premises))
-    ):
-        return replace(
-            step.blank,
-            reason=f"what it names also needs {'; '.join(map(plain, verdict.conditions))}",
-        )
-    return verdict
+        return unknown.but(reason=str(failure) if named and isinstance(failure, Unfit) else "")
+    if not _can_hold(derived[0].case, bool(conditions)):
+        return unknown
+    found = _proved(step, conditions, derived)
+    if is_closed and found.outcome.conditions and _is_refuted(step):
+        needs = "; ".join(map(plain, found.outcome.conditions))
+        return unknown.but(reason=f"what it names also needs {needs}")
+    return found
 
 
 def _is_refuted(step: Step) -> bool:
-    reading = step.readings[0][-1]
-    if reading.opaque or reading.unverifiable:
+    if step.reading.opaque or step.reading.unverifiable:
         return False
-    return (
-        step.fails or Hunt(Problem(reading)).at_last() is not None
-    ) and step.closed.verdict == "refuted"
+    fails = step.fails_at_length or Hunt(Problem(step.reading)).at_last() is not None
+    return fails and attempt(step, Effort(is_thorough=True)).outcome.is_verified
 
 
-def _verdict(step: Step, completion: _Completion, premises: Sequence[str]) -> Verdict:
-    conditions, proofs = completion
-    used = {
-        hypothesis
-        for case, theorem in proofs
-        for t in (theorem, *case.finite)
-        for hypothesis in t.hypotheses
-    }
-    for condition in [text for text in conditions if text in premises or text.endswith(_RANDOM)]:
-        fewer = [other for other in conditions if other != condition]
-        conditions = fewer if _suffice(step, fewer, proofs, used) else conditions
-    defaults = {
-        name
-        for case, _ in proofs
-        for formula, name in case.problem.defaults.items()
-        if formula in used
-    }
-    reasons = (
-        [f"taking {' and '.join(map(plain, sorted(defaults)))} to be bounded"] if defaults else []
+def _proved(step: Step, conditions: Sequence[str], derived: Sequence[Derived]) -> Attempt:
+    proofs = [
+        Proof(case.problem, [theorem, *case.finite], with_one_law) for case, theorem in derived
+    ]
+    found = Attempt.of(step.blank, proofs)
+    needed = minimise(
+        conditions,
+        lambda fewer: found.proves(step.assuming(fewer), len(proofs)),
+        [text for text in conditions if text.endswith(_RANDOM)],
     )
-    if proofs[0].theorem.claim != step.assuming(conditions).readings[0][0].claim:
+    reasons = [found.outcome.reason]
+    if derived[0].theorem.claim != step.assuming(needed).readings[0][0].claim:
         reasons.append(
             "taking E and P over the sample to have one law, with a subscript or without"
         )
-    return replace(
-        step.blank,
-        verdict="conditional" if conditions else "proved",
-        conditions=conditions,
-        uses=sorted({name for _, theorem in proofs for name in theorem.lemmas} - {""})
-        or ["algebra"],
-        reason="; ".join(reasons),
-    )
-
-
-def _suffice(
-    step: Step, conditions: Sequence[str], proofs: Sequence[Derived], used: set[Term]
-) -> bool:
-    """Whether the step reads the same under just these conditions, and they hold all that the proofs used."""
-    try:
-        readings = step.assuming(conditions).readings
-    except Unread:
-        return False
-    cases = [Case(Problem(with_one_law(variants[0]))) for variants in readings]
-    return len(cases) == len(proofs) and all(
-        case.reading.claim == proof.theorem.claim
-        and used & {*proof.case.given, *proof.case.problem.defaults}
-        <= {*case.given, *case.problem.defaults}
-        for case, proof in zip(cases, proofs, strict=True)
-    )
+    return found.but(conditions=needed, reason="; ".join(filter(None, reasons)))

@@ -8,11 +8,12 @@ from xml.etree import ElementTree
 
 from latex2mathml.converter import convert_to_element
 
-from theory.drafts.deciding.checking import Checked
-from theory.drafts.deciding.verdict import FINDINGS, Verdict
+from theory.drafts.results import Checked
+from theory.drafts.verdict import Verdict
 from theory.printing.inert import inert
 from theory.printing.plain import plain
 
+FINDINGS = ("refuted", "vacuous")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _ELEMENTS = re.compile(
     r"m(ath|row|i|n|o|text|space|frac|sqrt|root|style|su[bp]|subsup|under|over|underover|table|tr|td)"

@@ -1,10 +1,12 @@
 """What `check` says of one step."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from theory.printing.plain import plain
+
 VERDICTS = ("proved", "conditional", "refuted", "vacuous", "open", "definition", "unread")
-FINDINGS = ("refuted", "vacuous")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +27,9 @@ class Verdict:
     file: str | None = None
     line: int | None = None
     """Of the relation sign."""
+    inline: bool = False
+    facts: list[dict[str, Any]] = field(default_factory=list)
+    """What it took from the text and the comments: each a `claim`, with its `file` and `line`."""
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -35,3 +40,17 @@ class Verdict:
             if self.verdict != "unread"
             else None
         )
+
+
+def example_lines(example: Mapping[str, Any] | None) -> Iterator[str]:
+    if example is None:
+        return
+    if values := [f"{plain(name)} {_equals(value)}" for name, value in example["values"].items()]:
+        yield "at " + ", ".join(values)
+    yield f"left side {_equals(example['left'])}, right side {_equals(example['right'])}"
+
+
+def _equals(value: str) -> str:
+    if value.startswith("{"):  # The members of a class are named in LaTeX.
+        return f"= {{{plain(value[1:-1])}}}"
+    return f"≈ {value[1:]}" if value.startswith("≈") else f"= {value}"

@@ -1,0 +1,135 @@
+"""Finds the one small edit after which the kernel proves a step that fails."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+from theory.drafts.deciding.edits import UNKNOWN, Coefficient, Edits, edited
+from theory.drafts.deciding.screening import Screen, Views
+from theory.drafts.deciding.situation import Situation
+from theory.drafts.formulas.unread import Unread
+from theory.drafts.proving.attempts import Effort, attempt
+from theory.drafts.proving.step import Step
+from theory.drafts.tasks import Edit, Outcome, Result, Role
+
+_MOST_EDITS = 120  # For each side.
+_MOST_PROOFS = 3
+_WORK = 500
+_ORDER = [
+    "sign",
+    "constant",
+    "direction",
+    "exponent",
+    "index",
+    "operator",
+    "root",
+    "factor",
+    "symbol",
+]
+_LARGEST_CONSTANT = 128
+
+
+class _Candidate(NamedTuple):
+    edit: Edit
+    side: int
+    slack: float  # The least that it leaves to spare, or −1 if the two sides are then equal.
+
+    @property
+    def rank(self) -> tuple[bool, bool, int, int, int]:
+        size = sum(len(splice.text) for splice in self.edit.splices)
+        return (
+            self.slack >= 0,
+            self.side > 0,
+            _ORDER.index(self.edit.kind),
+            size,
+            -self.edit.splices[0].position,
+        )
+
+
+def with_near_miss(
+    found: Outcome, situation: Situation, met: Sequence[int], conditions: Sequence[str]
+) -> Outcome:
+    """The outcome, with the edit that mends the step under these premises, if there is one."""
+    task = situation.task
+    others = [task.premises[at].formula for at in met if task.premises[at].role is not Role.KIND]
+    edits = Edits(task.claim, others)
+    for screen in Views(situation, met, conditions, found.result is Result.COUNTEREXAMPLE):
+        candidates = sorted(_candidates(edits, screen), key=lambda candidate: candidate.rank)
+        effort = Effort(False, _WORK)
+        unfailing = (c for c in candidates[:8] if _holds(c.edit, screen))
+        for candidate in islice(unfailing, _MOST_PROOFS):
+            if (
+                used := _premises_of_proof(candidate.edit, situation, screen, conditions, effort)
+            ) is not None:
+                return replace(
+                    found,
+                    result=Result.COUNTEREXAMPLE,
+                    edits=[candidate.edit],
+                    used=used,
+                    is_tight=candidate.slack < 0.02,
+                    is_identity=candidate.slack < 0,
+                    fails_everywhere=screen.fails_everywhere,
+                    is_local=screen.is_local,
+                )
+    return found
+
+
+def _candidates(edits: Edits, screen: Screen) -> Iterator[_Candidate]:
+    for side in (0, 1):
+        constants = (
+            edit for place in edits.coefficients(side) for edit in _solved(place, edits, screen)
+        )
+        found = []
+        for edit in (*constants, *islice(edits.small(side), _MOST_EDITS)):
+            edit = edits.braced(edit)
+            slack = screen.slack(edited(edits.claim, edit)) if edit.splices else None
+            if slack is not None:
+                found.append(_Candidate(edit, side, slack))
+        yield from found
+        if any(candidate.slack < 0 for candidate in found):
+            return
+
+
+def _solved(place: Coefficient, edits: Edits, screen: Screen) -> Iterator[Edit]:
+    """The edits that give a coefficient the value at which the step just holds."""
+    roots = screen.roots(edited(edits.claim, edits.braced(place.as_unknown())), UNKNOWN)
+    if not roots or not place.value:
+        return
+    farthest = max(roots, key=lambda root: abs(math.log(root / place.value)))
+    exact = Fraction(farthest).limit_denominator(64)
+    if abs(exact - farthest) < 1e-6 * farthest and exact.numerator <= _LARGEST_CONSTANT:
+        yield place.set_to(exact)
+        return
+    # The samples only come near the worst case, so the constant lies a little beyond them.
+    rounding = math.ceil if (farthest > place.value) == (farthest >= 1) else math.floor
+    whole = rounding(farthest if farthest >= 1 else 1 / farthest)
+    if whole <= _LARGEST_CONSTANT:
+        yield place.set_to(Fraction(whole) if farthest >= 1 else Fraction(1, whole))
+
+
+def _holds(edit: Edit, screen: Screen) -> bool:
+    try:
+        return not Step(
+            edited(screen.step.claim, edit), screen.step.assume, screen.step.usage
+        ).fails
+    except Unread:
+        return False
+
+
+def _premises_of_proof(
+    edit: Edit, situation: Situation, screen: Screen, conditions: Sequence[str], effort: Effort
+) -> list[int] | None:
+    """The premises from which the kernel proves the edited step, if it does."""
+    mended = Situation(replace(situation.task, claim=edited(situation.task.claim, edit)))
+    basic = [at for at in screen.numbers if at in situation.numbers([Role.KIND, Role.RANGE])]
+    for numbers in dict.fromkeys(map(tuple, (basic, screen.numbers))):
+        with suppress(Unread):
+            step = mended.step(numbers, conditions)
+            if not step.fails and (found := attempt(step, effort)).result is Result.PROOF:
+                found = found.but(conditions=[*conditions, *found.outcome.conditions])
+                return mended.with_fewest(found, numbers).used
+    return None

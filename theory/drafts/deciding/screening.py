@@ -1,0 +1,252 @@
+"""Tries edited steps on sample values, so that only the likely ones reach the prover."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from flint import arb
+
+from theory.drafts.deciding.situation import Situation
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.tree import chain_of, written
+from theory.drafts.formulas.unread import Unread
+from theory.drafts.proving.step import Step
+from theory.drafts.reading.problem import Problem
+from theory.drafts.reading.steps import Display, Reading, Usage
+from theory.drafts.reading.unfolding import unfolded
+from theory.drafts.refuting.hunt import Hunt
+from theory.drafts.refuting.worlds import Cell, Trial, decimal
+from theory.drafts.tasks import Role
+from theory.errors import ProofError
+from theory.logic.proof import logic
+from theory.logic.proof.formulas import oriented
+from theory.logic.proof.matching import head_of
+from theory.logic.terms import language as L
+from theory.logic.terms.core import EQ, LE, LT, Term, Var
+from theory.logic.terms.sorts import REAL
+
+_TIE = 1e-12
+_FEWEST_SAMPLES = 3
+_BULKY = (L.SUM, L.PRODUCT, L.SUP, L.INF, L.EXPECTATION, L.PROBABILITY, L.VARIANCE)
+
+
+class Screen:
+    """A step with its samples. `parts` are taken as unknown numbers, whatever they consist of."""
+
+    def __init__(
+        self,
+        situation: Situation,
+        numbers: Sequence[int],
+        step: Step,
+        sampled: Reading,
+        parts: Sequence[Term] = (),
+        is_local: bool = False,
+    ) -> None:
+        self.numbers = numbers
+        self.step = step
+        self.reading = sampled
+        self.parts = parts
+        self.is_local = is_local
+        kinds = {*situation.comments, *situation.numbers([Role.KIND])}
+        self.kinds = [
+            situation.task.premises[at].formula
+            for at in sorted(kinds & {*numbers, *situation.comments})
+        ]
+        usage = step.usage or Usage()
+        self.usage = usage._replace(beside=[*usage.beside, step.claim, *step.assume])
+        hypotheses = [self.viewed(hypothesis) for hypothesis in sampled.hypotheses]
+        self.claim = self.viewed(sampled.claim)
+        self.known = self.claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
+        self.hunt = Hunt(Problem(replace(sampled, claim=self.claim, hypotheses=hypotheses)))
+        self.failing: list[Trial] = []
+        self.holding: list[Trial] = []
+        self.fails_everywhere = False
+        if oriented(self.claim).operator in (EQ, LE, LT):
+            self._sample()
+
+    def _sample(self) -> None:
+        hunt = self.hunt
+        hunt.gather(16, 40)
+        gaps = [(trial, self.gap(self.claim, trial)) for trial in hunt.samples]
+        self.failing = [trial for trial, gap in gaps if gap is not None and gap > _TIE]
+        self.holding = [trial for trial, gap in gaps if gap is not None and gap <= _TIE]
+        spare = any(gap is not None and gap < -_TIE for _, gap in gaps)
+        self.fails_everywhere = not spare and len(self.failing) > _FEWEST_SAMPLES
+        if not self.failing and hunt.fails(is_hasty=True):
+            self.failing = list(filter(None, [hunt.run(5000, 12)]))
+
+    def viewed(self, term: Term) -> Term:
+        for number, part in enumerate(self.parts):
+            term = logic.with_hole(term, part)(Var(f"§part{number}"))
+        return term
+
+    def gap(self, claim: Term, trial: Trial) -> float | None:
+        """By what share of its sides the claim fails. It is negative if there is some to spare."""
+        signed = self._difference(claim, trial)
+        return abs(signed) if signed is not None and claim.operator is EQ else signed
+
+    def _difference(self, claim: Term, trial: Trial) -> float | None:
+        left, right = (self.hunt.evaluate(trial, side) for side in oriented(claim).operands)
+        if left is None or right is None:
+            return None
+        difference = arb(left - right)
+        return 0.0 if difference.contains(0) else float(difference / arb(abs(left) + abs(right)))
+
+    def read(self, formula: Formula, unknown: str = "") -> Term | None:
+        """An edited step, unless it is trivial or has symbols of other kinds."""
+        try:
+            left, right = chain_of(formula.read()).sides
+            reading = Display(formula, self.kinds, self.usage).with_random(self.reading.random)
+            claim = self.viewed(unfolded(reading.claim, self.reading.assumed.definitions))
+        except (Unread, ProofError, ValueError):
+            return None
+        is_trivial = written(left) == written(right) or len(set(claim.operands)) == 1
+        is_known = claim.free - {Var(unknown)} <= self.known
+        return (
+            claim
+            if is_known and not is_trivial and oriented(claim).operator in (EQ, LE, LT)
+            else None
+        )
+
+    def slack(self, formula: Formula) -> float | None:
+        """The least that an edited step has to spare; −1 if its sides are equal; None if it fails."""
+        if (claim := self.read(formula)) is None:
+            return None
+        gaps = []
+        for trial in (*self.failing, *self.holding):
+            gap = self.gap(claim, trial)
+            if gap is not None and gap > _TIE:
+                return None
+            if gap is not None and (trial in self.failing or gap < -_TIE):
+                gaps.append(-gap)
+            elif gap is None and trial is self.failing[0]:
+                return None
+        return -1 if max(gaps) < _TIE else max(0, min(gaps))
+
+    def roots(self, formula: Formula, unknown: str) -> list[float]:
+        """For each failing sample, the positive value of the unknown at which the sides are equal."""
+        if (claim := self.read(formula, unknown)) is None:
+            return []
+        found: list[float] = []
+        for trial in self.failing[:8]:
+            root = self._root(claim, trial.copy(), Cell(Var(unknown)))
+            agrees = found and root is not None and math.isclose(root, found[-1], rel_tol=1e-6)
+            if root is None or (claim.operator is EQ and found and not agrees):
+                return []
+            found.append(root)
+            if agrees and claim.operator is EQ:
+                break
+        return found
+
+    def _root(self, claim: Term, trial: Trial, cell: Cell) -> float | None:
+        def difference(logarithm: float) -> float | None:
+            trial.cells[cell] = decimal(2**logarithm, 12)
+            return self._difference(claim, trial)
+
+        values = [
+            (x, value) for x in (-7.0, -2.1, 0.1, 2.1, 7.1) if (value := difference(x)) is not None
+        ]
+        crossings = [
+            (a, b) for a, b in zip(values, values[1:], strict=False) if (a[1] > 0) != (b[1] > 0)
+        ]
+        if not crossings:
+            return None
+        (low, at_low), (high, _) = crossings[0]
+        for _ in range(26):
+            middle = (low + high) / 2
+            if (value := difference(middle)) is None:
+                return None
+            if (value > 0) == (at_low > 0):
+                low = middle
+            else:
+                high = middle
+        return float(2**low)
+
+
+class Views:
+    """The ways of looking at a step in which it fails."""
+
+    def __init__(
+        self, situation: Situation, met: Sequence[int], conditions: Sequence[str], fails: bool
+    ) -> None:
+        self.situation = situation
+        self.met = met
+        self.conditions = conditions
+        self.fails = fails
+        self.step = situation.step(met, conditions)
+
+    def __iter__(self) -> Iterator[Screen]:
+        for view in (self.as_rewritten, self.as_a_whole):
+            screen = None
+            with suppress(Unread):
+                screen = view()
+            if screen is not None and screen.failing:
+                yield screen
+
+    def as_a_whole(self) -> Screen | None:
+        if not self.fails or not _shares_symbols(self.step.reading):
+            return None
+        return Screen(self.situation, self.met, self.step, self.step.reading)
+
+    def as_rewritten(self) -> Screen | None:
+        """Against the claims that it is said to rewrite, each taken as an equation."""
+        situation = self.situation
+        task = situation.task
+        readable = situation.readable(situation.numbers())
+        earlier = [
+            at
+            for at in situation.numbers([Role.EARLIER])
+            if at in readable and len(task.premises[at].formula.names) > 1
+        ]
+        cited = [at for at in situation.numbers([Role.CITED]) if at in readable] or earlier[:1]
+        if not task.is_derived or not cited:
+            return None
+        basic = [
+            at
+            for at in self.met
+            if at in situation.numbers([Role.KIND, Role.RANGE, Role.DEFINITION])
+        ]
+        equations = [_as_equation(task.premises[at].formula) for at in cited]
+        reading = situation.step(basic, self.conditions).assuming(equations).reading
+        parts = _shared_parts(reading)
+        step = situation.step([*basic, *cited], self.conditions)
+        screen = Screen(situation, [*basic, *cited], step, reading, parts, is_local=True)
+        if not screen.fails_everywhere:
+            return None
+        # The rest of what is known may give the step in another way.
+        whole = Screen(situation, self.met, self.step, self.step.reading, parts)
+        return screen if whole.failing else None
+
+
+def _as_equation(formula: Formula) -> Formula:
+    signs = [sign for relation in formula.tree.relations[:1] for sign in relation.signs]
+    return formula.with_text(signs[0].position, signs[0].end, "=") if len(signs) == 1 else formula
+
+
+def _shares_symbols(reading: Reading) -> bool:
+    """Whether one edit could tie its sides: at most one symbol of the step is tied to no other."""
+    left, right = (side.free for side in (reading.claim.operands[0], reading.claim.operands[-1]))
+    tied = {v for h in reading.hypotheses if len(h.free) > 1 or h.operator is EQ for v in h.free}
+    bounded = {v for h in reading.hypotheses for v in h.free if v.sort.is_function}
+    return (
+        len({v for v in (left ^ right) - tied - bounded if v.sort.is_function}) <= 1
+        and len((left ^ right) - tied) <= 3
+    )
+
+
+def _bulky_parts(term: Term) -> Iterator[Term]:
+    head = head_of(term)
+    is_call = isinstance(head, Var) and len(term.operands) > head.subscripts
+    if term.sort == REAL and (term.operator in _BULKY or is_call):
+        yield term
+    elif term.operator not in (L.FORALL, L.EXISTS):
+        for operand in term.operands:
+            if not operand.sort.is_function:
+                yield from _bulky_parts(operand)
+
+
+def _shared_parts(reading: Reading) -> list[Term]:
+    """The sums, means and calls that the step takes over unchanged from what it assumes."""
+    assumed = {part for hypothesis in reading.hypotheses for part in _bulky_parts(hypothesis)}
+    return [part for part in dict.fromkeys(_bulky_parts(reading.claim)) if part in assumed]

@@ -1,0 +1,114 @@
+"""The one table that turns an outcome into a verdict and, perhaps, a finding."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from theory.drafts.context.claims import Claim
+from theory.drafts.context.facts import Concern
+from theory.drafts.tasks import Aim, Origin, Outcome, Result, Task
+from theory.printing.plain import plain
+
+# No further fact about a symbol makes a step right that one of these edits makes an identity.
+_TELLING = ("sign", "constant", "direction")
+_OF_SYMBOLS = ("factor", "symbol")
+
+
+@dataclass
+class Case:
+    claim: Claim
+    task: Task
+    outcome: Outcome
+    refuted_premise: str = ""  # The place of one that its proof rests on.
+
+    def has(self, result: Result) -> bool:
+        return self.outcome.result is result
+
+    @cached_property
+    def conditions(self) -> list[str]:
+        """What a proof needs and the text does not surely give."""
+        used = (self.task.premises[at] for at in self.outcome.used)
+        doubtful = [" ".join(p.formula.text.split()) for p in used if p.origin is Origin.DOUBTFUL]
+        numbers = [rf"{name} \in \mathbb{{R}}" for name in self.claim.maybe_not_numbers]
+        return list(dict.fromkeys([*doubtful, *self.outcome.conditions, *numbers]))
+
+    @property
+    def unbounded(self) -> str:
+        """The symbols that a proof takes to be bounded, though the text says otherwise."""
+        names = {
+            name for caveat in self.claim.concerning(Concern.UNBOUNDED) for name in caveat.names
+        }
+        return plain(", ".join(sorted(names.intersection(self.outcome.bounded))))
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether a verified counterexample cannot be put down to something left unsaid."""
+        outcome = self.outcome
+        is_known = self.task.aim is Aim.CLOSED or self.claim.is_explained
+        return outcome.is_verified and (is_known or (outcome.is_plain and bool(outcome.edits)))
+
+    @property
+    def is_near_miss(self) -> bool:
+        """The less of the text was understood, the more the edit must speak for itself."""
+        outcome = self.outcome
+        if not outcome.edits:
+            return False
+        kind = outcome.edits[0].kind
+        if self.claim.concerning(Concern.RESTRICTED):
+            return (
+                outcome.fails_everywhere
+                and kind not in _OF_SYMBOLS
+                and (kind in _TELLING or outcome.is_identity)
+            )
+        if kind in _OF_SYMBOLS:
+            return outcome.is_identity or (outcome.is_tight and self.task.may_be_certain)
+        return outcome.fails_everywhere or outcome.is_tight or self.task.may_be_certain
+
+
+class Ruling(NamedTuple):
+    applies: Callable[[Case], object]
+    verdict: str
+    rule: str = ""
+    reason: Callable[[Case], str] = lambda case: case.outcome.reason
+
+
+def _fails(case: Case) -> bool:
+    return case.has(Result.COUNTEREXAMPLE) or case.has(Result.CONTRADICTION)
+
+
+# The first row that applies counts.
+_TABLE = [
+    Ruling(lambda case: case.has(Result.UNREAD), "unread"),
+    Ruling(lambda case: case.has(Result.READ), "definition"),
+    Ruling(lambda case: case.claim.hazard, "open", reason=lambda case: case.claim.hazard),
+    Ruling(
+        lambda case: case.has(Result.PROOF) and case.unbounded,
+        "open",
+        reason=lambda case: (
+            f"its proof takes {case.unbounded} to be bounded, and the text does not"
+        ),
+    ),
+    Ruling(
+        lambda case: case.has(Result.PROOF) and case.refuted_premise,
+        "open",
+        reason=lambda case: f"it rests on {case.refuted_premise}, which is false",
+    ),
+    Ruling(lambda case: case.has(Result.PROOF) and case.conditions, "conditional"),
+    Ruling(lambda case: case.has(Result.PROOF), "proved"),
+    Ruling(
+        lambda case: _fails(case) and case.claim.stance,
+        "open",
+        reason=lambda case: f"it does not hold for all values, but {case.claim.stance}",
+    ),
+    Ruling(lambda case: case.has(Result.CONTRADICTION), "vacuous", "vacuous-step"),
+    Ruling(lambda case: case.is_certain, "refuted", "false-step"),
+    Ruling(lambda case: case.is_near_miss, "open", "near-miss"),
+    Ruling(
+        lambda case: True, "open", reason=lambda case: case.outcome.reason or "it needs context"
+    ),
+]
+
+
+def ruling_on(case: Case) -> Ruling:
+    return next(ruling for ruling in _TABLE if ruling.applies(case))

@@ -1,0 +1,85 @@
+"""Has the steps of some documents decided, and announces each finding as soon as it stands."""
+
+from collections import deque
+from collections.abc import Generator, Iterable
+from contextlib import closing
+
+from theory.drafts.context.claims import Claim
+from theory.drafts.context.walker import paper_of
+from theory.drafts.deciding.pool import outcomes_of
+from theory.drafts.findings import ERROR, Finding
+from theory.drafts.judging import Judge
+from theory.drafts.results import Checked, Options
+from theory.drafts.rules.catalogue import Silencer
+from theory.drafts.tasks import Outcome, Task
+
+
+def check_steps(checked: Checked, options: Options) -> None:
+    """Add the steps, and their findings, to what has been found of notation."""
+    _Run(checked, options).run()
+
+
+class _Run:
+    def __init__(self, checked: Checked, options: Options) -> None:
+        self.checked = checked
+        self.options = options
+        self.judges = [Judge(paper_of(document)) for document in checked.documents]
+        self.silencers = {
+            judge: Silencer(judge.paper.document, options.ignored) for judge in self.judges
+        }
+        self.notation = list(checked.findings)
+        self.outcomes: dict[Task, Outcome] = {}
+        self.total = 0
+
+    def decided(self, tasks: Iterable[Task]) -> Generator[None, None, None]:
+        """Pauses after each outcome."""
+        waiting = [task for task in dict.fromkeys(tasks) if task not in self.outcomes]
+        self.total += len(waiting)
+        with closing(outcomes_of(waiting, self.options.timeout)) as outcomes:
+            for task, outcome in outcomes:
+                self.outcomes[task] = outcome
+                self.options.on_progress(len(self.outcomes), self.total)
+                yield
+
+    def run(self) -> None:
+        waiting = deque(
+            (judge, claim, claim.task)
+            for judge in self.judges
+            for claim in judge.paper.claims
+            if isinstance(claim.task, Task)
+        )
+        with closing(self.decided([task for _, _, task in waiting])) as pauses:
+            for _ in pauses:
+                # A slip is reported once, so a finding waits for the steps before it.
+                while waiting and waiting[0][2] in self.outcomes:
+                    judge, claim, task = waiting.popleft()
+                    judge.note(claim, self.outcomes[task])
+                    self.announce(judge, claim)
+        self.join()
+        for judge in self.judges:
+            self.checked.notices += judge.paper.notices
+            for claim, verdict in judge.verdicts():
+                if not verdict.inline or verdict.verdict not in ("unread", "definition"):
+                    self.checked.steps.append(verdict)
+                    self.checked.places.append(claim.span)
+
+    def announce(self, judge: Judge, claim: Claim) -> None:
+        found = judge.finding(claim)
+        for finding in self.silencers[judge].unsilenced([found] if found else []):
+            same = [other for other in self.notation if _is_same_slip(other, finding, claim)]
+            if not same or finding.severity == ERROR or (finding.fixes and not same[0].fixes):
+                self.checked.findings = [f for f in self.checked.findings if f not in same]
+                self.checked.findings.append(finding)
+                self.options.on_finding(finding)
+
+    def join(self) -> None:
+        joins = [
+            (judge, claim, *join) for judge in self.judges for claim, join in judge.joins().items()
+        ]
+        deque(self.decided([task for _, _, task, _ in joins]), maxlen=0)
+        for judge, claim, task, facts in joins:
+            judge.note_join(claim, task, facts, self.outcomes[task])
+
+
+def _is_same_slip(notation: Finding, step: Finding, claim: Claim) -> bool:
+    return claim.formula.span.holds(notation.span) and notation.line == step.line
