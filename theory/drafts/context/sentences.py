@@ -119,6 +119,8 @@ class _Reader:
         self.gist.supposes &= not self.sentence.references
         explains = self.host is not None and mood in (Mood.REASON, Mood.SUPPOSE, Mood.QUALIFY)
         trails = mood in _TRAILING and self.latest is not None and (explains or not self.after_and)
+        if not trails and mood is Mood.EXIST and self.outer is Mood.SUPPOSE:
+            mood = Mood.INTRODUCE
         if not trails and found[0].lower() == "here":
             mood = Mood.NEUTRAL
         is_nested = mood in _LEADING and (self.after_and or not self.has_content)

@@ -246,7 +246,11 @@ def _export(block: Block, own: Sequence[Entry], scope: Scope, outer: Scope) -> N
         is_sure = scope.is_near(entry) and (
             (is_standing and is_definition) or (is_part and owner.title in _ASSUMING)
         )
-        is_kept = is_part or is_definition or block.title in _ASSUMING
+        is_kept = is_part or block.title in _ASSUMING
+        if isinstance(entry, Fact) and entry.subject:
+            # A value that a theorem chooses for a known symbol is no definition of it.
+            is_new = not outer.facts_about(entry.subject.name)
+            is_kept |= is_new or is_standing or block.kind is not Kind.STATEMENT
         if block.kind is not Kind.STATEMENT or is_standing:
             is_kept |= entry.is_standing or is_kind or not is_fact
         if is_kept:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from theory.drafts.deciding.edits import UNKNOWN, Coefficient, Edits, edited
-from theory.drafts.deciding.screening import Screen, Views
+from theory.drafts.deciding.screening import Screen
 from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
@@ -18,7 +18,8 @@ from theory.drafts.tasks import Edit, Outcome, Result, Role
 
 _MOST_EDITS = 120  # For each side.
 _MOST_PROOFS = 3
-_WORK = 500
+_WORK = 600
+_TIGHT = 0.02
 _ORDER = [
     "sign",
     "constant",
@@ -39,42 +40,36 @@ class _Candidate(NamedTuple):
     slack: float  # The least that it leaves to spare, or −1 if the two sides are then equal.
 
     @property
-    def rank(self) -> tuple[bool, bool, int, int, int]:
-        size = sum(len(splice.text) for splice in self.edit.splices)
-        return (
-            self.slack >= 0,
-            self.side > 0,
-            _ORDER.index(self.edit.kind),
-            size,
-            -self.edit.splices[0].position,
-        )
+    def rank(self) -> tuple[bool, bool, bool, int, int, int]:
+        """An identity is the likeliest, and then an inequality that is turned round."""
+        kind, splices = self.edit
+        size = sum(len(splice.text) for splice in splices)
+        is_other = kind != "direction"
+        return self.slack >= 0, is_other, self.side > 0, _ORDER.index(kind), size, -splices[0].position
 
 
-def with_near_miss(
-    found: Outcome, situation: Situation, met: Sequence[int], conditions: Sequence[str]
-) -> Outcome:
-    """The outcome, with the edit that mends the step under these premises, if there is one."""
-    task = situation.task
-    others = [task.premises[at].formula for at in met if task.premises[at].role is not Role.KIND]
-    edits = Edits(task.claim, others)
-    for screen in Views(situation, met, conditions, found.result is Result.COUNTEREXAMPLE):
-        candidates = sorted(_candidates(edits, screen), key=lambda candidate: candidate.rank)
-        effort = Effort(False, _WORK)
-        unfailing = (c for c in candidates[:8] if _holds(c.edit, screen))
-        for candidate in islice(unfailing, _MOST_PROOFS):
-            if (
-                used := _premises_of_proof(candidate.edit, situation, screen, conditions, effort)
-            ) is not None:
-                return replace(
-                    found,
-                    result=Result.COUNTEREXAMPLE,
-                    edits=[candidate.edit],
-                    used=used,
-                    is_tight=candidate.slack < 0.02,
-                    is_identity=candidate.slack < 0,
-                    fails_everywhere=screen.fails_everywhere,
-                    is_local=screen.is_local,
-                )
+def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Outcome:
+    """The outcome, with the edit that mends the step on this screen, if there is one."""
+    if screen is None or not screen.failing:
+        return found
+    premises = [situation.task.premises[at] for at in (*situation.comments, *screen.numbers)]
+    others = [premise.formula for premise in premises if premise.role not in (Role.KIND, Role.RANGE)]
+    edits = Edits(situation.task.claim, others)
+    candidates = sorted(_candidates(edits, screen), key=lambda candidate: candidate.rank)
+    effort = Effort(is_thorough=False, work=_WORK)
+    unfailing = (candidate for candidate in candidates[:8] if _holds(candidate.edit, screen))
+    for edit, _, slack in islice(unfailing, _MOST_PROOFS):
+        if (used := _premises_of_proof(edit, situation, screen, effort)) is not None:
+            return replace(
+                found,
+                result=Result.COUNTEREXAMPLE,
+                edits=[edit],
+                used=used,
+                is_tight=slack < _TIGHT,
+                is_identity=slack < 0,
+                fails_everywhere=screen.fails_everywhere,
+                is_local=screen.is_local,
+            )
     return found
 
 
@@ -121,12 +116,14 @@ def _holds(edit: Edit, screen: Screen) -> bool:
 
 
 def _premises_of_proof(
-    edit: Edit, situation: Situation, screen: Screen, conditions: Sequence[str], effort: Effort
+    edit: Edit, situation: Situation, screen: Screen, effort: Effort
 ) -> list[int] | None:
     """The premises from which the kernel proves the edited step, if it does."""
+    conditions = screen.conditions
     mended = Situation(replace(situation.task, claim=edited(situation.task.claim, edit)))
-    basic = [at for at in screen.numbers if at in situation.numbers([Role.KIND, Role.RANGE])]
-    for numbers in dict.fromkeys(map(tuple, (basic, screen.numbers))):
+    basic = situation.numbers([Role.KIND, Role.RANGE])
+    defined = situation.numbers([Role.KIND, Role.RANGE, Role.DEFINITION])
+    for numbers in situation.levels(screen.numbers, basic, defined):
         with suppress(Unread):
             step = mended.step(numbers, conditions)
             if not step.fails and (found := attempt(step, effort)).result is Result.PROOF:

@@ -38,16 +38,16 @@ class Screen:
         self,
         situation: Situation,
         numbers: Sequence[int],
-        step: Step,
-        sampled: Reading,
+        conditions: Sequence[str],
+        sampled: Reading | None = None,
         parts: Sequence[Term] = (),
-        is_local: bool = False,
     ) -> None:
         self.numbers = numbers
-        self.step = step
-        self.reading = sampled
+        self.conditions = conditions
+        self.step = step = situation.step(numbers, conditions)
+        self.is_local = sampled is not None
+        self.reading = sampled = sampled or step.reading
         self.parts = parts
-        self.is_local = is_local
         kinds = {*situation.comments, *situation.numbers([Role.KIND])}
         self.kinds = [
             situation.task.premises[at].formula
@@ -164,59 +164,34 @@ class Screen:
         return float(2**low)
 
 
-class Views:
-    """The ways of looking at a step in which it fails."""
+def whole_screen(
+    situation: Situation, met: Sequence[int], conditions: Sequence[str]
+) -> Screen | None:
+    """The step under all these premises, if one edit could tie its sides."""
+    step = situation.step(met, conditions)
+    return Screen(situation, met, conditions) if _shares_symbols(step.reading) else None
 
-    def __init__(
-        self, situation: Situation, met: Sequence[int], conditions: Sequence[str], fails: bool
-    ) -> None:
-        self.situation = situation
-        self.met = met
-        self.conditions = conditions
-        self.fails = fails
-        self.step = situation.step(met, conditions)
 
-    def __iter__(self) -> Iterator[Screen]:
-        for view in (self.as_rewritten, self.as_a_whole):
-            screen = None
-            with suppress(Unread):
-                screen = view()
-            if screen is not None and screen.failing:
-                yield screen
-
-    def as_a_whole(self) -> Screen | None:
-        if not self.fails or not _shares_symbols(self.step.reading):
-            return None
-        return Screen(self.situation, self.met, self.step, self.step.reading)
-
-    def as_rewritten(self) -> Screen | None:
-        """Against the claims that it is said to rewrite, each taken as an equation."""
-        situation = self.situation
-        task = situation.task
-        readable = situation.readable(situation.numbers())
-        earlier = [
-            at
-            for at in situation.numbers([Role.EARLIER])
-            if at in readable and len(task.premises[at].formula.names) > 1
-        ]
-        cited = [at for at in situation.numbers([Role.CITED]) if at in readable] or earlier[:1]
-        if not task.is_derived or not cited:
-            return None
-        basic = [
-            at
-            for at in self.met
-            if at in situation.numbers([Role.KIND, Role.RANGE, Role.DEFINITION])
-        ]
-        equations = [_as_equation(task.premises[at].formula) for at in cited]
-        reading = situation.step(basic, self.conditions).assuming(equations).reading
+def rewriting_screen(
+    situation: Situation, usable: Sequence[int], met: Sequence[int], conditions: Sequence[str]
+) -> Screen | None:
+    """The step against the claims that it is said to rewrite, each taken as an equation."""
+    premises = situation.task.premises
+    earlier = [at for at in situation.numbers([Role.EARLIER]) if len(premises[at].formula.names) > 1]
+    cited = [at for at in situation.numbers([Role.CITED]) or earlier[:1] if at in usable]
+    if not cited:
+        return None
+    basic = [at for at in met if at in situation.numbers([Role.KIND, Role.RANGE, Role.DEFINITION])]
+    equations = [_as_equation(premises[at].formula) for at in cited]
+    try:
+        reading = situation.step(basic, conditions).assuming(equations).reading
         parts = _shared_parts(reading)
-        step = situation.step([*basic, *cited], self.conditions)
-        screen = Screen(situation, [*basic, *cited], step, reading, parts, is_local=True)
-        if not screen.fails_everywhere:
-            return None
-        # The rest of what is known may give the step in another way.
-        whole = Screen(situation, self.met, self.step, self.step.reading, parts)
-        return screen if whole.failing else None
+        screen = Screen(situation, [*basic, *cited], conditions, reading, parts)
+    except Unread:
+        return None
+    # The rest of what is known may give the step in another way.
+    is_failing = screen.fails_everywhere and Screen(situation, met, conditions, None, parts).failing
+    return screen if is_failing else None
 
 
 def _as_equation(formula: Formula) -> Formula:

@@ -1,15 +1,18 @@
 """A task's step under each choice of its premises."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.conditions import minimise
 from theory.drafts.proving.proofs import Attempt
-from theory.drafts.proving.step import Step
+from theory.drafts.proving.step import Glance, Step
 from theory.drafts.reading.steps import Usage
 from theory.drafts.tasks import Aim, Origin, Outcome, Role, Task
 
+SURE = (Origin.COMMENT, Origin.DISPLAY, Origin.PROSE)
 _PRIORITY = [Role.KIND, Role.RANGE, Role.CITED, Role.DEFINITION, Role.HYPOTHESIS, Role.EARLIER]
 
 
@@ -59,32 +62,56 @@ class Situation:
 
         return sorted(set(numbers) - set(self.comments), key=rank)
 
+    @cached_property
+    def kinds(self) -> list[int]:
+        return self.readable(self.numbers([Role.KIND], SURE))
+
+    def ranges_for(self, numbers: Iterable[int]) -> list[int]:
+        """The sure ranges of the symbols in the claim and in these premises."""
+        premises = self.task.premises
+        names = self.task.claim.names.union(*(premises[at].formula.names for at in numbers))
+        return [at for at in self.numbers([Role.RANGE], SURE) if premises[at].formula.names & names]
+
+    @staticmethod
+    def levels(numbers: Sequence[int], *parts: Collection[int]) -> list[list[int]]:
+        """Those of the numbers that lie in each part, and then all of them, with no repeats."""
+        found = [tuple(at for at in numbers if at in part) for part in (*parts, numbers)]
+        whole = found.pop()
+        return [list(level) for level in dict.fromkeys(found) if level != whole] + [list(whole)]
+
     def readable(self, numbers: Iterable[int]) -> list[int]:
-        """Those that can be read together, and leave the step no harder to read."""
-        return self._greedy(self.ordered(numbers), must_hold=False)
+        """Those that can be read together."""
+        return self._greedy(self.ordered(numbers), lambda step: True)
 
-    def consistent(self, numbers: Iterable[int]) -> list[int]:
-        """Those of the readable ones for which values are found that meet them all."""
-        return self._greedy(self.ordered(numbers), must_hold=self.bare.can_hold)
+    def usable(self) -> list[int]:
+        """Those that can be read, and bring in nothing more that is not modelled."""
+        base = self.step(self.kinds)
+        opaque = set(base.reading.opaque)
 
-    def _greedy(self, numbers: list[int], must_hold: bool, kept: Sequence[int] = ()) -> list[int]:
-        if not numbers or self._fits([*kept, *numbers], must_hold):
-            return [*kept, *numbers]
+        def is_clear(step: Step) -> bool:
+            return len(step.readings) <= 2 * len(base.readings) and set(step.reading.opaque) <= opaque
+
+        others = [at for at in self.ordered(self.numbers()) if at not in self.kinds]
+        if self.task.aim is Aim.PREPARED:
+            return self._greedy(others, lambda step: True, self.kinds)
+        return self._greedy(others, is_clear, self.kinds)
+
+    def consistent(self, numbers: Sequence[int]) -> list[int]:
+        """Those under which values are still found, and the claim can still be evaluated."""
+        least = min(self.step(self.kinds).glance, Glance.HOLDS)
+        others = [at for at in numbers if at not in self.kinds]
+        return self._greedy(others, lambda step: step.glance >= least, self.kinds)
+
+    def _greedy(
+        self, numbers: list[int], fits: Callable[[Step], bool], kept: Sequence[int] = ()
+    ) -> list[int]:
+        with suppress(Unread):
+            if not numbers or fits(self.step([*kept, *numbers])):
+                return [*kept, *numbers]
         if len(numbers) == 1:
             return list(kept)
         half = len(numbers) // 2
-        return self._greedy(
-            numbers[half:], must_hold, self._greedy(numbers[:half], must_hold, kept)
-        )
-
-    def _fits(self, numbers: Sequence[int], must_hold: bool) -> bool:
-        try:
-            step = self.step(numbers)
-        except Unread:
-            return False
-        return len(step.readings) <= 2 * len(self.bare.readings) and (
-            not must_hold or step.can_hold
-        )
+        return self._greedy(numbers[half:], fits, self._greedy(numbers[:half], fits, kept))
 
     def with_fewest(self, found: Attempt, numbers: Sequence[int]) -> Outcome:
         """A proof's outcome, with just the premises and the conditions that its theorems need."""

@@ -9,7 +9,7 @@ from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.conditions import are_fair, fewest_obligations
 from theory.drafts.proving.proofs import Attempt, Proof
 from theory.drafts.proving.prover import Prover
-from theory.drafts.proving.step import BITS, Step, blank
+from theory.drafts.proving.step import BITS, Glance, Step, blank
 from theory.drafts.reading.problem import Problem, boundedness
 from theory.drafts.reading.steps import Reading
 from theory.drafts.refuting.constraints import Constraint
@@ -26,7 +26,7 @@ from theory.logic.terms.unstated import UNSTATED
 from theory.printing.plain import plain
 
 _WORK, _WORK_BEFORE_HUNT = 1100, 350
-_WORK_WITH_EVIDENCE, _WORK_WITHOUT, _WORK_ON_THE_SIDE = 300, 60, 100
+_WORK_WITH_EVIDENCE, _WORK_WITHOUT, _WORK_ON_THE_SIDE = 300, 60, 60
 _WORK_IF_UNRELATED = 25
 _BITS_FOR_CONSTANTS = 8192
 _SHORT = "a short search found no proof; a comment on the display brings a long one"
@@ -37,7 +37,7 @@ class Effort:
     """The work that is left for all the attempts on one step, unless they are thorough."""
 
     is_thorough: bool
-    work: float = 700
+    work: float = 500
 
     @property
     def is_spent(self) -> bool:
@@ -136,11 +136,9 @@ def _briefly(hunt: Hunt, effort: Effort) -> tuple[Attempt, list[str]]:
     nothing = Attempt(replace(blank(problem.reading), reason=_SHORT))
     if effort.is_spent or hunt.fails(is_hasty=True):
         return nothing, []
-    hunt.gather(8, 20)
-    if not hunt.samples:
-        effort.work -= _WORK_ON_THE_SIDE
-        if vacuous := _vacuous(hunt):
-            return vacuous, []
+    hunt.gather(8, 16)
+    for trial in hunt.samples:
+        hunt.score(trial)
     # With no sample on which it holds, the search has no guide and little reason to hope.
     allowed = min(effort.work, _WORK_WITH_EVIDENCE if hunt.has_defined_point else _WORK_WITHOUT)
     if not sides_are_related(problem.reading):
@@ -149,6 +147,8 @@ def _briefly(hunt: Hunt, effort: Effort) -> tuple[Attempt, list[str]]:
     budget = Budget(allowed)
     found, missing = _search(Prover(problem, hunt), hunt, budget)
     effort.work -= allowed - budget.left + _WORK_ON_THE_SIDE
+    if found.result is Result.PROOF and not hunt.samples:
+        return _vacuous(hunt) or found, []
     return nothing if budget.left < 0 else found, missing
 
 
@@ -287,6 +287,15 @@ def _speaks_of_all_numbers(problem: Problem) -> bool:
         for part in Constraint.parts_of(hypothesis)
         for variable, guard in part.binders
     )
+
+
+def vacuous(step: Step) -> Attempt | None:
+    """The contradiction among a step's assumptions, if the kernel finds one."""
+    if step.glance is not Glance.UNMET:
+        return None
+    hunt = Hunt(Problem(step.readings[0][0]))
+    hunt.gather()
+    return None if hunt.samples else _vacuous(hunt)
 
 
 def _vacuous(hunt: Hunt) -> Attempt | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from functools import cached_property
 
 from flint import ctx
@@ -14,6 +15,15 @@ from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.tasks import Outcome, Result
 
 BITS = 256  # More decide closer calls. Rigour does not depend on them.
+
+
+class Glance(IntEnum):
+    """What a quick search for values finds, from the least telling to the most."""
+
+    UNMET = 0  # None meet the assumptions.
+    BLIND = 1  # The claim has no value at those that do.
+    HOLDS = 2
+    FAILS = 3
 
 
 class Step:
@@ -49,23 +59,24 @@ class Step:
         return blank(self.readings[0][0])
 
     @cached_property
-    def fails(self) -> bool:
-        """Whether a glance finds values that break it."""
+    def glance(self) -> Glance:
         with ctx.workprec(BITS):
-            return Hunt(Problem(self.reading)).fails(is_hasty=True)
+            hunt = Hunt(Problem(self.reading))
+            hunt.gather(4, 10)
+            if any(map(hunt.is_counterexample, hunt.samples)) or hunt.fails(is_hasty=True):
+                return Glance.FAILS
+            if hunt.has_defined_point:
+                return Glance.HOLDS
+            return Glance.BLIND if hunt.samples else Glance.UNMET
+
+    @property
+    def fails(self) -> bool:
+        return self.glance is Glance.FAILS
 
     @cached_property
     def fails_at_length(self) -> bool:
         with ctx.workprec(BITS):
             return self.fails or Hunt(Problem(self.reading)).fails(is_hasty=False)
-
-    @cached_property
-    def can_hold(self) -> bool:
-        """Whether a glance finds values that meet its assumptions."""
-        with ctx.workprec(BITS):
-            hunt = Hunt(Problem(self.reading))
-            hunt.gather(1, 10)
-        return bool(hunt.samples)
 
 
 def _formula(assumption: Formula | str) -> Formula:

@@ -1,0 +1,164 @@
+"""Decides a step whose context comes from the text, and so may be too little or too much."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from theory.drafts.deciding.near_misses import near_miss
+from theory.drafts.deciding.screening import rewriting_screen, whole_screen
+from theory.drafts.deciding.situation import SURE, Situation
+from theory.drafts.formulas.unread import Unread
+from theory.drafts.proving.attempts import Effort, attempt, given, refuted, vacuous
+from theory.drafts.proving.conditions import minimise
+from theory.drafts.proving.step import Glance, Step
+from theory.drafts.proving.usual import Usual, is_plain
+from theory.drafts.reading.problem import Problem
+from theory.drafts.refuting.hunt import Hunt
+from theory.drafts.tasks import Aim, Origin, Outcome, Result, Role
+from theory.logic.proof.matching import plain_name
+from theory.printing.plain import plain
+
+_MOST_ALONE = 5  # So many premises are tried one at a time, before all are tried together.
+
+
+class InContext:
+    def __init__(self, situation: Situation) -> None:
+        self.situation = situation
+        self.task = task = situation.task
+        is_small = is_plain(situation.bare.reading) and not situation.numbers([Role.EARLIER])
+        self.effort = Effort(is_thorough=task.aim is Aim.PREPARED)
+        self.effort.work *= 2 if is_small else 1
+        self.usable = situation.usable()
+        self.met = situation.consistent(self.usable)
+        self.step = situation.step(self.met)
+        self.usual = Usual(self.step.reading, task.settled)
+
+    def outcome(self) -> Outcome:
+        situation = self.situation
+        if situation.comments and (contradiction := vacuous(situation.bare)):
+            return contradiction.outcome
+        customary = self.usual.customary if _narrowed(self.step, self.usual.customary) else []
+        if self.task.is_derived and self.task.seeks_slip:
+            screen = rewriting_screen(situation, self.usable, self.met, customary)
+            if (found := near_miss(_needing_context(self.step), situation, screen)).edits:
+                return found
+        found = self.proof()
+        if found.result in (Result.PROOF, Result.UNREAD):
+            return found
+        fails = self.step.fails or found.result is Result.COUNTEREXAMPLE
+        for conditions in dict.fromkeys(map(tuple, (self.usual.positive, customary))):
+            narrowed = _narrowed(self.step, conditions)
+            if narrowed and narrowed is not self.step and not (fails and self.breaks(narrowed)):
+                found = _needing_context(self.step) if fails else found
+                return (self.usual.is_fair(conditions) and self.rescued(conditions)) or found
+        return self.failure(customary) if fails else found
+
+    def breaks(self, step: Step) -> bool:
+        is_worth_more = self.effort.is_thorough or self.task.may_be_certain
+        return step.fails_at_length if is_worth_more else step.fails
+
+    def choices(self, conditions: Sequence[str] = ()) -> Iterator[list[int]]:
+        """The sets of premises under which a glance does not break it, the smaller first."""
+        situation = self.situation
+        basic = [*situation.kinds, *situation.numbers(origins=[Origin.DISPLAY])]
+        basic += situation.ranges_for([])
+        rest = [at for at in self.met if at not in basic and self.task.premises[at].role is not Role.RANGE]
+        cited = situation.numbers([Role.CITED])
+        alone = [cited, *([at] for at in rest[:_MOST_ALONE])]
+        groups = [[*basic, *some, *situation.ranges_for(some)] for some in alone]
+        sure = situation.numbers(origins=SURE)
+        levels = situation.levels(self.met, basic, *(g for g in groups if set(g) <= set(sure)), sure, *groups)
+        if not situation.step(self.met, conditions).fails:
+            yield from (level for level in levels if not situation.step(level, conditions).fails)
+
+    def proof(self) -> Outcome:
+        """A proof from as few premises as may be; or else the outcome of the first attempt."""
+        situation = self.situation
+        outcomes = []
+        first = next(self.choices(), None)
+        unmet = [self.task.premises[at].formula for at in self.usable if at not in self.met]
+        # No values are found for an assumption about all numbers, but a proof can use it.
+        last = self.usable if any(r"\text" in formula.text for formula in unmet) else self.met
+        for level in dict.fromkeys(map(tuple, filter(_is_set, (first, last)))):
+            step = situation.step(level)
+            if step.fails or self.effort.is_spent:
+                continue
+            found = attempt(step, self.effort)
+            is_proof = found.result is Result.PROOF
+            outcomes.append(situation.with_fewest(found, level) if is_proof else found.outcome)
+            if is_proof and (not outcomes[-1].conditions or not self.has_range_for(outcomes[-1], last)):
+                return outcomes[-1]
+        proofs = [outcome for outcome in outcomes if outcome.result is Result.PROOF]
+        failures = [o for o in outcomes if o.result is not Result.CONTRADICTION]
+        if failures and failures[0].result is Result.COUNTEREXAMPLE and list(first or ()) != self.met:
+            failures.pop(0)
+        return [*proofs[::-1], *failures, _needing_context(self.step)][0]
+
+    def has_range_for(self, proof: Outcome, numbers: Sequence[int]) -> bool:
+        """Whether a premise that a proof was not given speaks of a symbol in its conditions."""
+        others = (self.task.premises[at] for at in numbers if at not in proof.used)
+        names = {name for premise in others if premise.role is not Role.KIND for name in premise.formula.names}
+        return any(name in condition for name in names for condition in proof.conditions)
+
+    def rescued(self, conditions: Sequence[str]) -> Outcome | None:
+        """A proof with as few of these conditions as will do."""
+        if (level := next(self.choices(conditions), None)) is None:
+            return None
+        step = self.situation.step(level)
+        effort = Effort(is_thorough=False, work=max(self.effort.work, 300))
+        wanted = list(conditions)
+        if step.fails:
+            wanted = minimise(conditions, lambda fewer: not step.assuming(fewer).fails, wanted[::-1])
+        found = given(step, wanted, effort)
+        if found is None and wanted != list(conditions):
+            found = given(step, conditions, effort)
+        return found and self.situation.with_fewest(found, level)
+
+    def failure(self, customary: Sequence[str]) -> Outcome:
+        """The outcome of a step that fails under all that is known or customary."""
+        step = self.step.assuming(customary)
+        reading = self.step.reading
+        found = replace(_needing_context(self.step), result=Result.COUNTEREXAMPLE, is_plain=is_plain(reading))
+        if self.task.seeks_slip:
+            found = near_miss(found, self.situation, whole_screen(self.situation, self.met, customary))
+        is_whole = len(self.met) == len(self.situation.ordered(self.situation.numbers()))
+        may_be_certain = is_whole and self.task.may_be_certain and not reading.opaque
+        if may_be_certain or (found.is_plain and not found.edits):
+            for others, is_fair in self.usual.others():
+                if (narrowed := _narrowed(self.step, others)) and not self.breaks(narrowed):
+                    return (is_fair and not found.edits and self.rescued(others)) or _with_example(found, step)
+        shown = attempt(step, Effort(is_thorough=True)).outcome if may_be_certain else found
+        if not shown.is_verified:
+            return _with_example(found, step)
+        return replace(found, is_verified=True, counterexample=shown.counterexample, reason=shown.reason)
+
+
+def _is_set(numbers: Sequence[int] | None) -> bool:
+    return numbers is not None
+
+
+def _narrowed(step: Step, conditions: Sequence[str]) -> Step | None:
+    """The step under further conditions, if they can be read and can hold."""
+    try:
+        narrowed = step.assuming(conditions)
+    except Unread:
+        return None
+    return None if narrowed.glance is Glance.UNMET else narrowed
+
+
+def _with_example(found: Outcome, step: Step) -> Outcome:
+    """A near miss, with values at which it fails if all of it is modelled."""
+    if not found.edits or step.reading.opaque or step.reading.unverifiable:
+        return found
+    hunt = Hunt(Problem(step.reading))
+    trial = hunt.run(3000, 6)
+    return replace(found, counterexample=trial and refuted(hunt, trial).outcome.counterexample)
+
+
+def _needing_context(step: Step) -> Outcome:
+    reading = step.reading
+    if reading.opaque:
+        reason = "it depends on notation that is not modelled, or on its context"
+        return replace(step.blank, reason=reason)
+    names = sorted({plain(reading.printer.name(v)) for v in reading.claim.free if plain_name(v)})
+    needs = f", so it needs context on {', '.join(names)}" if names else ""
+    return replace(step.blank, reason=f"it does not hold for all values{needs}")
