@@ -33,7 +33,7 @@ class Fact:
     def names(self) -> frozenset[str]:
         """Those that it is about, which an index is only if there is no other."""
         names = self.symbols.names - set(self.subject.parameters if self.subject else ())
-        return names - self.symbols.indices or names
+        return names - self.symbols.indices - self.symbols.limits or names
 
 
 class Concern(Enum):

@@ -144,7 +144,7 @@ class Planner:
             numbers = set(operands_of(claim.formula.tree)) - set(in_norms(claim.formula.tree))
             claim.maybe_not_numbers = sorted(doubted & numbers)
         symbols = symbols_of(claim.formula)
-        claim.is_explained = symbols.names - symbols.indices - {"e", r"\pi"} <= context.explained
+        claim.is_explained = symbols.names - symbols.indices - symbols.limits - {"e", r"\pi"} <= context.explained
         if chain.leans and not notes.is_closed:
             claim.caveats[Caveat(frozenset(), Concern.MENTIONED, claim.span)] = Concern.MENTIONED
         sides = enumerate(chain.formulas)

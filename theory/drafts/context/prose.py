@@ -135,7 +135,9 @@ class Prose:
         for member in stating.subjects_of(math):
             if mention.mood is not Mood.QUANTIFY or not mention.is_bare or natures:
                 self.scope.introduce(member.name, is_complete and "_" not in member.text)
-            self.scope.particular[member.name] = mention.mood is not Mood.QUANTIFY and mention.is_plain
+            self.scope.particular[member.name] = (
+                mention.mood is not Mood.QUANTIFY and mention.is_plain
+            )
             if is_range and not is_value and conventions.is_parameter(member.text):
                 formula = Formula.of(member.text, stating.CONSTANT)
                 self.scope.add(Fact(formula, Role.KIND, Origin.PROSE, math.span))

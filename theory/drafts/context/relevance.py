@@ -95,11 +95,7 @@ class Relevance:
 
     def take_hypotheses(self) -> None:
         # A definition of another symbol may tie two of the step's, as d := x − y does with d > 0.
-        found = [
-            f
-            for f in self.facts(Role.HYPOTHESIS)
-            if f.symbols.stems & self.stems or self.shares_family(f)
-        ]
+        found = [f for f in self.facts(Role.HYPOTHESIS) if self.is_wanted(f)]
         found.sort(
             key=lambda fact: (not self.scope.is_sure(fact), -self.overlap(fact, self.own.names))
         )
@@ -109,8 +105,10 @@ class Relevance:
         for fact in found[:MOST_HYPOTHESES]:
             self.widen(fact)
 
-    def shares_family(self, fact: Fact) -> bool:
-        """Whether it speaks of xᵢ and the step of x₁, or the other way round."""
+    def is_wanted(self, fact: Fact) -> bool:
+        """Whether it speaks of a wanted symbol, or of xᵢ where x₁ is wanted."""
+        if (fact.symbols.stems - fact.symbols.limits - fact.symbols.indices) & self.stems:
+            return True
         families = {stem.partition("_")[0] for stem in self.stems if "_" in stem}
         return any(
             "_" in stem and stem.partition("_")[0] in families for stem in fact.symbols.stems
@@ -147,7 +145,7 @@ class Relevance:
                 and not is_overruled
                 and (
                     fact.symbols.stems & self.stems
-                    or self.shares_family(fact)
+                    or self.is_wanted(fact)
                     or fact.role is Role.KIND
                 )
             ):
@@ -158,7 +156,7 @@ class Relevance:
     def note_ranges(self) -> None:
         for fact, origin in self.context.origins.items():
             if origin is not Origin.DOUBTFUL and not fact.formula.text.endswith(CONSTANT):
-                self.context.explained |= fact.names
+                self.context.explained |= fact.names | fact.symbols.limits
                 if fact.role in (Role.RANGE, Role.DEFINITION):
                     self.context.settled |= {fact.subject.name} if fact.subject else fact.names
 

@@ -30,6 +30,7 @@ class Symbols(NamedTuple):
     stems: frozenset[str]
     indices: frozenset[str]  # The names that stand in subscripts.
     bound: frozenset[str]
+    limits: frozenset[str]  # The names that only say how far a sum or a "for all" runs.
 
 
 @lru_cache(maxsize=5000)
@@ -47,7 +48,16 @@ def symbols_of(formula: Formula) -> Symbols:
     # What is said of f bears on its gradient.
     plain = {name.removeprefix(r"\nabla ") for name in names} - names
     stems = {*map(stem_of, free), *plain}
-    return Symbols(*map(frozenset, (names | plain, stems, indices - bound, bound)))
+    limits = names - set(_outside_limits(tree.split("for all")[0]))
+    return Symbols(*map(frozenset, (names | plain, stems, indices - bound, bound, limits)))
+
+
+def _outside_limits(listing: Listing) -> Iterator[str]:
+    for relation in listing.relations:
+        for item in (item for side in relation.sides for term in side for item in term.items):
+            yield name_of(item)
+            for part in item.parts if item.kind == "OPERATOR" else item.listings():
+                yield from _outside_limits(part)
 
 
 def _symbol(listing: Listing) -> Item | None:

@@ -193,9 +193,9 @@ class Edits:
                 if len(side[-1].items) == 1 and _is_numeral(last) and last.text.isdigit():
                     yield from self._shifted(side[-1], is_offset=len(side) > 1)
                 elif last.kind == "NAME" and (not is_sum or script is item.above):
-                    yield from (
-                        Edit("index", [Splice(last.end, last.end, s)]) for s in ("+1", "-1")
-                    )
+                    own = self.claim.part(last.position, last.end).text
+                    for shift in ("+1", "-1"):
+                        yield Edit("index", [Splice(last.position, last.end, own + shift)])
 
     def _shifted(self, summand: Summand, is_offset: bool) -> Iterator[Edit]:
         (numeral,) = summand.items

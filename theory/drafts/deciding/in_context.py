@@ -44,7 +44,7 @@ class InContext:
         found = self.proof()
         if found.result in (Result.PROOF, Result.UNREAD):
             return found
-        fails = self.step.fails or found.result is Result.COUNTEREXAMPLE
+        fails = self.breaks(self.step) or found.result is Result.COUNTEREXAMPLE
         for conditions in dict.fromkeys(map(tuple, (self.usual.positive, customary))):
             narrowed = _narrowed(self.step, conditions)
             if narrowed and narrowed is not self.step and not (fails and self.breaks(narrowed)):
@@ -61,12 +61,18 @@ class InContext:
         situation = self.situation
         basic = [*situation.kinds, *situation.numbers(origins=[Origin.DISPLAY])]
         basic += situation.ranges_for([])
-        rest = [at for at in self.met if at not in basic and self.task.premises[at].role is not Role.RANGE]
+        rest = [
+            at
+            for at in self.met
+            if at not in basic and self.task.premises[at].role is not Role.RANGE
+        ]
         cited = situation.numbers([Role.CITED])
         alone = [cited, *([at] for at in rest[:_MOST_ALONE])]
         groups = [[*basic, *some, *situation.ranges_for(some)] for some in alone]
         sure = situation.numbers(origins=SURE)
-        levels = situation.levels(self.met, basic, *(g for g in groups if set(g) <= set(sure)), sure, *groups)
+        levels = situation.levels(
+            self.met, basic, *(g for g in groups if set(g) <= set(sure)), sure, *groups
+        )
         if not situation.step(self.met, conditions).fails:
             yield from (level for level in levels if not situation.step(level, conditions).fails)
 
@@ -85,18 +91,29 @@ class InContext:
             found = attempt(step, self.effort)
             is_proof = found.result is Result.PROOF
             outcomes.append(situation.with_fewest(found, level) if is_proof else found.outcome)
-            if is_proof and (not outcomes[-1].conditions or not self.has_range_for(outcomes[-1], last)):
+            if is_proof and (
+                not outcomes[-1].conditions or not self.has_range_for(outcomes[-1], last)
+            ):
                 return outcomes[-1]
         proofs = [outcome for outcome in outcomes if outcome.result is Result.PROOF]
         failures = [o for o in outcomes if o.result is not Result.CONTRADICTION]
-        if failures and failures[0].result is Result.COUNTEREXAMPLE and list(first or ()) != self.met:
+        if (
+            failures
+            and failures[0].result is Result.COUNTEREXAMPLE
+            and list(first or ()) != self.met
+        ):
             failures.pop(0)
         return [*proofs[::-1], *failures, _needing_context(self.step)][0]
 
     def has_range_for(self, proof: Outcome, numbers: Sequence[int]) -> bool:
         """Whether a premise that a proof was not given speaks of a symbol in its conditions."""
         others = (self.task.premises[at] for at in numbers if at not in proof.used)
-        names = {name for premise in others if premise.role is not Role.KIND for name in premise.formula.names}
+        names = {
+            name
+            for premise in others
+            if premise.role is not Role.KIND
+            for name in premise.formula.names
+        }
         return any(name in condition for name in names for condition in proof.conditions)
 
     def rescued(self, conditions: Sequence[str]) -> Outcome | None:
@@ -107,7 +124,9 @@ class InContext:
         effort = Effort(is_thorough=False, work=max(self.effort.work, 300))
         wanted = list(conditions)
         if step.fails:
-            wanted = minimise(conditions, lambda fewer: not step.assuming(fewer).fails, wanted[::-1])
+            wanted = minimise(
+                conditions, lambda fewer: not step.assuming(fewer).fails, wanted[::-1]
+            )
         found = given(step, wanted, effort)
         if found is None and wanted != list(conditions):
             found = given(step, conditions, effort)
@@ -117,19 +136,27 @@ class InContext:
         """The outcome of a step that fails under all that is known or customary."""
         step = self.step.assuming(customary)
         reading = self.step.reading
-        found = replace(_needing_context(self.step), result=Result.COUNTEREXAMPLE, is_plain=is_plain(reading))
+        found = replace(
+            _needing_context(self.step), result=Result.COUNTEREXAMPLE, is_plain=is_plain(reading)
+        )
         if self.task.seeks_slip:
-            found = near_miss(found, self.situation, whole_screen(self.situation, self.met, customary))
+            found = near_miss(
+                found, self.situation, whole_screen(self.situation, self.met, customary)
+            )
         is_whole = len(self.met) == len(self.situation.ordered(self.situation.numbers()))
         may_be_certain = is_whole and self.task.may_be_certain and not reading.opaque
         if may_be_certain or (found.is_plain and not found.edits):
             for others, is_fair in self.usual.others():
                 if (narrowed := _narrowed(self.step, others)) and not self.breaks(narrowed):
-                    return (is_fair and not found.edits and self.rescued(others)) or _with_example(found, step)
+                    return (is_fair and not found.edits and self.rescued(others)) or _with_example(
+                        found, step
+                    )
         shown = attempt(step, Effort(is_thorough=True)).outcome if may_be_certain else found
         if not shown.is_verified:
             return _with_example(found, step)
-        return replace(found, is_verified=True, counterexample=shown.counterexample, reason=shown.reason)
+        return replace(
+            found, is_verified=True, counterexample=shown.counterexample, reason=shown.reason
+        )
 
 
 def _is_set(numbers: Sequence[int] | None) -> bool:

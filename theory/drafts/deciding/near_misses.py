@@ -1,7 +1,7 @@
 """Finds the one small edit after which the kernel proves a step that fails."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -14,7 +14,7 @@ from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
 from theory.drafts.proving.step import Step
-from theory.drafts.tasks import Edit, Outcome, Result, Role
+from theory.drafts.tasks import Aim, Edit, Outcome, Result, Role, Splice
 
 _MOST_EDITS = 120  # For each side.
 _MOST_PROOFS = 3
@@ -43,9 +43,16 @@ class _Candidate(NamedTuple):
     def rank(self) -> tuple[bool, bool, bool, int, int, int]:
         """An identity is the likeliest, and then an inequality that is turned round."""
         kind, splices = self.edit
-        size = sum(len(splice.text) for splice in splices)
+        size = sum(len(text) + (position == end) for position, end, text in splices)
         is_other = kind != "direction"
-        return self.slack >= 0, is_other, self.side > 0, _ORDER.index(kind), size, -splices[0].position
+        return (
+            self.slack >= 0,
+            is_other,
+            self.side > 0,
+            _ORDER.index(kind),
+            size,
+            -splices[0].position,
+        )
 
 
 def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Outcome:
@@ -53,9 +60,13 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     if screen is None or not screen.failing:
         return found
     premises = [situation.task.premises[at] for at in (*situation.comments, *screen.numbers)]
-    others = [premise.formula for premise in premises if premise.role not in (Role.KIND, Role.RANGE)]
+    others = [
+        premise.formula for premise in premises if premise.role not in (Role.KIND, Role.RANGE)
+    ]
     edits = Edits(situation.task.claim, others)
     candidates = sorted(_candidates(edits, screen), key=lambda candidate: candidate.rank)
+    is_understood = situation.task.may_be_certain or situation.task.aim is Aim.CLOSED
+    candidates = [c for c in candidates if _is_likely(c, screen, is_understood)]
     effort = Effort(is_thorough=False, work=_WORK)
     unfailing = (candidate for candidate in candidates[:8] if _holds(candidate.edit, screen))
     for edit, _, slack in islice(unfailing, _MOST_PROOFS):
@@ -65,7 +76,7 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
                 result=Result.COUNTEREXAMPLE,
                 edits=[edit],
                 used=used,
-                is_tight=slack < _TIGHT,
+                is_tight=slack < _TIGHT or _is_sharp(edit, screen),
                 is_identity=slack < 0,
                 fails_everywhere=screen.fails_everywhere,
                 is_local=screen.is_local,
@@ -82,10 +93,10 @@ def _candidates(edits: Edits, screen: Screen) -> Iterator[_Candidate]:
         for edit in (*constants, *islice(edits.small(side), _MOST_EDITS)):
             edit = edits.braced(edit)
             slack = screen.slack(edited(edits.claim, edit)) if edit.splices else None
-            if slack is not None:
+            if slack is not None and all(edit != other.edit for other in found):
                 found.append(_Candidate(edit, side, slack))
         yield from found
-        if any(candidate.slack < 0 for candidate in found):
+        if any(candidate.slack < 0 for candidate in found) and not screen.is_one_change:
             return
 
 
@@ -104,6 +115,29 @@ def _solved(place: Coefficient, edits: Edits, screen: Screen) -> Iterator[Edit]:
     whole = rounding(farthest if farthest >= 1 else 1 / farthest)
     if whole <= _LARGEST_CONSTANT:
         yield place.set_to(Fraction(whole) if farthest >= 1 else Fraction(1, whole))
+
+
+def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bool:
+    """Whether it is what the author meant, and does not just make the step say nothing."""
+    kind = candidate.edit.kind
+    if candidate.slack < 0:
+        # Sides that differ in one place only are there to use a fact about that place.
+        return not screen.is_one_change
+    if kind in ("direction", "constant") or screen.is_local:
+        return not screen.is_local or kind == "direction"
+    return kind != "symbol" and (candidate.slack < _TIGHT or (is_understood and kind == "factor"))
+
+
+def _is_sharp(edit: Edit, screen: Screen) -> bool:
+    """Whether the step still fails if the constant of an edit is a tenth larger or smaller."""
+    if edit.kind != "constant":
+        return False
+    *others, (position, end, text) = edit.splices
+    for factor in (r"\frac{9}{10}", r"\frac{11}{10}"):
+        nudged = Splice(position, end, rf"{factor} \cdot {text or 1} ")
+        if not _holds(Edit(edit.kind, [*others, nudged]), screen):
+            return True
+    return False
 
 
 def _holds(edit: Edit, screen: Screen) -> bool:
@@ -126,6 +160,7 @@ def _premises_of_proof(
     for numbers in situation.levels(screen.numbers, basic, defined):
         with suppress(Unread):
             step = mended.step(numbers, conditions)
+            del step.readings[1:]  # An edit need only mend the likeliest.
             if not step.fails and (found := attempt(step, effort)).result is Result.PROOF:
                 found = found.but(conditions=[*conditions, *found.outcome.conditions])
                 return mended.with_fewest(found, numbers).used

@@ -1,17 +1,16 @@
 """Tries edited steps on sample values, so that only the likely ones reach the prover."""
 
 import math
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from flint import arb
 
 from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.formulas.tree import chain_of, written
+from theory.drafts.formulas.tree import Listing, chain_of, written
 from theory.drafts.formulas.unread import Unread
-from theory.drafts.proving.step import Step
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.reading.unfolding import unfolded
@@ -62,6 +61,7 @@ class Screen:
         self.failing: list[Trial] = []
         self.holding: list[Trial] = []
         self.fails_everywhere = False
+        self.is_one_change = False  # Whether some edit makes the two sides the same text.
         if oriented(self.claim).operator in (EQ, LE, LT):
             self._sample()
 
@@ -73,8 +73,9 @@ class Screen:
         self.holding = [trial for trial, gap in gaps if gap is not None and gap <= _TIE]
         spare = any(gap is not None and gap < -_TIE for _, gap in gaps)
         self.fails_everywhere = not spare and len(self.failing) > _FEWEST_SAMPLES
-        if not self.failing and hunt.fails(is_hasty=True):
-            self.failing = list(filter(None, [hunt.run(5000, 12)]))
+        if not self.failing and not self.is_local:
+            hunt.fails(is_hasty=True)  # So that what is found next is not made readable.
+            self.failing = list(filter(None, [hunt.run(6000, 12)]))
 
     def viewed(self, term: Term) -> Term:
         for number, part in enumerate(self.parts):
@@ -101,27 +102,25 @@ class Screen:
             claim = self.viewed(unfolded(reading.claim, self.reading.assumed.definitions))
         except (Unread, ProofError, ValueError):
             return None
-        is_trivial = written(left) == written(right) or len(set(claim.operands)) == 1
+        if _shape(left) == _shape(right) or len(set(claim.operands)) == 1:
+            self.is_one_change = True
+            return None
         is_known = claim.free - {Var(unknown)} <= self.known
-        return (
-            claim
-            if is_known and not is_trivial and oriented(claim).operator in (EQ, LE, LT)
-            else None
-        )
+        return claim if is_known and oriented(claim).operator in (EQ, LE, LT) else None
 
     def slack(self, formula: Formula) -> float | None:
-        """The least that an edited step has to spare; −1 if its sides are equal; None if it fails."""
+        """The least that an edited step has to spare: −1 if it is an identity, None if it fails."""
         if (claim := self.read(formula)) is None:
             return None
         gaps = []
         for trial in (*self.failing, *self.holding):
             gap = self.gap(claim, trial)
-            if gap is not None and gap > _TIE:
+            if gap is None or gap > _TIE:
                 return None
-            if gap is not None and (trial in self.failing or gap < -_TIE):
+            if trial in self.failing or gap < -_TIE:
                 gaps.append(-gap)
-            elif gap is None and trial is self.failing[0]:
-                return None
+        if all(self.hunt.evaluate(trial, claim.operands[0]) == 0 for trial in self.failing):
+            return None if max(gaps) < _TIE else min(gaps)
         return -1 if max(gaps) < _TIE else max(0, min(gaps))
 
     def roots(self, formula: Formula, unknown: str) -> list[float]:
@@ -144,24 +143,48 @@ class Screen:
             trial.cells[cell] = decimal(2**logarithm, 12)
             return self._difference(claim, trial)
 
-        values = [
-            (x, value) for x in (-7.0, -2.1, 0.1, 2.1, 7.1) if (value := difference(x)) is not None
-        ]
-        crossings = [
-            (a, b) for a, b in zip(values, values[1:], strict=False) if (a[1] > 0) != (b[1] > 0)
-        ]
-        if not crossings:
-            return None
-        (low, at_low), (high, _) = crossings[0]
-        for _ in range(26):
-            middle = (low + high) / 2
-            if (value := difference(middle)) is None:
-                return None
-            if (value > 0) == (at_low > 0):
-                low = middle
+        points = [(x, difference(x)) for x in (-7.0, -2.1, 0.1, 2.1, 7.1)]
+        for (low, at_low), (high, at_high) in pairwise(points):
+            if at_low is None and at_high is not None:
+                root = _bisected(difference, high, low)
+            elif at_low is not None and (at_high is None or (at_low > 0) != (at_high > 0)):
+                root = _bisected(difference, low, high)
             else:
-                high = middle
-        return float(2**low)
+                continue
+            if root is not None:
+                return float(2**root)
+        return None
+
+
+def _shape(listing: Listing) -> str:
+    """The text, but for the order of terms and of factors."""
+    if listing.relation is None or listing.relation.signs:
+        return written(listing)
+    terms = []
+    for signs, items in listing.relation.sides[0]:
+        factors = [
+            f"{item.name}{[_shape(part) for part in item.listings()]}{bool(item.above)}"
+            for item in items
+            if item.text != r"\cdot"
+        ]
+        is_ordered = any(item.text == "/" or item.kind == "OPERATOR" for item in items)
+        terms.append(signs.replace("+", "") + str(factors if is_ordered else sorted(factors)))
+    return str(sorted(terms))
+
+
+def _bisected(f: Callable[[float], float | None], start: float, end: float) -> float | None:
+    """Where f first changes its sign on the way from `start`, if it does while it has a value."""
+    is_positive = (f(start) or 0) > 0
+    has_crossed = f(end) is not None
+    for _ in range(26):
+        middle = (start + end) / 2
+        value = f(middle)
+        if value is not None and (value > 0) == is_positive:
+            start = middle
+        else:
+            end = middle
+            has_crossed |= value is not None
+    return start if has_crossed else None
 
 
 def whole_screen(
@@ -169,7 +192,11 @@ def whole_screen(
 ) -> Screen | None:
     """The step under all these premises, if one edit could tie its sides."""
     step = situation.step(met, conditions)
-    return Screen(situation, met, conditions) if _shares_symbols(step.reading) else None
+    if not _shares_symbols(step.reading):
+        return None
+    others = (Hunt(Problem(variants[-1])) for variants in step.readings[1:])
+    fails = all(hunt.fails(is_hasty=True) for hunt in others)
+    return Screen(situation, met, conditions) if fails else None
 
 
 def rewriting_screen(
@@ -177,21 +204,25 @@ def rewriting_screen(
 ) -> Screen | None:
     """The step against the claims that it is said to rewrite, each taken as an equation."""
     premises = situation.task.premises
-    earlier = [at for at in situation.numbers([Role.EARLIER]) if len(premises[at].formula.names) > 1]
+    earlier = [
+        at for at in situation.numbers([Role.EARLIER]) if len(premises[at].formula.names) > 1
+    ]
     cited = [at for at in situation.numbers([Role.CITED]) or earlier[:1] if at in usable]
     if not cited:
         return None
     basic = [at for at in met if at in situation.numbers([Role.KIND, Role.RANGE, Role.DEFINITION])]
     equations = [_as_equation(premises[at].formula) for at in cited]
     try:
-        reading = situation.step(basic, conditions).assuming(equations).reading
-        parts = _shared_parts(reading)
-        screen = Screen(situation, [*basic, *cited], conditions, reading, parts)
+        readings = situation.step(basic, conditions).assuming(equations).readings
+        parts = _shared_parts(readings[0][-1])
+        screens = (Screen(situation, [*basic, *cited], conditions, r[-1], parts) for r in readings)
+        screen = next(screens)
+        if not screen.fails_everywhere or not all(other.fails_everywhere for other in screens):
+            return None
     except Unread:
         return None
     # The rest of what is known may give the step in another way.
-    is_failing = screen.fails_everywhere and Screen(situation, met, conditions, None, parts).failing
-    return screen if is_failing else None
+    return screen if Screen(situation, met, conditions, None, parts).failing else None
 
 
 def _as_equation(formula: Formula) -> Formula:

@@ -89,7 +89,9 @@ class Situation:
         opaque = set(base.reading.opaque)
 
         def is_clear(step: Step) -> bool:
-            return len(step.readings) <= 2 * len(base.readings) and set(step.reading.opaque) <= opaque
+            return (
+                len(step.readings) <= 2 * len(base.readings) and set(step.reading.opaque) <= opaque
+            )
 
         others = [at for at in self.ordered(self.numbers()) if at not in self.kinds]
         if self.task.aim is Aim.PREPARED:

@@ -141,7 +141,7 @@ def _span_of(formula: Formula, splice: Splice) -> Span | None:
     if before.span == after.span:
         return None
     # A token of a macro's body stands at the whole call, so it serves only at the call's end.
-    is_closing = splice.text[:1] in "^}" or splice.text[1:] == "1"
+    is_closing = splice.text[:1] in "^}"
     ends = [(before, before.span.end, after), (after, after.span.start, before)]
     for token, offset, other in ends if is_closing else ends[::-1]:
         if token.span is not NOWHERE and not (token.from_macro and token.span.holds(other.span)):
