@@ -47,4 +47,5 @@ def check_claim(claim: object, assume: object, timeout: float) -> Verdict:
         raise InputError(
             f"this chain has {count} steps; check them one at a time, or with `fracbound check`"
         )
-    return check_all([document], Options(timeout=timeout, has_notation=False)).steps[0]
+    options = Options(timeout=timeout, has_notation=False, ignored=["false-step", "near-miss"])
+    return check_all([document], options).steps[0]

@@ -23,7 +23,8 @@ class _Run:
     def __init__(self, checked: Checked, options: Options) -> None:
         self.checked = checked
         self.options = options
-        self.judges = [Judge(paper_of(document)) for document in checked.documents]
+        seeks_slips = "false-step" not in options.ignored or "near-miss" not in options.ignored
+        self.judges = [Judge(paper_of(document, seeks_slips)) for document in checked.documents]
         self.silencers = {
             judge: Silencer(judge.paper.document, options.ignored) for judge in self.judges
         }

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import TypeAlias
 
-from theory.drafts.context.symbols import Subject, Symbols, symbols_of
+from theory.drafts.context.symbols import Subject, Symbols, name_of, subjects_in, symbols_of
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.latex.spans import Span
 from theory.drafts.tasks import Origin, Role
@@ -29,9 +30,11 @@ class Fact:
     def symbols(self) -> Symbols:
         return symbols_of(self.formula)
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         """Those that it is about, which an index is only if there is no other."""
+        if self.role is Role.KIND:
+            return frozenset(map(name_of, subjects_in(self.formula.tree))) or self.symbols.names
         names = self.symbols.names - set(self.subject.parameters if self.subject else ())
         return names - self.symbols.indices - self.symbols.limits or names
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from theory.drafts.context import notation
 from theory.drafts.context.claims import (
@@ -132,7 +132,7 @@ class Planner:
             Fact(formula, Role.HYPOTHESIS, Origin.DISPLAY, formula.span)
             for formula in (self.spelled(Formula(condition.tokens)) for condition in conditions)
         ]
-        context = self.context(claim.formula, [*notes.facts, *own], shadowed)
+        context = self.context(claim.formula, [*notes.facts, *own], shadowed, at == 0)
         claim.facts = list(context.origins)
         claim.caveats = context.caveats
         claim.stance = self.stance(claim.formula, chain, at)
@@ -144,7 +144,9 @@ class Planner:
             numbers = set(operands_of(claim.formula.tree)) - set(in_norms(claim.formula.tree))
             claim.maybe_not_numbers = sorted(doubted & numbers)
         symbols = symbols_of(claim.formula)
-        claim.is_explained = symbols.names - symbols.indices - symbols.limits - {"e", r"\pi"} <= context.explained
+        claim.is_explained = (
+            symbols.names - symbols.indices - symbols.limits - {"e", r"\pi"} <= context.explained
+        )
         if chain.leans and not notes.is_closed:
             claim.caveats[Caveat(frozenset(), Concern.MENTIONED, claim.span)] = Concern.MENTIONED
         sides = enumerate(chain.formulas)
@@ -172,10 +174,19 @@ class Planner:
         theirs = {fact for claim in earlier for fact in (*claim.facts, *claim.also_sure)}
         return {fact for fact in theirs if self.scope.is_sure(fact) and fact.is_general}
 
-    def context(self, formula: Formula, given: Sequence[Fact], shadowed: set[str]) -> Context:
+    def context(
+        self, formula: Formula, given: Sequence[Fact], shadowed: set[str], is_first: bool
+    ) -> Context:
         notes = self.annotations
         own_links = {id(chain) for chain in self.math.claims}
         cited = [f for f in self.setting.cited if not any(link[0] in own_links for link in f.steps)]
+        # A lemma in letters of its own cannot be used as it stands.
+        names = symbols_of(formula).names
+        cited = [
+            fact
+            for fact in cited
+            if notes.labels or 2 * len(fact.names & names) >= min(len(fact.names), len(names))
+        ]
         relevance = Relevance(formula, self.scope, [*given, *cited])
         if notes.has_nothing:
             return relevance.context
@@ -184,8 +195,7 @@ class Planner:
         relevance.take_definitions()
         if not notes.is_closed:
             relevance.take_hypotheses()
-            relevance.take_earlier()
-            relevance.take_definitions()
+            relevance.take_earlier(self.setting.is_derived and is_first)
         relevance.take_ranges()
         relevance.note_ranges()
         relevance.take_caveats()
@@ -223,7 +233,7 @@ class Planner:
     def remember(self, chain: Chain, quantifier: Formula) -> None:
         """Keep what a chain claims, for later steps."""
         for fact in earlier_facts(chain, len(chain.signs) - 1, Role.EARLIER):
-            fact.formula = Formula.of(self.spelled(fact.formula), quantifier)
+            fact = replace(fact, formula=Formula.of(self.spelled(fact.formula), quantifier))
             if not fact.names:
                 continue
             if not any(

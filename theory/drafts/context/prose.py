@@ -57,6 +57,7 @@ class Prose:
         self.scope = passage.scope
         self.unsettling = cues.UNSETTLING.search(sentence.text)
         self.is_standing = cues.STANDING.search(sentence.text) is not None
+        self.own: list[Entry] = []  # What ends with the sentence.
         self.cases: list[Entry] = []  # What the present "if" supposes.
         self.universal: list[Mention] = []  # Of a "for all" that leads.
 
@@ -71,6 +72,7 @@ class Prose:
                 self.scope.end(self.cases)
             previous = mention.mood
             self.follow_mention(mention)
+        self.scope.end(self.own)
 
     def note_unknown_words(self, mentions: Sequence[Mention]) -> None:
         text = self.sentence.text
@@ -86,7 +88,7 @@ class Prose:
             caveat = Caveat(frozenset([EVERYTHING]), Concern.RESTRICTED, self.sentence.span)
             self.scope.add(caveat)
             is_case = is_wordy or cues.TURNING.match(text)
-            (self.passage.supposed if is_case else self.passage.passing).append(caveat)
+            (self.passage.supposed if is_case else self.own).append(caveat)
 
     def follow_mention(self, mention: Mention) -> None:
         is_claim = mention.is_relation and mention.mood in _CLAIMING
@@ -246,10 +248,21 @@ class Prose:
         held = [e for e in entries if not isinstance(e, Fact) or e.role is not Role.EARLIER]
         if mention.mood in _FOR_ONE_SENTENCE:
             self.passage.passing += held
+        if (
+            mention.mood not in (Mood.DEFINE, Mood.INTRODUCE, Mood.SUPPOSE)
+            and mention.math.is_inline
+        ):
+            self.own += filter(_is_special_value, held)
         if mention.mood is Mood.IF:
             self.cases += held
         if mention.mood in (Mood.SUPPOSE, Mood.IF):
             self.passage.supposed += held
+
+
+def _is_special_value(entry: Entry) -> bool:
+    """Whether it is like n = 1, which is seldom meant to last."""
+    is_equation = isinstance(entry, Fact) and entry.subject and ":=" not in entry.formula.key
+    return bool(is_equation) and len(entry.names) == 1
 
 
 def _chains(math: Math) -> list[Chain]:

@@ -1,20 +1,22 @@
 """Picks, of all that is known where a step stands, what bears on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from theory.drafts.context import notation
 from theory.drafts.context.facts import EVERYTHING, NORM, Caveat, Concern, Fact
 from theory.drafts.context.scopes import Scope
-from theory.drafts.context.stating import CONSTANT, RANDOM
-from theory.drafts.context.symbols import operands_of, symbols_of
+from theory.drafts.context.stating import CONSTANT, FUNCTION, RANDOM
+from theory.drafts.context.symbols import Subject, operands_of, symbols_of
+from theory.drafts.english import descriptions
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.reading.averages import AVERAGES
 from theory.drafts.tasks import Origin, Role
 
 MOST_DEFINITIONS = 8
-MOST_HYPOTHESES = 8
-MOST_EARLIER = 3
+MOST_HYPOTHESES = 6
+MOST_EARLIER = 4
+DEEPEST_DEFINITION = 3
 
 
 @dataclass
@@ -40,19 +42,22 @@ class Relevance:
         self.stems = set(self.own.stems)
         self.shadowed: set[str] = set()
         for fact in given:
-            if fact.role is Role.CITED or fact.names & self.own.names:
+            if fact.names & self.own.names:
                 self.widen(fact)
 
     def widen(self, fact: Fact) -> None:
-        hidden = set(fact.subject.parameters if fact.subject else ())
-        self.names |= fact.symbols.names - hidden - self.own.bound
-        self.stems |= fact.symbols.stems - hidden - self.own.bound
+        hidden = {*(fact.subject.parameters if fact.subject else ()), *self.own.bound}
+        self.names |= fact.symbols.names - hidden
+        self.stems |= {stem for stem in fact.symbols.stems if stem.partition("_")[0] not in hidden}
 
     def take(self, fact: Fact) -> None:
         is_sure = self.scope.is_sure(fact)
         if not fact.is_general and not fact.symbols.indices <= self.own.names:
             is_sure = False
-        self.context.origins.setdefault(fact, fact.origin if is_sure else Origin.DOUBTFUL)
+        origins = self.context.origins
+        same = [other for other in origins if other.formula.key == fact.formula.key]
+        if not same or (is_sure and origins[same[0]] is Origin.DOUBTFUL):
+            origins[fact] = fact.origin if is_sure else Origin.DOUBTFUL
 
     def facts(self, *roles: Role) -> list[Fact]:
         """Those that speak of a wanted symbol and are not yet taken, the latest first."""
@@ -64,67 +69,53 @@ class Relevance:
         }
         return sorted(found, key=lambda fact: -self.scope.times[fact])
 
+    def overlap(self, fact: Fact) -> float:
+        """The share of the fact's symbols that are wanted. For this, x₁ is an xᵢ."""
+        families = {stem.partition("_")[0] + "_" for stem in self.stems if "_" in stem}
+        stems = [stem for stem in fact.symbols.stems if stem.partition("_")[0] in fact.names]
+        wanted = sum(stem in self.stems or stem.rstrip("0123456789") in families for stem in stems)
+        return wanted / max(1, len(stems))
+
     def take_definitions(self) -> None:
-        taken = 0
-        seen: set[Fact] = set()
-        while waiting := [
-            f for f in self.facts(Role.DEFINITION) if self.is_defined(f) and f not in seen
-        ]:
-            for fact in waiting:
-                seen.add(fact)
-                assert fact.subject is not None
-                free = fact.symbols.names - set(fact.subject.parameters) - {fact.subject.name}
-                # Under a sum over t, what was defined through t changes with it, unseen.
-                if not free.isdisjoint(self.own.bound) or taken == MOST_DEFINITIONS:
-                    self.context.is_complete = False
-                    if self.scope.is_sure(fact):
-                        self.context.captured += sorted(
-                            free & self.own.bound - fact.symbols.indices
-                        )
-                    continue
-                taken += 1
-                self.take(fact)
-                self.widen(fact)
+        for _ in range(DEEPEST_DEFINITION):
+            wanted = self.stems - self.shadowed
+            for fact in self.facts(Role.DEFINITION):
+                if fact.subject is not None and fact.subject.stem in wanted:
+                    self.take_definition(fact, fact.subject)
 
-    def is_defined(self, fact: Fact) -> bool:
-        subject = fact.subject
-        return subject is not None and subject.stem in self.stems - self.shadowed
-
-    def overlap(self, fact: Fact, names: Iterable[str]) -> float:
-        return len(fact.names.intersection(names)) / max(1, len(fact.names))
-
-    def take_hypotheses(self) -> None:
-        # A definition of another symbol may tie two of the step's, as d := x − y does with d > 0.
-        found = [f for f in self.facts(Role.HYPOTHESIS) if self.is_wanted(f)]
-        found.sort(
-            key=lambda fact: (not self.scope.is_sure(fact), -self.overlap(fact, self.own.names))
-        )
-        self.context.is_complete &= len(found) <= MOST_HYPOTHESES
-        for fact in found[:MOST_HYPOTHESES]:
+    def take_definition(self, fact: Fact, subject: Subject) -> None:
+        free = fact.symbols.names - {subject.name, *subject.parameters}
+        taken = sum(other.role is Role.DEFINITION for other in self.context.origins)
+        # Under a sum over t, what was defined through t changes with it, unseen.
+        hidden = free & self.own.bound - fact.symbols.indices
+        if hidden and self.scope.is_sure(fact) and subject.name in self.own.names:
+            self.context.captured += sorted(hidden)
+        if free & self.own.bound or taken >= MOST_DEFINITIONS or _is_collection(fact):
+            self.context.is_complete = False
+        else:
             self.take(fact)
-        for fact in found[:MOST_HYPOTHESES]:
             self.widen(fact)
 
-    def is_wanted(self, fact: Fact) -> bool:
-        """Whether it speaks of a wanted symbol, or of xᵢ where x₁ is wanted."""
-        if (fact.symbols.stems - fact.symbols.limits - fact.symbols.indices) & self.stems:
-            return True
-        families = {stem.partition("_")[0] for stem in self.stems if "_" in stem}
-        return any(
-            "_" in stem and stem.partition("_")[0] in families for stem in fact.symbols.stems
-        )
-
-    def take_earlier(self) -> None:
-        found = self.facts(Role.EARLIER)
-        wanted = self.own.names - self.own.indices
-        close = [f for f in found if self.overlap(f, self.names) >= 0.6 and f.names & wanted]
-        simple = [
-            fact for fact in close if len(fact.names) <= 2 and self.overlap(fact, self.names) == 1
+    def take_hypotheses(self) -> None:
+        found = [fact for fact in self.facts(Role.HYPOTHESIS) if self.overlap(fact)]
+        close = [
+            fact
+            for fact in found
+            if self.overlap(fact) >= (0.3 if self.scope.is_sure(fact) else 1)
+            and not _is_collection(fact)
         ]
-        others = [fact for fact in close if fact not in simple]
-        others.sort(key=lambda fact: -round(2 * len(fact.names & wanted) / max(1, len(wanted))))
-        chosen = [*simple[:MOST_EARLIER], *others[:MOST_EARLIER]]
-        self.context.is_complete &= len(found) == len(chosen)
+        close.sort(key=lambda fact: (not self.scope.is_sure(fact), -self.overlap(fact)))
+        self.take_some(close[:MOST_HYPOTHESES], found)
+
+    def take_earlier(self, is_derived: bool) -> None:
+        found = [fact for fact in self.facts(Role.EARLIER) if fact.names & self.own.names]
+        latest = [fact for fact in found[:2] if is_derived and self.overlap(fact) >= 0.5]
+        close = [fact for fact in found if self.overlap(fact) == 1 and fact not in latest]
+        close.sort(key=lambda fact: len(fact.names) > 2)
+        self.take_some([*latest, *close][:MOST_EARLIER], found)
+
+    def take_some(self, chosen: Sequence[Fact], found: Sequence[Fact]) -> None:
+        self.context.is_complete &= len(chosen) == len(found)
         for fact in chosen:
             self.take(fact)
             self.widen(fact)
@@ -133,25 +124,21 @@ class Relevance:
         formulas = [self.claim, *(fact.formula for fact in self.context.origins)]
         has_average = any(item.text in AVERAGES for f in formulas for item in f.tree.items())
         found = self.facts(Role.KIND, Role.RANGE)
-        random = {
-            name for fact in found if fact.formula.text.endswith(RANDOM) for name in fact.names
-        }
+        random = {name for f in found if f.formula.text.endswith(RANDOM) for name in f.names}
         for fact in found:
             text = fact.formula.text
             is_idle = text.endswith((RANDOM, CONSTANT)) and not has_average
             is_overruled = text.endswith(CONSTANT) and fact.names & random
-            if (
-                not is_idle
-                and not is_overruled
-                and (
-                    fact.symbols.stems & self.stems
-                    or self.is_wanted(fact)
-                    or fact.role is Role.KIND
-                )
+            if decides_reading(fact):
+                self.context.origins[fact] = Origin.PROSE
+            elif (
+                is_idle
+                or is_overruled
+                or (text.endswith(FUNCTION) and not self.scope.is_sure(fact))
             ):
+                continue
+            elif self.overlap(fact) == 1 or (fact.role is Role.KIND and self.scope.is_sure(fact)):
                 self.take(fact)
-                if fact.role is Role.KIND and decides_reading(fact):
-                    self.context.origins[fact] = Origin.PROSE
 
     def note_ranges(self) -> None:
         for fact, origin in self.context.origins.items():
@@ -176,27 +163,38 @@ class Relevance:
 
     def concern(self, caveat: Caveat, name: str, is_operand: bool, start: int) -> Concern | None:
         """What a caveat means for this step. `start` is when its first symbol was introduced."""
-        time = self.scope.times[caveat]
         concern = caveat.concern
         if concern in (Concern.UNMODELLED, Concern.UNKNOWN_KIND):
-            ranges = (f for f in self.scope.facts_about(name) if f.role in (Role.RANGE, Role.KIND))
-            is_overruled = any(
-                self.scope.times[f] > time or f.span == caveat.span
-                for f in ranges
-                if self.scope.is_sure(f)
-                and (
-                    concern is Concern.UNKNOWN_KIND
-                    or (f.role is Role.RANGE and f.span != caveat.span)
-                )
-            )
-            is_far = concern is Concern.UNKNOWN_KIND and not self.scope.is_near(caveat)
-            return concern if is_operand and not is_overruled and not is_far else Concern.MENTIONED
-        if name == EVERYTHING and time < start:
+            return concern if is_operand and self.kind_stands(caveat, name) else Concern.MENTIONED
+        if name == EVERYTHING and self.scope.times[caveat] < start:
             return None
-        is_distant = not self.scope.is_near(caveat) or name not in {*self.own.names, EVERYTHING}
-        return Concern.MENTIONED if concern is Concern.RESTRICTED and is_distant else concern
+        is_own = name in self.own.names - self.own.indices or name == EVERYTHING
+        if concern is Concern.RESTRICTED and not (is_own and self.scope.is_near(caveat)):
+            return Concern.MENTIONED
+        return concern
+
+    def kind_stands(self, caveat: Caveat, name: str) -> bool:
+        """Whether nothing has shown since that the symbol is a number after all."""
+        scope = self.scope
+        facts = [fact for fact in scope.facts_about(name) if fact.role in (Role.RANGE, Role.KIND)]
+        if caveat.concern is Concern.UNKNOWN_KIND:
+            return scope.is_near(caveat) and not facts
+        later = (f for f in facts if scope.times[f] > scope.times[caveat] and f.span != caveat.span)
+        is_overruled = any(fact.role is Role.RANGE and scope.is_sure(fact) for fact in later)
+        is_in_section = caveat.is_standing or scope.times[caveat] > scope.far_horizon
+        is_set = descriptions.SET.search(caveat.words) is not None
+        return not is_overruled and (scope.is_near(caveat) if is_set else is_in_section)
+
+
+def _is_collection(fact: Fact) -> bool:
+    """Whether it spells out a set or a tuple, of which the prover makes nothing."""
+    texts = fact.formula.texts
+    has_dots = any(item.kind == "DOTS" for item in fact.formula.tree.items())
+    is_listed = r"\in" in texts[:6] and ":" not in texts
+    return not is_listed and ((has_dots and "," in texts) or texts[-1] == r"\}")
 
 
 def decides_reading(fact: Fact) -> bool:
     """Whether it must be heeded even in doubt, because to ignore it would prove too much."""
-    return any(words in fact.formula.text for words in ("matrix", "real", r"\times"))
+    words = ("matrix", "real", r"\times")
+    return fact.role is Role.KIND and any(word in fact.formula.text for word in words)

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from itertools import count
 from typing import TypeAlias
 
-from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact
+from theory.drafts.context.facts import Caveat, Concern, Fact
 from theory.drafts.reading.symbols import Symbols
 from theory.drafts.tasks import Origin, Role
 
@@ -52,7 +52,7 @@ class Scope:
         self.own.append(entry)
         self.times[entry] = self.now()
         self.status[entry] = _Status.SURE
-        for name in entry.names or [EVERYTHING]:
+        for name in entry.names:
             old = [other for other in self.about(name) if other is not entry]
             alike = [other for other in old if _sort(other) == _sort(entry)]
             most = _REMEMBERED if isinstance(entry, Fact) else 2

@@ -30,7 +30,7 @@ _NUMBERS = re.compile(r"\\mathbb\{[NZQR]\}[^ ]*$|[\[(].*[\])]$|\\\{ ?[-\d\\]")
 _KIND = re.compile(
     r"\\text\{ (random|constant|function|vector|matrix|event|independent|i\.i\.d\.)\}$"
 )
-RANDOM, CONSTANT = r"\text{ random}", r"\text{ constant}"
+RANDOM, CONSTANT, FUNCTION = r"\text{ random}", r"\text{ constant}", r"\text{ function}"
 
 
 class Member(NamedTuple):
@@ -275,7 +275,7 @@ def _maps(
     names = frozenset(member.name for member in members)
     is_number = _NUMBERS.match(values) and "^" not in values
     for member in members:
-        yield Fact(Formula.of(member.text, r" \text{ function}"), Role.KIND, origin, span)
+        yield Fact(Formula.of(member.text, FUNCTION), Role.KIND, origin, span)
         if is_number and values != r"\mathbb{R}" and r"\cdot" not in domain:
             text = rf"{member.text}(z) \in {values} \text{{ for all }} z"
             yield Fact(Formula.of(text), Role.RANGE, origin, span)

@@ -16,7 +16,7 @@ from theory.drafts.document.mathematics import Math
 from theory.drafts.english import cues, headings
 from theory.drafts.english.cues import Mood
 from theory.drafts.latex.spans import Notice
-from theory.drafts.tasks import Origin, Role
+from theory.drafts.tasks import Origin, Role, Task
 
 _ASSUMING = ("assumption", "condition", "setting")
 
@@ -28,9 +28,12 @@ class Paper:
     notices: list[Notice] = field(default_factory=list)
 
 
-def paper_of(document: Document) -> Paper:
+def paper_of(document: Document, seeks_slips: bool = True) -> Paper:
     walker = _Walker(document)
     walker.walk(document.root, Scope(), _logarithm_base(document))
+    for claim in walker.paper.claims:
+        if not seeks_slips and isinstance(claim.task, Task):
+            claim.task = replace(claim.task, seeks_slip=False)
     return walker.paper
 
 

@@ -81,6 +81,7 @@ class Edits:
         self.sign = chain.signs[0]
         self.sides = list(chain.sides[::-1])
         self.others = others
+        self.turned = turned(claim, self.sign) if self.sign.text in _TURNED else None
         self.bare = {
             (part.position, max(item.end for item in part.items()))
             for outer in claim.tree.items()
@@ -126,8 +127,8 @@ class Edits:
 
     def small(self, at: int) -> Iterator[Edit]:
         """All but those of a constant."""
-        if at == 0 and self.sign.text in _TURNED:
-            yield turned(self.claim, self.sign)
+        if at == 0 and self.turned is not None:
+            yield self.turned
         summands = list(self.summands(at))
         for summand in summands:
             yield from self._signs(summand)

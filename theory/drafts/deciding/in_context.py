@@ -30,6 +30,8 @@ class InContext:
         self.usable = situation.usable()
         self.met = situation.consistent(self.usable)
         self.step = situation.step(self.met)
+        self.basic = situation.numbers([Role.KIND, Role.RANGE])
+        self.basic += situation.numbers(origins=[Origin.DISPLAY])
         self.usual = Usual(self.step.reading, task.settled)
 
     def outcome(self) -> Outcome:
@@ -139,10 +141,12 @@ class InContext:
         found = replace(
             _needing_context(self.step), result=Result.COUNTEREXAMPLE, is_plain=is_plain(reading)
         )
-        if self.task.seeks_slip:
-            found = near_miss(
-                found, self.situation, whole_screen(self.situation, self.met, customary)
-            )
+        for level in self.situation.levels(self.met, self.basic):
+            if self.task.seeks_slip and not found.edits:
+                conditions = Usual(self.situation.step(level).reading, self.task.settled).customary
+                conditions = [condition for condition in conditions if condition in customary]
+                screen = whole_screen(self.situation, level, conditions)
+                found = near_miss(found, self.situation, screen)
         is_whole = len(self.met) == len(self.situation.ordered(self.situation.numbers()))
         may_be_certain = is_whole and self.task.may_be_certain and not reading.opaque
         if may_be_certain or (found.is_plain and not found.edits):

@@ -31,6 +31,7 @@ _ORDER = [
     "factor",
     "symbol",
 ]
+_ORDER_OF_BOUNDS = ["direction", "constant", *_ORDER]
 _LARGEST_CONSTANT = 128
 
 
@@ -40,19 +41,12 @@ class _Candidate(NamedTuple):
     slack: float  # The least that it leaves to spare, or −1 if the two sides are then equal.
 
     @property
-    def rank(self) -> tuple[bool, bool, bool, int, int, int]:
+    def rank(self) -> tuple[bool, bool, int, int, int]:
         """An identity is the likeliest, and then an inequality that is turned round."""
         kind, splices = self.edit
         size = sum(len(text) + (position == end) for position, end, text in splices)
-        is_other = kind != "direction"
-        return (
-            self.slack >= 0,
-            is_other,
-            self.side > 0,
-            _ORDER.index(kind),
-            size,
-            -splices[0].position,
-        )
+        order = _ORDER if self.slack < 0 else _ORDER_OF_BOUNDS
+        return self.slack >= 0, self.side > 0, order.index(kind), size, -splices[0].position
 
 
 def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Outcome:
@@ -78,7 +72,7 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
                 used=used,
                 is_tight=slack < _TIGHT or _is_sharp(edit, screen),
                 is_identity=slack < 0,
-                fails_everywhere=screen.fails_everywhere,
+                fails_everywhere=screen.fails_everywhere or edit == edits.turned,
                 is_local=screen.is_local,
             )
     return found

@@ -1,7 +1,7 @@
 """Tries edited steps on sample values, so that only the likely ones reach the prover."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -16,7 +16,7 @@ from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.reading.unfolding import unfolded
 from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.refuting.worlds import Cell, Trial, decimal
-from theory.drafts.tasks import Role
+from theory.drafts.tasks import Premise, Role
 from theory.errors import ProofError
 from theory.logic.proof import logic
 from theory.logic.proof.formulas import oriented
@@ -67,7 +67,7 @@ class Screen:
 
     def _sample(self) -> None:
         hunt = self.hunt
-        hunt.gather(16, 40)
+        hunt.gather(14, 40, work=25_000)
         gaps = [(trial, self.gap(self.claim, trial)) for trial in hunt.samples]
         self.failing = [trial for trial, gap in gaps if gap is not None and gap > _TIE]
         self.holding = [trial for trial, gap in gaps if gap is not None and gap <= _TIE]
@@ -128,7 +128,7 @@ class Screen:
         if (claim := self.read(formula, unknown)) is None:
             return []
         found: list[float] = []
-        for trial in self.failing[:8]:
+        for trial in self.failing[:5]:
             root = self._root(claim, trial.copy(), Cell(Var(unknown)))
             agrees = found and root is not None and math.isclose(root, found[-1], rel_tol=1e-6)
             if root is None or (claim.operator is EQ and found and not agrees):
@@ -211,6 +211,10 @@ def rewriting_screen(
     if not cited:
         return None
     basic = [at for at in met if at in situation.numbers([Role.KIND, Role.RANGE, Role.DEFINITION])]
+    # A symbol that stands only in parts which the step takes over need not be spelled out.
+    names = situation.task.claim.names
+    common = names.intersection(*(premises[at].formula.names for at in cited))
+    basic = [at for at in basic if not _defines_family(premises[at], common)]
     equations = [_as_equation(premises[at].formula) for at in cited]
     try:
         readings = situation.step(basic, conditions).assuming(equations).readings
@@ -223,6 +227,12 @@ def rewriting_screen(
         return None
     # The rest of what is known may give the step in another way.
     return screen if Screen(situation, met, conditions, None, parts).failing else None
+
+
+def _defines_family(premise: Premise, names: Collection[str]) -> bool:
+    subject = next(premise.formula.tree.items())
+    is_family = premise.role is Role.DEFINITION and ":=" in premise.formula.key
+    return is_family and subject.name in names
 
 
 def _as_equation(formula: Formula) -> Formula:

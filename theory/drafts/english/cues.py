@@ -53,7 +53,7 @@ CUES = [
     (Mood.ASSERT, _words(r"then|hence|thus|therefore|so|consequently|whence|clearly|indeed|now")),
     (Mood.ASSERT, _words(r"have|get|obtain|find|see|conclude|deduce|arrive at|know|note|notice")),
     (Mood.ASSERT, _words(r"gives?|giving|yields?|yielding|impl(?:y|ies|ying)|shows?|leads? to")),
-    (Mood.ASSERT, _words(r"follows|becomes?|observe|means|equals|satisfies|that is|i\.e\.|holds?")),
+    (Mood.ASSERT, _words(r"follows|becomes?|observe|means|seen|checked|verified|shown|equals|satisfies|that is|i\.e\.|holds?")),
 ]
 # These are nouns too, so they count only where a clause starts.
 COMMANDS = [

@@ -121,6 +121,7 @@ NUMERIC = re.compile(
     r"|constant|parameter|degree|distance|norm|sum|average|maximum|minimum|coefficient|round)",
     re.IGNORECASE,
 )
+SET = re.compile(r"set|space|interval|class|family", re.IGNORECASE)
 SO_MANY = "so many"  # What is said of the n in "n points".
 AFTER_NOUN = re.compile(r"\b(?:of|on|over|in|from|for|to|at|that|which|whose|drawn|defined)\b")
 UNBOUNDED_LAW = re.compile(r"^(\\math\w+\{)?N\b|Normal|Gauss|Exp|Poi|Geo|Cauchy|Lap|Gamma|chi")

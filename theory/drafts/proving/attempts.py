@@ -136,7 +136,7 @@ def _briefly(hunt: Hunt, effort: Effort) -> tuple[Attempt, list[str]]:
     nothing = Attempt(replace(blank(problem.reading), reason=_SHORT))
     if effort.is_spent or hunt.fails(is_hasty=True):
         return nothing, []
-    hunt.gather(8, 16)
+    hunt.gather(8, 16, work=10_000)
     for trial in hunt.samples:
         hunt.score(trial)
     # With no sample on which it holds, the search has no guide and little reason to hope.

@@ -62,7 +62,7 @@ class Step:
     def glance(self) -> Glance:
         with ctx.workprec(BITS):
             hunt = Hunt(Problem(self.reading))
-            hunt.gather(4, 10)
+            hunt.gather(4, 10, work=2500)
             if any(map(hunt.is_counterexample, hunt.samples)) or hunt.fails(is_hasty=True):
                 return Glance.FAILS
             if hunt.has_defined_point:

@@ -56,11 +56,9 @@ class Case:
             return False
         kind = outcome.edits[0].kind
         if self.claim.concerning(Concern.RESTRICTED):
-            return (
-                outcome.fails_everywhere
-                and kind not in _OF_SYMBOLS
-                and (kind in _TELLING or outcome.is_identity)
-            )
+            is_sharp = kind == "constant" and outcome.is_tight and outcome.is_plain
+            is_telling = kind in _TELLING or (outcome.is_identity and kind not in _OF_SYMBOLS)
+            return is_sharp or (is_telling and (outcome.fails_everywhere or outcome.is_identity))
         if kind in _OF_SYMBOLS:
             return outcome.is_identity or (outcome.is_tight and self.task.may_be_certain)
         return outcome.fails_everywhere or outcome.is_tight or self.task.may_be_certain
