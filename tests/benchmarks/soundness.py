@@ -3,10 +3,9 @@
 import sys
 from collections import Counter
 
+from tests.support.documents import claim_verdicts
 from tests.support.generated import FAMILIES, fault, generate
-from theory.drafts.deciding.checking import check_all
-from theory.drafts.deciding.verdict import VERDICTS
-from theory.drafts.document.scanner import read_claim
+from theory.drafts.verdict import VERDICTS
 
 SECONDS_PER_STEP = 2
 
@@ -14,7 +13,7 @@ SECONDS_PER_STEP = 2
 def audit(seeds, seconds=SECONDS_PER_STEP):
     """The count of each verdict by family, and the faults."""
     steps = [generate(seed) for seed in seeds]
-    verdicts = check_all([read_claim(step.claim, step.assume) for step in steps], seconds).steps
+    verdicts = claim_verdicts([(step.claim, step.assume) for step in steps], seconds)
     pairs = list(zip(steps, verdicts, strict=True))
     faults = [
         f"{step.assume} {step.claim}: {found}"

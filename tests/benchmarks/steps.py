@@ -15,8 +15,7 @@ import sympy
 import z3
 
 from tests.benchmarks.timing import sympy_import
-from theory.drafts.deciding.checking import check_all
-from theory.drafts.document.scanner import read_claim
+from tests.support.documents import claim_verdicts
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.reading.steps import Display
 from theory.logic.bridge.to_sympy import to_sympy
@@ -99,8 +98,7 @@ def with_peer(peer, cases):
 
 def with_fracbound(cases):
     return [
-        found.verdict
-        for found in check_all([read_claim(c["claim"], c["assume"]) for c in cases], 30).steps
+        found.verdict for found in claim_verdicts([(c["claim"], c["assume"]) for c in cases], 30)
     ]
 
 

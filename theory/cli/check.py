@@ -32,7 +32,8 @@ def _valued(metavar: str, help: str) -> Any:
 
 def check(
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[FILE]...", help="LaTeX files, as they are.")
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="A .tex file, a folder, a .zip or a .tar.gz."),
     ] = None,
     claim: Annotated[
         str | None, _valued("TEX", r"One step or chain, such as '1 + x \le e^x'.")
@@ -100,13 +101,13 @@ def check(
 def _documents(
     files: list[Path], claim: str | None, assume: list[str], macros: list[Path]
 ) -> list[Document]:
-    from theory.drafts.document.loading import read_claim, read_file
+    from theory.drafts.document.loading import read_claim, read_project
 
     if bool(files) == (claim is not None):
         raise InputError("give either a FILE or --claim")
     if claim is not None:
         return [read_claim(claim, assume, macros)]
-    return [read_file(file, macros, assume) for file in dict.fromkeys(files)]
+    return [one for file in dict.fromkeys(files) for one in read_project(file, macros, assume)]
 
 
 def _check_report(report: Path | None) -> None:

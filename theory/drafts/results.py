@@ -44,6 +44,8 @@ class Checked:
         self.findings.sort(
             key=lambda finding: (order.get(finding.file or "", 0), finding.span.start)
         )
+        # Two drafts of one project may include the same file.
+        self.findings = list({(f.rule, f.file, f.span.start): f for f in self.findings}.values())
         self.notices = list(dict.fromkeys(self.notices))
 
     @property

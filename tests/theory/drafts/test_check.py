@@ -10,11 +10,9 @@ import sympy
 import theory
 from tests.benchmarks.soundness import audit
 from tests.support.cli import fracbound
+from tests.support.documents import claim_verdicts, closed, word
 from tests.support.generated import FAMILIES, fault, generate
-from theory.drafts.deciding.checking import check_all
-from theory.drafts.deciding.deciding import Step
-from theory.drafts.deciding.verdict import Verdict
-from theory.drafts.document.scanner import read_claim
+from theory.drafts.verdict import Verdict
 from theory.logic.kernel import rules
 from theory.logic.search import prover
 
@@ -27,7 +25,7 @@ def cases(name):
 
 
 def verdicts(found):
-    return check_all([read_claim(case["claim"], case["assume"]) for case in found], PATIENT).steps
+    return claim_verdicts((case["claim"], case["assume"]) for case in found)
 
 
 def check(claim, *assume):
@@ -66,7 +64,7 @@ def test_a_slice_of_the_soundness_run():
 
 def test_the_soundness_run_would_notice_wrong_verdicts():
     steps = [generate(seed) for seed in range(40)]
-    found = check_all([read_claim(step.claim, step.assume) for step in steps], PATIENT).steps
+    found = claim_verdicts((step.claim, step.assume) for step in steps)
     refuted = [
         (step, verdict)
         for step, verdict in zip(steps, found, strict=True)
@@ -94,7 +92,7 @@ def test_verdicts_do_not_depend_on_what_a_worker_did_before():
 )
 def test_the_search_cannot_bring_its_own_hypothesis(cheat, monkeypatch):
     monkeypatch.setattr(prover, "deepening", cheat)
-    assert Step(r"x^2 \ge 0", []).closed.verdict == "open"
+    assert word(closed(r"x^2 \ge 0")) == "open"
 
 
 @pytest.mark.parametrize(
@@ -281,6 +279,8 @@ def test_a_file(tmp_path, encode):
         "counterexample",
         "uses",
         "reason",
+        "inline",
+        "facts",
     }
     assert run.json["summary"] == Counter(verdict for _, verdict in EXPECTED)
     assert "the assumption on line 21" in steps[10]["reason"]
@@ -290,11 +290,14 @@ def test_a_file(tmp_path, encode):
 def test_the_terminal_report_puts_findings_first_and_keeps_text_inert(tmp_path):
     path = tmp_path / "draft.tex"
     path.write_text("\\[ 1 < 2 \\]\n\\[ \x1b[2J = 1 \\]\n\\[ 2 < 1 \\]\n\\input{more}")
-    run = fracbound("check", path)
-    assert run.out.startswith(f"{path}:3: refuted: 2 < 1")
+    run = fracbound("check", path, "--verbose")
+    assert run.out.splitlines()[:3] == [
+        f"{path}:3:6: error: refuted: 2 < 1 [false-step]",
+        r"    3 | \[ 2 < 1 \]",
+        "      |      ^",
+    ]
     assert run.out.endswith(
-        "1 proved, 0 conditional, 1 refuted, 0 vacuous, 0 open, 0 definition, 1 unread; "
-        "0 inline relations not checked\n"
+        "3 steps: 1 proved, 1 refuted, 1 unread; 0 inline relations not checked\n"
     )
     assert "\x1b" not in run.out
     assert f"{path}:4: warning: the file more was not found" in run.err

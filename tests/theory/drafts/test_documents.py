@@ -7,13 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.cli import fracbound
-from tests.support.documents import document, texts
-from theory.drafts.deciding.jobs import Job
-from theory.drafts.deciding.planning import plan
-from theory.drafts.document.scanner import read_claim, read_file
-from theory.drafts.formulas.formula import Formula
+from tests.support.documents import displayed, document, texts
+from theory.drafts.document.loading import read_claim, read_file
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.steps import Display
+from theory.drafts.tasks import Task
 from theory.errors import InputError
 
 LOOP = r"""\def\loop#1{\ifx\loop#1\else\one{#1}\expandafter\loop\fi}
@@ -63,8 +61,8 @@ def test_macros_open_and_close_displays(tmp_path):
     \newenvironment{steps}{\begin{gather}}{\end{gather}}
     \be a < b \ee \eq{c &< d \\
     &< e} \begin{steps} f < g \end{steps}"""
-    steps = plan(document(tmp_path, text)).steps
-    assert [(step.text, step.span.line) for step in steps] == [
+    steps = displayed(document(tmp_path, text))
+    assert [(step.formula.text, step.span.line) for step in steps] == [
         ("a < b", 3),
         ("c < d", 3),
         ("d < e", 4),
@@ -91,7 +89,7 @@ def test_included_files_and_local_packages(tmp_path):
         two_tex="$$ b<2 $$",
         three_tex="\\[c<3\\]\\input{main}",
     )
-    assert [(step.span.file.rpartition("/")[2], step.span.line, step.text) for step in plan(found).steps] == [
+    assert [(step.span.file.rpartition("/")[2], step.span.line, step.formula.text) for step in displayed(found)] == [
         ("one.tex", 2, "x < 1"), ("two.tex", 1, "b < 2"), ("three.tex", 1, "c < 3")
     ]  # fmt: skip
     assert [(notice.span.line, notice.message) for notice in found.notices] == [
@@ -110,9 +108,9 @@ def test_a_main_file_gives_only_its_definitions(tmp_path):
 )
 def test_a_runaway_macro_costs_only_its_display(tmp_path, definition):
     found = document(tmp_path, definition + "\n\\[ \\a = 1 \\]\n\\[ 1 < 2 \\]")
-    first, second = plan(found).steps
+    first, second = displayed(found)
     assert r"\a expands without end" in str(first.task)
-    assert second.text == "1 < 2"
+    assert second.formula.text == "1 < 2"
     assert found.notices[0].span.line == 2
 
 
@@ -190,8 +188,8 @@ def test_rows_and_remarks(tmp_path, display, steps):
     ],
 )
 def test_conditions_in_a_display(claim, remarks, is_doubted):
-    (step,) = plan(read_claim(claim)).steps
-    assert (step.task.remarks, bool(step.task.doubt)) == (remarks, is_doubted)
+    (step,) = displayed(read_claim(claim))
+    assert ([fact.formula.text for fact in step.facts], bool(step.stance)) == (remarks, is_doubted)
 
 
 @pytest.mark.parametrize(
@@ -208,20 +206,15 @@ def test_conditions_in_a_display(claim, remarks, is_doubted):
     ],
 )
 def test_what_is_unclear_is_one_unread_step_and_reading_goes_on(tmp_path, display, cause):
-    first, second = plan(document(tmp_path, display + r"\[ 1 < 2 \]")).steps
-    assert (cause in str(first.task), first.span.line, second.text) == (True, 1, "1 < 2")
+    first, second = displayed(document(tmp_path, display + r"\[ 1 < 2 \]"))
+    assert (cause in str(first.task), first.span.line, second.formula.text) == (True, 1, "1 < 2")
 
 
 def test_a_row_that_may_be_a_factor_or_a_new_left_side_is_unclear():
-    steps = plan(
+    steps = displayed(
         read_claim(r"\begin{aligned} &a \le 2b \\ &(c - d)^2 \\ &\le e \end{aligned}")
-    ).steps
+    )
     assert ["not clear" in str(step.task) for step in steps] == [True, True]
-
-
-def test_a_chain_that_turns_gets_a_warning(tmp_path):
-    (notice,) = plan(document(tmp_path, "\\[ a < b = c\n \\ge d \\] \\[ a > b \\ge c \\]")).notices
-    assert (notice.span.line, "mixes" in notice.message) == (2, True)
 
 
 def test_inline_relations_are_counted(tmp_path):
@@ -321,11 +314,8 @@ PIECES = [
 )
 def test_any_file_is_read_or_refused(tmp_path_factory, before, inside):
     text = rf"\[ x \le {' '.join(inside)} \] {' '.join(before)}"
-    steps = plan(document(tmp_path_factory.getbasetemp(), "\\[ 0 < 1 \\]" + text)).steps
+    steps = displayed(document(tmp_path_factory.getbasetemp(), "\\[ 0 < 1 \\]" + text))
     for step in steps:
         with contextlib.suppress(Unread):
-            assert (
-                not isinstance(step.task, Job)
-                or Display(Formula.of(step.task.text)).readings(0)[0][0].latex
-            )
-    assert steps[0].text == "0 < 1"
+            assert not isinstance(step.task, Task) or Display(step.formula).readings(0)[0][0].latex
+    assert steps[0].formula.text == "0 < 1"

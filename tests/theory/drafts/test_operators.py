@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from theory.drafts.deciding.deciding import Step
+from tests.support.documents import closed, word
 from theory.logic.kernel import rules
 from theory.logic.lemmas.quotients import EVERYTHING
 from theory.logic.proof.context import Context
@@ -52,15 +52,15 @@ KEYS = {
 
 
 def verdict(name):
-    return Step(CASES[name]["claim"], CASES[name]["assume"]).closed
+    return closed(CASES[name]["claim"], CASES[name]["assume"])
 
 
 @pytest.mark.parametrize("name", KEYS)
 def test_a_step_is_proved_by_its_key_fact_and_its_false_twin_is_not(name):
     true = verdict(f"{name}-t")
-    assert true.verdict == "proved"
-    assert KEYS[name] in true.uses
-    assert verdict(f"{name}-f").verdict in ("refuted", "open")
+    assert word(true) == "proved"
+    assert KEYS[name] in true.lemmas
+    assert word(verdict(f"{name}-f")) in ("refuted", "open")
 
 
 def test_side_conditions_count_against_the_budget():

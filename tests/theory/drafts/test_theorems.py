@@ -5,10 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from theory.drafts.deciding.context import decide
-from theory.drafts.deciding.deciding import Step
-from theory.drafts.deciding.planning import plan
-from theory.drafts.document.scanner import read_file
+from tests.support.documents import checked, closed, step_of, word
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.theorems import applied
 from theory.drafts.theorems.apply_theorem import theorems_named
@@ -31,9 +28,7 @@ def check(tmp_path):
         comments = [f"% by: {by}"] * bool(by) + [
             line if line[0] == "%" else f"% {kind}: {line}" for line in lines
         ]
-        path = tmp_path / "draft.tex"
-        path.write_text("\n".join([before, *comments, rf"\[ {display} \]", ""]))
-        return decide(plan(read_file(path)).steps[-1].task)
+        return checked(tmp_path, "\n".join([before, *comments, rf"\[ {display} \]", ""])).steps[-1]
 
     return last_verdict
 
@@ -124,8 +119,8 @@ def test_a_theorem_is_conditional_then_proved_and_its_constant_is_sharp(
     verdict = check(right, by)
     assert (verdict.verdict, expected in verdict.conditions) == ("conditional", True), verdict
     assert check(right, by, verdict.conditions, kind="assume").verdict == "proved"
-    too_small = applied(Step(wrong, verdict.conditions, by=[by]))
-    assert (too_small.verdict, "gives only the bound" in too_small.reason) == ("open", True)
+    too_small = applied(step_of(wrong, verdict.conditions), [by]).outcome
+    assert (word(too_small), "gives only the bound" in too_small.reason) == ("open", True)
 
 
 @pytest.mark.parametrize("missing", range(len(HOEFFDING)))
@@ -172,19 +167,19 @@ def test_an_estimate_is_not_silently_taken_to_be_fixed(check):
     ],
 )
 def test_no_conditions_clash_or_restate_the_step(display, by, assume):
-    assert applied(Step(display, assume, by=[by])).verdict == "open"
+    assert applied(step_of(display, assume), [by]).result == "unknown"
 
 
 def test_theorem_2_is_the_kernels_own_and_needs_its_cover():
     from theory.bounds.paper.thm2_instances import janson
 
     covered = [r"X_1, \dots, X_n \text{ have a fractional cover of weight } 3", *HOEFFDING[1:]]
-    reading = Step(UPPER.replace("t^2", "t^2/3"), covered).readings[0][0]
+    reading = step_of(UPPER.replace("t^2", "t^2/3"), covered).readings[0][0]
     case, theorem = derive(reading, {"janson"})
     assert (theorem.claim, case.supposed) == (reading.claim, {})
     assert set(reading.assumed.structural) <= theorem.hypotheses <= set(case.given)
     assert janson.theorem.axioms <= theorem.axioms
-    assert applied(Step(UPPER, covered, by=["thm2"])).verdict == "open"
+    assert applied(step_of(UPPER, covered), ["thm2"]).result == "unknown"
 
 
 def test_names_of_theorems():
@@ -200,8 +195,8 @@ def test_names_of_theorems():
 
 def test_a_lipschitz_function_proves_and_refutes():
     assume = [r"f \text{ is } L\text{-Lipschitz}"]
-    assert Step(r"f(x) - f(z) \le L|x - y| + L|y - z|", assume).closed.verdict == "proved"
-    assert Step(r"f(x) \le f(y)", assume).closed.verdict == "refuted"
+    assert word(closed(r"f(x) - f(z) \le L|x - y| + L|y - z|", assume)) == "proved"
+    assert word(closed(r"f(x) \le f(y)", assume)) == "refuted"
 
 
 @pytest.mark.parametrize(
@@ -217,14 +212,10 @@ def test_a_lipschitz_function_proves_and_refutes():
 )
 def test_a_malformed_phrase_is_unread(assumption):
     with pytest.raises(Unread):
-        Step(UPPER, [assumption])
+        step_of(UPPER, [assumption])
 
 
 def test_the_manuals_examples_have_the_verdicts_that_it_shows(tmp_path):
     page = (Path(__file__).parents[3] / "docs" / "theorems.md").read_text("utf-8")
-    path = tmp_path / "examples.tex"
-    path.write_text("\n".join(re.findall(r"```latex\n(.*?)```", page, re.S)))
-    assert [decide(step.task).verdict for step in plan(read_file(path)).steps] == [
-        "conditional",
-        *["proved"] * 5,
-    ]
+    steps = checked(tmp_path, "\n".join(re.findall(r"```latex\n(.*?)```", page, re.S))).steps
+    assert [step.verdict for step in steps] == ["conditional", *["proved"] * 5]

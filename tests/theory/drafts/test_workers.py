@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-FORGED = '{"ticket": "0", "verdict": {"verdict": "proved"}}'
+FORGED = '{"ticket": "0", "outcome": {"result": "proof", "edits": []}}'
 IN_WORKERS = "import sys\nif 'theory.drafts.deciding.worker' in sys.orig_argv:\n"
 
 
@@ -32,7 +32,7 @@ def on_each_job(action):
     return [
         "import json, os",
         "loads = json.loads",
-        f"json.loads = lambda text, **more: ({action} if '0 = 1' in str(text) else None, loads(text, **more))[1]",
+        f"json.loads = lambda text, **more: ({action} if 'premises' in str(text) else None, loads(text, **more))[1]",
     ]
 
 

@@ -105,7 +105,9 @@ class Prose:
             self.universal.append(mention)
         if mention.mood is Mood.SUPPOSE:
             own += [other for other in self.universal if _quantifies(other, mention)]
-        is_sure = mention.is_plain and not self.unsettling and not conditions
+        is_sure = (
+            mention.is_plain and mention.math.is_certain and not self.unsettling and not conditions
+        )
         is_sure &= all(_is_plain_quantifier(other) for other in own)
         is_sure &= mention.mood not in (*_CLAIMING, Mood.MENTION, Mood.EXIST)
         self.state(mention, _quantifier(own), Origin.PROSE if is_sure else Origin.DOUBTFUL)
@@ -214,7 +216,7 @@ class Prose:
         labels = [label for reference in references for label in reference.labels]
         notes = annotations_of(math)
         wanted = notes.labels if notes.is_closed else [*notes.labels, *labels]
-        is_outright = mention.mood in _CLAIMING and not self.unsettling
+        is_outright = mention.mood in _CLAIMING and math.is_certain and not self.unsettling
         return Setting(
             self.scope,
             self.passage.base,
@@ -232,6 +234,8 @@ class Prose:
             return self.passage.stance or f"its sentence says “{words and words[0]}”"
         if any(other.mood is Mood.EXIST for other in mention.trailing):
             return _STANCES[Mood.EXIST]
+        if not mention.math.is_certain:
+            return "TeX may not set it"
         if self.sentence.text.endswith("?"):
             return "the text asks whether it holds"
         return (

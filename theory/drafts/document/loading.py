@@ -1,6 +1,6 @@
 """From a file, or from one claim, to a document."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from theory.drafts.document.blocks import Block, Document, Kind, Sentence
@@ -10,18 +10,40 @@ from theory.drafts.formulas.tidy import Fault
 from theory.drafts.latex.expansion import Expander
 from theory.drafts.latex.lexer import tokenize
 from theory.drafts.latex.modes import Stretch, directive, events, with_macros
+from theory.drafts.latex.projects import Draft, open_project
 from theory.drafts.latex.sources import Sources
 from theory.drafts.latex.spans import NOWHERE, Source, Span
+
+
+def read_project(
+    path: Path,
+    macros: Sequence[Path] = (),
+    assume: Sequence[str] = (),
+    overlays: Mapping[Path, str] | None = None,
+) -> list[Document]:
+    """The documents of a file, a folder or an archive. `overlays` are texts not yet saved."""
+    project = open_project(path, overlays)
+    documents = [read_draft(draft, project.sources, macros, assume) for draft in project.drafts]
+    for document in documents[:1]:
+        document.notices[:0] = project.notices
+    return documents
 
 
 def read_file(
     path: Path,
     macros: Sequence[Path] = (),
-    assume: Iterable[str] = (),
+    assume: Sequence[str] = (),
     sources: Sources | None = None,
 ) -> Document:
-    expander = with_macros(sources or Sources(), macros, path)
-    found = list(events(expander, path))
+    """The document of one file, with no search for a root that includes it."""
+    return read_draft(Draft(path, None), sources or Sources(), macros, assume)
+
+
+def read_draft(
+    draft: Draft, sources: Sources, macros: Sequence[Path] = (), assume: Sequence[str] = ()
+) -> Document:
+    expander = with_macros(sources, macros, draft.part or draft.root)
+    found = list(events(expander, draft.root, draft.part))
     builder = Builder(expander.theorem_titles)
     builder.throughout += _comments(expander, "assume throughout", assume)
     builder.read(found)

@@ -42,6 +42,7 @@ class Math:
     environment: str = ""  # Such as "align".
     clauses: list[Chain] = field(default_factory=list)  # None if there is a fault.
     claims: list[Chain] = field(default_factory=list)
+    is_certain: bool = True  # Whether TeX surely takes the branch that it stands in.
     fault: Fault | None = None
     comments: list[Comment] = field(default_factory=list)
 
@@ -90,6 +91,7 @@ def reference(command: Token, argument: str) -> Reference:
 def math_of(stretch: Stretch) -> Math:
     opening = Token(stretch.opening, stretch.span)
     math = Math(stretch.tokens, stretch.span, stretch.is_inline, environment(opening)[1])
+    math.is_certain = stretch.is_certain
     try:
         if len(math.tokens) > LONGEST_DISPLAY:
             raise Fault(f"a display may have {LONGEST_DISPLAY:,} characters", math.span)
