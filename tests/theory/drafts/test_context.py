@@ -9,14 +9,14 @@ from tests.support.documents import checked, verdicts
     ("text", "expected"),
     [
         (r"\[ \eta := 1/n \] \[ \eta n = 1 \]", "definition proved"),
-        (r"Put $\eta \triangleq 2$. \[ \eta > 1 \]", "conditional"),
+        (r"Put $\eta \triangleq 2$. \[ \eta > 1 \]", "proved"),
         (r"Let $p = 2q$. \[ p = 2 q \]", "definition"),
-        (r"\[ k := 2 \] \[ \forall k > 0: \quad k^2 < k^3 + 2 k - 7 \]", "definition open"),
-        (r"Choose $\lambda = 2t$. \[ \lambda - t = t \]", "conditional"),
+        (r"\[ k := 2 \] \[ \forall k > 0: \quad k^2 < k^3 + 2 k - 7 \]", "definition refuted"),
+        (r"Choose $\lambda = 2t$. \[ \lambda - t = t \]", "proved"),
         (r"\[ c := 2 \] Now $c = 3$. \[ c^2 = 4 \]", "definition conditional"),
         (
             r"\begin{proof} \[ c := 2 \] \[ c > 1 \] \end{proof} \[ c > 1 \]",
-            "definition proved conditional",
+            "definition proved open",
         ),
         (r"\[ s = a + b \] \[ s = a \] \[ s - a = 0 \]", "definition open conditional"),
         (
@@ -38,7 +38,7 @@ from tests.support.documents import checked, verdicts
         ),
         (r"\[ f(x) := \ln x \] \[ f(u) < u \]", "definition conditional"),
         (
-            r"\[ b := 1 \] \[ a := b \] \[ b := 2 \] \[ a = 2 \]",
+            r"\[ b := 1 \] \[ a := b \] \[ b := 2 \] \[ a > 1 \]",
             "definition definition definition open",
         ),
         (r"\[ y := y + 1 \] \[ y > y \]", "open open"),
@@ -164,8 +164,8 @@ def test_with_probability(tmp_path, level, verdict):
     [
         (r"For $a, b > 0$ we have \[ (a + b)^2 \le a^2 + b^2. \]", "refuted"),
         (r"Suppose that \[ (a + b)^2 \le a^2 + b^2. \]", "open"),
-        (r"As $b = -a$, \[ (a + b)^2 \le a^2 + b^2. \]", "open"),
-        (r"\[ (a + b)^2 \le a^2 + b^2 \] for $a > 0$ and $b < 0$.", "conditional"),
+        (r"As $b = -a$, \[ (a + b)^2 \le a^2 + b^2. \]", "conditional"),
+        (r"\[ (a + b)^2 \le a^2 + b^2 \] for $a > 0$ and $b < 0$.", "proved"),
         (r"\[ (a + b)^2 \le a^2 + b^2 \quad \text{(by assumption)} \]", "open"),
         (r"\[ (a + b)^2 \le a^2 + b^2 \iff ab \le 0 \]", "proved proved"),
         (r"\[ x^2 > 1 \iff x > 1 \]", "proved conditional"),

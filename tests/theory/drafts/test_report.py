@@ -100,7 +100,7 @@ def test_the_report_never_replaces_an_input(tmp_path):
 
 
 def test_each_encoding_and_line_ending_gives_the_same_verdicts(tmp_path):
-    text = "Inégalité.\n% assume: x > 0\n\\[ 2 × x\n > x \\quad \\text{(évident)} \\]\n\n\\[ 2 · x < x + x \\]\n"
+    text = "Inégalité.\n% assume: x > 0\n\\[ 2 × x\n > x \\quad \\text{(évident)} \\]\n% assume: nothing\n\\[ 2 · x < x + x \\]\n"
     paths = []
     for encoding in ("utf-8", "utf-8-sig", "latin-1"):
         for ending in ("\n", "\r\n", "\r"):

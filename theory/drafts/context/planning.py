@@ -85,7 +85,9 @@ class Planner:
                     numbers = self.scope.used_only_as("number", formula.names)
                     claim.task = Task(formula, Aim.READ, numbers=numbers)
                 else:
+                    restated = self.restated(chain, formula)
                     self.complete(claim, chain, at)
+                    self.scope.doubt(restated)
             self.setting.planned[claim.link] = claim
             yield claim
 
@@ -116,6 +118,15 @@ class Planner:
             self.scope.add(Caveat(frozenset([subject.name]), Concern.RESTRICTED, link.span))
         return True
 
+    def restated(self, chain: Chain, link: Formula) -> list[Fact]:
+        """The definitions that an equation may replace, if it does not just follow from them."""
+        found = definition_in(link, is_meant=len(chain.signs) == 1 and not self.setting.is_derived)
+        old = self.scope.definitions_of(found[0].name) if found else []
+        old = [fact for fact in old if found and fact.subject == found[0]]
+        if found and old:
+            self.scope.add(Caveat(frozenset([found[0].name]), Concern.RESTRICTED, link.span))
+        return old
+
     def complete(self, claim: Claim, chain: Chain, at: int) -> None:
         notes = self.annotations
         conditions = conditions_of(chain, at)
@@ -143,10 +154,7 @@ class Planner:
             doubted -= {name for fact in notes.facts for name in fact.names}
             numbers = set(operands_of(claim.formula.tree)) - set(in_norms(claim.formula.tree))
             claim.maybe_not_numbers = sorted(doubted & numbers)
-        symbols = symbols_of(claim.formula)
-        claim.is_explained = (
-            symbols.names - symbols.indices - symbols.limits - {"e", r"\pi"} <= context.explained
-        )
+        claim.is_explained = context.is_explained
         if chain.leans and not notes.is_closed:
             claim.caveats[Caveat(frozenset(), Concern.MENTIONED, claim.span)] = Concern.MENTIONED
         sides = enumerate(chain.formulas)
@@ -197,6 +205,7 @@ class Planner:
             relevance.take_hypotheses()
             relevance.take_earlier(self.setting.is_derived and is_first)
         relevance.take_ranges()
+        relevance.spread_matrices()
         relevance.note_ranges()
         relevance.take_caveats()
         return _closed(relevance.context, given) if notes.is_closed else relevance.context

@@ -7,7 +7,9 @@ from theory.drafts.context import notation
 from theory.drafts.context.facts import EVERYTHING, NORM, Caveat, Concern, Fact
 from theory.drafts.context.scopes import Scope
 from theory.drafts.context.stating import CONSTANT, FUNCTION, RANDOM
-from theory.drafts.context.symbols import Subject, operands_of, symbols_of
+from theory.drafts.context.symbols import Subject, in_norms, name_of, operands_of, symbols_of
+from theory.drafts.conventions import MATHEMATICAL_CONSTANTS
+from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.english import descriptions
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.reading.averages import AVERAGES
@@ -28,7 +30,7 @@ class Context:
     captured: list[str] = field(default_factory=list)  # Bound here, and hidden in a definition.
     is_complete: bool = True  # Whether no fact that bears on the step had to be left out.
     settled: set[str] = field(default_factory=set)
-    explained: set[str] = field(default_factory=set)
+    is_explained: bool = False
 
 
 class Relevance:
@@ -125,6 +127,7 @@ class Relevance:
         has_average = any(item.text in AVERAGES for f in formulas for item in f.tree.items())
         found = self.facts(Role.KIND, Role.RANGE)
         random = {name for f in found if f.formula.text.endswith(RANDOM) for name in f.names}
+        random |= {fact.subject.name for fact in self.context.origins if fact.subject}
         for fact in found:
             text = fact.formula.text
             is_idle = text.endswith((RANDOM, CONSTANT)) and not has_average
@@ -140,12 +143,31 @@ class Relevance:
             elif self.overlap(fact) == 1 or (fact.role is Role.KIND and self.scope.is_sure(fact)):
                 self.take(fact)
 
+    def spread_matrices(self) -> None:
+        """What is defined through a matrix may be one, even where the definition is not used."""
+        facts = list(self.context.origins)
+        kinds = [fact for fact in facts if decides_reading(fact) and "real" not in fact.formula.text]
+        matrices = {name for fact in kinds for name in fact.names}
+        for fact in sorted(facts, key=lambda fact: self.scope.times.get(fact, 0)):
+            tree = fact.formula.tree
+            operands = set(operands_of(tree)) - set(in_norms(tree))
+            transposed = {name_of(item) for item in tree.items() if TRANSPOSED in item.marks}
+            if fact.subject and operands & matrices and transposed <= matrices:
+                matrices.add(fact.subject.name)
+                formula = Formula.of(fact.subject.name, r" \text{ matrix}")
+                self.context.origins[Fact(formula, Role.KIND, Origin.PROSE, fact.span)] = Origin.PROSE
+
     def note_ranges(self) -> None:
+        unexplained = set(self.own.names - self.own.indices - self.own.limits)
+        explained = set(MATHEMATICAL_CONSTANTS)
         for fact, origin in self.context.origins.items():
+            unexplained |= fact.names if fact.subject else set()
             if origin is not Origin.DOUBTFUL and not fact.formula.text.endswith(CONSTANT):
-                self.context.explained |= fact.names | fact.symbols.limits
+                own = {fact.subject.name} if fact.subject else fact.names
+                explained |= {*own, *fact.symbols.limits}
                 if fact.role in (Role.RANGE, Role.DEFINITION):
-                    self.context.settled |= {fact.subject.name} if fact.subject else fact.names
+                    self.context.settled |= own
+        self.context.is_explained = unexplained <= explained
 
     def take_caveats(self) -> None:
         names = {*self.names, *([NORM] if notation.has_norm(self.claim) else ())}

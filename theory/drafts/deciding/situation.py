@@ -34,6 +34,17 @@ class Situation:
                 culprit = list(dict.fromkeys(formulas))[error.assumption]
                 error.assumption = self.comments[formulas.index(culprit)]
             raise
+        self.declarations: list[str] = []
+        self.declarations = self._hidden_randomness()
+
+    def _hidden_randomness(self) -> list[str]:
+        """A symbol that its definition makes random is so even where that is not used."""
+        own = self.bare.readings[0][0]
+        if not own.is_declared or not self.numbers([Role.DEFINITION]):
+            return []
+        random = self.step(self.readable(self.numbers())).readings[0][0].random
+        hidden = sorted((random - own.random) & self.task.claim.names)
+        return [rf"{', '.join(hidden)} \text{{ random}}"] if hidden else []
 
     def numbers(
         self, roles: Collection[Role] = tuple(Role), origins: Collection[Origin] = tuple(Origin)
@@ -45,7 +56,7 @@ class Situation:
 
     def step(self, numbers: Iterable[int], conditions: Sequence[str] = ()) -> Step:
         formulas = [self.task.premises[at].formula for at in sorted({*self.comments, *numbers})]
-        return self.bare.under([*formulas, *conditions])
+        return self.bare.under([*formulas, *self.declarations, *conditions])
 
     def ordered(self, numbers: Iterable[int]) -> list[int]:
         """The surest and the most basic first."""
@@ -121,13 +132,10 @@ class Situation:
         readings = len(self.step(numbers, conditions).readings)
 
         def suffice(kept: Sequence[int | str]) -> bool:
-            premises = [
-                self.task.premises[at].formula
-                for at in sorted(k for k in kept if isinstance(k, int))
-            ]
-            return found.proves(
-                self.bare.under([*premises, *(k for k in kept if isinstance(k, str))]), readings
-            )
+            own = sorted(at for at in kept if isinstance(at, int))
+            formulas = [self.task.premises[at].formula for at in own]
+            texts = [text for text in kept if isinstance(text, str)]
+            return found.proves(self.bare.under([*formulas, *self.declarations, *texts]), readings)
 
         order: list[int | str] = [*conditions, *reversed(self.ordered(numbers)), *self.comments]
         kept = minimise(order, suffice) if suffice(order) else order
