@@ -133,4 +133,4 @@ class Outcome:
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> "Outcome":
         edits = [Edit(kind, [Splice(*one) for one in splices]) for kind, splices in fields["edits"]]
-        return cls(**fields | {"result": Result(fields["result"]), "edits": edits})
+        return replace(cls(**fields), result=Result(fields["result"]), edits=edits)

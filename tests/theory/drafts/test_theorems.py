@@ -95,7 +95,7 @@ def check(tmp_path):
             "union bound",
             r"\Pr(\forall h \in H: L(h) \le \hat L(h) + \epsilon) \ge 1 - @\delta",
             ("", "0.9"),
-            r"H \text{ finite}",
+            r"\lvert H \rvert > 0",
         ),
         (
             "Theorem 2",

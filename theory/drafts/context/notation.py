@@ -12,7 +12,7 @@ from theory.drafts.document.blocks import Sentence
 from theory.drafts.english import descriptions
 from theory.drafts.english.cues import Mood
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.formulas.tree import Item, only_item
+from theory.drafts.formulas.tree import Item, only_item, written
 from theory.drafts.tasks import Origin, Role
 
 LOGARITHM = r"\log"
@@ -47,6 +47,8 @@ def notation_entries(sentence: Sentence, mentions: list[Mention]) -> Iterator[En
         yield Caveat(frozenset([NORM]), Concern.UNMODELLED, sentence.span, other_norm[0])
     for mention in mentions:
         math = mention.math
+        if any(comment.kind == "assume" for comment in math.comments):
+            continue
         if _defines_norm(mention):
             yield Caveat(frozenset([NORM]), Concern.UNMODELLED, math.span, "a norm of its own")
         if names := _iterates(mention, descriptions.SEQUENCE.search(text) is not None):
@@ -86,16 +88,19 @@ def _is_raised_to_index(item: Item) -> bool:
     return is_index and item.name != "e" and not any(i.parts for i in item.above.items())  # type: ignore[union-attr]
 
 
+def _is_first_of_list(item: Item, mention: Mention) -> bool:
+    """Whether it is the x⁰ of "x⁰, x¹, …" or of "x⁰ ∈ A"."""
+    is_start = item.kind == "NAME" and item.above is not None and written(item.above) == "0"
+    texts = mention.math.formula.texts if mention.math.is_inline else ()
+    return is_start and item.position == 0 and bool(texts) and "=" not in texts
+
+
 def _iterates(mention: Mention, speaks_of_sequence: bool) -> frozenset[str]:
     """The symbols whose superscripts this formula shows to be indices."""
     items = [item for formula in mention.math.formulas() for item in formula.tree.items()]
     raised = [item for item in items if _is_raised_to_index(item)]
     names = {name_of(item) for item in raised}
-    starts = {
-        i.name
-        for i in items
-        if i.kind == "NAME" and i.above and i.above.item and i.above.item.text == "0"
-    }
+    starts = {item.name for item in items if _is_first_of_list(item, mention)}
     if mention.math.is_inline and (whole := mention.math.formula.tree.item) in raised:
         is_introduced = mention.mood in (Mood.DEFINE, Mood.INTRODUCE) or speaks_of_sequence
         return frozenset(names if is_introduced and whole else ())

@@ -22,7 +22,7 @@ from theory.drafts.context.symbols import in_norms, name_of, operands_of, subjec
 from theory.drafts.document.mathematics import Math
 from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.formulas.tidy import is_relation
+from theory.drafts.formulas.tidy import Fault, is_relation
 from theory.drafts.reading.symbols import Symbols
 from theory.drafts.tasks import Aim, Origin, Premise, Role, Task
 from theory.printing.plain import plain
@@ -68,7 +68,7 @@ class Planner:
             symbols.survey(side.tree)
         self.scope.note_uses(symbols)
         if not chain.signs:
-            task = Task(chain.formula, Aim.CLOSED)
+            task: Task | Fault = Task(chain.formula, Aim.CLOSED)
             link = (id(chain), 0)
             yield Claim(
                 formula=chain.formula, span=self.math.span, math=self.math, link=link, task=task
@@ -155,7 +155,7 @@ class Planner:
             numbers = set(operands_of(claim.formula.tree)) - set(in_norms(claim.formula.tree))
             claim.maybe_not_numbers = sorted(doubted & numbers)
         claim.is_explained = context.is_explained
-        if chain.leans and not notes.is_closed:
+        if (chain.leans or "intertext" in self.math.span.text) and not notes.is_closed:
             claim.caveats[Caveat(frozenset(), Concern.MENTIONED, claim.span)] = Concern.MENTIONED
         sides = enumerate(chain.formulas)
         claim.task = Task(

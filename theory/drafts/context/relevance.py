@@ -9,9 +9,9 @@ from theory.drafts.context.scopes import Scope
 from theory.drafts.context.stating import CONSTANT, FUNCTION, RANDOM
 from theory.drafts.context.symbols import Subject, in_norms, name_of, operands_of, symbols_of
 from theory.drafts.conventions import MATHEMATICAL_CONSTANTS
-from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.english import descriptions
 from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.reading.averages import AVERAGES
 from theory.drafts.tasks import Origin, Role
 
@@ -146,7 +146,9 @@ class Relevance:
     def spread_matrices(self) -> None:
         """What is defined through a matrix may be one, even where the definition is not used."""
         facts = list(self.context.origins)
-        kinds = [fact for fact in facts if decides_reading(fact) and "real" not in fact.formula.text]
+        kinds = [
+            fact for fact in facts if decides_reading(fact) and "real" not in fact.formula.text
+        ]
         matrices = {name for fact in kinds for name in fact.names}
         for fact in sorted(facts, key=lambda fact: self.scope.times.get(fact, 0)):
             tree = fact.formula.tree
@@ -155,7 +157,9 @@ class Relevance:
             if fact.subject and operands & matrices and transposed <= matrices:
                 matrices.add(fact.subject.name)
                 formula = Formula.of(fact.subject.name, r" \text{ matrix}")
-                self.context.origins[Fact(formula, Role.KIND, Origin.PROSE, fact.span)] = Origin.PROSE
+                self.context.origins[Fact(formula, Role.KIND, Origin.PROSE, fact.span)] = (
+                    Origin.PROSE
+                )
 
     def note_ranges(self) -> None:
         unexplained = set(self.own.names - self.own.indices - self.own.limits)

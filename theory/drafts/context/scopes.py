@@ -115,7 +115,7 @@ class Scope:
                 self.uses[name] = self.uses.get(name, frozenset()) | {use}
 
     def used_only_as(self, use: str, names: Iterable[str]) -> tuple[str, ...]:
-        return tuple(sorted(name for name in names if self.uses.get(name) == {use}))
+        return tuple(sorted(name for name in names if self.uses.get(name) == frozenset([use])))
 
 
 def _sort(entry: Entry) -> Role | Concern:

@@ -164,7 +164,7 @@ def one_by_one(formula: Formula) -> list[tuple[Formula, str]]:
     tree = formula.tree
     relations = tree.relations
     members = members_of(tree)
-    if len(relations) < 2 or not members or set(tree.entries[1::2]) != {","}:  # type: ignore[arg-type]
+    if len(relations) < 2 or not members or set(tree.entries[1::2]) != {","}:
         return [(formula, "")]
     first, *inner, last = relations
     if any(relation.signs for relation in inner) or not last.signs:

@@ -298,7 +298,7 @@ def _stances(block: Block, children: Sequence[Block | Sentence]) -> dict[Sentenc
             cues.CONTRADICTING.search(s.text) for s in outer.sentences()
         ):
             return dict.fromkeys(sentences, "its proof seeks a contradiction")
-    stances = {}
+    stances: dict[Sentence, str] = {}
     paragraph: list[Sentence] = []
     seeks_contradiction = False
     for at, sentence in enumerate(sentences):

@@ -86,7 +86,8 @@ class InContext:
         unmet = [self.task.premises[at].formula for at in self.usable if at not in self.met]
         # No values are found for an assumption about all numbers, but a proof can use it.
         last = self.usable if any(r"\text" in formula.text for formula in unmet) else self.met
-        for level in dict.fromkeys(map(tuple, filter(_is_set, (first, last)))):
+        levels = [last] if first is None or first == last else [first, last]
+        for level in levels:
             step = situation.step(level)
             if step.fails or self.effort.is_spent:
                 continue
@@ -163,10 +164,6 @@ class InContext:
         )
 
 
-def _is_set(numbers: Sequence[int] | None) -> bool:
-    return numbers is not None
-
-
 def _narrowed(step: Step, conditions: Sequence[str]) -> Step | None:
     """The step under further conditions, if they can be read and can hold."""
     try:
@@ -182,7 +179,9 @@ def _with_example(found: Outcome, step: Step) -> Outcome:
         return found
     hunt = Hunt(Problem(step.reading))
     trial = hunt.run(3000, 6)
-    return replace(found, counterexample=trial and refuted(hunt, trial).outcome.counterexample)
+    if trial is None:
+        return found
+    return replace(found, counterexample=refuted(hunt, trial).outcome.counterexample)
 
 
 def _needing_context(step: Step) -> Outcome:

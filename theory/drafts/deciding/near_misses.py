@@ -83,7 +83,7 @@ def _candidates(edits: Edits, screen: Screen) -> Iterator[_Candidate]:
         constants = (
             edit for place in edits.coefficients(side) for edit in _solved(place, edits, screen)
         )
-        found = []
+        found: list[_Candidate] = []
         for edit in (*constants, *islice(edits.small(side), _MOST_EDITS)):
             edit = edits.braced(edit)
             slack = screen.slack(edited(edits.claim, edit)) if edit.splices else None

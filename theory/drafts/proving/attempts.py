@@ -10,7 +10,7 @@ from theory.drafts.proving.conditions import are_fair, fewest_obligations
 from theory.drafts.proving.proofs import Attempt, Proof
 from theory.drafts.proving.prover import Prover
 from theory.drafts.proving.step import BITS, Glance, Step, blank
-from theory.drafts.reading.problem import Problem, boundedness
+from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.steps import Reading
 from theory.drafts.refuting.constraints import Constraint
 from theory.drafts.refuting.display import shown
@@ -213,28 +213,15 @@ def _search(prover: Prover, hunt: Hunt, budget: Budget) -> tuple[Attempt, list[s
         filled = [printer(size(among) >= 1) for among in problem.summed_sets]
         return unknown.but(reason="neither a proof nor a counterexample was found"), counts + filled
     proof = Proof(problem, [theorem, *finite, *prover.definedness])
-    if proof.bounded and not hunt.has_defined_point and not _may_be_bounded(prover, proof):
+    if proof.bounded and not hunt.has_defined_point and prover.contradiction():
         return unknown.but(
-            reason=f"the assumptions may not let {_listed(proof.bounded)} be bounded"
+            reason=f"the assumptions do not let {_listed(proof.bounded)} be bounded"
         ), []
     found = Attempt.of(unknown.outcome, [proof])
     if not hunt.samples:
         notes = [found.outcome.reason, "no values that meet the assumptions were found"]
         found = found.but(reason="; ".join(filter(None, notes)))
     return found, []
-
-
-def _may_be_bounded(prover: Prover, proof: Proof) -> bool:
-    """Whether the proof owes no more to the default bounds than that its means and suprema exist.
-
-    An assumption for all numbers can force a function to be unbounded, and with a bound on that
-    function anything follows.
-    """
-    reading = prover.problem.reading
-    needs_none = not any(True for _ in boundedness(reading.claim))
-    return (
-        not (needs_none and _speaks_of_all_numbers(prover.problem)) and not prover.contradiction()
-    )
 
 
 def sides_are_related(reading: Reading) -> bool:

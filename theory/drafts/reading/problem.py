@@ -210,6 +210,9 @@ class Problem:
     def defaults(self) -> dict[Term, str]:
         """That each unknown function and random variable is bounded where used, with its name."""
         found: dict[Term, str] = {}
+        # The default is there so that means and suprema exist, and for nothing else.
+        if not any(part.operator in (*OVER_OUTCOMES, L.SUP, L.INF) for part, _ in self._parts):
+            return found
         assumed_of = {v for hypothesis in self.reading.hypotheses for v in hypothesis.free}
         for part, givens in self._parts:
             head = head_of(part)
