@@ -57,7 +57,7 @@ class Judge:
         return "direction" not in kinds
 
     def joins(self) -> dict[Claim, tuple[Task, list[Fact]]]:
-        """For each proof from earlier steps that are proved, the task of making them one theorem."""
+        """For each proof from proved steps, the task of making them all one theorem."""
         found = {}
         for claim, case in self.cases.items():
             if case.has(Result.PROOF) and not claim.hazard:

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.cli import fracbound
-from tests.support.documents import displayed, document, texts
+from tests.support.documents import checked, displayed, document, texts
 from theory.drafts.document.loading import read_claim, read_file
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.steps import Display
@@ -217,13 +217,10 @@ def test_a_row_that_may_be_a_factor_or_a_new_left_side_is_unclear():
     assert ["not clear" in str(step.task) for step in steps] == [True, True]
 
 
-def test_inline_relations_are_counted(tmp_path):
-    assert (
-        document(
-            tmp_path, r"$a < b \le c$, \(x = 1\), $\sum_{i=1}^n x_i$, \$ = \$"
-        ).inline_relations
-        == 3
-    )
+def test_inline_relations_that_are_not_checked_are_counted(tmp_path):
+    text = r"Let $a < b \le c$, \(x = 1\), $\sum_{i=1}^n x_i$, \$ = \$. Then $1 < 2$."
+    found = checked(tmp_path, text)
+    assert (found.inline_relations, [step.inline for step in found.steps]) == (3, [True])
 
 
 PIECES = [

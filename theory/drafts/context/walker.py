@@ -274,16 +274,20 @@ def _with_continuations(children: Sequence[Block | Sentence]) -> list[Block | Se
             and cues.CONTINUING.match(child.text)
             and all(m.is_inline for m in child.maths)
         ):
-            text = re.sub(r"⟦(\d+)", lambda k: f"⟦{int(k[1]) + len(last.maths)}", child.text)
-            joined[-1] = replace(
-                last,
-                text=f"{last.text} {text}",
-                maths=[*last.maths, *child.maths],
-                references=[*last.references, *child.references],
-            )
+            joined[-1] = _continued(last, child)
         else:
             joined.append(child)
     return joined
+
+
+def _continued(first: Sentence, second: Sentence) -> Sentence:
+    text = re.sub(r"⟦(\d+)", lambda number: f"⟦{int(number[1]) + len(first.maths)}", second.text)
+    return replace(
+        first,
+        text=f"{first.text} {text}",
+        maths=[*first.maths, *second.maths],
+        references=[*first.references, *second.references],
+    )
 
 
 def _stances(block: Block, children: Sequence[Block | Sentence]) -> dict[Sentence, str]:

@@ -124,7 +124,7 @@ class Screen:
         return -1 if max(gaps) < _TIE else max(0, min(gaps))
 
     def roots(self, formula: Formula, unknown: str) -> list[float]:
-        """For each failing sample, the positive value of the unknown at which the sides are equal."""
+        """For each failing sample, the positive value of the unknown that evens the sides."""
         if (claim := self.read(formula, unknown)) is None:
             return []
         found: list[float] = []

@@ -1,4 +1,4 @@
-"""A process that decides steps. One task a line comes in; the claim as read, then its outcome, go out."""
+"""A process that decides steps: a task a line in; the claim as read, then its outcome, out."""
 
 import gc
 import json

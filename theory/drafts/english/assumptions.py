@@ -4,19 +4,27 @@ import re
 
 LIPSCHITZ, DIFFERENCES, INPUTS = "-Lipschitz", "has bounded differences", "with respect to"
 COVERED, SPLITS = "have a fractional cover of weight", "splits along a fractional cover of weight"
-_WORDS = {
-    **{word: word for word in (LIPSCHITZ, DIFFERENCES, INPUTS, COVERED, SPLITS)},
-    "with bounded differences": DIFFERENCES, "has a fractional cover of weight": COVERED,
-    "and": "and", "or": "or", "not": "not", "if": "if", "when": "if", "for": "if", "otherwise": "otherwise",
-    "else": "otherwise", "for all": "for all", "for every": "for all", "for each": "for all", "for any": "for all",
-    "such that": ":", "s.t.": ":", "o.w.": "otherwise", "otherwise.": "otherwise",
-    "random": "random", "random variable": "random", "random variables": "random", "constant": "constant",
-    "constants": "constant", "deterministic": "constant", "function": "function", "functions": "function",
-    "independent": "independent", "i.i.d.": "iid", "iid": "iid", "real": "real", "integer": "integer",
-    "integers": "integer", "even": "even", "odd": "odd", "finite": "finite", "event": "event", "events": "event",
-    "positive": "positive", "nonnegative": "nonnegative", "non-negative": "nonnegative", "is": "is", "are": "is",
-    "vector": "vector", "vectors": "vector", "matrix": "matrix", "matrices": "matrix", ",": ",",
-}  # fmt: skip
+_SYNONYMS = {
+    DIFFERENCES: ["with bounded differences"],
+    COVERED: ["has a fractional cover of weight"],
+    "if": ["when", "for"],
+    "otherwise": ["else", "o.w.", "otherwise."],
+    "for all": ["for every", "for each", "for any"],
+    "random": ["random variable", "random variables"],
+    "constant": ["constants", "deterministic"],
+    "function": ["functions"],
+    "iid": ["i.i.d."],
+    "integer": ["integers"],
+    "event": ["events"],
+    "nonnegative": ["non-negative"],
+    "is": ["are"],
+    "vector": ["vectors"],
+    "matrix": ["matrices"],
+}
+_OTHERS = [LIPSCHITZ, INPUTS, SPLITS, "and", "or", "not", "independent", "real", "even", "odd"]
+_WORDS = {word: word for word in (*_SYNONYMS, *_OTHERS, "finite", "positive", ",")}
+_WORDS |= {synonym: word for word, synonyms in _SYNONYMS.items() for synonym in synonyms}
+_WORDS |= dict.fromkeys(["such that", "s.t."], ":")
 _WORD = re.compile(
     r"\s*(" + "|".join(map(re.escape, sorted(_WORDS, key=len, reverse=True))) + r")(?![A-Za-z])"
 )

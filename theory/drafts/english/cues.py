@@ -52,8 +52,9 @@ CUES = [
     (Mood.REASON, _words(r"the fact that|noting(?: that)?|(?:follows )?from|by|applying")),
     (Mood.ASSERT, _words(r"then|hence|thus|therefore|so|consequently|whence|clearly|indeed|now")),
     (Mood.ASSERT, _words(r"have|get|obtain|find|see|conclude|deduce|arrive at|know|note|notice")),
+    (Mood.ASSERT, _words(r"seen|checked|verified|shown")),
     (Mood.ASSERT, _words(r"gives?|giving|yields?|yielding|impl(?:y|ies|ying)|shows?|leads? to")),
-    (Mood.ASSERT, _words(r"follows|becomes?|observe|means|seen|checked|verified|shown|equals|satisfies|that is|i\.e\.|holds?")),
+    (Mood.ASSERT, _words(r"follows|becomes?|observe|means|equals|satisfies|that is|i\.e\.|holds?")),
 ]
 # These are nouns too, so they count only where a clause starts.
 COMMANDS = [
@@ -77,8 +78,8 @@ UNSETTLING = _anywhere(
 APPROXIMATE = _anywhere(
     r"sufficiently|(?:large|small|big|close) enough|for (?:all )?(?:large|small|big)|eventually"
     r"|approximat\w+|roughly|numerically|about|up to|asymptotic\w*|heuristic\w*|informal\w*"
-    r"|(?:first|second|leading)[- ]order|ignor\w+|neglect\w*|in the limit|modulo|mod|round(?:ed|ing)"
-    r"|in (?:distribution|law|expectation)|on average|formally|abus\w+|by convention|ideally"
+    r"|(?:first|second|leading)[- ]order|ignor\w+|neglect\w*|in the limit|modulo|mod"
+    r"|round(?:ed|ing)|in (?:distribution|law|expectation)|on average|formally|abus\w+|by convention|ideally"
 )
 # These take back what the sentence before them said, too.
 RETRACTING = _anywhere(
@@ -96,7 +97,8 @@ STANDING = _anywhere(
 TURNING = _words(
     r"(?:more |in )general(?:ly)?|(?:now|next),? (?:suppose|assume|consider|if)|otherwise|case"
     r"|(?:suppose|assume|consider) (?:now|instead|next)|on the other hand|similarly|instead"
-    r"|for (?:the )?(?:general|second|other|remaining|lower|upper)|(?:we now|now we) (?:drop|remove)"
+    r"|for (?:the )?(?:general|second|other|remaining|lower|upper)"
+    r"|(?:we now|now we) (?:drop|remove)"
 )
 REVERSING = _anywhere(
     r"conversely|converse|other direction|(?:drop|remove|without) th\w+ assump\w+"
@@ -113,7 +115,9 @@ DERIVING = _anywhere(
 )
 # These say nothing about a symbol, and name no theorem that needs more than signs.
 HARMLESS = frozenset(
-    """
+    re.findall(
+        r"\S+",
+        """
     a an the we us our it its this that these those which and also again both of in into on to is
     are be been has following above below last first second finally next further moreover
     furthermore still even just simply directly immediately easily easy simple direct elementary
@@ -126,5 +130,6 @@ HARMLESS = frozenset(
     markov's chebyshev's am-gm am--gm young's union linearity expectation particular words other
     equivalently eq equation logarithm logarithms concave exponential root subadditivity result
     claim lemma theorem proof step steps line b c d i ii iii
-    """.split()
+    """,
+    )
 )

@@ -14,7 +14,7 @@ class Nature(Enum):
 
 
 class Description(NamedTuple):
-    """In an assumption, `@` is the symbol, `@@` the whole list, and `#1` a formula of the phrase."""
+    """In an assumption, `@` is the symbol, `@@` the whole list, and `#1` the phrase's formula."""
 
     pattern: re.Pattern[str]
     nature: Nature

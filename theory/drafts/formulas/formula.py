@@ -112,4 +112,8 @@ def _is_cut(span: Span, token: Token) -> bool:
     """Whether to replace the span would harm the token. That of an argument spares its macro."""
     other = token.span
     overlaps = span.source is other.source and span.start < other.end and other.start < span.end
-    return overlaps and token.text != " " and not (token.from_macro and other.holds(span) and other != span)
+    return (
+        overlaps
+        and token.text != " "
+        and not (token.from_macro and other.holds(span) and other != span)
+    )

@@ -1,4 +1,4 @@
-"""What is known of a step under just its assumptions: a counterexample, a proof, or what it lacks."""
+"""A step under just its assumptions: a counterexample, a proof, or what it lacks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -48,7 +48,8 @@ def totals(checked: Checked, is_quick: bool) -> str:
         return f"{findings}; steps were not checked"
     verdicts = ", ".join(f"{count} {name}" for name, count in checked.summary.items() if count)
     inline = _counted(checked.inline_relations, "inline relation")
-    return f"{findings}; {_counted(len(checked.steps), 'step')}: {verdicts or 'none'}; {inline} not checked"
+    steps = _counted(len(checked.steps), "step")
+    return f"{findings}; {steps}: {verdicts or 'none'}; {inline} not checked"
 
 
 def _counted(count: int, noun: str) -> str:
