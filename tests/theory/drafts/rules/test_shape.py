@@ -65,6 +65,7 @@ SLIPS = {
     ],
 }
 INNOCENT = [
+    r"For $\sqrt{\;}$ and $\frac{\;}{2}$ we know that \[ \mathbf{a \times b = -b \times a} . \]",
     r"$[A, [A, [A, B]]]$, $A[i, B[:, j]]$, $X[, j]$ and $($column $r) + 2 ($column $s) = 0$",
     r"$\left\lvert 0 \right\rangle \left\langle 1 \right\rvert$ and $\lvert a \rangle$",
     r"We write $[a, b\rangle$, $[c, d\rangle$ and $[e, f\rangle$.",

@@ -36,11 +36,13 @@ def check(document: Document) -> Iterator[Slip]:
 
 
 def _is_empty(row: Sequence[Glyph], at: int) -> bool:
-    """Whether a part of a fraction, a radicand or a script ends here with nothing in it."""
+    """Whether a part of a fraction, or a script, ends here with nothing in it."""
     if row[at - 1].role is Role.SCRIPT:
         return row[at].token.text in (",", ")", "]") and not row[at].token.from_macro
     if row[at].text != "}" or not row[at].is_argument or row[at - 1].text != "{":
         return False
+    if row[at - 2].text == r"\sqrt" or row[at - 1].span.to(row[at].span).text.strip("{ }"):
+        return False  # It is the function itself, or a blank to fill in.
     return all(glyph.role is not Role.UNKNOWN for glyph in row)  # An axiom has no premise.
 
 

@@ -137,11 +137,15 @@ def _aligned_sign(row: Sequence[Glyph]) -> int | None:
 
 
 def _outside_brackets(row: Sequence[Glyph]) -> Iterator[Glyph]:
-    depth = 0
-    for glyph in row:
-        depth += glyph.role is Role.OPEN or glyph.text == "{"
-        depth -= glyph.role is Role.CLOSE or glyph.text == "}"
-        if depth <= 0:
+    """The braces of a font hide nothing; those of a script or a fraction do."""
+    hiding: list[bool] = []
+    for at, glyph in enumerate(row):
+        if glyph.role is Role.OPEN or glyph.text == "{":
+            is_script = at > 0 and row[at - 1].role is Role.SCRIPT
+            hiding.append(glyph.role is Role.OPEN or glyph.is_argument or is_script)
+        elif glyph.role is Role.CLOSE or glyph.text == "}":
+            del hiding[-1:]
+        if not any(hiding):
             yield glyph
 
 
