@@ -122,7 +122,8 @@ class Outcome:
     is_verified: bool = False  # Whether all is modelled, and it meets every premise.
     is_plain: bool = False  # Whether both sides hold the same few numbers.
     fails_everywhere: bool = False
-    edits: list[Edit] = field(default_factory=list)  # After each, the kernel proves the step.
+    edits: list[Edit] = field(default_factory=list)  # The likeliest first.
+    is_edit_proved: bool = False  # Whether the kernel proves the step after it, or only samples do.
     is_tight: bool = False  # Whether the first somewhere leaves nothing to spare,
     is_identity: bool = False  # or everywhere.
     is_local: bool = False  # Whether it fails only against the claims that it rewrites.

@@ -256,7 +256,7 @@ $$ \eps \ge 0 $$
 """
 EXPECTED = [
     (7, "proved"), (8, "proved"), (12, "open"), (13, "conditional"), (14, "open"), (15, "definition"),
-    (17, "proved"), (18, "unread"), (19, "open"), (20, "open"), (22, "unread"), (24, "vacuous"),
+    (17, "proved"), (18, "unread"), (19, "open"), (20, "conditional"), (22, "unread"), (24, "vacuous"),
 ]  # fmt: skip
 
 
@@ -292,9 +292,9 @@ def test_the_terminal_report_puts_findings_first_and_keeps_text_inert(tmp_path):
     path.write_text("\\[ 1 < 2 \\]\n\\[ \x1b[2J] = 1 \\]\n\\[ 2 < 1 \\]\n\\input{more}")
     run = fracbound("check", path, "--verbose")
     assert run.out.splitlines()[:3] == [
-        f"{path}:3:4: error: refuted: 2 < 1 [false-step]",
+        f"{path}:3:6: error: refuted: 2 < 1 [false-step]",
         r"    3 | \[ 2 < 1 \]",
-        "      |    ^^^^^",
+        "      |      ^",
     ]
     assert run.out.endswith(
         "3 steps: 1 proved, 1 refuted, 1 unread; 0 inline relations not checked\n"

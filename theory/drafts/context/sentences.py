@@ -121,8 +121,9 @@ class _Reader:
         trails = mood in _TRAILING and self.latest is not None and (explains or not self.after_and)
         if not trails and mood is Mood.EXIST and self.outer is Mood.SUPPOSE:
             mood = Mood.INTRODUCE
-        if not trails and found[0].lower() == "here":
-            mood = Mood.NEUTRAL
+        is_adrift = mood is Mood.QUALIFY and not trails and self.mood not in _SUPPOSING
+        if is_adrift and found[0].lower() in ("here", "with", "where"):
+            mood = Mood.SUBSTITUTE if found[0] == "With" else Mood.NEUTRAL
         is_nested = mood in _LEADING and (self.after_and or not self.has_content)
         if is_nested and self.mood in (Mood.SUPPOSE, Mood.EXIST, Mood.INTRODUCE, Mood.MENTION):
             self.outer = Mood.SUPPOSE if self.mood is Mood.INTRODUCE else self.mood

@@ -225,7 +225,8 @@ class Edits:
 
     def _symbols(self, at: int, summands: Sequence[Summand]) -> Iterator[Edit]:
         own = _symbols_in(self.sides[at])
-        elsewhere = _symbols_in(self.sides[1 - at])
+        opposite = _symbols_in(self.sides[1 - at])
+        elsewhere = Counter(opposite)
         for formula in self.others:
             elsewhere |= _symbols_in(formula.tree)
         lost = [key for key in elsewhere if elsewhere[key] > own[key]]
@@ -235,13 +236,16 @@ class Edits:
             start = items[1].position if _is_numeral(items[0]) and items[1:] else items[0].position
             for key in lost:
                 yield from self._with_factor(items, start, key)
-            for item in items:
-                if (
-                    item.kind == "NAME"
-                    and (mine := _symbol_key(item))
-                    and own[mine] > _symbols_in(self.sides[1 - at])[mine]
-                ):
-                    yield from self._replacing(item, lost, is_alone=len(items) == 1)
+        shared = [key for key in own if opposite[key]][:_MOST_SYMBOLS]
+        for summand in summands:
+            for item in (item for item in summand.items if item.kind == "NAME"):
+                key = _symbol_key(item)
+                if own[key] > opposite[key]:
+                    empty = "1" if len(summand.items) == 1 else ""
+                    yield Edit("factor", [Splice(item.position, item.end, empty)])
+                # A symbol that one side lacks altogether is more likely to be substituted for.
+                if key in shared:
+                    yield from self._replacing(item, [other for other in shared if other != key])
 
     def _with_factor(self, items: Sequence[Item], start: int, key: str) -> Iterator[Edit]:
         if len(items) == 1 and _is_numeral(items[0]):
@@ -252,11 +256,10 @@ class Edits:
         if items[0].kind == "OPERATOR":
             yield Edit("factor", [Splice(start, start, rf"\frac{{1}}{{{key}}} ")])
 
-    def _replacing(self, item: Item, lost: Sequence[str], is_alone: bool) -> Iterator[Edit]:
-        yield Edit("factor", [Splice(item.position, item.end, "1" if is_alone else "")])
+    def _replacing(self, item: Item, keys: Sequence[str]) -> Iterator[Edit]:
         power = f"^{{{written(item.above)}}}" if item.above else ""
-        for key in lost:
-            yield Edit("symbol", [Splice(item.position, item.end, f"{key}{power} ")])
+        for key in keys:
+            yield Edit("symbol", [Splice(item.position, item.end, key + power)])
 
 
 def _top(listing: Listing) -> list[Summand]:

@@ -17,8 +17,9 @@ from theory.drafts.proving.step import Step
 from theory.drafts.tasks import Aim, Edit, Outcome, Result, Role, Splice
 
 _MOST_EDITS = 120  # For each side.
-_MOST_PROOFS = 3
-_WORK = 600
+_MOST_PROOFS = 2
+_MANY_SAMPLES = 5
+_WORK = 400
 _TIGHT = 0.02
 _ORDER = [
     "sign",
@@ -62,20 +63,27 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     is_understood = situation.task.may_be_certain or situation.task.aim is Aim.CLOSED
     candidates = [c for c in candidates if _is_likely(c, screen, is_understood)]
     effort = Effort(is_thorough=False, work=_WORK)
-    unfailing = (candidate for candidate in candidates[:8] if _holds(candidate.edit, screen))
-    for edit, _, slack in islice(unfailing, _MOST_PROOFS):
-        if (used := _premises_of_proof(edit, situation, screen, effort)) is not None:
-            return replace(
-                found,
-                result=Result.COUNTEREXAMPLE,
-                edits=[edit],
-                used=used,
-                is_tight=slack < _TIGHT or _is_sharp(edit, screen),
-                is_identity=slack < 0,
-                fails_everywhere=screen.fails_everywhere or edit == edits.turned,
-                is_local=screen.is_local,
-            )
+    unfailing = list(islice((c for c in candidates[:6] if _holds(c.edit, screen)), _MOST_PROOFS))
+    for candidate in unfailing:
+        if (used := _premises_of_proof(candidate.edit, situation, screen, effort)) is not None:
+            return replace(_with(candidate, found, edits, screen), used=used, is_edit_proved=True)
+    # Two sides that agree on so many samples are no accident, even if the proof is beyond us.
+    if unfailing and unfailing[0].slack < 0 and len(screen.failing) >= _MANY_SAMPLES:
+        return _with(unfailing[0], found, edits, screen)
     return found
+
+
+def _with(candidate: _Candidate, found: Outcome, edits: Edits, screen: Screen) -> Outcome:
+    edit, _, slack = candidate
+    return replace(
+        found,
+        result=Result.COUNTEREXAMPLE,
+        edits=[edit],
+        is_tight=slack < _TIGHT or _is_sharp(edit, screen),
+        is_identity=slack < 0,
+        fails_everywhere=screen.fails_everywhere or edit == edits.turned,
+        is_local=screen.is_local,
+    )
 
 
 def _candidates(edits: Edits, screen: Screen) -> Iterator[_Candidate]:
@@ -119,7 +127,10 @@ def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bo
         return not screen.is_one_change
     if kind in ("direction", "constant") or screen.is_local:
         return not screen.is_local or kind == "direction"
-    return kind != "symbol" and (candidate.slack < _TIGHT or (is_understood and kind == "factor"))
+    position, end, text = candidate.edit.splices[0]
+    is_flip = kind == "sign" and position < end and text
+    is_tight = candidate.slack < _TIGHT and (is_flip or kind not in ("sign", "symbol"))
+    return is_tight or (is_understood and kind == "factor")
 
 
 def _is_sharp(edit: Edit, screen: Screen) -> bool:

@@ -10,10 +10,6 @@ from theory.drafts.context.facts import Concern
 from theory.drafts.tasks import Aim, Origin, Outcome, Result, Task
 from theory.printing.plain import plain
 
-# No further fact about a symbol makes a step right that one of these edits makes an identity.
-_TELLING = ("sign", "constant", "direction")
-_OF_SYMBOLS = ("factor", "symbol")
-
 
 @dataclass
 class Case:
@@ -46,7 +42,7 @@ class Case:
         """Whether a verified counterexample cannot be put down to something left unsaid."""
         outcome = self.outcome
         is_known = self.task.aim is Aim.CLOSED or self.claim.is_explained
-        return outcome.is_verified and (is_known or (outcome.is_plain and bool(outcome.edits)))
+        return outcome.is_verified and (is_known or (outcome.is_plain and outcome.is_edit_proved))
 
     @property
     def is_near_miss(self) -> bool:
@@ -54,14 +50,12 @@ class Case:
         outcome = self.outcome
         if not outcome.edits:
             return False
-        kind = outcome.edits[0].kind
+        if outcome.is_identity or outcome.fails_everywhere:
+            return True
+        is_sharp = outcome.edits[0].kind == "constant" and outcome.is_tight and outcome.is_plain
         if self.claim.concerning(Concern.RESTRICTED):
-            is_sharp = kind == "constant" and outcome.is_tight and outcome.is_plain
-            is_telling = kind in _TELLING or (outcome.is_identity and kind not in _OF_SYMBOLS)
-            return is_sharp or (is_telling and (outcome.fails_everywhere or outcome.is_identity))
-        if kind in _OF_SYMBOLS:
-            return outcome.is_identity or (outcome.is_tight and self.task.may_be_certain)
-        return outcome.fails_everywhere or outcome.is_tight or self.task.may_be_certain
+            return is_sharp
+        return outcome.is_tight or self.task.may_be_certain
 
 
 class Ruling(NamedTuple):

@@ -81,6 +81,8 @@ def finding_of(case: Case, ruling: Ruling) -> Finding:
     claim = case.claim
     outcome = case.outcome
     fixes = [fix for edit in outcome.edits if (fix := _fix(claim.formula, edit))]
+    span = _marked(claim, fixes)
+    fixes = fixes if outcome.is_edit_proved else []
     lines = [rule.module.headline(outcome), *example_lines(outcome.counterexample)]
     if outcome.reason and ruling.verdict != "open":
         lines.append(outcome.reason)
@@ -89,7 +91,7 @@ def finding_of(case: Case, ruling: Ruling) -> Finding:
         for fact in (claim.facts[at] for at in _used(case))
         if fact.span.file and fact.role is not Role.KIND and fact.origin is not Origin.DISPLAY
     ]
-    return rule.finding(Slip(_marked(claim, fixes), "\n".join(lines), related, fixes))
+    return rule.finding(Slip(span, "\n".join(lines), related, fixes))
 
 
 def _marked(claim: Claim, fixes: list[Fix]) -> Span:

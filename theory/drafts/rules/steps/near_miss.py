@@ -22,4 +22,5 @@ _CHANGES = {
 def headline(outcome: Outcome) -> str:
     kind = outcome.edits[0].kind
     failure = "does not follow from what it rewrites" if outcome.is_local else "fails as it stands"
-    return f"this step {failure}, but is proved {_CHANGES.get(kind, f'with another {kind}')}"
+    success = "is proved" if outcome.is_edit_proved else "held at all values tried"
+    return f"this step {failure}, but {success} {_CHANGES.get(kind, f'with another {kind}')}"
