@@ -52,8 +52,14 @@ _EXACT: dict[Const | None, Callable[..., Fraction]] = {
     core.DIVIDE: truediv,
     core.NEGATE: neg,
 }
-_LARGEST_POWER, _LARGEST_ROOT = 200, 12
-_MILLISECONDS = 1500  # z3 does not always notice that its budget is spent.
+_LARGEST_POWER = 200
+_LARGEST_ROOT = 12
+# z3 counts operations on numbers, whatever their length. In nlsat at a high degree the numbers grow
+# as it works, so that six times the units can take a hundred times as long. It then gets fewer.
+_LOW_DEGREE = 6
+_HIGH_DEGREE_EFFORT = 100_000
+# The SMT solver hands nlsat the long numbers of its own trials, where that growth starts sooner.
+_LOW_DEGREE_IN_SMT = 4
 
 
 class Effort(IntEnum):
@@ -101,6 +107,19 @@ def is_atom(term: Term) -> bool:
     return not is_arithmetic(term.operator)
 
 
+@lru_cache(maxsize=20_000)
+def degree(term: Term) -> int:
+    """An estimate of the degree of the polynomials that z3 meets in this term or formula."""
+    if is_atom(term):
+        return 1
+    degrees = [degree(operand) for operand in term.operands]
+    if term.operator is core.POWER and (exponent := rational(term.operands[1])) is not None:
+        return degrees[0] * abs(exponent.numerator) * exponent.denominator
+    if term.operator in (core.MULTIPLY, core.DIVIDE):
+        return sum(degrees)
+    return max(degrees, default=0)
+
+
 class Script:
     """An SMT-LIB script. Its names are generated, so no text of the user's reaches z3.
 
@@ -109,7 +128,9 @@ class Script:
     """
 
     def __init__(self, integers: set[Term], exact: bool) -> None:
-        self.integers, self.exact = integers, exact
+        self.integers = integers
+        self.exact = exact
+        self.degree = 0
         self.lines: list[str] = []
         self.names: dict[Term, str] = {}
         self.unknowns: dict[Term, str] = {}
@@ -249,33 +270,39 @@ def _asserted_integers(formula: Term) -> Iterator[Term]:
             yield from _asserted_integers(body(*formula.operands))
 
 
-def solver_for(script: Script | str, method: str, effort: int) -> z3.Solver:
-    """With a context of its own, so that the answer does not depend on earlier questions."""
-    context = z3.Context() if effort > Effort.QUICK else None
+def solver_for(script: Script, method: str, effort: int) -> z3.Solver:
+    """A solver that holds the script. Its answer depends on its arguments alone."""
+    return _solver(script.finish(), script.degree, method, effort)
+
+
+def _solver(text: str, degree: int, method: str, effort: int) -> z3.Solver:
+    # In a shared context, earlier questions would change the order in which z3 tries things.
+    context = z3.Context()
     if method == "integers":
-        solver = z3.Then(
-            z3.With(z3.Tactic("simplify", context), elim_to_real=True), z3.Tactic("smt", context)
-        ).solver()
+        simplify = z3.With(z3.Tactic("simplify", context), elim_to_real=True)
+        solver = z3.Then(simplify, z3.Tactic("smt", context)).solver()
+    elif method == "smt":
+        solver = z3.SimpleSolver(context)
     else:
-        solver = (
-            z3.SimpleSolver(context) if method == "smt" else z3.Tactic(method, context).solver()
-        )
-    solver.set("rlimit", effort)
-    solver.set("timeout", _MILLISECONDS)
-    solver.from_string(script if isinstance(script, str) else script.finish())
+        solver = z3.Tactic(method, context).solver()
+    if method in ("integers", "smt") and degree > _LOW_DEGREE_IN_SMT:
+        solver.set("arith.nl.nra", False)
+    solver.set("rlimit", effort if degree <= _LOW_DEGREE else min(effort, _HIGH_DEGREE_EFFORT))
+    solver.from_string(text)
     return solver
 
 
 @lru_cache(maxsize=5000)
-def _answer(script: str, method: str, effort: int) -> z3.CheckSatResult:
+def _answer(text: str, degree: int, method: str, effort: int) -> z3.CheckSatResult:
     """Steps of one shape give one script, whatever their atoms are."""
-    return solver_for(script, method, effort).check()
+    return _solver(text, degree, method, effort).check()
 
 
 def script_for(formulas: Sequence[Term], exact: bool) -> Script:
     script = Script({term for formula in formulas for term in _asserted_integers(formula)}, exact)
     for formula in formulas:
         script.lines.append(f"(assert {script.name(formula)})")
+        script.degree = max(script.degree, degree(formula))
     return script
 
 
@@ -288,10 +315,13 @@ def entails(premises: Sequence[Term], claim: Term, effort: Effort) -> bool | Non
     for exact in (False, True):
         script = script_for([*premises, core.NOT(claim)], exact)
         text = script.finish()
-        answer = _answer(text, "integers" if exact else "smt", Effort.QUICK)
-        if answer == z3.unknown and not exact and effort > Effort.QUICK:
-            answer = _answer(text, "qfnra-nlsat", effort)
-            gave_up = answer == z3.unknown
+        answer = _answer(text, script.degree, "integers" if exact else "smt", Effort.QUICK)
+        is_worth_more = effort > Effort.QUICK or script.degree > _LOW_DEGREE_IN_SMT
+        if answer == z3.unknown and not exact and is_worth_more:
+            answer = _answer(text, script.degree, "qfnra-nlsat", effort)
+            gave_up = answer == z3.unknown and effort > Effort.QUICK
         if answer == z3.unsat or not script.whole:
             break
-    return True if answer == z3.unsat else None if gave_up else False
+    if answer == z3.unsat:
+        return True
+    return None if gave_up else False
