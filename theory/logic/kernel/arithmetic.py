@@ -58,7 +58,8 @@ _LARGEST_ROOT = 12
 # as it works, so that six times the units can take a hundred times as long. It then gets fewer.
 _LOW_DEGREE = 6
 _HIGH_DEGREE_EFFORT = 100_000
-# The SMT solver hands nlsat the long numbers of its own trials, where that growth starts sooner.
+# In the SMT solver's Gröbner bases and its own calls of nlsat, such growth starts sooner and no
+# budget stops it. Above this degree it does without them, and nlsat is asked directly.
 _LOW_DEGREE_IN_SMT = 4
 
 
@@ -286,7 +287,7 @@ def _solver(text: str, degree: int, method: str, effort: int) -> z3.Solver:
     else:
         solver = z3.Tactic(method, context).solver()
     if method in ("integers", "smt") and degree > _LOW_DEGREE_IN_SMT:
-        solver.set("arith.nl.nra", False)
+        solver.set("arith.nl.nra", False, "arith.nl.grobner", False)
     solver.set("rlimit", effort if degree <= _LOW_DEGREE else min(effort, _HIGH_DEGREE_EFFORT))
     solver.from_string(text)
     return solver
