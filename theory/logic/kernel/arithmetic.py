@@ -59,7 +59,7 @@ _LARGEST_ROOT = 12
 _LOW_DEGREE = 6
 _HIGH_DEGREE_EFFORT = 100_000
 # In the SMT solver's Gröbner bases and its own calls of nlsat, such growth starts sooner and no
-# budget stops it. Above this degree it does without them, and nlsat is asked directly.
+# budget stops it. Above this degree it gets less work and does without them.
 _LOW_DEGREE_IN_SMT = 4
 
 
@@ -288,6 +288,7 @@ def _solver(text: str, degree: int, method: str, effort: int) -> z3.Solver:
         solver = z3.Tactic(method, context).solver()
     if method in ("integers", "smt") and degree > _LOW_DEGREE_IN_SMT:
         solver.set("arith.nl.nra", False, "arith.nl.grobner", False)
+        effort = min(effort, Effort.QUICK // 3)
     solver.set("rlimit", effort if degree <= _LOW_DEGREE else min(effort, _HIGH_DEGREE_EFFORT))
     solver.from_string(text)
     return solver
