@@ -92,5 +92,6 @@ def check(
 ) -> Verdict:
     """Prove one step, or refute it. The claim and each assumption are LaTeX or a SymPy relation."""
     from theory.drafts.checking import check_claim
+    from theory.drafts.deciding.read_back import check_under
 
-    return check_claim(claim, assume, timeout)
+    return check_under(lambda step, given: check_claim(step, given, timeout), claim, assume)

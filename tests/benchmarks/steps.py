@@ -67,7 +67,9 @@ def by_z3(reading):
     )
     for exact, method in ((False, "qfnra-nlsat"), (True, "smt")):
         script = script_for(formulas, exact)
-        answer = solver_for(script, method, 20 * Effort.NORMAL).check()
+        solver = solver_for(script, method, Effort.NORMAL)
+        solver.set(rlimit=0, timeout=1000 * PEER_SECONDS)  # A peer is limited by time alone.
+        answer = solver.check()
         if answer == z3.unsat or (answer == z3.sat and is_faithful and (exact or not script.whole)):
             return "proved" if answer == z3.unsat else "refuted"
     return "open"

@@ -146,7 +146,9 @@ def test_the_reductions_hold_symbolically():
 
     def at_identity(id):
         result = theory.theorem(id)
-        return result.bound.subs(result.symbols.get("complexity", R), R).subs({chi: 1, N: n})
+        bound = result.bound.subs(result.symbols.get("complexity", R), R)
+        plain = bound.xreplace({s: sympy.Symbol(s.name) for s in bound.atoms(sympy.Symbol)})
+        return plain.subs({chi: 1, N: n})
 
     tail = sympy.exp(-2 * epsilon**2 / total(beta[i] ** 2))
     once, twice = (

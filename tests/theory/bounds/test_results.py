@@ -66,7 +66,9 @@ def test_theorem_4_derives_the_symmetrization():
 
 def test_theorem_6_2_shows_its_jensen_step():
     (step,) = [step for step in theory.theorem("thm6.2").steps if "Jensen" in step.reason]
-    M, N, chi, j, kappa = sympy.symbols("M N chi j kappa")
+    M, N, chi = (theory.theorem("thm6.2").symbols[name] for name in ("M", "N", "chi"))
+    j = sympy.Symbol("j")
+    kappa = step.relation.lhs.atoms(sympy.Sum).pop().limits[0][2]
     share, size = sympy.IndexedBase("w")[j] / chi, sympy.IndexedBase("kappa")[j]
     assert step.relation == sympy.Le(
         M * chi / N * sympy.Sum(share * sympy.sqrt(size), (j, 1, kappa)),
@@ -109,7 +111,7 @@ def test_only_inverted_and_uniform_bounds_need_continuity():
 def test_operators_are_sympy_classes_with_their_real_arguments():
     tail = theory.theorem("thm2").inequality.lhs
     assert isinstance(tail, Probability)
-    assert tail.has(Expectation, sympy.Symbol("epsilon"))
+    assert tail.has(Expectation, theory.theorem("thm2").symbols["epsilon"])
     assert sympy.Symbol("S") not in tail.free_symbols
     assert any(step.relation.has(Supremum) for step in theory.theorem("thm4a").steps)
 

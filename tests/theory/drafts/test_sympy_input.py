@@ -169,3 +169,13 @@ def test_a_symbol_with_a_range_brings_it_along():
     assert theory.check(bound <= to_sympy(M * sqrt(2 * chi / N))).verdict == "proved"
     plain = to_sympy(M * sqrt(chi / N) <= M * sqrt(2 * chi / N))
     assert theory.check(plain).verdict == "refuted"
+
+
+def test_a_result_keeps_its_signs_and_its_hypotheses_can_be_read_back():
+    result = theory.theorem("thm6.2")
+    M, chi, N = (result.symbols[name] for name in ("M", "chi", "N"))
+    claim = result.bound <= M * sympy.sqrt(2 * chi / N)
+    assert theory.check(claim).verdict == "proved"
+    assert theory.check(claim, assume=result.hypotheses).verdict == "proved"
+    assert theory.check(M <= 1).verdict == "refuted"
+    assert theory.check(M <= 1, assume=result.hypotheses[-2:]).verdict == "open"

@@ -5,23 +5,17 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
+from theory.bounds.results.catalogue import RANGES
 from theory.bounds.results.possible import require_possible
 from theory.bounds.results.request import Request
 from theory.errors import InputError, ProofError
 from theory.logic.proof.matching import head_of
-from theory.logic.proof.statement import Statement
+from theory.logic.proof.statement import Hypothesis, Statement
 from theory.logic.proof.transcript import Block, Entry, Line
 from theory.logic.terms.core import ADD, Lambda, Term, Var
 from theory.printing import page
 from theory.printing.notebook import markdown
 from theory.printing.terminal import Terminal
-
-
-def to_sympy(term: Term) -> Any:
-    """SymPy is imported here, because proving and printing do without it."""
-    from theory.logic.bridge import to_sympy as bridge
-
-    return bridge.symbol(term) if isinstance(term, Var) else bridge.to_sympy(term)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +42,20 @@ class Result:
         self._general = statement
         self._shown = self._request.presentation(statement)
         self._statement = self._shown.source
+
+    @cached_property
+    def _ranged(self) -> Mapping[Var, Any]:
+        from theory.logic.bridge.ranges import ranged_symbols
+
+        return ranged_symbols([*RANGES, *self._statement.hypotheses])
+
+    def _in_sympy(self, term: Term) -> Any:
+        """SymPy is imported here, because proving and printing do without it."""
+        from theory.logic.bridge.to_sympy import symbol, to_sympy
+
+        if isinstance(term, Var) and term not in self._ranged:
+            return symbol(term)
+        return to_sympy(term, self._ranged)
 
     @property
     def id(self) -> str:
@@ -76,7 +84,7 @@ class Result:
         """In LaTeX."""
         shown = self._shown
         return [
-            shown.printer(inline=True).sentence(shown.shown(h))
+            Hypothesis(shown.printer(inline=True).sentence(shown.shown(h)))
             for h in self._statement.hypotheses
             if h not in shown.met
         ]
@@ -90,7 +98,7 @@ class Result:
     def solution(self) -> Any:
         """For a solved result, the SymPy relation under which the inequality is claimed."""
         solution = self._shown.outline.solution
-        return None if solution is None else to_sympy(solution)
+        return None if solution is None else self._in_sympy(solution)
 
     def _page(self, columns: int = 1) -> page.Page:
         room = page.ROOMS[columns]
@@ -105,7 +113,7 @@ class Result:
     @cached_property
     def inequality(self) -> Any:
         """A SymPy relation. For a confidence bound, the one that holds with high probability."""
-        return to_sympy(self._shown.concluded(self._statement.inequality))
+        return self._in_sympy(self._shown.concluded(self._statement.inequality))
 
     @property
     def bound(self) -> Any:
@@ -120,7 +128,7 @@ class Result:
         while rest.operator is ADD:
             rest, last = rest.operands
             terms.append(last)
-        return [to_sympy(term) for term in (rest, *reversed(terms))]
+        return [self._in_sympy(term) for term in (rest, *reversed(terms))]
 
     @cached_property
     def symbols(self) -> dict[str, Any]:
@@ -131,11 +139,11 @@ class Result:
         def visit(term: Term) -> None:
             head = head_of(term)
             if term in parts:
-                found[parts[term]] = to_sympy(term)
+                found[parts[term]] = self._in_sympy(term)
             elif isinstance(term, Lambda):
                 visit(term.body)
             elif isinstance(head, Var):
-                found[head.name] = to_sympy(head)
+                found[head.name] = self._in_sympy(head)
             if term not in parts:
                 for operand in term.operands:
                     visit(operand)
@@ -155,7 +163,7 @@ class Result:
             for entry in entries:
                 if isinstance(entry, Line):
                     yield Step(
-                        relation=to_sympy(entry.claim),
+                        relation=self._in_sympy(entry.claim),
                         claim=printer(entry.claim),
                         reason=entry.reason,
                         assuming=assuming,

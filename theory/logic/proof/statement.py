@@ -15,6 +15,10 @@ from theory.logic.terms.core import Term, Var
 from theory.logic.terms.language import ForAll, P
 
 
+class Hypothesis(str):
+    """A hypothesis of a result, in LaTeX. `check` takes it whether or not it can read it."""
+
+
 class Confidence(NamedTuple):
     """With probability at least `level` over `sample`, drawn from `law`."""
 
