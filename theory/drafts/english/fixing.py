@@ -8,6 +8,17 @@ _FIXING = re.compile(
     re.IGNORECASE,
 )
 _QUANTIFIER = re.compile(r"\bfor (?:all|each|every|any) $")
+_TENDING = re.compile(r"\b(?:as|when|letting) $", re.IGNORECASE)
+_GROWING = re.compile(r" (?:(?:goes|tends|grows) to|approaches) infinity")
+
+
+def lets_tend(before: str) -> bool:
+    """Whether the words end as in "... converges as"."""
+    return bool(_TENDING.search(before))
+
+
+def says_it_grows(after: str) -> bool:
+    return bool(_GROWING.match(after))
 
 
 def brings_in(before: str) -> bool:

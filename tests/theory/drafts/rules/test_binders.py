@@ -55,6 +55,10 @@ SLIPS = {
         (r"\[ y_j = 2 x_j, \quad i = 1, \dots, n \]", "i", "j = 1"),
         (r"\[ a_k \ge 0 \quad \forall t \ge 1 \]", "t", r"\forall k"),
     ],
+    "unused-limit": [
+        (r"We have $a_n \to 0$ as $m \to \infty$.", "m", r"as $n \to"),
+        (r"The error is $1 / T$. It vanishes as $n$ goes to infinity.", "n", "as $T$"),
+    ],
     "free-index": [
         (r"$m = \sum_{i=1}^n w_j x_i$", "j", None),
         (r"$\frac1n \sum_{i=1}^n (y_j - f(x_i))^2$", "j", None),
@@ -100,6 +104,9 @@ INNOCENT = [
     r"Fix $j$. Then $x_j \le 1$ for all $n$.",
     r"We have $x_j \le 1$ for all $i$ with $y_i > 0$.",
     r"$C \le 1$ for all $t$.",
+    # unused-limit
+    r"We have $a_n \to 0$ as $n \to \infty$.",
+    r"The error $\epsilon$ vanishes as $n \to \infty$.",
     # free-index
     r"$m_j = \sum_{i=1}^n w_j x_i$",
     r"For each $j$, $m = \sum_{i=1}^n w_j x_i$.",

@@ -7,6 +7,7 @@ from tests.support.rules import findings_in, with_fix
 # For each rule: a text, what is marked in it, and part of the text after the fix.
 SLIPS = {
     "stray-symbol": [
+        ("Let $H_T$ have $L(H_T) < 1$. We bound $H_t$ by $2 H_T$.", "H_t", "bound $H_T$"),
         (
             r"Let $\mathcal{H}$ be a class and $h \in \mathcal{H}$. Put $D := \sup_{h "
             r"\in H} L(h)$.",
@@ -75,6 +76,7 @@ SLIPS = {
         ),
     ],
     "wrong-size": [
+        (r"Take $m$ points. Then $G(H, n)$ is large, but $G(H, m) \le 2^m$.", "n", "$G(H, m)$ is"),
         (
             r"Let $z_1, \dots, z_m$ be a sample. Its mean is $\frac1m \sum_{i=1}^n z_i$.",
             "n",
@@ -88,6 +90,10 @@ SLIPS = {
             "n",
             r"\frac1m",
         ),
+    ],
+    "lost-dots": [
+        ("$(z_1, z_2, z_n)$", "z_n", r"z_2, \dots, z_n"),
+        (r"$a_1 + \dots + a_i + a_{i+1} + a_n$", "a_n", r"+ \dots+ a_n"),
     ],
     "uneven-list": [
         (r"$y_1, \dots, w_n$", "w", "y_n"),
@@ -204,6 +210,8 @@ INNOCENT = [
     r"Let $z_1, \dots, z_m$ be a sample. Let $z_1, \dots, z_k$ be another.",
     r"Take a basis $e_1, \dots, e_n$ of $V$ and a basis $f_1, \dots, f_m$.",
     r"Let $z_1, \dots, z_m$ and $n > 0$. Put $\frac1n \sum_{i=1}^m z_i$.",
+    # lost-dots
+    r"$z_1, z_2, \dots, z_n$ and $z_{n-1}, z_n$ and $z_i, z_j, z_m$ and $z_1, z_2, z_3$",
     # uneven-list
     r"$x_1, y_1, \dots, x_n, y_n$",
     r"$X_1 = x_1, \dots, X_n = x_n$",
@@ -239,6 +247,7 @@ INNOCENT = [
     r"1$ and $\varepsilon < 2$.",
     r"Fix $\epsilon > 0$. Then $y_i = \varepsilon_i + \epsilon$.",
     # argument-count
+    r"$D(n, t) := 2 D(t)$ has $0 < D(n, t)$ and $0 < D(m, t)$.",
     r"With $p(x, y) \le 1$ and $0 \le p(x, y)$, put $V = 2 p(x)$.",
     r"With $\ell(h, z) \le 1$ and $0 \le \ell(h, z)$, write $\ell(z) = \ell(h, z)$.",
     r"With $f(x, y) \le 1$ and $0 \le f(x, y)$, put $V = 2 f(x_1, \dots)$.",

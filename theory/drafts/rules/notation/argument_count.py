@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Related, Slip
-from theory.drafts.rules.usage.atoms import Kind, letters, spelling
+from theory.drafts.rules.usage.atoms import Kind, letters, sides, spelling
 from theory.drafts.rules.usage.edits import subscripted
 from theory.drafts.rules.usage.index import FAR, Usage, is_chosen, usage_of
 from theory.drafts.rules.usage.uses import Use
@@ -56,6 +56,8 @@ def _usual(usage: Usage, use: Use, count: int) -> Use | None:
         or (use.introduces and (not use.side or use.atom.kind is Kind.NAME))
     ):
         return None
+    if _defines_its_namesake(use):
+        return None
     others = []
     for other in usage.near(use.name, use.formula, FAR):
         if other is not use and (found := _count(other)):
@@ -71,6 +73,12 @@ def _usual(usage: Usage, use: Use, count: int) -> Use | None:
         return None
     close = [other for other in others if -2 <= use.formula.number - other.formula.number <= 6]
     return next((other for other in close if _share_arguments(use, other)), None)
+
+
+def _defines_its_namesake(use: Use) -> bool:
+    """Whether it stands in the definition of a function of the same name, which is overloaded."""
+    clause = use.formula.clauses[use.clause]
+    return clause[0].name == use.name and sides(clause)[1][:1] == [":="]
 
 
 def _is_overloaded(usage: Usage, use: Use) -> bool:

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Related, Slip
-from theory.drafts.rules.usage.atoms import split
-from theory.drafts.rules.usage.edits import renaming, told_apart
-from theory.drafts.rules.usage.index import FAR, Usage, is_chosen, likeness, usage_of
+from theory.drafts.rules.usage.atoms import only_letter, spelling, split
+from theory.drafts.rules.usage.edits import renaming, subscripted, told_apart
+from theory.drafts.rules.usage.index import CLOSE, FAR, Usage, is_chosen, likeness, usage_of
 from theory.drafts.rules.usage.twins import slip_between
 from theory.drafts.rules.usage.uses import Use
 
@@ -37,6 +37,33 @@ def check(document: Document) -> Iterator[Slip]:
                 [Related(twin.atom.span, f"{meant} is used here")],
                 renaming(use.formula, use.atom, twin),
             )
+    for formula in usage.formulas:
+        for use in formula.uses:
+            if (twin := _with_capital_index(usage, use)) is not None:
+                yield Slip(
+                    use.atom.whole_span,
+                    f"{subscripted(use.atom)} is not introduced; is it {subscripted(twin.atom)}?",
+                    [Related(twin.atom.whole_span, f"{subscripted(twin.atom)} is used here")],
+                    renaming(formula, use.atom.below[0], twin.formula.use_of(twin.atom.below[0])),
+                )
+
+
+def _with_capital_index(usage: Usage, use: Use) -> Use | None:
+    """For H_t, a use of H_T, if that is the only H that there is and t is free."""
+    index = only_letter(use.atom.below)
+    if index is None or not index.text.islower() or len(use.formula.by_name[use.name]) > 1:
+        return None
+    if not use.formula.use_of(index).is_free:
+        return None
+    others = usage.elsewhere(use.name, use.formula, CLOSE)
+    if len(others) < 3 or any(spelling(other.atom.below) != index.text.upper() for other in others):
+        return None
+    if only_letter(others[0].atom.below) is None:
+        return None
+    is_unique = (
+        sum(other.full_name == use.full_name for other in usage.near(use.name, use.formula)) == 1
+    )
+    return others[0] if is_unique else None
 
 
 def _twin(usage: Usage, use: Use) -> Use | None:

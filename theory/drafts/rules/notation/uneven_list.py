@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Related, Slip
 from theory.drafts.rules.usage.atoms import Atom, Kind, Row, letters, spelling
-from theory.drafts.rules.usage.edits import named, renaming, shown
+from theory.drafts.rules.usage.edits import renaming, shown, told_apart
 from theory.drafts.rules.usage.ellipses import ellipses
 from theory.drafts.rules.usage.index import usage_of
 from theory.drafts.rules.usage.uses import Written
@@ -60,10 +60,10 @@ def _is_indexed(atom: Atom) -> bool:
 
 
 def _slip(formula: Written, first: Atom, last: Atom) -> Slip:
+    before, after = told_apart(first, last)
     return Slip(
         last.span,
-        f"this list goes from {shown(first)} to {shown(last)}: {named(first)} has become "
-        f"{named(last)}",
+        f"this list goes from {shown(first)} to {shown(last)}: {before} has become {after}",
         [Related(first.span, "it starts here")],
         renaming(formula, last, formula.use_of(first)),
     )

@@ -130,10 +130,10 @@ def _slip(formula: Written, binder: Binder, variable: Atom, strangers: list[Use]
     alike = [use for use in strangers if _kin(use.atom) == _kin(variable)]
     indices = alike or [use for use in strangers if use.role == "below"] or strangers
     stranger = indices[0]
-    message = (
-        f"this {binder.noun} ranges over {named(variable)}, which does not occur in it, "
-        f"while {named(stranger.atom)} is free there"
-    )
+    message = f"this {binder.noun} ranges over {named(variable)}, which does not occur in it"
+    if binder.noun == "set" and len({use.name for use in indices}) > 1:
+        return Slip(variable.span, message)
+    message += f", while {named(stranger.atom)} is free there"
     is_clear = all(use.name == stranger.name for use in indices) and _is_same_sort(
         stranger.atom, variable
     )

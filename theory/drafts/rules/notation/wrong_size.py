@@ -1,4 +1,4 @@
-r"""A family is summed or listed up to another letter than the size that it was given.
+r"""A family is summed, listed or averaged with another size than it was given.
 
 The sample has size m, say, and n, which means nothing here, has crept in from habit.
 
@@ -6,7 +6,7 @@ Example:
     Let $z_1, \dots, z_m$ be a sample, with mean $\frac1m \sum_{i=1}^n z_i$.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from theory.drafts.document.blocks import Document
@@ -17,7 +17,7 @@ from theory.drafts.rules.usage.atoms import Atom, Row, letters, only_letter, sid
 from theory.drafts.rules.usage.binders import Binder
 from theory.drafts.rules.usage.edits import named, renaming
 from theory.drafts.rules.usage.ellipses import ellipses
-from theory.drafts.rules.usage.index import Usage, is_chosen, usage_of
+from theory.drafts.rules.usage.index import Usage, is_chosen, likeness, usage_of
 from theory.drafts.rules.usage.uses import Use, Written
 
 SEVERITY = WARNING
@@ -45,6 +45,31 @@ def check(document: Document) -> Iterator[Slip]:
                 reported.add(last)
                 yield _slip(last, known)
         yield from _habitual(usage, formula, latest.values())
+        yield from _in_same_place(usage, formula)
+
+
+def _in_same_place(usage: Usage, formula: Written) -> Iterator[Slip]:
+    """An argument n that its section has not introduced, where the same function takes its m."""
+    for name, other in ("nm", "mn"):
+        use = next(iter(formula.by_name.get(name, [])), None)
+        if use is None or use.role != "argument" or not _is_foreign(usage, use):
+            continue
+        near = _in_section(usage.near(other, formula, (8, 20)), formula)
+        given = [one for one in near if one.is_defined and _number(one) < formula.number]
+        if given and any(one.role == "argument" and likeness(use, one) >= 4 for one in near):
+            yield _slip(use, given[-1])
+
+
+def _in_section(uses: Sequence[Use], formula: Written) -> list[Use]:
+    return [use for use in uses if use.formula.section is formula.section]
+
+
+def _is_foreign(usage: Usage, use: Use) -> bool:
+    """Whether its section has it a few times at most, and never says anything of it."""
+    own = _in_section(usage.near(use.name, use.formula), use.formula)
+    others = [other for other in own if other is not use and other.role != "below"]
+    is_spoken_of = any(other.introduces or other.side or not other.role for other in others)
+    return use.is_free and is_chosen(use) and len(own) <= 3 and not is_spoken_of
 
 
 def _habitual(usage: Usage, formula: Written, sizes: Collection[Use]) -> Iterator[Slip]:

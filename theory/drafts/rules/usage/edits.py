@@ -5,6 +5,7 @@ from theory.drafts.formulas.formula import Formula
 from theory.drafts.latex.lexer import Token
 from theory.drafts.latex.spans import Span
 from theory.drafts.rules.usage.atoms import Atom, Kind, Row
+from theory.drafts.rules.usage.commands import FONTS
 from theory.drafts.rules.usage.uses import Use, Written
 from theory.printing.plain import plain
 
@@ -36,8 +37,8 @@ def named(atom: Atom) -> str:
 
 
 def told_apart(one: Atom, other: Atom) -> tuple[str, str]:
-    """The two names, in LaTeX if they would look alike in plain text."""
-    if named(one) == named(other) or "var" in one.text + other.text:
+    """The two names, in LaTeX if plain text would lose what sets them apart."""
+    if named(one) == named(other) or {*one.styles, *other.styles} & FONTS:
         return one.name, other.name
     return named(one), named(other)
 
