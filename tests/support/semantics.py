@@ -26,6 +26,10 @@ MOST_BITS = 400
 MARGIN = 1e-9  # mpmath's intervals can just miss the true value.
 
 
+# Any other primitive, such as the integral, has no meaning in these models.
+BASIC = {c.name for m in (core, L) for c in vars(m).values() if isinstance(c, core.Const)}
+
+
 class Unknown(Exception):
     """The model cannot tell."""
 
@@ -279,7 +283,7 @@ class Interpretation:
             return curried(arity, lambda *arguments: meaning(self, kind, *arguments))
         if declared.definition is not None:
             return self.value(declared.definition, (), dict(bindings(declared.sort, kind)))
-        if declared in NOT_MODELLED:
+        if declared in NOT_MODELLED or declared.name not in BASIC:
             raise Unknown
         return self.chosen((declared, kind), kind)
 

@@ -58,6 +58,7 @@ class Prose:
         self.unsettling = cues.UNSETTLING.search(sentence.text)
         self.is_standing = cues.STANDING.search(sentence.text) is not None
         self.own: list[Entry] = []  # What ends with the sentence.
+        self.caveats: list[Caveat] = []
         self.cases: list[Entry] = []  # What the present "if" supposes.
         self.universal: list[Mention] = []  # Of a "for all" that leads.
 
@@ -75,20 +76,22 @@ class Prose:
         self.scope.end(self.own)
 
     def note_unknown_words(self, mentions: Sequence[Mention]) -> None:
-        text = self.sentence.text
-        restricting = cues.RESTRICTING.search(text) or self.unsettling
+        sentence = self.sentence
+        restricting = cues.RESTRICTING.search(sentence.text) or self.unsettling
         is_wordy = self.gist.supposes and not any(m.is_relation or m.traits for m in mentions)
         if self.gist.unknown or restricting or is_wordy:
-            names = frozenset().union(*(mention.math.names for mention in mentions))
-            words = " ".join(self.gist.unknown)
-            self.scope.add(
-                Caveat(names | {EVERYTHING}, Concern.MENTIONED, self.sentence.span, words)
-            )
+            names = frozenset([EVERYTHING]).union(*(mention.math.names for mention in mentions))
+            self.caveats.append(Caveat(names, Concern.MENTIONED, sentence.span))
         if restricting or is_wordy:
-            caveat = Caveat(frozenset([EVERYTHING]), Concern.RESTRICTED, self.sentence.span)
+            self.caveats.append(Caveat(frozenset([EVERYTHING]), Concern.RESTRICTED, sentence.span))
+            is_case = is_wordy or cues.TURNING.match(sentence.text)
+            (self.passage.supposed if is_case else self.own).append(self.caveats[-1])
+        self.renew_caveats()
+
+    def renew_caveats(self) -> None:
+        """The words of a sentence bear on the symbols that it introduces, wherever they stand."""
+        for caveat in self.caveats:
             self.scope.add(caveat)
-            is_case = is_wordy or cues.TURNING.match(text)
-            (self.passage.supposed if is_case else self.own).append(caveat)
 
     def follow_mention(self, mention: Mention) -> None:
         is_claim = mention.is_relation and mention.mood in _CLAIMING
@@ -119,6 +122,7 @@ class Prose:
         start = len(self.scope.own)
         if mention.mood in (Mood.INTRODUCE, Mood.QUANTIFY, Mood.EXIST) and mention.is_simple:
             self.introduce(mention)
+            self.renew_caveats()
         for entry in stating.described(mention, origin):
             self.scope.add(entry)
         if math.fault is not None and not math.is_inline:
@@ -128,7 +132,8 @@ class Prose:
             self.scope.add(entry)
         for chain in _chains(math) if maps is None else ():
             self.state_chain(mention, chain, quantifier, origin)
-        self.mark(mention, self.scope.own[start:], bool(quantifier.tokens))
+        made = [entry for entry in self.scope.own[start:] if entry not in self.caveats]
+        self.mark(mention, made, bool(quantifier.tokens))
 
     def introduce(self, mention: Mention) -> None:
         math = mention.math

@@ -114,39 +114,50 @@ class _Reader:
         if (cue := self.cue_here()) is None:
             return False
         mood, found = cue
+        words = found[0].lower()
         self.at = found.end()
-        self.gist.supposes |= mood in (Mood.SUPPOSE, Mood.IF)
-        self.gist.supposes &= not self.sentence.references
+        self.gist.supposes |= mood in (Mood.SUPPOSE, Mood.IF) and not self.sentence.references
         explains = self.host is not None and mood in (Mood.REASON, Mood.SUPPOSE, Mood.QUALIFY)
         trails = mood in _TRAILING and self.latest is not None and (explains or not self.after_and)
-        if not trails and mood is Mood.EXIST and self.outer is Mood.SUPPOSE:
-            mood = Mood.INTRODUCE
-        is_adrift = mood is Mood.QUALIFY and not trails and self.mood not in _SUPPOSING
-        if is_adrift and found[0].lower() in ("here", "with", "where"):
-            mood = Mood.SUBSTITUTE if found[0] == "With" else Mood.NEUTRAL
-        is_nested = mood in _LEADING and (self.after_and or not self.has_content)
-        if is_nested and self.mood in (Mood.SUPPOSE, Mood.EXIST, Mood.INTRODUCE, Mood.MENTION):
-            self.outer = Mood.SUPPOSE if self.mood is Mood.INTRODUCE else self.mood
-        if mood is Mood.QUALIFY and self.mood in (*_SUPPOSING, Mood.MENTION, Mood.SUBSTITUTE):
-            mood = self.mood  # As in "let x be such that".
-        elif self.mood is Mood.MENTION and found[0].lower() in ("have", "get", "show", "obtain"):
-            mood = Mood.MENTION  # As in "we want to have".
-        elif mood is Mood.ASSERT and self.is_inside_supposition(found[0].lower()):
-            mood = self.mood
-        else:
-            self.host = self.latest if trails else None
-            self.latest = self.latest if trails else None
-        if found[0].lower() == "then" and self.mood is not Mood.IF:
-            self.outer = Mood.SUPPOSE if self.default is Mood.SUPPOSE else Mood.ASSERT
-        self.mood = self.outer if mood is Mood.ASSERT and self.mood is not Mood.MENTION else mood
+        if not trails:
+            mood = self.standing_alone(mood, found[0])
+        if not self.goes_on(mood, words):
+            self.start_clause(mood, words, trails)
         self.starts_clause = True
         self.has_content = self.after_comma = self.after_and = False
         self.unknown = []
         return True
 
+    def standing_alone(self, mood: Mood, words: str) -> Mood:
+        """The mood of a cue that follows no relation."""
+        if mood is Mood.EXIST and self.outer is Mood.SUPPOSE:
+            return Mood.INTRODUCE
+        if mood is Mood.QUALIFY and self.mood not in _SUPPOSING and cues.LOOSE.fullmatch(words):
+            return Mood.SUBSTITUTE if words == "With" else Mood.NEUTRAL
+        return mood
+
+    def goes_on(self, mood: Mood, words: str) -> bool:
+        """Whether a cue leaves the mood as it is."""
+        if mood is Mood.QUALIFY:  # As in "let x be such that".
+            return self.mood in (*_SUPPOSING, Mood.MENTION, Mood.SUBSTITUTE)
+        if self.mood is Mood.MENTION and cues.WANTED.fullmatch(words):  # As in "we want to have".
+            return True
+        return mood is Mood.ASSERT and self.is_inside_supposition(words)
+
+    def start_clause(self, mood: Mood, words: str, trails: bool) -> None:
+        is_nested = mood in _LEADING and (self.after_and or not self.has_content)
+        if is_nested and self.mood in (Mood.SUPPOSE, Mood.EXIST, Mood.INTRODUCE, Mood.MENTION):
+            self.outer = Mood.SUPPOSE if self.mood is Mood.INTRODUCE else self.mood
+        if cues.THEN.fullmatch(words) and self.mood is not Mood.IF:
+            self.outer = Mood.SUPPOSE if self.default is Mood.SUPPOSE else Mood.ASSERT
+        if cues.REPHRASING.fullmatch(words) and (self.mood is not Mood.ASSERT or self.unknown):
+            mood = Mood.MENTION  # It spells out what the words before it mean.
+        self.host = self.latest = self.latest if trails else None
+        self.mood = self.outer if mood is Mood.ASSERT and self.mood is not Mood.MENTION else mood
+
     def is_inside_supposition(self, word: str) -> bool:
         """As in "suppose that we have", or "if f satisfies"."""
-        is_verb = word.startswith(("have", "satisfies", "hold", "know", "equals", "now"))
+        is_verb = cues.STATIVE.fullmatch(word) is not None
         is_open = self.mood in (Mood.SUPPOSE, Mood.EXIST, Mood.INTRODUCE, Mood.MENTION)
         is_open |= self.mood is Mood.IF and not self.after_comma
         return is_verb and is_open and (not self.after_comma or not self.gist.mentions)

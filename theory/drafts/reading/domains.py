@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 BINDERS = (*known.LARGE_OPERATORS.split(), *known.UNMODELLED_OPERATORS.split())
 _DISCRETE = (r"\sum", r"\prod", r"\bigcup", r"\bigcap")
 _x = Var("§member")
+_OTHER_NUMBERS = (r"\mathbb{C}", r"\mathbb{F}", r"\mathbb{H}", r"\mathbb{K}")
 _NUMBER_SETS = {r"\mathbb{N}": L.natural(_x), r"\mathbb{Z}": L.integer(_x), r"\mathbb{R}": L.TRUE}
 _LESS, _GREATER = ("<", r"\le"), (">", r"\ge")
 _PARTINGS = (",", ":", ";", "\\\\", r"\mid", "and")
@@ -58,6 +59,8 @@ def _collection(reader: Reader, listing: Listing, sort: Sort) -> Term:
         raise Unmodelled("this is not a set that fracbound knows", listing.position)
     if item.name == r"\mathbb{R}" and item.above is not None and sort != REAL:
         return Lambda(Var("§member", sort), L.TRUE)
+    if item.text in _OTHER_NUMBERS:
+        raise Unread(f"the laws of real numbers may fail in {item.text}", item.position)
     if item.text in _NUMBER_SETS and item.above is None:
         return Lambda(_x, _number_set(reader, item))
     if item.kind == "NAME":

@@ -271,8 +271,10 @@ def _asserted_integers(formula: Term) -> Iterator[Term]:
             yield from _asserted_integers(body(*formula.operands))
 
 
-def solver_for(script: Script, method: str, effort: int) -> z3.Solver:
-    """A solver that holds the script. Its answer depends on its arguments alone."""
+def solver_for(script: Script | str, method: str, effort: int) -> z3.Solver:
+    """A solver that holds the script, which as a string must be linear. No clock limits it."""
+    if isinstance(script, str):
+        return _solver(script, 1, method, effort)
     return _solver(script.finish(), script.degree, method, effort)
 
 

@@ -12,7 +12,7 @@ import z3
 from theory.errors import ProofError
 from theory.logic.axioms import basics
 from theory.logic.kernel import rules
-from theory.logic.kernel.arithmetic import Effort, rational, script_for
+from theory.logic.kernel.arithmetic import Effort, rational, script_for, solver_for
 from theory.logic.kernel.rules import Theorem, cite
 from theory.logic.lemmas import limits
 from theory.logic.lemmas import magnitudes as laws
@@ -247,13 +247,9 @@ def _core(facts: Sequence[Term], goal: Term) -> list[Term] | None:
     """A few of the facts that give the goal. The kernel has too little patience for them all."""
     switches = [Var(f"§on{at}", goal.sort) for at in range(len(facts))]
     script = script_for([*map(Term.implies, switches, facts), ~goal], exact=False)
-    context = z3.Context()
-    solver = z3.SimpleSolver(context)
-    solver.set("rlimit", _EFFORT)
-    solver.set("timeout", 5000)
-    solver.from_string(script.finish())
+    solver = solver_for(script, "smt", _EFFORT)
     by_name = {script.unknowns[switch]: fact for switch, fact in zip(switches, facts, strict=True)}
-    if solver.check(*(z3.Bool(name, context) for name in by_name)) != z3.unsat:
+    if solver.check(*(z3.Bool(name, solver.ctx) for name in by_name)) != z3.unsat:
         return None
     used = {str(switch) for switch in solver.unsat_core()}
     return [fact for name, fact in by_name.items() if name in used]
