@@ -20,11 +20,10 @@ LOGARITHM = r"\log"
 
 def logarithm_base(sentence: Sentence) -> str | None:
     """The base that it gives \\log: a numeral, `e`, or `?` if that is unclear."""
-    for math in sentence.maths:
-        if found := re.fullmatch(
-            r"\\log(\\equiv|:?=)\\log_\{?(\w+)\}?", math.formula.text.replace(" ", "")
-        ):
-            return found[2]
+    short = [m.formula.text for m in sentence.maths if m.is_inline and len(m.names) <= 1]
+    logarithms = re.findall(r"\\log(?:_\{?(\w+)\}?)?", " ".join(filter(_is_logarithm, short)))
+    if len(logarithms) == 2 and logarithms.count("") == 1:  # As in "log stands for log₂".
+        return "".join(logarithms) if "".join(logarithms).isdigit() else "?"
     found = descriptions.LOGARITHM_BASE.search(sentence.text)
     about_logs = "log" in sentence.text.lower() or any(
         math.formula.text.startswith(LOGARITHM) for math in sentence.maths if math.is_inline
@@ -38,23 +37,36 @@ def logarithm_base(sentence: Sentence) -> str | None:
     return base if (base.isdigit() or base == "e") and found[4] != "bits" else "?"
 
 
+def _is_logarithm(text: str) -> bool:
+    """Whether a formula only names a logarithm, or equates two."""
+    one = r"\\log(_\{?\w+\}?)?\(?(\w|\\cdot)?\)?"
+    return re.fullmatch(rf"{one}((:?=|\\equiv){one})?", text.replace(" ", "")) is not None
+
+
 def notation_entries(sentence: Sentence, mentions: list[Mention]) -> Iterator[Entry]:
     text = sentence.text
     if found := descriptions.OTHER_ARITHMETIC.search(text):
         yield Caveat(frozenset([EVERYTHING]), Concern.UNMODELLED, sentence.span, found[0])
     other_norm = descriptions.OTHER_NORM.search(text)
-    if other_norm and not descriptions.EUCLIDEAN.search(text):
+    if other_norm and not _is_euclidean(sentence):
         yield Caveat(frozenset([NORM]), Concern.UNMODELLED, sentence.span, other_norm[0])
     for mention in mentions:
         math = mention.math
         if any(comment.kind == "assume" for comment in math.comments):
             continue
-        if _defines_norm(mention):
+        is_named = math.is_inline and re.fullmatch(r"\\\S+ ?\\cdot ?\\\S+", math.formula.key)
+        is_named = is_named and _is_norm(math.formula.tree.item) and not _is_euclidean(sentence)
+        if is_named or _defines_norm(mention):
             yield Caveat(frozenset([NORM]), Concern.UNMODELLED, math.span, "a norm of its own")
         if names := _iterates(mention, descriptions.SEQUENCE.search(text) is not None):
             yield Caveat(names, Concern.ITERATE, math.span)
         if math.is_inline and not descriptions.MATHEMATICAL_CONSTANT.search(text):
             yield from _own_constants(mention)
+
+
+def _is_euclidean(sentence: Sentence) -> bool:
+    twos = (re.search(r"(\\ell|L|\\\||Vert)[_^]\{?2", math.formula.text) for math in sentence.maths)
+    return descriptions.EUCLIDEAN.search(sentence.text) is not None or any(twos)
 
 
 def _own_constants(mention: Mention) -> Iterator[Fact]:

@@ -208,6 +208,7 @@ class Planner:
         relevance.spread_matrices()
         relevance.note_ranges()
         relevance.take_caveats()
+        relevance.spread_unboundedness()
         return _closed(relevance.context, given) if notes.is_closed else relevance.context
 
     def stance(self, formula: Formula, chain: Chain, at: int) -> str:

@@ -16,6 +16,7 @@ from theory.drafts.context.planning import (
 )
 from theory.drafts.context.scopes import Entry, Scope
 from theory.drafts.context.sentences import Gist, Mention
+from theory.drafts.context.symbols import symbols_of
 from theory.drafts.document.blocks import Sentence
 from theory.drafts.document.mathematics import Math
 from theory.drafts.english import cues
@@ -59,6 +60,7 @@ class Prose:
         self.is_standing = cues.STANDING.search(sentence.text) is not None
         self.own: list[Entry] = []  # What ends with the sentence.
         self.caveats: list[Caveat] = []
+        self.indices: set[str] = set()  # Those that its formulas have used so far.
         self.cases: list[Entry] = []  # What the present "if" supposes.
         self.universal: list[Mention] = []  # Of a "for all" that leads.
 
@@ -79,6 +81,7 @@ class Prose:
         sentence = self.sentence
         restricting = cues.RESTRICTING.search(sentence.text) or self.unsettling
         is_wordy = self.gist.supposes and not any(m.is_relation or m.traits for m in mentions)
+        is_wordy |= bool(self.gist.unknown and cues.PRONOUN.search(sentence.text))
         if self.gist.unknown or restricting or is_wordy:
             names = frozenset([EVERYTHING]).union(*(mention.math.names for mention in mentions))
             self.caveats.append(Caveat(names, Concern.MENTIONED, sentence.span))
@@ -112,6 +115,7 @@ class Prose:
             mention.is_plain and mention.math.is_certain and not self.unsettling and not conditions
         )
         is_sure &= all(_is_plain_quantifier(other) for other in own)
+        is_sure &= all(other.is_plain for other in mention.trailing if other.mood is Mood.QUANTIFY)
         is_sure &= mention.mood not in (*_CLAIMING, Mood.MENTION, Mood.EXIST)
         self.state(mention, _quantifier(own), Origin.PROSE if is_sure else Origin.DOUBTFUL)
         if self.sentence.block.kind.name != "STATEMENT":
@@ -132,6 +136,7 @@ class Prose:
             self.scope.add(entry)
         for chain in _chains(math) if maps is None else ():
             self.state_chain(mention, chain, quantifier, origin)
+        self.indices.update(*(symbols_of(formula).indices for formula in math.formulas()))
         made = [entry for entry in self.scope.own[start:] if entry not in self.caveats]
         self.mark(mention, made, bool(quantifier.tokens))
 
@@ -145,7 +150,7 @@ class Prose:
             if mention.mood is not Mood.QUANTIFY or not mention.is_bare or natures:
                 self.scope.introduce(member.name, is_complete and "_" not in member.text)
             self.scope.particular[member.name] = (
-                mention.mood is not Mood.QUANTIFY and mention.is_plain
+                mention.mood is not Mood.QUANTIFY and member.name not in self.indices
             )
             if is_range and not is_value and conventions.is_parameter(member.text):
                 formula = Formula.of(member.text, stating.CONSTANT)

@@ -1,7 +1,7 @@
 """Picks, of all that is known where a step stands, what bears on it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from theory.drafts.context import notation
 from theory.drafts.context.facts import EVERYTHING, NORM, Caveat, Concern, Fact
@@ -186,6 +186,17 @@ class Relevance:
                     concern = self.concern(caveat, name, name in operands, min(starts, default=-1))
                     if concern is not None:
                         self.context.caveats[caveat] = concern
+
+    def spread_unboundedness(self) -> None:
+        caveats = self.context.caveats
+        facts = sorted(self.context.origins, key=lambda fact: self.scope.times.get(fact, 0))
+        for fact in facts:
+            sources = [
+                c for c in caveats if c.concern is Concern.UNBOUNDED and c.names & fact.names
+            ]
+            if fact.subject and sources:
+                caveat = replace(sources[0], names=frozenset([fact.subject.name]))
+                caveats[caveat] = Concern.UNBOUNDED
 
     def concern(self, caveat: Caveat, name: str, is_operand: bool, start: int) -> Concern | None:
         """What a caveat means for this step. `start` is when its first symbol was introduced."""

@@ -119,6 +119,8 @@ class _Reader:
         self.gist.supposes |= mood in (Mood.SUPPOSE, Mood.IF) and not self.sentence.references
         explains = self.host is not None and mood in (Mood.REASON, Mood.SUPPOSE, Mood.QUALIFY)
         trails = mood in _TRAILING and self.latest is not None and (explains or not self.after_and)
+        if cues.RESTRICTING.match(words) and mood is Mood.ASSERT:
+            self.unsettle_latest()
         if not trails:
             mood = self.standing_alone(mood, found[0])
         if not self.goes_on(mood, words):
@@ -171,9 +173,15 @@ class _Reader:
             self.after_and |= word not in ",:("
             self.unknown = []
         elif word[:1].isalpha() and word not in cues.HARMLESS:
+            self.unsettle_latest()
             self.unknown.append(word)
             self.gist.unknown.append(word)
         self.has_content |= word[:1].isalnum() or word[:1] == "⟪"
+
+    def unsettle_latest(self) -> None:
+        """Words straight after a relation may weaken it, as "on average" does."""
+        if self.latest is not None and not (self.after_comma or self.after_and):
+            self.latest.is_plain = False
 
     def descriptions(self) -> list[tuple[Description, re.Match[str]]]:
         """Those that follow, with the small words between them."""
@@ -253,6 +261,8 @@ class _Reader:
     def describe_from_after(self, group: list[Mention]) -> None:
         start = self.at
         copula = self.take(descriptions.COPULA)
+        if copula is None and group[-1].mood is Mood.DEFINE and group[-1].is_bare:
+            copula = self.take(descriptions.NAMING)
         is_one = copula is not None and copula[1] in ("is", "denotes", "represents")
         subjects = group[-1:]
         for mention in reversed(group[:-1]):

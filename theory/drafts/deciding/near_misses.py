@@ -15,6 +15,7 @@ from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
 from theory.drafts.proving.step import Step
 from theory.drafts.tasks import Aim, Edit, Outcome, Result, Role, Splice
+from theory.logic.terms.core import EQ
 
 _MOST_EDITS = 120  # For each side.
 _MOST_PROOFS = 2
@@ -109,7 +110,11 @@ def _solved(place: Coefficient, edits: Edits, screen: Screen) -> Iterator[Edit]:
         return
     farthest = max(roots, key=lambda root: abs(math.log(root / place.value)))
     exact = Fraction(farthest).limit_denominator(64)
-    if abs(exact - farthest) < 1e-6 * farthest and exact.numerator <= _LARGEST_CONSTANT:
+    is_always = len(roots) > 1 and math.isclose(min(roots), max(roots), rel_tol=1e-6)
+    is_round = min(exact.numerator, exact.denominator) == 1 or (
+        is_always and screen.fails_everywhere
+    )
+    if abs(exact - farthest) < 1e-6 * farthest and is_round and exact <= _LARGEST_CONSTANT:
         yield place.set_to(exact)
         return
     # The samples only come near the worst case, so the constant lies a little beyond them.
@@ -121,16 +126,19 @@ def _solved(place: Coefficient, edits: Edits, screen: Screen) -> Iterator[Edit]:
 
 def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bool:
     """Whether it is what the author meant, and does not just make the step say nothing."""
-    kind = candidate.edit.kind
+    kind, splices = candidate.edit
     if candidate.slack < 0:
         # Sides that differ in one place only are there to use a fact about that place.
-        return not screen.is_one_change
-    if kind in ("direction", "constant") or screen.is_local:
-        return not screen.is_local or kind == "direction"
-    position, end, text = candidate.edit.splices[0]
-    is_flip = kind == "sign" and position < end and text
+        is_bound = screen.claim.operator is not EQ and not screen.fails_everywhere
+        return not screen.is_one_change and not is_bound
+    if screen.is_local or len(screen.untied) > 1:
+        return screen.is_local and kind == "direction"
+    if kind in ("direction", "constant"):
+        return not screen.untied or (kind == "direction" and screen.fails_everywhere)
+    position, end, text = splices[0]
+    is_flip = kind == "sign" and position < end and text and candidate.side == 0
     is_tight = candidate.slack < _TIGHT and (is_flip or kind not in ("sign", "symbol"))
-    return is_tight or (is_understood and kind == "factor")
+    return bool(is_tight) or (is_understood and kind == "factor")
 
 
 def _is_sharp(edit: Edit, screen: Screen) -> bool:

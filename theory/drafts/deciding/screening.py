@@ -11,6 +11,7 @@ from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Listing, chain_of, written
 from theory.drafts.formulas.unread import Unread
+from theory.drafts.proving.usual import sides_of
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.reading.unfolding import unfolded
@@ -27,6 +28,7 @@ from theory.logic.terms.sorts import REAL
 
 _TIE = 1e-12
 _FEWEST_SAMPLES = 3
+_MOST_UNTIED = 2
 _BULKY = (L.SUM, L.PRODUCT, L.SUP, L.INF, L.EXPECTATION, L.PROBABILITY, L.VARIANCE)
 
 
@@ -47,6 +49,7 @@ class Screen:
         self.is_local = sampled is not None
         self.reading = sampled = sampled or step.reading
         self.parts = parts
+        self.untied = _untied(sampled)
         kinds = {*situation.comments, *situation.numbers([Role.KIND])}
         self.kinds = [
             situation.task.premises[at].formula
@@ -192,7 +195,8 @@ def whole_screen(
 ) -> Screen | None:
     """The step under all these premises, if one edit could tie its sides."""
     step = situation.step(met, conditions)
-    if not _shares_symbols(step.reading):
+    untied = _untied(step.reading)
+    if len(untied) > _MOST_UNTIED or sum(v.sort.is_function for v in untied) > 1:
         return None
     others = (Hunt(Problem(variants[-1])) for variants in step.readings[1:])
     fails = all(hunt.fails(is_hasty=True) for hunt in others)
@@ -240,15 +244,12 @@ def _as_equation(formula: Formula) -> Formula:
     return formula.with_text(signs[0].position, signs[0].end, "=") if len(signs) == 1 else formula
 
 
-def _shares_symbols(reading: Reading) -> bool:
-    """Whether one edit could tie its sides: at most one symbol of the step is tied to no other."""
-    left, right = (side.free for side in (reading.claim.operands[0], reading.claim.operands[-1]))
+def _untied(reading: Reading) -> set[Var]:
+    """The symbols that stand on one side only, and that no assumption ties to another."""
+    sides = sides_of(reading.claim)
     tied = {v for h in reading.hypotheses if len(h.free) > 1 or h.operator is EQ for v in h.free}
     bounded = {v for h in reading.hypotheses for v in h.free if v.sort.is_function}
-    return (
-        len({v for v in (left ^ right) - tied - bounded if v.sort.is_function}) <= 1
-        and len((left ^ right) - tied) <= 3
-    )
+    return set(sides[0].free ^ sides[-1].free) - tied - bounded
 
 
 def _bulky_parts(term: Term) -> Iterator[Term]:

@@ -93,6 +93,7 @@ RETRACTING = _anywhere(
 CONTRADICTING = _anywhere(r"contradict\w+|absurd\w*|contrary|contrapositi\w+")
 # After these, the formula may hold only in some cases, or only for a value that was meant.
 RESTRICTING = _anywhere(r"with (?:high )?probab\w+|w\.h\.p|satisfies|event|case|wlog|w\.l\.o\.g")
+PRONOUN = _anywhere("they|their|them|both are|the latter|the former")
 STANDING = _anywhere(
     r"throughout|from now on|henceforth|in what follows|in the sequel|always"
     r"|in (?:this|the (?:rest|remainder) of (?:this|the)) (?:section|paper|chapter|note|appendix)s?"
@@ -133,7 +134,7 @@ HARMLESS = frozenset(
     combining together solving cauchy schwarz cauchy--schwarz cauchy-schwarz triangle jensen's
     markov's chebyshev's am-gm am--gm young's union linearity expectation particular words other
     equivalently eq equation logarithm logarithms concave exponential root subadditivity result
-    claim lemma theorem proof step steps line b c d i ii iii
+    almost surely claim lemma theorem proof step steps line b c d i ii iii
     """,
     )
 )

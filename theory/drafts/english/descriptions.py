@@ -113,6 +113,7 @@ FILLER = re.compile(
     re.IGNORECASE,
 )
 COPULA = re.compile(r"(?:to )?(be|is|are|denotes?|represents?)\b")
+NAMING = re.compile(r"(for |(?=the |an? ))")  # As in "write H for the Hessian".
 PLURAL = re.compile(r"\b(?:\w+[^su\W]s|matrices)$")
 # A number, though we know no more of it.
 NUMERIC = re.compile(

@@ -52,9 +52,10 @@ class Case:
             return False
         if outcome.is_identity or outcome.fails_everywhere:
             return True
-        is_sharp = outcome.edits[0].kind == "constant" and outcome.is_tight and outcome.is_plain
+        kind, (splice, *_) = outcome.edits[0]
+        is_miswritten = kind == "constant" and splice.position < splice.end
         if self.claim.concerning(Concern.RESTRICTED):
-            return is_sharp
+            return is_miswritten and outcome.is_tight and outcome.is_plain
         return outcome.is_tight or self.task.may_be_certain
 
 
