@@ -20,6 +20,7 @@ SEVERITY = WARNING
 
 _COMPARING = ("=", r"\le", r"\ge")
 _SIGNS = {"+", "-", "/", "<", ">", r"\in", *_COMPARING}
+_ENDS = {",", ")", "]", "}"}
 _SPACING = ("&", r"\quad")
 
 
@@ -31,14 +32,14 @@ def check(document: Document) -> Iterator[Slip]:
         for at in range(1, len(row)):
             if row[at].text in _SIGNS and _ends_operand(row[at - 1]):
                 yield from _slips(row[at], row[at + 1 : at + 4], math)
-            elif _is_empty(row, at):
+            elif row[at].text in _ENDS and _is_empty(row, at):
                 yield Slip(row[at - 1].span.to(row[at].span), "this argument is empty")
 
 
 def _is_empty(row: Sequence[Glyph], at: int) -> bool:
     """Whether a part of a fraction, or a script, ends here with nothing in it."""
     if row[at - 1].role is Role.SCRIPT:
-        return row[at].token.text in (",", ")", "]") and not row[at].token.from_macro
+        return row[at].text != "}" and not row[at].token.from_macro
     if row[at].text != "}" or not row[at].is_argument or row[at - 1].text != "{":
         return False
     if row[at - 2].text == r"\sqrt" or row[at - 1].span.to(row[at].span).text.strip("{ }"):

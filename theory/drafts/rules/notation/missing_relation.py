@@ -36,6 +36,8 @@ _LOGIC = (
     r"\operatorname",
     ":",
 )
+_EXTREMES = (r"\sup", r"\max", r"\sum")
+_OF_NUMBERS = (*_EXTREMES, "|", r"\|", r"\lvert", r"\lVert")
 _TABLES = ("cases}", "matrix}", "array}")
 _LEAST_LIKENESS = 0.6
 _SHORTEST_ROW = 6
@@ -51,7 +53,7 @@ def check(document: Document) -> Iterator[Slip]:
             yield Slip(
                 span_of(math.tokens), "the sentence announces a claim, and this has no relation"
             )
-        if not texts.isdisjoint(("P", r"\P")):
+        if not texts.isdisjoint(("P", r"\P")) and not texts.isdisjoint(_OF_NUMBERS):
             for chain in math.clauses:
                 if any(sign.text in STEP_SIGNS for sign in chain.signs):
                     for formula in chain.formulas:
@@ -90,7 +92,7 @@ def _is_number(bracket: Item) -> bool:
     if any(part.is_formula for item in bracket.parts[0].items() for part in item.parts):
         return False
     first = relation.sides[0][0].items[0]
-    return first.is_bracket("||", r"\|\|") or first.text in (r"\sup", r"\max", r"\sum")
+    return first.is_bracket("||", r"\|\|") or first.text in _EXTREMES
 
 
 def _rows_without_sign(glyphs: Sequence[Glyph]) -> Iterator[Slip]:

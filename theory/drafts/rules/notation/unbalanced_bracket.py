@@ -23,6 +23,7 @@ SEVERITY = WARNING
 
 _CLOSERS = {"(": ")", "[": "]", r"\{": r"\}", r"\langle": r"\rangle"}
 _CLOSERS |= {"{": "}", r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
+_BRACKETS = (Role.OPEN, Role.CLOSE)
 _ROUNDING = {(r"\lfloor", r"\rceil"), (r"\lceil", r"\rfloor")}
 _BEFORE_SET = (r"\cdot", "and", "or", r"\setminus", ":", "(", "{", ",")
 _AFTER_SET = (r"\times", r"\cup", r"\cap", r"\setminus", ",", ".", ";", "}")
@@ -42,8 +43,11 @@ class _Mismatch(NamedTuple):
 def check(document: Document) -> Iterator[Slip]:
     by_kind: dict[object, list[Slip]] = {}
     for math, glyphs in surfaces(document).items():
-        is_bracket = [glyph.role in (Role.OPEN, Role.CLOSE) for glyph in glyphs]
-        if all(is_bracket) or not any(is_bracket):
+        brackets = [glyph for glyph in glyphs if glyph.role in _BRACKETS or glyph.is_argument]
+        if len(brackets) in (0, len(glyphs)):
+            continue
+        if _are_plainly_paired(brackets):
+            yield from _raised_alone(glyphs)
             continue
         marks = _marks(glyphs)
         mismatch = _mismatch(marks)
@@ -54,6 +58,16 @@ def check(document: Document) -> Iterator[Slip]:
     for kind, slips in by_kind.items():
         if kind is None or len(slips) < _HABIT:
             yield from slips
+
+
+def _are_plainly_paired(brackets: Sequence[Glyph]) -> bool:
+    expected: list[str] = []
+    for bracket in brackets:
+        if bracket.text in _CLOSERS:
+            expected.append(_CLOSERS[bracket.text])
+        elif not expected or expected.pop() != bracket.text:
+            return False
+    return not expected
 
 
 def _kind(mismatch: _Mismatch) -> object:
@@ -92,7 +106,7 @@ def _marks(glyphs: Sequence[Glyph]) -> list[Glyph]:
             marks.append(glyph._replace(text=","))
         elif glyph.is_argument:
             marks.append(glyph._replace(role=Role.OPEN if glyph.text == "{" else Role.CLOSE))
-        elif glyph.role in (Role.OPEN, Role.CLOSE) and glyph.text not in idle:
+        elif glyph.role in _BRACKETS and glyph.text not in idle:
             marks.append(glyph)
     lone = _lone_braces(glyphs)
     return [mark for mark in marks if not any(mark.token is other for other in lone)]
