@@ -119,6 +119,7 @@ class Edits:
         for summand in summands:
             first = summand.items[0]
             is_covered = first.text == r"\frac" and id(_top(first.parts[0])[0]) in below
+            is_covered |= any(summand.items is run for run in below.values())
             if not is_covered and first.kind != "DOTS" and first.text != "0":
                 yield Coefficient(summand.items, below.get(id(summand), ()))
             for previous, item in zip(summand.items, summand.items[1:], strict=False):

@@ -229,7 +229,9 @@ def rewriting_screen(
             return None
     except Unread:
         return None
-    # The rest of what is known may give the step in another way.
+    if situation.numbers([Role.CITED]):
+        return screen
+    # The text does not say what it rewrites, so the rest may give the step in another way.
     return screen if Screen(situation, met, conditions, None, parts).failing else None
 
 

@@ -14,6 +14,7 @@ from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.tasks import Outcome, Result
 
+_FEW_ASSUMPTIONS = 6  # With no more than these, a second glance costs little.
 BITS = 256  # More decide closer calls. Rigour does not depend on them.
 
 
@@ -65,6 +66,10 @@ class Step:
             hunt.gather(4, 10, work=2500)
             if any(map(hunt.is_counterexample, hunt.samples)) or hunt.fails(is_hasty=True):
                 return Glance.FAILS
+            if not hunt.has_defined_point and len(self.assume) <= _FEW_ASSUMPTIONS:
+                hunt.gather(4, 30, work=15_000)
+                if hunt.samples and hunt.fails(is_hasty=False):
+                    return Glance.FAILS
             if hunt.has_defined_point:
                 return Glance.HOLDS
             return Glance.BLIND if hunt.samples else Glance.UNMET

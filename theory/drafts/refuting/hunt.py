@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from random import Random
@@ -10,6 +11,7 @@ from typing import Any
 import z3
 from flint import arb, fmpq
 
+from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.problem import Problem
 from theory.drafts.refuting.constraints import Constraint, definitions, is_met_by, meet
 from theory.drafts.refuting.examples import Examples
@@ -84,10 +86,17 @@ def _setting(problem: Problem, stated: Sequence[Constraint], examples: Examples)
         signed={v for v in problem.limits if L.integer(v) in problem.hypotheses},
         definitions=examples.definitions,
         routines=examples.routines,
-        assumed=problem.reading.assumed,
+        assumed=_with_equal_laws(problem.reading.assumed, bodies),
         belonging=belonging,
         longest=25 if has_sequences else 40_000,
     )
+
+
+def _with_equal_laws(assumed: Assumed, bodies: Sequence[Term]) -> Assumed:
+    """Independent variables hardly ever have a given variance each, unless they have one law."""
+    fixed = [b for b in bodies if b.operator is EQ and b.operands[0].operator is L.VARIANCE]
+    families = {v for body in fixed for v in body.free if v in assumed.independent and v.subscripts}
+    return replace(assumed, alike=[*assumed.alike, families]) if families else assumed
 
 
 class Hunt:

@@ -1,0 +1,99 @@
+"""Short passages whose prose matters: what must not be said of them, and the slips in them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.documents import PATIENT
+from tests.support.rules import document_of, with_fix
+from theory.drafts.checking import check_all
+from theory.drafts.results import Options
+from theory.drafts.rules.catalogue import rules
+
+CASES = Path(__file__).parents[2] / "cases"
+
+
+def cases(name):
+    return [json.loads(line) for line in (CASES / f"{name}.jsonl").read_text("utf-8").splitlines()]
+
+
+def checked(text):
+    return check_all([document_of(text)], Options(timeout=PATIENT))
+
+
+def corrected(case):
+    lines = case["tex"].split("\n")
+    if "old" in case:
+        lines[case["line"] - 1] = lines[case["line"] - 1].replace(case["old"], case["new"])
+    return "\n".join(lines)
+
+
+def is_forbidden(case):
+    found = checked(case["tex"])
+    got = {step.verdict for step in found.steps if step.line == case["line"]} or {"nothing"}
+    if any(finding.line == case["line"] for finding in found.findings):
+        got.add("refuted")
+    return bool(got & set(case["never"]))
+
+
+@pytest.mark.parametrize("name", ["wrong", "passages"])
+def test_no_passage_gets_a_verdict_that_it_forbids(name):
+    assert [case["id"] for case in cases(name) if is_forbidden(case)] == []
+
+
+def test_each_slip_is_found():
+    missed = [
+        case["id"]
+        for case in cases("slips")
+        if "old" in case
+        and not any(case["first"] <= f.line <= case["last"] for f in checked(case["tex"]).findings)
+    ]
+    assert missed == []
+
+
+def test_no_right_passage_gets_a_finding():
+    assert [case["id"] for case in cases("slips") if checked(corrected(case)).findings] == []
+
+
+@pytest.mark.parametrize("id", [id for id, rule in rules().items() if rule.needs_prover])
+def test_a_rule_on_steps_finds_its_own_example(id):
+    assert [finding.rule for finding in checked(rules()[id].example).findings] == [id]
+
+
+@pytest.mark.parametrize(
+    ("step", "right"),
+    [
+        (r"(a + b)^2 = a^2 + ab + b^2", r"(a + b)^2 = a^2 + 2ab + b^2"),
+        (r"\sq{a - b} = \sq{a} + 2ab + \sq{b}", r"\sq{a - b} = \sq{a} - 2ab + \sq{b}"),
+        (r"\sq{a + b} - 4ab = \sq{a - 2b}", r"\sq{a + b} - 4ab = \sq{a - b}"),
+        (r"ab \geq \frac{a^2 + b^2}{2}", r"ab \leq \frac{a^2 + b^2}{2}"),
+        (r"a (a + b) = a + ab", r"a (a + b) = a^2 + ab"),
+    ],
+)
+def test_a_fix_is_made_in_the_authors_own_text(step, right):
+    draft = "\\newcommand{\\sq}[1]{(#1)^2} Let $a, b > 0$. Then\r\n\\[ %s \\]"
+    (finding,) = checked(draft % step).findings
+    assert with_fix(draft % step, finding) == draft % right
+
+
+def test_a_slip_is_reported_once():
+    chain = r"(a + b)^2 = a^2 - 2ab + b^2 = a (a + 2b) + b^2"
+    assert len(checked(rf"Let $a, b > 0$. Then \[ {chain} . \]").findings) == 1
+
+
+def test_a_verdict_lists_the_facts_that_it_used():
+    (step,) = checked("Let $y < 0$\nand $x > 1$.\nThen \\[ x^2 + y > x + y . \\]").steps
+    assert (step.verdict, [(fact["claim"], fact["line"]) for fact in step.facts]) == (
+        "proved",
+        [("x > 1", 2)],
+    )
+
+
+@pytest.mark.parametrize(
+    ("context", "verdict"), [(r"Let $A + 1 \le B$.", "proved"), ("", "conditional")]
+)
+def test_a_step_from_an_earlier_one_is_proved_only_if_that_is(context, verdict):
+    text = rf"\begin{{lemma}} {context} Then \[ A \le B \label{{a}} \] \end{{lemma}}"
+    text += rf"\begin{{lemma}} {context} By \eqref{{a}}, \[ A \le B + 1 . \] \end{{lemma}}"
+    assert [step.verdict for step in checked(text).steps][-1] == verdict
