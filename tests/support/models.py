@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import product
 
-from theory.logic.terms import core
+from theory.logic.terms import core, matrices
 from theory.logic.terms import language as L
 from theory.logic.terms.core import App, Bound, Const, Lambda, Number, Var
 from theory.logic.terms.sorts import BOOL, REAL, VECTOR
@@ -238,6 +238,32 @@ def _given(law, event):
     return [(outcome, mass / total) for outcome, mass in law if event(outcome)] if total else law
 
 
+def _determinant(n, entry, rows=None, columns=None):
+    """By expansion along the first row."""
+    if rows is None:
+        rows = columns = range(1, math.floor(n) + 1)
+    if not rows:
+        return 1
+    return sum(
+        (-1) ** at * entry(rows[0])(j) * _determinant(n, entry, rows[1:], _without(columns, j))
+        for at, j in enumerate(columns)
+    )
+
+
+def _inverse(n, entry, i, j):
+    """By Cramer's rule."""
+    indices = range(1, math.floor(n) + 1)
+    whole = _determinant(n, entry)
+    if not whole or i not in indices or j not in indices:
+        return JUNK
+    minor = _determinant(n, entry, _without(indices, j), _without(indices, i))
+    return (-1) ** (i + j) * Fraction(minor) / whole
+
+
+def _without(indices, index):
+    return [other for other in indices if other != index]
+
+
 def _plain(arity, function):
     return arity, lambda model, sort, *arguments: function(*arguments)
 
@@ -280,6 +306,8 @@ _STRICT = {
     L.Given: _plain(2, _given),
     L.COIN: _plain(0, lambda: uniform([False, True])),
     L.Independent: (3, Model.independent),
+    matrices.determinant: _plain(2, _determinant),
+    matrices.inverse: _plain(4, _inverse),
     L.inner: _plain(2, lambda u, v: sum(map(operator.mul, u, v))),
     L.plus: _plain(2, lambda u, v: tuple(map(operator.add, u, v))),
     L.scale: _plain(2, lambda c, v: tuple(c * x for x in v)),

@@ -13,7 +13,7 @@ LIKELY_FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r
 # Called with no declaration, each of these may be one particular function.
 CUSTOMARY_FUNCTIONS = frozenset({*"EPH", r"\Gamma", r"\zeta", r"\Phi", r"\sigma"})
 ORDERS_OF_GROWTH = ("O", "o", r"\Theta", r"\Omega")
-INDICATORS = ("1", "I", r"\chi")
+INDICATORS = ("1", "I", r"\mathbf{I}", r"\boldsymbol{I}", r"\chi")
 DIFFERENTIALS = ("d", r"\mathrm{d}", r"\partial")
 COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathsf{c}")  # As a superscript on an event.
 DOTTED_VECTORS = frozenset({"w", r"\theta"})  # Vectors, if they stand only beside a dot.
@@ -26,6 +26,9 @@ MATHEMATICAL_CONSTANTS = frozenset({"e", r"\pi"})
 
 _OFTEN_RANDOM = frozenset({*"xyzuvwgXYZUVWSAEFHIJQ", r"\xi", r"\zeta", r"\tau", r"\theta"})
 STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau")  # Numbers, if by a vector.
+IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}", r"\boldsymbol{I}")  # By a matrix.
+FUNCTION_SPACES = ("L", "K", "TV", "Lip")  # As a subscript on a norm, none of these is a matrix.
+FREE_VECTORS = ("v", "z", "u", r"\xi")  # For the vector at which two quadratic forms are compared.
 PROJECTIONS = (r"\Pi", "P", r"\mathcal{P}", r"\mathrm{proj}", r"\mathrm{Proj}")  # With a set below.
 BREGMAN_DIVERGENCES = ("D", "B")  # With a function below.
 BREGMAN_GENERATORS = ("h", "R", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\omega")
@@ -95,6 +98,11 @@ def is_likely_vector(name: str) -> bool:
 def may_be_transposed(name: str) -> bool:
     """Whether a superscript T on it is more likely a transpose than a power."""
     return is_likely_vector(name) or letter_of(name) in ("y", "a") or is_capital(name)
+
+
+def may_be_operand(name: str) -> bool:
+    """Whether, after a matrix, it is surely a vector."""
+    return may_be_transposed(name) or letter_of(name) in ("b", r"\beta")
 
 
 def has_integral_norms(name: str) -> bool:

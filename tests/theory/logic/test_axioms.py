@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import Phase, find, settings
@@ -13,7 +14,7 @@ from tests.support.models import Model, random_law, random_value, sequence
 from tests.support.variants import swapped
 from theory.logic.axioms import AXIOMS, Axiom, calculus, probability
 from theory.logic.proof.matching import head_of
-from theory.logic.terms import analysis, core
+from theory.logic.terms import analysis, core, matrices
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Var, subterms
 
@@ -100,6 +101,12 @@ FALSIFIED = {
         core.MULTIPLY(c, L.inner(*(Var(n, L.inner.sort.parts[0]) for n in "uv"))), c
     ),
     "inner-of-sum": doubled,
+    "inverse-law": drop(0),
+    "determinant-of-product": right_side(lambda side: core.ADD(*side.operands)),
+    "determinant-of-transpose": right_side(lambda side: -side),
+    "determinant-of-multiple": swap(c ** Var("n"), c),
+    "determinant-of-rank-one": lowered,
+    "determinant-positive": drop(0),
 }
 
 
@@ -138,6 +145,21 @@ def lipschitz_maps(random):
     return {"u": lambda i: lambda t: slopes[i - 1][t > 0] * t + 1, "n": 2}
 
 
+def made_of_matrices(entry):
+    """Draws A, B, c, u and v, and makes C of them."""
+
+    def values(random):
+        def table():
+            return sequence([random.randint(-2, 2) for _ in range(2)], 0)
+
+        A, B = (sequence([table(), table()], table()) for _ in "AB")
+        drawn = dict(n=random.choice([1, 2, 2]), A=A, B=B, c=random.randint(-2, 2))
+        drawn |= dict(u=table(), v=table())
+        return drawn | {"C": lambda i: lambda j: entry(SimpleNamespace(**drawn), i, j)}
+
+    return values
+
+
 # Values that random tables would seldom hit upon.
 LIKELY_TO_MEET_PREMISES = {
     "induction": initial_segment,
@@ -145,6 +167,14 @@ LIKELY_TO_MEET_PREMISES = {
     "disjoint-blocks": local_functions,
     "mcdiarmid-moment": two_bits,
     "contraction": lipschitz_maps,
+    "inverse-law": made_of_matrices(None),
+    "determinant-of-product": made_of_matrices(
+        lambda m, i, j: sum(m.A(i)(k) * m.B(k)(j) for k in range(1, m.n + 1))
+    ),
+    "determinant-of-transpose": made_of_matrices(lambda m, i, j: m.A(j)(i)),
+    "determinant-of-multiple": made_of_matrices(lambda m, i, j: m.c * m.A(i)(j)),
+    "determinant-of-rank-one": made_of_matrices(lambda m, i, j: (i == j) + m.u(i) * m.v(j)),
+    "determinant-positive": made_of_matrices(None),
 }
 
 
@@ -205,7 +235,7 @@ def test_rules_for_sup_and_expectation_ask_for_boundedness():
 def test_axioms_use_only_the_general_language():
     general = {
         value
-        for module in (core, L, analysis)
+        for module in (core, L, analysis, matrices)
         for value in vars(module).values()
         if isinstance(value, core.Const)
     }

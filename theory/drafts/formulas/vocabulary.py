@@ -13,6 +13,7 @@ ALIASES = _table({
     r"\le": r"\leq \leqslant \leqq ≤", r"\ge": r"\geq \geqslant \geqq ≥", r"\ne": r"\neq ≠",
     "<": r"\lt", ">": r"\gt", "=:": r"\eqqcolon \eqcolon",
     ":=": r"\coloneqq \coloneq \triangleq \doteq \colonequals \defeq",
+    r"\succeq": r"\succcurlyeq ⪰", r"\preceq": r"\preccurlyeq ⪯",
     r"\in": "∈", "-": "−", r"\cdot": r"\times \ast * · × \bullet \cdotp", "/": r"\div",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom": r"\dbinom \tbinom",
     r"\ln": r"\log", r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \hdots …",
@@ -51,7 +52,8 @@ PROSE = (
 TEXT = (*PROSE, "operatorname")
 GROUPED = r"\fracboundgroup"  # What a brace above or below marks as one thing.
 
-STEP_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", ":=", "=:")
+ORDERS_OF_MATRICES = (r"\succeq", r"\preceq", r"\succ", r"\prec")
+STEP_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", ":=", "=:", *ORDERS_OF_MATRICES)
 # Operations that are looser than + or have no fixed place beside it: they make their side opaque.
 JOINING = ("and", "or", r"\pm", r"\mp", r"\setminus", r"\bmod", r"\oplus", r"\sqcup", r"\triangle")
 FUNCTIONS = r"\exp \ln \sinh \cosh \tanh \sgn"
@@ -121,7 +123,7 @@ STYLED = (
     | {
         (font, one): ("OPERATOR", r"\1")
         for font in ("mathbb", "mathbf", "boldsymbol")
-        for one in "1I"
+        for one in ("1I" if font == "mathbb" else "1")
     }
     | {(font, "1"): ("OPERATOR", r"\1") for font in ("mathscr", "mathcal", "mathsf")}
     | {("mathbb", "V"): ("OPERATOR", r"\Var"), ("mathrm", "var"): ("OPERATOR", r"\Var")}

@@ -134,11 +134,8 @@ def declare(listing: Listing, symbols: Symbols) -> None:
             symbols.vectors |= {vector_key(item) for item in declaration[0]}
         return
     symbols.survey(listing)
-    listed: list[Item] = []
-    for part in listing.split(","):
-        if part.relation is not None and part.item is None:
-            vectors.declare(part.relation, listed, symbols)
-        listed = [*listed, part.item] if part.item is not None else []
+    for listed, relation in vectors.with_subjects(listing):
+        vectors.declare(relation, listed, symbols)
     _note_subjects(listing, symbols)
 
 
@@ -297,7 +294,7 @@ def _relations(listing: Listing, reader: Reader) -> list[Term]:
         for places, signs in chains
         for at, sign in enumerate(signs)
         for pair in product(places[at], places[at + 1])
-        if not vectors.declare(Relation(pair, [sign]), [], Symbols())  # type: ignore[arg-type]
+        if not vectors.is_declaration(Relation(pair, [sign]))  # type: ignore[arg-type]
     ]
 
 

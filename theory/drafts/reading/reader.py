@@ -111,6 +111,13 @@ class Reader:
         with self.scoped(bound=bound, within=within | dict.fromkeys(parts, variable)):
             yield
 
+    def for_all_bound(self, formula: Term) -> Term:
+        """The formula for each value of the variables that are bound here, and each outcome."""
+        for name, variable in reversed(list(self.scope.bound.items())):
+            if variable in formula.free:
+                formula = L.ForAll(variable, formula, within=self.ranges.get(name))
+        return L.ForAll(OMEGA, formula) if OMEGA in formula.free else formula
+
     def new_variable(self, name: str) -> Var:
         arity = self.symbols.arity[name] if self.symbols.is_function(name, self.choices) else 0
         return Var(name, function(*[REAL] * (arity + ((name, 0) in self.symbols.vectors)), REAL))

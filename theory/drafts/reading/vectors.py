@@ -105,7 +105,7 @@ def survey(symbols: Symbols, listings: Sequence[Listing]) -> list[str]:
                     for side in sides
                     for name in note(side, symbols, guess)
                 ]
-    names = {name for listing in listings for name in listing.names}
+    names = {name for listing in listings for name in listing.names} - {*conventions.IDENTITIES}
     symbols.matrices |= {name for name in names if is_bold(name) and is_capital(name)} - {
         n for n, _ in symbols.vectors
     }
@@ -136,7 +136,9 @@ def _vector_places(run: Sequence[Item], symbols: Symbols, dotted: set[str]) -> I
             capitals = {
                 side[0].name
                 for side in sides
-                if side[0].kind == "NAME" and is_capital(side[0].name)
+                if side[0].kind == "NAME"
+                and is_capital(side[0].name)
+                and not symbols.is_vector(side[0])
             }
             symbols.matrices |= capitals - symbols.functions
             yield from (alone(*side) for side in sides if side[0].name not in symbols.matrices)
@@ -179,25 +181,38 @@ def _carriers(items: Sequence[Item], symbols: Symbols) -> list[Item | Listing]:
     found: list[Item | Listing] = []
     at = 0
     while at < len(items) and items[at].text != "/":
-        item, at = items[at], at + _length(items[at:], symbols)
-        is_dotted = (
-            bool(items[at:])
-            and items[at].kind == "TIMES"
-            and symbols.is_vector(item)
-            and symbols.is_vector(items[at + 1])
-        )
-        if is_dotted or untransposed(items[at - 1], next(iter(items[at:]), None)) is not None:
-            at += is_dotted + (
-                _length(items[at + is_dotted :], symbols) if items[at:] else 0
-            )  # A number.
-            continue
-        if item.kind == "OPERATOR" and item.text not in (r"\sum", r"\E"):
+        item = items[at]
+        at += _length(items[at:], symbols)
+        following = next(iter(items[at:]), None)
+        if _is_matrix(item, symbols):
+            found.clear()  # A vector stands to the right of the matrices that act on it.
+        elif untransposed(items[at - 1], following) is not None:
+            while items[at:] and _is_matrix(items[at], symbols):
+                at += 1
+            if not items[at:]:
+                return []
+            at += _length(items[at:], symbols)  # With that, it makes a number.
+        elif _is_dotted(item, items[at:], symbols):
+            at += 1 + _length(items[at + 1 :], symbols)
+        elif item.kind == "OPERATOR" and item.text not in (r"\sum", r"\E"):
             at += 1
-        elif item.kind == "NAME" and item.name not in symbols.matrices:
-            found.append(item)
+        elif item.kind == "NAME":
+            found += [] if letter_of(item.text) in _OF_MATRICES else [item]
         elif (item.is_bracket() and item.above is None) or item.text == r"\frac":
             found += [item.parts[0]] if item.parts[0].names else []
     return found
+
+
+def _is_dotted(item: Item, rest: Sequence[Item], symbols: Symbols) -> bool:
+    is_product = len(rest) > 1 and rest[0].kind == "TIMES"
+    return is_product and symbols.is_vector(item) and symbols.is_vector(rest[1])
+
+
+def _is_matrix(item: Item, symbols: Symbols) -> bool:
+    """Whether it is one, or is a bracket in which a summand ends in one."""
+    if item.is_bracket() and item.parts[0].relation:
+        return any(_is_matrix(s.items[-1], symbols) for s in item.parts[0].relations[0].sides[0])
+    return item.kind == "NAME" and item.name.replace(TRANSPOSED, "") in symbols.matrices
 
 
 def _summands(listing: Listing, symbols: Symbols) -> list[list[Item | Listing]]:
@@ -245,24 +260,43 @@ def _names(part: Item | Listing) -> list[str]:
     return [part.name] if isinstance(part, Item) else sorted(part.names)
 
 
-def declare(relation: Relation, listed: Sequence[Item], symbols: Symbols) -> bool:
-    """Takes note of x ∈ ℝᵈ and A ∈ ℝᵐˣⁿ, and says whether the relation is one of those."""
+def with_subjects(listing: Listing) -> Iterator[tuple[list[Item], Relation]]:
+    """Each relation with the symbols that it is about, as x₁, …, xₙ ∈ ℝᵈ is about x₁ and xₙ."""
+    listed: list[Item] = []
+    for entry in listing.entries:
+        if isinstance(entry, str):
+            listed = listed if entry in (",", "and") else []
+            continue
+        subject = only_item(entry.sides[0])
+        listed += [subject] if subject is not None and subject.kind == "NAME" else []
+        if entry.signs:
+            yield listed, entry
+            listed = []
+
+
+def _space_in(relation: Relation) -> Item | None:
     member, space = (only_item(side) for side in (relation.sides[0], relation.sides[-1]))
-    if (
-        [sign.text for sign in relation.signs] != [r"\in"]
-        or member is None
-        or space is None
-        or member.kind != "NAME"
-    ):
-        return False
-    if space.name != r"\mathbb{R}" or space.above is None or space.below is not None:
-        return False
-    if any(item.text == r"\cdot" for item in space.above.items()):
-        symbols.matrices |= {item.name for item in (*listed, member)}
-    else:
-        symbols.vectors |= {vector_key(item) for item in (*listed, member)}
+    is_listed = member is not None and member.kind in ("NAME", "DOTS")
+    return space if is_listed and [sign.text for sign in relation.signs] == [r"\in"] else None
+
+
+def is_declaration(relation: Relation) -> bool:
+    """Whether it says no more than x ∈ ℝᵈ or A ∈ ℝᵐˣⁿ."""
+    space = _space_in(relation)
+    return bool(space and space.name == r"\mathbb{R}" and space.above and space.below is None)
+
+
+def declare(relation: Relation, listed: Sequence[Item], symbols: Symbols) -> None:
+    """Takes note of x ∈ ℝᵈ, and of matrices in any set that is written like ℝᵐˣⁿ or 𝕊ⁿ₊."""
+    space = _space_in(relation)
+    if space is None or space.above is None:
+        return
+    is_cone = letter_of(space.text) == "S" and "+" in space.marks
+    if is_cone or any(item.text == r"\cdot" for item in space.above.items()):
+        symbols.matrices |= {item.name for item in listed}
+    elif is_declaration(relation):
+        symbols.vectors |= {vector_key(item) for item in listed}
         symbols.dimensions.append(space.above)
-    return True
 
 
 def coordinate_of(reader: Reader, listing: Listing) -> Term:

@@ -1,7 +1,9 @@
 """Moves a trial world until it meets the assumptions."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -17,20 +19,12 @@ from theory.logic.terms.core import EQ, IMPLIES, Term, Var, subterms
 from theory.logic.terms.language import FORALL, TRUE, lambdas
 from theory.logic.terms.sorts import REAL
 
-_NUDGES = [
-    fmpq(n, d)
-    for n, d in (
-        (0, 1),
-        (1, 10**7),
-        (-1, 10**7),
-        (1, 1000),
-        (-1, 1000),
-        (1, 4),
-        (-1, 4),
-        (2, 1),
-        (-2, 1),
-    )
+# How far to step from equality. The coarse steps keep a world of small integers readable.
+_COARSE = [fmpq(0), fmpq(1), fmpq(-1), fmpq(1, 2), fmpq(-1, 2)]
+_FINE = [fmpq(0)] + [
+    sign * size for size in (fmpq(1, 10**7), fmpq(1, 1000), fmpq(1, 4), fmpq(2)) for sign in (1, -1)
 ]
+_SHORT = 24  # The bits of a rational that is kept exact, since it may be the very root.
 
 
 @dataclass(frozen=True)
@@ -94,17 +88,12 @@ class Constraint:
             cell for cell in cells if cell.owner in trial.setting.limits or cell.owner == "mass"
         ]
         for attempt in range(8 if cells else 0):
-            cell = trial.random.choice(
-                [c for c in cells if attempt > 2 or c not in shapes] or cells
-            )
-            before, solves = (
-                trial.cells[cell],
-                self.body.operator is EQ or cell == keep or trial.random.random() < 0.4,
-            )
-            is_solved = solves and self.gap is not None
-            for value in (
-                self._near_equality(trial, cell) if is_solved else self._guesses(trial, cell)
-            ):
+            preferred = [cell for cell in cells if attempt > 2 or cell not in shapes]
+            cell = trial.random.choice(preferred or cells)
+            before = trial.cells[cell]
+            solves = self.body.operator is EQ or cell == keep or trial.random.random() < 0.4
+            propose = self._near_equality if solves and self.gap is not None else self._guesses
+            for value in propose(trial, cell):
                 trial.cells[cell] = value
                 if self.holds(trial):
                     return True
@@ -112,26 +101,35 @@ class Constraint:
         return False
 
     def _guesses(self, trial: Trial, cell: Cell) -> list[Any]:
-        others = (
-            [value for value in trial.cells.values() if isinstance(value, fmpq)]
-            if self.gap is None
-            else []
-        )
-        pool = (
-            [*self.constants, *others]
-            if self.gap is None and isinstance(trial.cells[cell], fmpq)
-            else []
-        )
+        pool = []
+        if self.gap is None and isinstance(trial.cells[cell], fmpq):
+            pool = [*self.constants, *(v for v in trial.cells.values() if isinstance(v, fmpq))]
         return [trial.draw(cell), trial.draw(cell), *trial.random.sample(pool, min(3, len(pool)))]
 
     def _near_equality(self, trial: Trial, cell: Cell) -> Iterator[Real]:
-        """The secant method, which is exact where the gap is linear in the cell."""
-        assert self.gap is not None
-        gap, point = program(self.gap), trial.cells[cell]
-        if not isinstance(point, fmpq):
+        """The value at which the two sides are equal, and then some beside it."""
+        point = self._root(trial, cell) if isinstance(trial.cells[cell], fmpq) else None
+        if point is None:
             return
+        if self.body.operator is EQ:
+            # The root of Var(X) = σ² is only approached, but it may be a simple fraction.
+            yield from (point, exact(Fraction(int(point.p), int(point.q)).limit_denominator(1000)))
+            return
+        for nudge in _FINE if trial.wildness else _COARSE:
+            if trial.is_whole(cell):
+                yield point + (nudge > 0) - (nudge < 0)
+            elif not (trial.wildness and nudge):
+                yield point + nudge * (abs(point) or 1)
+            else:
+                yield decimal(float(point + nudge * (abs(point) or 1)), 9)
+
+    def _root(self, trial: Trial, cell: Cell) -> Real | None:
+        """By the secant method, which is exact where the gap is linear in the cell."""
+        assert self.gap is not None
+        gap = program(self.gap)
+        point = trial.cells[cell]
         previous = point + 1 if trial.is_whole(cell) or not point else point * fmpq(9, 8)
-        try:
+        with suppress(Undefined, Undecided):
             trial.cells[cell] = previous
             old = _rational(gap(trial))
             for round_ in range(7):
@@ -139,20 +137,17 @@ class Constraint:
                 new = _rational(gap(trial))
                 if new == old or not new:
                     break
-                previous, old, point = point, new, point - new * (point - previous) / (new - old)
+                step = new * (point - previous) / (new - old)
+                previous = point
+                old = new
+                point -= step
                 if abs(point) > 10**30:
-                    return
+                    return None
                 if trial.is_whole(cell):
                     point = fmpq(point.floor())
-                elif round_ or point.height_bits() > 120:
+                elif point.height_bits() > (_SHORT if round_ else 120):
                     point = decimal(float(point), 9)
-        except (Undefined, Undecided):
-            pass
-        for nudge in _NUDGES[: 1 if self.body.operator is EQ else None]:
-            if trial.is_whole(cell):
-                yield point + (nudge > 0) - (nudge < 0)
-            else:
-                yield decimal(float(point + nudge * (abs(point) or 1)), 9) if nudge else point
+        return point
 
 
 def _rational(value: Real) -> Real:

@@ -57,7 +57,8 @@ class Examples:
             return Lambda(variable, self._rewritten(term(variable), (*bound, variable)))
         term = head_of(term)(*(self._rewritten(operand, bound) for operand in term.operands))
         options = (family.computable(term) for family in self.families)
-        term = next((option for option in options if option is not None), term)
+        if (equal := next((option for option in options if option is not None), None)) is not None:
+            return self._rewritten(equal, bound)
         if head_of(term) in self.routines:
             return head_of(term)(*(self._named(operand, bound) for operand in term.operands))
         return term

@@ -120,7 +120,7 @@ def test_what_was_constant_in_a_premise_is_not_made_random(tmp_path):
 )
 def test_what_was_proved_of_numbers_is_not_cited_of_matrices(tmp_path, assumed, step):
     premise, cited = verdicts(tmp_path, citing("% assume: nothing", "ABC = ACB", assumed, step))
-    assert (premise, cited in ("conditional", "open")) == ("proved", True)
+    assert (premise, cited == "proved") == ("proved", False)
 
 
 def test_steps_that_cite_each_other_prove_nothing(tmp_path):

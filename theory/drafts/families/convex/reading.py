@@ -89,15 +89,8 @@ class Reading:
 
     def differentiable(self, item: Item) -> Function:
         found = self.function(item)
-        self._imply(n.Gradient(*found))
+        self.implied[self.reader.for_all_bound(n.Gradient(*found))] = None
         return found
-
-    def _imply(self, formula: Term) -> None:
-        """Notation under a binder implies the formula for each value of the bound index."""
-        for name, variable in reversed(list(self.reader.scope.bound.items())):
-            if variable in formula.free:
-                formula = L.ForAll(variable, formula, within=self.reader.ranges.get(name))
-        self.implied[formula] = None
 
     def named_set(self, name: str) -> Term:
         holds_vectors = self.kinds.holds_vectors(name)
