@@ -166,7 +166,7 @@ class Planner:
             ),
             by=tuple(notes.theorems),
             seeks_slip=not claim.stance and not claim.hazard,
-            may_be_certain=not claim.stance and not claim.caveats and context.is_complete,
+            may_be_certain=not (claim.stance or claim.caveats) and context.is_complete,
             is_derived=self.setting.is_derived and at == 0,
             settled=tuple(sorted(context.settled)),
             beside=tuple(

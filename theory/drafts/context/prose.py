@@ -161,6 +161,9 @@ class Prose:
     ) -> None:
         math = mention.math
         is_claim = mention.mood in _CLAIMING
+        if math.is_inline and is_claim and _is_a_setting(chain):
+            self.scope.add(Caveat(math.names, Concern.MENTIONED, math.span))
+            return
         setting = self.setting(mention, origin)
         planner = Planner(math, setting)
         is_defined = False
@@ -271,6 +274,14 @@ class Prose:
             self.cases += held
         if mention.mood in (Mood.SUPPOSE, Mood.IF):
             self.passage.supposed += held
+
+
+def _is_a_setting(chain: Chain) -> bool:
+    """Whether it is like Δn = 20, which gives a value to a name of more than one letter."""
+    if [sign.text for sign in chain.signs] != ["="] or chain.formulas[1].names:
+        return False
+    items = list(chain.formulas[0].tree.items())
+    return len(items) == 2 and all(item.kind == "NAME" and item.is_plain for item in items)
 
 
 def _is_special_value(entry: Entry) -> bool:

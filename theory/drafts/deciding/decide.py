@@ -1,5 +1,6 @@
 """The outcome of a task."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,6 +20,10 @@ from theory.logic.terms.core import EQ
 from theory.printing.plain import plain
 
 
+def _is_of_matrices(assumption: str) -> bool:
+    return re.search(r"\{ matrix \}|\\mathbb\{R\}\^\{[^{}]*\\cdot", assumption) is not None
+
+
 def decide(task: Task, on_read: Callable[[Outcome], object] = lambda _: None) -> Outcome:
     try:
         situation = Situation(task)
@@ -31,7 +36,16 @@ def decide(task: Task, on_read: Callable[[Outcome], object] = lambda _: None) ->
         return replace(blank, result=Result.READ, claim=_as_definition(situation.bare))
     with ctx.workprec(BITS):
         found = joined(situation) if task.aim is Aim.JOIN else _decided(situation)
+    if found.result is Result.PROOF and (matrices := _unmodelled_matrices(situation)):
+        return replace(blank, reason=f"it would be proved if {plain(matrices)} were numbers")
     return replace(found, claim=blank.claim)
+
+
+def _unmodelled_matrices(situation: Situation) -> str:
+    """The matrices that stand where only a number is understood, as in an exponent."""
+    declared = [p.formula for p in situation.task.premises if _is_of_matrices(p.formula.key)]
+    names = {name for formula in declared for name in formula.names}
+    return ", ".join(name for name in situation.step(situation.kinds).blank.opaque if name in names)
 
 
 def _as_definition(step: Step) -> str:

@@ -32,9 +32,43 @@ class InContext:
         self.step = situation.step(self.met)
         self.basic = situation.numbers([Role.KIND, Role.RANGE])
         self.basic += situation.numbers(origins=[Origin.DISPLAY])
+        self.is_rescued = False  # Whether the usual conditions rule out what breaks it.
         self.usual = Usual(self.step.reading, task.settled)
 
     def outcome(self) -> Outcome:
+        found = self.at_a_glance()
+        is_open = found.result in (Result.UNKNOWN, Result.COUNTEREXAMPLE)
+        is_whole = len(self.usable) == len(self.situation.ordered(self.situation.numbers()))
+        if is_open and is_whole and self.task.may_be_certain and not self.is_rescued:
+            return self.at_length(found)
+        return found
+
+    def at_length(self, found: Outcome) -> Outcome:
+        """All that the text says was understood, so a counterexample would be an error."""
+        whole = self.situation.step(self.usable)
+        usual = Usual(whole.reading, self.task.settled)
+        if whole.reading.opaque or (found.is_local and not whole.fails):
+            return found
+        for others, is_fair in usual.others() if usual.symbols else ():
+            narrowed = _narrowed(whole, others)
+            if narrowed and whole.fails and not narrowed.fails_at_length:
+                return (is_fair and not found.edits and self.rescued(others)) or found
+        shown = attempt(whole.assuming(usual.customary), Effort(is_thorough=True))
+        if shown.result is Result.PROOF and usual.is_fair(usual.customary):
+            shown = shown.but(conditions=[*usual.customary, *shown.outcome.conditions])
+            return self.situation.with_fewest(shown, self.usable)
+        if not shown.outcome.is_verified:
+            return found
+        return replace(
+            found,
+            result=Result.COUNTEREXAMPLE,
+            is_verified=True,
+            is_plain=is_plain(whole.reading),
+            counterexample=shown.outcome.counterexample,
+            reason=shown.outcome.reason,
+        )
+
+    def at_a_glance(self) -> Outcome:
         situation = self.situation
         if situation.comments and (contradiction := vacuous(situation.bare)):
             return contradiction.outcome
@@ -50,6 +84,7 @@ class InContext:
         for conditions in dict.fromkeys(map(tuple, (self.usual.positive, customary))):
             narrowed = _narrowed(self.step, conditions)
             if narrowed and narrowed is not self.step and not (fails and self.breaks(narrowed)):
+                self.is_rescued = fails
                 found = _needing_context(self.step) if fails else found
                 return (self.usual.is_fair(conditions) and self.rescued(conditions)) or found
         return self.failure(customary) if fails else found
@@ -148,20 +183,10 @@ class InContext:
                 conditions = [condition for condition in conditions if condition in customary]
                 screen = whole_screen(self.situation, level, conditions)
                 found = near_miss(found, self.situation, screen)
-        is_whole = len(self.met) == len(self.situation.ordered(self.situation.numbers()))
-        may_be_certain = is_whole and self.task.may_be_certain and not reading.opaque
-        if may_be_certain or (found.is_plain and not found.edits):
-            for others, is_fair in self.usual.others():
-                if (narrowed := _narrowed(self.step, others)) and not self.breaks(narrowed):
-                    return (is_fair and not found.edits and self.rescued(others)) or _with_example(
-                        found, step
-                    )
-        shown = attempt(step, Effort(is_thorough=True)).outcome if may_be_certain else found
-        if not shown.is_verified:
-            return _with_example(found, step)
-        return replace(
-            found, is_verified=True, counterexample=shown.counterexample, reason=shown.reason
-        )
+        for others, is_fair in self.usual.others() if found.is_plain and not found.edits else ():
+            if is_fair and (narrowed := _narrowed(self.step, others)) and not self.breaks(narrowed):
+                return self.rescued(others) or found
+        return _with_example(found, step)
 
 
 def _narrowed(step: Step, conditions: Sequence[str]) -> Step | None:

@@ -62,6 +62,9 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     edits = Edits(situation.task.claim, others)
     candidates = sorted(_candidates(edits, screen), key=lambda candidate: candidate.rank)
     is_understood = situation.task.may_be_certain or situation.task.aim is Aim.CLOSED
+    # To contradict what was said before is to give a new value, unless the text cites it.
+    said = {p.formula.key for p in premises if p.role is not Role.CITED and not screen.is_local}
+    candidates = [c for c in candidates if edited(edits.claim, c.edit).key not in said]
     candidates = [c for c in candidates if _is_likely(c, screen, is_understood)]
     effort = Effort(is_thorough=False, work=_WORK)
     unfailing = list(islice((c for c in candidates[:6] if _holds(c.edit, screen)), _MOST_PROOFS))
