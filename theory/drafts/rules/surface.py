@@ -14,6 +14,7 @@ from theory.drafts.latex.expansion import FAULT
 from theory.drafts.latex.lexer import Token, text_of
 from theory.drafts.latex.spans import Span
 
+HABIT = 3  # What a draft has so often is meant.
 _LONGEST = 5_000  # Tokens. What is longer is a table or a program's output.
 _WITH_TEXT = {r"\label", r"\tag", *REFERENCES, *("\\" + name for name in known.PROSE)}
 _WITH_COLUMNS = re.compile(r"\\begin\{(array|subarray|tabular|alignat|alignedat|IEEE\w+)\*?\}")

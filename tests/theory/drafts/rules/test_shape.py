@@ -65,6 +65,7 @@ SLIPS = {
     ],
 }
 INNOCENT = [
+    r"$a \|> f(a)$, $b \|> g(b)$, $c \|> h(c)$ and $\mathbb{E}[X \given Y = y]$",
     r"For $\sqrt{\;}$ and $\frac{\;}{2}$ we know that \[ \mathbf{a \times b = -b \times a} . \]",
     r"$[A, [A, [A, B]]]$, $A[i, B[:, j]]$, $X[, j]$ and $($column $r) + 2 ($column $s) = 0$",
     r"$\left\lvert 0 \right\rangle \left\langle 1 \right\rvert$ and $\lvert a \rangle$",

@@ -66,9 +66,11 @@ def _closes_late(item: Item, before: Item | None) -> bool:
 def _comparison(listing: Listing) -> Item | None:
     """Its sign, if it is one comparison and no more."""
     relation = listing.relation
-    if relation and relation.signs and relation.signs[0].text in _COMPARING:
-        return relation.signs[0]
-    return None
+    if relation is None or not relation.signs or relation.signs[0].text not in _COMPARING:
+        return None
+    # An unknown sign may be a condition's bar.
+    items = (item for summand in relation.sides[0] for item in summand.items)
+    return None if any(item.kind == "SYMBOL" for item in items) else relation.signs[0]
 
 
 def _holder(item: Item, before: Item | None) -> str:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Slip
-from theory.drafts.rules.surface import Glyph, Role, base_before, surfaces
+from theory.drafts.rules.surface import HABIT, Glyph, Role, base_before, surfaces
 
 SEVERITY = WARNING
 
@@ -49,16 +49,26 @@ class _Level:
 
 
 def check(document: Document) -> Iterator[Slip]:
+    # A bar that is often alone before one and the same sign is half of a sign, as in |>.
+    by_sequel: dict[str, list[Slip]] = {}
     for glyphs in surfaces(document).values():
-        if not any(glyph.role is Role.BAR for glyph in glyphs):
-            continue
-        texts = [glyph.text for glyph in glyphs]
-        if texts.count(r"\langle") == texts.count(r"\rangle") and not _has_ket(glyphs):
-            for level in _levels(glyphs):
-                if _excess(level.bars):
-                    yield _slip(level.bars)
-                elif bar := _odd_one(level, glyphs):
-                    yield Slip(bar.glyph.span, f"this {_SHAPES[bar.width]} has no partner")
+        if any(glyph.role is Role.BAR for glyph in glyphs):
+            for slip in _slips(glyphs):
+                source, _, end = slip.span
+                by_sequel.setdefault(source.text[end : end + 1].strip(), []).append(slip)
+    for sequel, slips in by_sequel.items():
+        if len(slips) < HABIT or sequel not in ("<", ">", "-", "="):
+            yield from slips
+
+
+def _slips(glyphs: Sequence[Glyph]) -> Iterator[Slip]:
+    texts = [glyph.text for glyph in glyphs]
+    if texts.count(r"\langle") == texts.count(r"\rangle") and not _has_ket(glyphs):
+        for level in _levels(glyphs):
+            if _excess(level.bars):
+                yield _slip(level.bars)
+            elif bar := _odd_one(level, glyphs):
+                yield Slip(bar.glyph.span, f"this {_SHAPES[bar.width]} has no partner")
 
 
 def _has_ket(glyphs: Sequence[Glyph]) -> bool:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from theory.drafts.document.blocks import Document
 from theory.drafts.document.mathematics import Math
 from theory.drafts.findings import WARNING, Fix, Related, Slip
-from theory.drafts.rules.surface import Glyph, Role, surfaces
+from theory.drafts.rules.surface import HABIT, Glyph, Role, surfaces
 from theory.printing.plain import plain
 
 SEVERITY = WARNING
@@ -32,7 +32,6 @@ _BRACKET = re.compile(r"\\\\|\\[][()]|(\\\{|[(\[])|(\\\}|[)\]])")
 _PARAGRAPH = re.compile(r"\n\s*\n")
 _REACH = 600  # Characters of the paragraph in which a partner is looked for.
 _MOST_TRIED = 60
-_HABIT = 3  # What is written so often is meant.
 
 
 class _Mismatch(NamedTuple):
@@ -56,7 +55,7 @@ def check(document: Document) -> Iterator[Slip]:
         elif not any(map(_may_be_partner, glyphs)) and not _is_paired_outside(math, marks):
             by_kind.setdefault(_kind(mismatch), []).append(_explained(marks, mismatch))
     for kind, slips in by_kind.items():
-        if kind is None or len(slips) < _HABIT:
+        if kind is None or len(slips) < HABIT:
             yield from slips
 
 
