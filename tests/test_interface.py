@@ -1,4 +1,4 @@
-"""The public names, flags and JSON keys. Programs rely on each: `interface.txt` may only ever gain lines."""
+"""The public names, flags and JSON keys. Programs rely on each: `interface.txt` only grows."""
 
 import inspect
 import shlex

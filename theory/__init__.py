@@ -1,4 +1,4 @@
-"""The symbolic half of fracbound: the paper's results, and a checker for the steps of other derivations."""
+"""The symbolic half of fracbound: the paper's results, and a checker for other derivations."""
 
 from __future__ import annotations
 
@@ -29,10 +29,11 @@ def theorem(
     set: Mapping[str, object] | None = None,
     rename: Mapping[str, str] | None = None,
 ) -> Result:
-    r"""The result with this id, such as `thm7b`. `fracbound latex --list` shows the ids and the structures.
+    r"""The result with this id, such as `thm7b`. `fracbound latex --list` shows the ids.
 
-    A `structure` specialises it, and `solve_for` is `"epsilon"`, `"delta"` or a sample size such as `"n"`.
-    `set` puts numbers for symbols, as in `{"delta": 0.05}`, and `rename` respells them, as in `{"delta": r"\eta"}`.
+    A `structure` specialises it, and `solve_for` is `"epsilon"`, `"delta"` or a sample size such
+    as `"n"`. `set` puts numbers for symbols, as in `{"delta": 0.05}`, and `rename` respells them,
+    as in `{"delta": r"\eta"}`.
     """
     # Imported here so that `fracbound --help` does not wait for SymPy.
     from theory.bounds.results.catalogue import find
@@ -78,9 +79,10 @@ def derive(
 def structure(
     source: str | Structure | Iterable[Iterable[Hashable]], *, cover: Iterable[object] | None = None
 ) -> Structure:
-    """A dependency structure, by name as in `"bipartite:40,25"`, or from the inputs that each example uses.
+    """A dependency structure, by name as in `"bipartite:40,25"`, or from each example's inputs.
 
-    With supports, `cover` may give pairs of a weight and its examples, to use in place of an optimal cover.
+    With supports, `cover` may give pairs of a weight and its examples, to use in place of an
+    optimal cover.
     """
     from theory.bounds.structures.structure import as_structure
 

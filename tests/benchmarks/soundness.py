@@ -1,4 +1,7 @@
-"""Run as `python -m tests.benchmarks.soundness [COUNT [FIRST_SEED]]`. Exits with 1 if any verdict is wrong."""
+"""Run as `python -m tests.benchmarks.soundness [COUNT [FIRST_SEED]]`.
+
+Exits with 1 if any verdict is wrong.
+"""
 
 import sys
 from collections import Counter

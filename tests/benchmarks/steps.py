@@ -1,7 +1,9 @@
-"""fracbound, SymPy and plain z3 on the same cases. Run as `python -m tests.benchmarks.steps [CASES.jsonl]`.
+"""fracbound, SymPy and plain z3 on the same cases.
 
-The peers are given each step as fracbound read it, so that only deciding is compared. Their verdicts are not
-verified, and they are not asked whether the step is defined.
+Run as `python -m tests.benchmarks.steps [CASES.jsonl]`.
+
+The peers are given each step as fracbound read it, so that only deciding is compared. Their
+verdicts are not verified, and they are not asked whether the step is defined.
 """
 
 import json
@@ -120,5 +122,6 @@ if __name__ == "__main__":
         right = f"{counts[True, 'proved']} proved, {counts[False, 'refuted']} refuted"
         wrong = counts[True, "refuted"] + counts[False, "proved"]
         print(
-            f"{name:10} {right}, {wrong} wrong, {seconds:.0f} s ({seconds / unit:.0f} imports of SymPy)"
+            f"{name:10} {right}, {wrong} wrong, {seconds:.0f} s "
+            f"({seconds / unit:.0f} imports of SymPy)"
         )

@@ -1,7 +1,7 @@
 """Random steps, with a writer and an evaluator that share no code with fracbound.
 
-A step is a law of its family on random parts, and half of them are then damaged. Nothing records whether one is
-true: the evaluator tests each verdict.
+A step is a law of its family on random parts, and half of them are then damaged. Nothing
+records whether one is true: the evaluator tests each verdict.
 """
 
 import math
@@ -22,15 +22,30 @@ class NoValue(Exception):
 
 
 FORMS = {
-    "+": "({} + {})", "-": "({} - {})", "*": r"({} \cdot {})", "/": r"\frac{{{}}}{{{}}}", "^": "({})^{{{}}}",
-    "sqrt": r"\sqrt{{{}}}", "exp": r"\exp({})", "ln": r"\ln({})", "abs": r"\left|({})\right|", "min": r"\min({}, {})",
-    "max": r"\max({}, {})", "floor": r"\lfloor {} \rfloor", "ceil": r"\lceil {} \rceil", "neg": "(-{})",
-    "ind": r"\mathbb{{1}}[{} \le {}]", "sum": r"\left(\sum_{{i=1}}^n {}\right)",
+    "+": "({} + {})",
+    "-": "({} - {})",
+    "*": r"({} \cdot {})",
+    "/": r"\frac{{{}}}{{{}}}",
+    "^": "({})^{{{}}}",
+    "sqrt": r"\sqrt{{{}}}",
+    "exp": r"\exp({})",
+    "ln": r"\ln({})",
+    "abs": r"\left|({})\right|",
+    "min": r"\min({}, {})",
+    "max": r"\max({}, {})",
+    "floor": r"\lfloor {} \rfloor",
+    "ceil": r"\lceil {} \rceil",
+    "neg": "(-{})",
+    "ind": r"\mathbb{{1}}[{} \le {}]",
+    "sum": r"\left(\sum_{{i=1}}^n {}\right)",
     "prod": r"\left(\prod_{{i=1}}^n {}\right)",
-    "imax": r"\left(\max_{{1 \le i \le n}} {}\right)", "sup": r"\left(\sup_{{h \in \mathcal{{H}}}} {}\right)",
-    "inf": r"\left(\inf_{{h \in \mathcal{{H}}}} {}\right)", "E": r"\mathbb{{E}}[{}]", "P": r"\mathbb{{P}}({} \le {})",
+    "imax": r"\left(\max_{{1 \le i \le n}} {}\right)",
+    "sup": r"\left(\sup_{{h \in \mathcal{{H}}}} {}\right)",
+    "inf": r"\left(\inf_{{h \in \mathcal{{H}}}} {}\right)",
+    "E": r"\mathbb{{E}}[{}]",
+    "P": r"\mathbb{{P}}({} \le {})",
     "Var": r"\operatorname{{Var}}({})",
-}  # fmt: skip
+}
 
 
 def latex(tree):
@@ -96,13 +111,22 @@ def power(a, b):
 
 add, times = (lambda a, b: difference(a, -b)), mixed(operator.mul)
 OPERATIONS = {
-    "+": add, "-": difference, "*": times, "/": lambda a, b: defined_if(b != 0, lambda: mixed(operator.truediv)(a, b)),
-    "^": power, "sqrt": lambda a: defined_if(a >= 0, lambda: MP.sqrt(inexact(a))), "neg": operator.neg, "abs": abs,
-    "exp": lambda a: MP.exp(inexact(a)), "ln": lambda a: defined_if(a > 0, lambda: MP.log(inexact(a))),
-    "min": lambda a, b: a if difference(a, b) <= 0 else b, "max": lambda a, b: b if difference(a, b) <= 0 else a,
-    "floor": lambda a: Fraction(math.floor(snapped(a))), "ceil": lambda a: Fraction(math.ceil(snapped(a))),
+    "+": add,
+    "-": difference,
+    "*": times,
+    "/": lambda a, b: defined_if(b != 0, lambda: mixed(operator.truediv)(a, b)),
+    "^": power,
+    "sqrt": lambda a: defined_if(a >= 0, lambda: MP.sqrt(inexact(a))),
+    "neg": operator.neg,
+    "abs": abs,
+    "exp": lambda a: MP.exp(inexact(a)),
+    "ln": lambda a: defined_if(a > 0, lambda: MP.log(inexact(a))),
+    "min": lambda a, b: a if difference(a, b) <= 0 else b,
+    "max": lambda a, b: b if difference(a, b) <= 0 else a,
+    "floor": lambda a: Fraction(math.floor(snapped(a))),
+    "ceil": lambda a: Fraction(math.ceil(snapped(a))),
     "ind": lambda a, b: Fraction(difference(a, b) <= 0),
-}  # fmt: skip
+}
 
 
 def folded(name, values):
@@ -113,7 +137,7 @@ def folded(name, values):
 
 
 def value(tree, world, at=None):
-    """`world` looks a symbol up by the name that a counterexample gives it; `at` is the index, member or outcome."""
+    """`world` looks a symbol up by its name; `at` is the index, member or outcome."""
     if isinstance(tree, str):
         return world(
             tree[0] + f"_{{{at}}}"
@@ -339,7 +363,7 @@ def random_world(step, random):
 
 
 def claimed_world(step, values):
-    """The world of a counterexample. It must meet the assumptions, and give every value that is needed."""
+    """The world of a counterexample. It must meet the assumptions, and give every value."""
     table = {name: Fraction(text) for name, text in values.items() if name != r"\mathcal{H}"}
     masses = {name[11:-1]: mass for name, mass in table.items() if name.startswith(r"\mathbb{P}")}
     assert not masses or (sum(masses.values()) == 1 and min(masses.values()) > 0)

@@ -33,6 +33,16 @@ PROJECTIONS = (r"\Pi", "P", r"\mathcal{P}", r"\mathrm{proj}", r"\mathrm{Proj}") 
 BREGMAN_DIVERGENCES = ("D", "B")  # With a function below.
 BREGMAN_GENERATORS = ("h", "R", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\omega")
 
+# In a tail bound.
+LIKELIEST_COUNTS = tuple("nmNTMKkd")  # How many variables it is about, the likeliest first.
+FAMILY_NAMES = ("X", "Z", "Y", "U", r"\xi")  # For variables that the text has not named.
+SELDOM_RANDOM = frozenset(
+    {*"abcwpt", r"\mu", r"\alpha", r"\lambda", r"\theta", r"\delta", r"\gamma"}
+)
+THRESHOLDS = frozenset(
+    {*"tsurxa", r"\epsilon", r"\varepsilon", r"\lambda", r"\Delta", r"\eta", r"\gamma", r"\tau"}
+)
+
 _BOLD = (r"\mathbf", r"\boldsymbol", r"\vec")
 _VECTORS = frozenset({*"xwuvgz", r"\theta", r"\phi", r"\varphi", r"\psi"})
 _EVENT = re.compile(r"[ABE]|\\mathcal\{[ABCE]\}")

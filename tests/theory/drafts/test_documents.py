@@ -1,4 +1,4 @@
-"""Files are read as TeX would read them, and displays are parted into steps as a reader would part them."""
+"""Files are read as TeX would read them, and displays are parted as a reader would part them."""
 
 import contextlib
 
@@ -57,7 +57,8 @@ def test_macros(tmp_path, preamble, formula, meaning):
 
 
 def test_macros_open_and_close_displays(tmp_path):
-    text = r"""\def\be{\begin{equation}}\def\ee{\end{equation}}\newcommand\eq[1]{\begin{align*}#1\end{align*}}
+    text = r"\def\be{\begin{equation}}\def\ee{\end{equation}}"
+    text += r"""\newcommand\eq[1]{\begin{align*}#1\end{align*}}
     \newenvironment{steps}{\begin{gather}}{\end{gather}}
     \be a < b \ee \eq{c &< d \\
     &< e} \begin{steps} f < g \end{steps}"""
@@ -73,14 +74,16 @@ def test_macros_open_and_close_displays(tmp_path):
 def test_what_tex_does_not_typeset_is_not_read(tmp_path):
     text = r"""% \[ 1 = 0 \]
     \iffalse \[ 2 = 0 \] \ifx ab \fi \[ 3 = 0 \] \else \[ a = a \] \fi \verb|\[ 4 = 0 \]|
-    \begin{verbatim} \[ 5 = 0 \] \end{verbatim} \newcommand\hide[1]{} \hide{\[ 6 = 0 \]} \if0 1 \[ 7 = 0 \] \fi
+    \begin{verbatim} \[ 5 = 0 \] \end{verbatim} \newcommand\hide[1]{} \hide{\[ 6 = 0 \]}
+    \if0 1 \[ 7 = 0 \] \fi
     \url{a%b} 5\% \[ b = % 8
     b \] \end{document} \[ 9 = 0 \]"""
     assert texts(document(tmp_path, text)) == ["a=a", "b=b"]
 
 
 def test_included_files_and_local_packages(tmp_path):
-    text = "\\usepackage[x]{amsmath,mine}\n\\input{one}\\include{two.tex}\\input three \n\\input{absent}"
+    text = "\\usepackage[x]{amsmath,mine}\n\\input{one}\\include{two.tex}\\input three \n"
+    text += "\\input{absent}"
     found = document(
         tmp_path,
         text,
@@ -89,9 +92,11 @@ def test_included_files_and_local_packages(tmp_path):
         two_tex="$$ b<2 $$",
         three_tex="\\[c<3\\]\\input{main}",
     )
-    assert [(step.span.file.rpartition("/")[2], step.span.line, step.formula.text) for step in displayed(found)] == [
-        ("one.tex", 2, "x < 1"), ("two.tex", 1, "b < 2"), ("three.tex", 1, "c < 3")
-    ]  # fmt: skip
+    places = [
+        (step.span.file.rpartition("/")[2], step.span.line, step.formula.text)
+        for step in displayed(found)
+    ]
+    assert places == [("one.tex", 2, "x < 1"), ("two.tex", 1, "b < 2"), ("three.tex", 1, "c < 3")]
     assert [(notice.span.line, notice.message) for notice in found.notices] == [
         (1, "main includes itself; the cycle is not followed"),
         (3, "the file absent was not found, so its displays are not checked"),
@@ -147,12 +152,14 @@ def test_a_binary_file_is_refused(tmp_path, content):
         ),
         (r"\begin{align} a &= b & c &= d \\ &< e & &< f \end{align}", "a=b b<e c=d d<f"),
         (
-            r"\begin{alignat}{2} a &= b &&\text{(by $x > 0$)} \\ &< c && \text{Jensen} \end{alignat}",
+            r"\begin{alignat}{2} a &= b &&\text{(by $x > 0$)} \\ "
+            r"&< c && \text{Jensen} \end{alignat}",
             "a=b b<c",
         ),
         (r"\[ a = b, \qquad c = d \quad \text{and} \quad e = f \]", "a=b c=d e=f"),
         (
-            r"\[ a \overset{(i)}{\le} b \stackrel{\text{def}}{=} c \underset{(*)}{<} d \qquad (1) \]",
+            r"\[ a \overset{(i)}{\le} b \stackrel{\text{def}}{=} c "
+            r"\underset{(*)}{<} d \qquad (1) \]",
             r"a\leb b:=c c<d",
         ),
         (r"\begin{align} a &= b - \\ & - c = \\ &= d \end{align}", "a=b-c b-c=d"),

@@ -1,4 +1,4 @@
-"""One step for each method on norms, means and suprema. `tests.benchmarks.steps` runs the whole file of cases."""
+"""One step for each method on norms, means and suprema. `tests.benchmarks.steps` runs them all."""
 
 import json
 from pathlib import Path

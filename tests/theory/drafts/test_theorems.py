@@ -39,7 +39,8 @@ def check(tmp_path):
     [
         (
             "Hoeffding's inequality",
-            r"\Pr(|\sum_{k=1}^m (Y_k - \mathbb{E} Y_k)| > s) \le @\exp(-\frac{2s^2}{\sum_{k=1}^m (b_k - a_k)^2})",
+            r"\Pr(|\sum_{k=1}^m (Y_k - \mathbb{E} Y_k)| > s)"
+            r" \le @\exp(-\frac{2s^2}{\sum_{k=1}^m (b_k - a_k)^2})",
             ("2", ""),
             r"a_k \le Y_k \le b_k",
         ),
@@ -51,7 +52,8 @@ def check(tmp_path):
         ),
         (
             "hoeffding",
-            r"\Pr(R(h) - \frac1m\sum_{i=1}^m \mathbf{1}\{h(x_i) \ne y_i\} \ge \epsilon) \le e^{-@m\epsilon^2}",
+            r"\Pr(R(h) - \frac1m\sum_{i=1}^m \mathbf{1}\{h(x_i) \ne y_i\} \ge \epsilon)"
+            r" \le e^{-@m\epsilon^2}",
             ("2", "3"),
             r"(x_1, y_1), \dots, (x_m, y_m) \text{ independent}",
         ),
@@ -69,21 +71,25 @@ def check(tmp_path):
         ),
         (
             "thm2",
-            r"\Pr(\frac{1}{nm}\sum_{i=1}^n \sum_{j=1}^m Y_{ij} - A \ge t) \le \exp(-@\min(n, m) t^2)",
+            r"\Pr(\frac{1}{nm}\sum_{i=1}^n \sum_{j=1}^m Y_{ij} - A \ge t)"
+            r" \le \exp(-@\min(n, m) t^2)",
             ("2", "3"),
             "t > 0",
         ),
         (
             "mcdiarmid",
-            r"\Pr(g(Y_1, \dots, Y_m) - \mathbb{E} g(Y_1, \dots, Y_m) \ge t) \le \exp(-@t^2 / \sum_{j=1}^m d_j^2)",
+            r"\Pr(g(Y_1, \dots, Y_m) - \mathbb{E} g(Y_1, \dots, Y_m) \ge t)"
+            r" \le \exp(-@t^2 / \sum_{j=1}^m d_j^2)",
             ("2", "4"),
             r"g(Y_1, \dots, Y_m) \text{ has bounded differences } d_j",
         ),
         (
             "bounded differences",
-            r"\Pr_{S \sim D^m}(\Phi(S) \le \mathbb{E}_S[\Phi(S)] + \sqrt{\frac{\ln(1/\delta)}{@m}}) \ge 1 - \delta",
+            r"\Pr_{S \sim D^m}(\Phi(S)"
+            r" \le \mathbb{E}_S[\Phi(S)] + \sqrt{\frac{\ln(1/\delta)}{@m}}) \ge 1 - \delta",
             ("2", "3"),
-            r"\Phi(S) \text{ has bounded differences } \frac{1}{m} \text{ with respect to } X_1, \dots, X_m",
+            r"\Phi(S) \text{ has bounded differences } \frac{1}{m}"
+            r" \text{ with respect to } X_1, \dots, X_m",
         ),
         (
             "union",
@@ -99,7 +105,8 @@ def check(tmp_path):
         ),
         (
             "Theorem 2",
-            r"\Pr(F(U_1, \dots, U_M) - \mathbb{E} F(U_1, \dots, U_M) > t) \le \exp(-\frac{@t^2}{k\sum_{i=1}^M c_i^2})",
+            r"\Pr(F(U_1, \dots, U_M) - \mathbb{E} F(U_1, \dots, U_M) > t)"
+            r" \le \exp(-\frac{@t^2}{k\sum_{i=1}^M c_i^2})",
             ("2", "3"),
             r"F(U_1, \dots, U_M) \text{ splits along a fractional cover of weight } k"
             r" \text{ with bounded differences } c_i",

@@ -1,6 +1,6 @@
-"""Derives a step, pastes the conditions that the derivation supposed, and derives it again until none is needed."""
+"""Derives a step, pastes the conditions that this supposed, and repeats until none is needed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -79,28 +79,38 @@ def _completed(
         if not set(declared) <= set(pasted):
             return again(*declared)
         try:
-            case, theorem = derived = derive(with_one_law(variants[0]), theorems)
+            derived = derive(with_one_law(variants[0]), theorems)
         except Reread as reread:
-            failures = []
-            for texts in reread.args:
-                try:
-                    return again(*texts)
-                except Unfit as failure:
-                    failures.append(failure)
-            raise failures[0] from None
+            return _first_to_fit(again, reread.args)
         except Unfit:
             if (counted := unstated_count(variants[0])) is None or counted in pasted:
                 raise
             return again(counted)
-        if case.supposed:
-            return again(*case.supposed)
-        allowed = {*case.given, *case.problem.defaults}
-        if theorem.claim != case.reading.claim or any(
-            t.hypotheses - allowed for t in (theorem, *case.finite)
-        ):
-            raise Unfit
-        proofs.append(derived)
+        if derived.case.supposed:
+            return again(*derived.case.supposed)
+        proofs.append(_checked(derived))
     return _Completion(list(pasted), proofs)
+
+
+def _first_to_fit(again: Callable[..., _Completion], choices: Sequence[list[str]]) -> _Completion:
+    """The completion under the first choice of conditions that has one."""
+    failures = []
+    for texts in choices:
+        try:
+            return again(*texts)
+        except Unfit as failure:
+            failures.append(failure)
+    raise failures[0] from None
+
+
+def _checked(derived: Derived) -> Derived:
+    """The same, if it proves the reading's claim from the reading's assumptions."""
+    case, theorem = derived
+    allowed = {*case.given, *case.problem.defaults}
+    assumes_more = any(t.hypotheses - allowed for t in (theorem, *case.finite))
+    if theorem.claim != case.reading.claim or assumes_more:
+        raise Unfit
+    return derived
 
 
 def _best(step: Step, theorems: Collection[str]) -> _Completion:
@@ -119,7 +129,7 @@ def _best(step: Step, theorems: Collection[str]) -> _Completion:
 
 
 def _can_hold(case: Case, is_suggested: bool) -> bool:
-    """Whether values meet the assumptions. Those of the user's own need only be free of any contradiction found."""
+    """Whether values meet the assumptions. The user's own need only show no contradiction."""
     hunt = Hunt(case.problem)
     hunt.gather(1)
     if hunt.samples:

@@ -1,4 +1,4 @@
-"""One kernel theorem of a reading's claim, from its assumptions and whatever has had to be supposed."""
+"""One kernel theorem of a reading's claim, from its assumptions and what had to be supposed."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -37,7 +37,7 @@ def derive(reading: Reading, theorems: Collection[str]) -> Derived:
     ]
     if not counted:
         return _derive(reading, theorems)
-    # The sums with no limits have n terms. The step is derived with n for their length, and then carried back.
+    # Sums with no limits have n terms: the step is derived for length n, and then carried back.
     case = Case(Problem(reading))
     size = Facts(case).meet(size_of_range(n=length))
     equation = logic.replace_right(logic.symmetric(size), rules.assume(counted[0]))
@@ -63,7 +63,8 @@ def derive(reading: Reading, theorems: Collection[str]) -> Derived:
         replace(reading, claim=with_count(reading.claim), hypotheses=hypotheses, assumed=assumed),
         theorems,
     )
-    case.supposed, case.finite = inner.supposed, [carried(finite) for finite in inner.finite]
+    case.supposed = inner.supposed
+    case.finite = [carried(finite) for finite in inner.finite]
     return Derived(
         case,
         carried(
@@ -74,14 +75,16 @@ def derive(reading: Reading, theorems: Collection[str]) -> Derived:
 
 def _derive(reading: Reading, theorems: Collection[str]) -> Derived:
     case = Case(Problem(reading))
-    facts, (chances, other, is_upper) = Facts(case), sides_of(reading.claim)
+    facts = Facts(case)
+    chances, other, is_upper = sides_of(reading.claim)
     law = next(
         part.operands[0]
         for part in subterms(chances)
         if part.operator is L.PROBABILITY and part.operands
     )
     if is_upper:
-        target, theorem = other, Bounder(law, theorems).total(facts, chances, other)
+        target = other
+        theorem = Bounder(law, theorems).total(facts, chances, other)
     else:
         target = (
             other.operands[1]

@@ -1,4 +1,4 @@
-"""Takes an event apart by the union bound, until each part is one that a theorem or an assumption bounds."""
+"""Takes an event apart by the union bound, until a theorem or an assumption bounds each part."""
 
 import itertools
 from collections.abc import Collection, Iterator
@@ -60,10 +60,12 @@ _scaled = by_arithmetic("scaling an inequality", _a <= _b, _c >= 0, _c * _a <= _
 
 
 class Bounder:
-    """Each bound is ⊢ P(event) ≤ target if that can be had, and else ⊢ P(event) ≤ whatever the parts add up to."""
+    """Each bound is ⊢ P(event) ≤ target if possible, and else the sum of the parts' bounds."""
 
     def __init__(self, law: Term, theorems: Collection[str]) -> None:
-        self.law, self.theorems, self.parts = law, set(theorems) - {UNION}, 0
+        self.law = law
+        self.theorems = set(theorems) - {UNION}
+        self.parts = 0
 
     def chance(self, event: Term) -> Term:
         return P(W, self.law, event)
@@ -89,7 +91,8 @@ class Bounder:
         if self.theorems and event.operator in (LE, LT, GE, GT):
             if self.law != LAW:
                 raise Unfit(
-                    "independence can be assumed only under a P that is neither conditional nor indexed"
+                    "independence can be assumed only under a P "
+                    "that is neither conditional nor indexed"
                 )
             return tail_bound(facts, event, target, self.theorems)
         if not is_part:
@@ -100,7 +103,7 @@ class Bounder:
         return facts.suppose(facts.printed(claim) + facts.for_all(event), claim)
 
     def _plainer(self, facts: Facts, event: Term, is_part: bool) -> Theorem | None:
-        """⊢ event → one with a negation pushed inwards, or with a maximum or an absolute value made a union."""
+        """⊢ event → one with a negation pushed inwards, or a maximum or a size made a union."""
         if event.operator is NOT and event.operands[0].operator is L.FORALL:
             member = facts.context.fresh(event.operands[0].operands[0])
             if (body := event.operands[0].operands[0](member)).operator is not IMPLIES:
@@ -112,13 +115,14 @@ class Bounder:
         if event.operator is NOT:
             plainer = _negation(event.operands[0])
             return None if plainer is None else rules.arithmetic(event.implies(plainer))
+        if event.operator not in (LE, LT, GE, GT):
+            return None
         kinds = [*_EXTREMES, *([] if is_part and not self.theorems else [L.Max, L.Min, L.Abs])]
-        for part in (
-            self._outermost(facts, event, kinds) if event.operator in (LE, LT, GE, GT) else ()
-        ):
+        for part in self._outermost(facts, event, kinds):
             test = logic.with_hole(event, part)
             if part.operator in _EXTREMES:
-                (domain, function), member = part.operands, facts.context.fresh(part.operands[1])
+                domain, function = part.operands
+                member = facts.context.fresh(part.operands[1])
                 rule = _EXTREMES[part.operator](A=domain, f=function, p=test)
                 rule = logic.detach(
                     rule, self._finite(facts, domain), facts.need(L.NonEmpty(domain))
@@ -131,7 +135,7 @@ class Bounder:
         return None
 
     def _outermost(self, facts: Facts, event: Term, kinds: Collection[Term]) -> Iterator[Term]:
-        """Random parts of these kinds, but for those that are centred, or assumed to have bounded differences."""
+        """Random parts of these kinds, unless centred or assumed to have bounded differences."""
         means = [part.operands[1](W) for part in parts(event) if part.operator is L.EXPECTATION]
         whole = {part for term in (*means, *subjects(facts)) for part in parts(term)}
 
@@ -178,7 +182,8 @@ class Bounder:
 
     def total(self, facts: Facts, term: Term, target: Term, is_part: bool = False) -> Theorem:
         """The same for a sum of probabilities, a multiple of one, or the largest of several."""
-        operator, operands = term.operator, term.operands
+        operator = term.operator
+        operands = term.operands
         if operator is L.PROBABILITY and operands[0] == self.law:
             return self(facts, operands[1](W), target, is_part)
         if operator is ADD:
@@ -187,7 +192,8 @@ class Bounder:
                 self.total(facts, *pair, is_part=True)
                 for pair in zip(operands, shares, strict=True)
             )
-            (a, b), (c, d) = one.claim.operands, other.claim.operands
+            a, b = one.claim.operands
+            c, d = other.claim.operands
             bound = logic.detach(_added(a=a, b=b, c=c, d=d), one, other)
         elif operator is MULTIPLY and not holds_operator(operands[0], L.PROBABILITY):
             inner = self.total(facts, operands[1], shared(target, operands[0]), is_part)
@@ -257,7 +263,8 @@ class Bounder:
             for at, side in enumerate(fact.claim.operands):
                 if side.operator is not L.PROBABILITY or side.operands[0] != self.law:
                     continue
-                other, stated = fact.claim.operands[not at], side.operands[1](W)
+                other = fact.claim.operands[not at]
+                stated = side.operands[1](W)
                 if (not at or fact.claim.operator is EQ) and (implied := _implies(event, stated)):
                     return following(implied, rules.arithmetic(side <= other, fact))
                 if (at or fact.claim.operator is EQ) and (implied := _implies(event, ~stated)):

@@ -41,7 +41,8 @@ from theory.logic.terms.core import EQ, IMPLIES, NOT, SUBTRACT, Lambda, Number, 
 from theory.logic.terms.sorts import OUTCOME, REAL
 from theory.logic.terms.unstated import UNSTATED
 
-_WORK, _SIDE_WORK = 400, 40
+_WORK = 400
+_SIDE_WORK = 40
 NO_CLAIM = Number(0) <= 1
 
 
@@ -84,7 +85,9 @@ class Case:
     @cached_property
     def usual(self) -> dict[Term, tuple[Term, str]]:
         """What is usual of each count, size and confidence level in the claim."""
-        claim, printer, found = self.problem.claim, self.reading.printer, {}
+        claim = self.problem.claim
+        printer = self.reading.printer
+        found = {}
         everything = [part for part, _ in occurrences(claim) if part.free <= claim.free]
         for part in (u for p in everything if p.operator is L.ln for u in unknowns(p.operands[0])):
             if part in self.levels:
@@ -127,7 +130,7 @@ class Case:
 
     @property
     def of_sets(self) -> list[Term]:
-        """That sets are finite or not empty, which holds of every set in a sample without being checked."""
+        """The facts that sets are finite or not empty, which hold of every set in a sample."""
         return [
             f
             for f in self.known
@@ -135,7 +138,7 @@ class Case:
         ]
 
     def numeric(self, goal: Term) -> Problem:
-        """The goal under just the assumptions that speak of numbers, which is far quicker to search."""
+        """The goal under just the assumptions about numbers, which is far quicker to search."""
         plain = [
             formula
             for formula in self.known
@@ -158,29 +161,29 @@ def _is_constant(formula: Term, goal: Term) -> bool:
 
 
 def instances(context: Context, rule: Rule, pattern: Term, term: Term) -> Theorem | None:
-    """The rule's conclusion where `pattern` is the term. An index that this leaves open is the first of its range."""
+    """The rule's conclusion where `pattern` is the term. An open index takes its first value."""
     values = match(pattern, term, rule.variables)
     if values is None:
         return None
     for variable in rule.variables - values.keys():
         guards = [p for p in rule.premises if p.operator is L.Range and p.operands[2] == variable]
-        values |= (
-            {variable: OMEGA}
-            if variable.sort == OUTCOME
-            else {variable: guards[0].operands[0]}
-            if guards
-            else {}
-        )
+        if variable.sort == OUTCOME:
+            values[variable] = OMEGA
+        elif guards:
+            values[variable] = guards[0].operands[0]
     return context.fire(rule, values, NO_HINTS, DEPTH) if rule.variables <= values.keys() else None
 
 
 def is_test(variable: Var) -> bool:
-    """Whether it is the g of “E g(X) = E g(Y) for all g”, which says that two variables have one law."""
+    """Whether it is the g of “E g(X) = E g(Y) for all g”, by which two variables have one law."""
     return variable.sort.is_function and not plain_name(variable)
 
 
 def equations(context: Context, term: Term) -> Iterator[Theorem]:
-    """Each ⊢ term = t that is assumed. Of two symbols, or two means, the more general or else the left is replaced."""
+    """Each ⊢ term = t that is assumed.
+
+    Of two symbols, or two means, the more general or else the left is replaced.
+    """
     ground = [
         rule
         for fact in context.facts.values()
@@ -196,7 +199,8 @@ def equations(context: Context, term: Term) -> Iterator[Theorem]:
             continue
         are_alike = all(map(is_symbol, sides)) or all(map(is_own_mean, sides))
         general = len(sides[1].free & rule.variables) > len(sides[0].free & rule.variables)
-        for at in [int(general and is_own_mean(term))] if are_alike else (0, 1):
+        replaced = [int(general and is_own_mean(term))] if are_alike else [0, 1]
+        for at in replaced:
             if head_of(sides[at]) == head_of(term) and (
                 found := instances(context, rule, sides[at], term)
             ):
@@ -204,7 +208,9 @@ def equations(context: Context, term: Term) -> Iterator[Theorem]:
 
 
 def _bound_of_meaning(context: Context, term: Term, varying: frozenset[Var]) -> Theorem | None:
-    for equation in equations(context, term) if is_symbol(term) else ():
+    if not is_symbol(term):
+        return None
+    for equation in equations(context, term):
         meaning = equation.claim.operands[1]
         if head_of(term) not in meaning.free and not any(
             True for part in unknowns(meaning) for _ in _defined(context, part)
@@ -230,11 +236,14 @@ class Facts:
     """What is known under some binders."""
 
     def __init__(self, case: Case, outer: Facts | None = None, givens: Sequence[Term] = ()) -> None:
-        self.case, self.outer, self.own = case, outer, tuple(givens)
+        self.case = case
+        self.outer = outer
+        self.own = tuple(givens)
         self.givens: tuple[Term, ...] = (*outer.givens, *givens) if outer else ()
         self.is_lenient: bool = outer is not None and outer.is_lenient
         self.context: Context = Context(_LIBRARY, outer.context if outer else None)
-        for formula in givens if outer else case.given:
+        formulas = givens if outer else case.given
+        for formula in formulas:
             if not isinstance(formula, Var):
                 self.context.learn(rules.assume(formula))
 
@@ -244,7 +253,7 @@ class Facts:
         return Facts(self.case, self, [member, domain(member)]), member
 
     def lenient(self, *formulas: Term) -> Facts:
-        """For working out what a term would be under these formulas too. Side conditions are taken for granted."""
+        """These facts and the formulas, with every side condition taken for granted."""
         facts = Facts(self.case, self)
         facts.is_lenient = True
         for formula in formulas:
@@ -263,7 +272,7 @@ class Facts:
         return self.case.reading.printer.general(term, variables)
 
     def for_all(self, term: Term) -> str:
-        """The words that make a condition on the term hold for each member of the union that it lies in."""
+        """The words that make a condition on the term hold for each member of its union."""
         guards = [given for given in needed(self.givens, term) if not isinstance(given, Var)]
         return rf" \text{{ for all }} {', '.join(map(self.printed, guards))}" if guards else ""
 
@@ -291,21 +300,25 @@ class Facts:
         return theorem and _opened(theorem, self.givens if whole != goal else ())
 
     def _searched(self, goal: Term) -> Theorem | None:
-        problem, is_comparison = self.case.numeric(goal), _is_comparison(goal)
+        problem = self.case.numeric(goal)
+        is_comparison = _is_comparison(goal)
         hunt = Hunt(problem if is_comparison else self.case.numeric(NO_CLAIM))
         if is_comparison and hunt.at_first() is not None:
             return None
         hunt.gather()
         work = _WORK if holds_operator(goal, L.exp, L.ln, L.PROBABILITY) else _SIDE_WORK
         theorem = Prover(problem, hunt, self.case.of_sets, defaults=False).prove(goal, Budget(work))
+        if theorem is None:
+            return None
         # The smaller problem takes for granted that its own expressions are defined.
-        for extra in theorem.hypotheses - set(self.case.known) if theorem else ():
-            paid = self.context.prove(extra)
-            theorem = theorem and paid and logic.cut(paid, theorem)
+        for extra in theorem.hypotheses - set(self.case.known):
+            if (paid := self.context.prove(extra)) is None:
+                return None
+            theorem = logic.cut(paid, theorem)
         return theorem
 
     def as_usual(self, goal: Term) -> Theorem | None:
-        """A proof, with the usual conditions on its counts and confidence levels supposed if need be."""
+        """A proof, with the usual conditions on counts and levels supposed if need be."""
         if theorem := self.find(goal):
             return theorem
         usual = (self.case.usual[part] for part in parts(goal) if part in self.case.usual)
@@ -341,7 +354,7 @@ class Facts:
         return _opened(rules.assume(closed_over(givens, goal)), givens)
 
     def meet(self, rule: Theorem, *first: Theorem) -> Theorem:
-        """The conclusion of an implication. Its first premises are given, and the rest are proved here."""
+        """The conclusion of an implication, given its first premises. The rest are proved here."""
         rule = logic.detach(rule, *first)
         while rule.claim.operator is IMPLIES:
             premise = rule.claim.operands[0]

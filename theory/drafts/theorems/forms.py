@@ -36,18 +36,17 @@ class Affine(NamedTuple):
 
 
 def affine(term: Term, outcome: Var = W, whole: Collection[Term] = ()) -> Affine:
-    """The core is the smallest part that holds all that is random, unless one of `whole` is met first."""
-    operator, operands = term.operator, term.operands
+    """The core is the smallest part that holds all that is random, or else one of `whole`."""
+    operator = term.operator
+    operands = term.operands
     random = [at for at, operand in enumerate(operands) if outcome in operand.free]
     is_linear = operator in (ADD, SUBTRACT, MULTIPLY, NEGATE) or (
         operator is DIVIDE and random == [0]
     )
     if term in whole or len(random) != 1 or not is_linear:
         return Affine(ONE, term, ZERO)
-    (scale, core, shift), other = (
-        affine(operands[random[0]], outcome, whole),
-        operands[random[0] - 1],
-    )
+    scale, core, shift = affine(operands[random[0]], outcome, whole)
+    other = operands[random[0] - 1]
     if operator is NEGATE:
         return Affine(-scale, core, -shift)
     if operator is ADD:
@@ -61,7 +60,7 @@ def affine(term: Term, outcome: Var = W, whole: Collection[Term] = ()) -> Affine
 
 
 def parts(term: Term) -> list[Term]:
-    """The numbers that a term is built from, but for those that depend on a bound variable. Inner ones come first."""
+    """The numbers in a term that depend on no bound variable. Inner ones come first."""
     return list(
         dict.fromkeys(p for p, _ in occurrences(term) if p.sort == REAL and p.free <= term.free)
     )
@@ -134,7 +133,7 @@ def count_of(domain: Term) -> Term:
 
 
 def sides_of(claim: Term) -> tuple[Term, Term, bool]:
-    """The probabilities that an inequality bounds, their bound, and whether that is an upper one."""
+    """The probabilities that an inequality bounds, their bound, and whether it is an upper one."""
     low, high = oriented(claim).operands
     is_upper = holds_operator(low, L.PROBABILITY) and not (
         low.operator is SUBTRACT and high.operator is L.PROBABILITY

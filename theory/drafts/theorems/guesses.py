@@ -1,9 +1,10 @@
-"""Reads ranges, differences, means and a cover's weight off a bound. A guess is only ever a suggestion."""
+"""Reads ranges, differences, means and a cover's weight off a bound, only as suggestions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import TypeVar
 
+from theory.drafts.conventions import THRESHOLDS
 from theory.drafts.theorems.facts import Case
 from theory.drafts.theorems.forms import is_symbol, parts, unknowns
 from theory.logic.kernel.arithmetic import rational
@@ -15,30 +16,15 @@ from theory.logic.terms.core import ADD, POWER, SUBTRACT, Number, Term, Var
 
 _Guess = TypeVar("_Guess")
 _SLACK = Number(Fraction(10**6 + 1, 10**6))
-_THRESHOLDS = {
-    "t",
-    "s",
-    "u",
-    "r",
-    "x",
-    "a",
-    r"\epsilon",
-    r"\varepsilon",
-    r"\lambda",
-    r"\Delta",
-    r"\eta",
-    r"\gamma",
-    r"\tau",
-}
 _PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
 
 
 def _at_a_point(term: Term, case: Case, values: dict[Term, Term], is_large: bool) -> Term:
-    """The term with a number for each unknown: counts are whole, levels small, and the rest small or large."""
+    """The term with a number for each unknown: whole for counts, and small for levels."""
     if term not in values and unknowns(term) == [term]:
-        prime = _PRIMES[:: -1 if is_large else 1][len(values) % len(_PRIMES)] + len(values) // len(
-            _PRIMES
-        )
+        primes = sorted(_PRIMES, reverse=is_large)
+        laps, at = divmod(len(values), len(primes))
+        prime = primes[at] + laps
         is_level = term in case.levels
         is_whole = (is_large or term in case.usual) and not is_level
         values[term] = Number(prime + 3 if is_whole else Fraction(prime, 2 * prime + 17))
@@ -52,7 +38,7 @@ def _at_a_point(term: Term, case: Case, values: dict[Term, Term], is_large: bool
 def tightest(
     case: Case, bounds: Iterable[tuple[Term, _Guess, bool]], target: Term
 ) -> _Guess | None:
-    """The first guess whose bound seems to equal the target, or else the largest below it of those marked as likely."""
+    """The first guess whose bound seems to be the target, or the largest likely one below it."""
     points: list[dict[Term, Term]] = [{}, {}]
     limits = [_at_a_point(target, case, point, bool(at)) for at, point in enumerate(points)]
     best: tuple[Term, _Guess] | None = None
@@ -74,11 +60,11 @@ def tightest(
 
 
 def clutter(threshold: Term) -> int:
-    """How unlike a threshold this is. The right guess at the mean leaves one that holds little else."""
+    """How unlike a threshold this is. The right guess at the mean leaves little else in it."""
     found = unknowns(threshold)
-    return sum(1 if isinstance(u, Var) and u.name in _THRESHOLDS else 2 for u in found) + 9 * (
-        not found
-    )
+    if not found:
+        return 9
+    return sum(1 if isinstance(u, Var) and u.name in THRESHOLDS else 2 for u in found)
 
 
 def _scales(terms: Sequence[Term], index: Var, domain: Term, case: Case) -> Iterator[Term]:

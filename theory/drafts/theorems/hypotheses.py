@@ -5,6 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
+from theory.drafts.conventions import FAMILY_NAMES, LIKELIEST_COUNTS, SAMPLE
 from theory.drafts.english.assumptions import COVERED, DIFFERENCES, INPUTS, SPLITS
 from theory.drafts.reading.shapes import LAW
 from theory.drafts.theorems import guesses
@@ -28,11 +29,12 @@ from theory.logic.terms.core import DIVIDE, Const, Lambda, Number, Term, Var, su
 from theory.logic.terms.sorts import REAL
 from theory.logic.terms.unstated import UNSTATED
 
-_a, _b, _x = Var("a"), Var("b"), Var("x")
+_a = Var("a")
+_b = Var("b")
+_x = Var("x")
 _between = by_arithmetic(
     "a range bounds the size", (_a <= _x) & (_x <= _b), L.Abs(_x) <= L.Abs(_a) + L.Abs(_b)
 )
-COUNTS = ("n", "m", "N", "T", "M", "K", "k", "d")
 
 
 class Option(NamedTuple):
@@ -89,7 +91,10 @@ def counts_in(facts: Facts, terms: Sequence[Term]) -> list[Term]:
     ranges += [part.operands[0] for part in found if part.operator is L.SUM]
     ends = [r.operands[1] for r in ranges if r.operator is L.Range and r.operands[1].free]
     named = [
-        part for name in COUNTS for part in found if is_symbol(part) and repr(head_of(part)) == name
+        part
+        for name in LIKELIEST_COUNTS
+        for part in found
+        if is_symbol(part) and repr(head_of(part)) == name
     ]
     divisors = [
         u
@@ -109,7 +114,7 @@ def counts_in(facts: Facts, terms: Sequence[Term]) -> list[Term]:
 
 
 def family_name(facts: Facts, preferred: Sequence[str]) -> str:
-    """An assumed family of independent variables, or else the first of these names that no family has."""
+    """An assumed family of independent variables, or else the first name that no family has."""
     claims = (facts.case.problem.claim, *facts.case.given)
     heads = [head_of(family(W, _x)) for family in _families(facts)]
     heads += [head_of(fact.claim.operands[2](W, _x)) for fact in stated(facts, Covered)]
@@ -119,7 +124,7 @@ def family_name(facts: Facts, preferred: Sequence[str]) -> str:
         for v in claim.free
         if v.subscripts or v.name not in preferred[:1]
     }
-    free = (name for name in (*preferred, "X", "Z", "Y", "U", r"\xi") if name not in taken)
+    free = (name for name in (*preferred, *FAMILY_NAMES) if name not in taken)
     return next((head.name for head in heads if isinstance(head, Var)), next(free, r"\zeta"))
 
 
@@ -133,12 +138,10 @@ class Source:
     def __init__(
         self, facts: Facts, quantity: Term, domain: Term, function: Term, is_dependent: bool
     ) -> None:
-        self.facts, self.quantity, self.domain, self.is_dependent = (
-            facts,
-            quantity,
-            domain,
-            is_dependent,
-        )
+        self.facts = facts
+        self.quantity = quantity
+        self.domain = domain
+        self.is_dependent = is_dependent
         self.inside, self.index = facts.within(domain, function)
 
     @property
@@ -202,10 +205,8 @@ class Summed(Source):
         covers = [
             f for f in stated(facts, Covered) if L.Range(1, f.claim.operands[1]) == self.domain
         ]
-        known = [
-            fact.claim.operands[2](W, self.index)
-            for fact in (covers if is_dependent else _independent(facts, self.domain))
-        ]
+        structures = covers if is_dependent else _independent(facts, self.domain)
+        known = [fact.claim.operands[2](W, self.index) for fact in structures]
         leaves = [
             p
             for p in parts(self.core)
@@ -222,7 +223,8 @@ class Summed(Source):
             (f for f in covers if is_dependent and f.claim.operands[2] == self.family), None
         )
         self._said = list(self.inside.context.consequences(atoms(self.core)))
-        self.low, self.high = self._end(lower=True), self._end(lower=False)
+        self.low = self._end(lower=True)
+        self.high = self._end(lower=False)
 
     def _holds(self, claim: Term) -> Theorem | None:
         return self.inside.context.prove(
@@ -269,16 +271,15 @@ class Summed(Source):
                 for a, b in guessed
             ]
         weights = [self.cover.claim.operands[3]] if self.cover else guesses.weights(terms, case)
-        return [
-            Option(w, ends)
-            for w in (weights if self.is_dependent else [ONE])
-            for ends in dict.fromkeys(ranges)
-        ]
+        if not self.is_dependent:
+            weights = [ONE]
+        return [Option(w, ends) for w in weights for ends in dict.fromkeys(ranges)]
 
     def around(self, option: Option, mean: Term, is_guessed: bool) -> Option:
-        """A guessed range is moved so as to hold the mean inside. At one end, the mean would fix every term."""
+        """The option with a guessed range moved so that the mean lies strictly inside it."""
         low, high = option.sizes
-        below, above = constant_value(mean - low), constant_value(high - mean)
+        below = constant_value(mean - low)
+        above = constant_value(high - mean)
         if all(room is None or room > 0 for room in (below, above)):
             return option
         if self.low is None and self.high is None:
@@ -299,8 +300,10 @@ class Summed(Source):
         if not self.is_dependent:
             self.structure = self.independence()
         else:
-            count, weight = self.domain.operands[1], option.weight
-            text = rf"{self.listed} \text{{ {COVERED} }} {self.facts.printed(weight)}{self.facts.for_all(self.family)}"
+            count = self.domain.operands[1]
+            weight = option.weight
+            text = rf"{self.listed} \text{{ {COVERED} }} {self.facts.printed(weight)}"
+            text += self.facts.for_all(self.family)
             covered = Covered(LAW, count, self.family, weight)
             self.structure = self.cover or self.facts.suppose(
                 text, L.natural(count), weight >= 1, covered
@@ -308,7 +311,11 @@ class Summed(Source):
         low, high = option.sizes
         claim = (low <= self.core) & (self.core <= high)
         if self.low is None or self.high is None:
-            chain = [low] * (self.low is None) + [self.core] + [high] * (self.high is None)
+            chain = [self.core]
+            if self.low is None:
+                chain.insert(0, low)
+            if self.high is None:
+                chain.append(high)
             chain = [L.Abs(self.core), high] if low == -high and len(chain) == 3 else chain
             text = r" \le ".join(map(self.facts.printed, chain)) + self.facts.for_all(claim)
             everywhere = self.inside.suppose(text, L.ForAll(W, claim))
@@ -381,10 +388,8 @@ class Stable(Source):
             sums[0].operands[1] if sums else Lambda(Var("i"), ZERO),
             is_dependent,
         )
-        self.name, self.member = (
-            "Theorem 2" if is_dependent else "McDiarmid's inequality",
-            family(W, self.index),
-        )
+        self.name = "Theorem 2" if is_dependent else "McDiarmid's inequality"
+        self.member = family(W, self.index)
 
     def options(self, terms: Sequence[Term]) -> list[Option]:
         if self.known is not None:
@@ -408,7 +413,8 @@ class Stable(Source):
         }
 
     def settle(self, option: Option) -> None:
-        (f, family, beta), (first, count) = self._values(option).values(), self.domain.operands
+        f, family, beta = self._values(option).values()
+        first, count = self.domain.operands
         subject, weight, size = map(
             self.facts.printed, (self.quantity, option.weight, option.sizes[0])
         )
@@ -416,7 +422,8 @@ class Stable(Source):
         if self.is_dependent:
             from theory.bounds.extensions.covered_tails import split_is_bounded  # It imports SymPy.
 
-            text = rf"{subject} \text{{ {SPLITS} }} {weight} \text{{ with bounded differences }} {size}{inputs}"
+            text = rf"{subject} \text{{ {SPLITS} }} {weight} "
+            text += rf"\text{{ with bounded differences }} {size}{inputs}"
             claims = (
                 L.natural(count),
                 option.weight >= 1,
@@ -425,10 +432,8 @@ class Stable(Source):
             self.premises = [self.known or self.facts.suppose(text + self._range, *claims)]
             rule = split_is_bounded(mu=LAW, N=count, chi=option.weight, **self._values(option))
         else:
-            text, claim = (
-                rf"{subject} \text{{ {DIFFERENCES} }} {size}{inputs}",
-                HasDifferences(f, self.domain, family, beta),
-            )
+            text = rf"{subject} \text{{ {DIFFERENCES} }} {size}{inputs}"
+            claim = HasDifferences(f, self.domain, family, beta)
             self.premises = [
                 self.independence(),
                 self.known or self.facts.suppose(text + self._range, claim),
@@ -490,7 +495,7 @@ def _inputs(facts: Facts, quantity: Term, terms: Sequence[Term]) -> tuple[Term, 
         for p in parts(quantity)[:-1]
         if isinstance(head := head_of(p), Var) and p.operands == (W,)
     ]
-    name = family_name(facts, [name for name in samples if name != "S"])
+    name = family_name(facts, [name for name in samples if name != SAMPLE])
     return domain, L.lambdas([W, _x], Var(name, L.lambdas([_x, W], _x).sort, 1)(_x, W))
 
 

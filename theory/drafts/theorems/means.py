@@ -76,7 +76,9 @@ class Normaliser:
         self, facts: Facts, whole: Collection[Term] = (), opened: Collection[Term] = ()
     ) -> None:
         """The terms in `whole` stay as they are. The symbols in `opened` are being replaced."""
-        self.facts, self.whole, self.opened = facts, whole, opened
+        self.facts = facts
+        self.whole = whole
+        self.opened = opened
 
     def __call__(self, term: Term) -> Theorem:
         operator = term.operator
@@ -93,7 +95,9 @@ class Normaliser:
         return logic.congruence(head_of(term), [self(operand) for operand in term.operands])
 
     def _symbol(self, term: Term) -> Theorem:
-        for equation in equations(self.facts.context, term) if term not in self.opened else ():
+        if term in self.opened:
+            return rules.reflexivity(term)
+        for equation in equations(self.facts.context, term):
             if term not in subterms(value(equation)):
                 inner = Normaliser(self.facts, self.whole, [*self.opened, term])
                 return then(equation, inner(value(equation)))
@@ -139,9 +143,9 @@ class Normaliser:
         """⊢ E[g(Xᵢ)] = E[g(X₁)], where the Xᵢ have one law."""
         guard = self.facts.givens[-1] if self.facts.givens else L.TRUE
         first, _, index = guard.operands if guard.operator is L.Range else (ZERO, ZERO, ZERO)
-        for rule in (
-            self.facts.context.rules if isinstance(index, Var) and index in body.free else ()
-        ):
+        if not isinstance(index, Var) or index not in body.free:
+            return None
+        for rule in self.facts.context.rules:
             tests = [v for v in rule.variables if is_test(v) and rule.conclusion.operator is EQ]
             if (
                 not tests
@@ -150,7 +154,8 @@ class Normaliser:
             ):
                 continue
             one, other = (side.operands[1](W).operands[-1] for side in rule.conclusion.operands)
-            (mine,), (theirs,) = (one.free & rule.variables, other.free & rule.variables)
+            (mine,) = one.free & rule.variables
+            (theirs,) = other.free & rule.variables
             test = through_tuple(body, Lambda(mine, one)(index))
             if not test.free.isdisjoint([W, index]):
                 continue
@@ -171,7 +176,8 @@ class Normaliser:
             return rules.reflexivity(term)
         inside, index = self.facts.within(domain, function)
         pointwise = Normaliser(inside, self.whole, self.opened)(function(index))
-        body, same = value(pointwise), self._termwise(inside, term, pointwise)
+        body = value(pointwise)
+        same = self._termwise(inside, term, pointwise)
         if W in body.free:
             return same
         if index not in body.free:

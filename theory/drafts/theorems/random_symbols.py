@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from theory.drafts.conventions import ESTIMATES, is_capital
+from theory.drafts.conventions import ESTIMATES, LIKELIEST_COUNTS, SAMPLE, SELDOM_RANDOM, is_capital
 from theory.drafts.reading.shapes import LAW, template_of
 from theory.drafts.reading.steps import Reading
 from theory.drafts.theorems.forms import W, sides_of
-from theory.drafts.theorems.hypotheses import COUNTS
 from theory.drafts.theorems.tails import UNION
 from theory.logic.proof.matching import bound_variable, head_of, plain_name
 from theory.logic.proof.occurrences import OVER_OUTCOMES, occurrences
@@ -17,21 +16,6 @@ from theory.logic.terms import language as L
 from theory.logic.terms.core import EQ, Const, Lambda, Term, Var, substitute, subterms
 from theory.logic.terms.sorts import BOOL, REAL
 from theory.logic.terms.unstated import UNSTATED
-
-_FIXED = {
-    "a",
-    "b",
-    "c",
-    "w",
-    "p",
-    "t",
-    r"\mu",
-    r"\alpha",
-    r"\lambda",
-    r"\theta",
-    r"\delta",
-    r"\gamma",
-}
 
 
 def _names(terms: Iterable[Term]) -> set[str]:
@@ -41,17 +25,17 @@ def _names(terms: Iterable[Term]) -> set[str]:
 
 def _is_of_a_sample(term: Term) -> bool:
     """h_S."""
-    return isinstance(head := head_of(term), Var) and "S" in _names(
+    return isinstance(head := head_of(term), Var) and SAMPLE in _names(
         term.operands[: head.subscripts]
     )
 
 
 def _likeliest(names: set[str]) -> set[str]:
-    return {name for name in names if is_capital(name)} or names - _FIXED or names
+    return {name for name in names if is_capital(name)} or names - SELDOM_RANDOM or names
 
 
 def random_symbols(variants: Sequence[Reading], theorems: Collection[str]) -> list[str]:
-    """Those to declare before a theorem is applied. The first variant takes all to be random that may be."""
+    """The symbols to declare. The first variant takes all to be random that may be."""
     reading = variants[0]
     chances, bound, _ = sides_of(reading.claim)
     events = [
@@ -74,7 +58,8 @@ def random_symbols(variants: Sequence[Reading], theorems: Collection[str]) -> li
     is_settled = len(variants) == 1 and not variants[0].constants
     if is_settled and W in event.free and set(theorems) == {UNION}:
         return []
-    outside, bound_names = _names(_outside_chances(bound)), _names(event.free - reading.claim.free)
+    outside = _names(_outside_chances(bound))
+    bound_names = _names(event.free - reading.claim.free)
     symbols = (
         _names(part for part in everything if part.sort == REAL or part.operands[-1:] == (W,))
         - sets
@@ -141,14 +126,16 @@ def random_symbols(variants: Sequence[Reading], theorems: Collection[str]) -> li
 def _outside_chances(term: Term) -> Iterable[Term]:
     yield term
     if term.operator is not L.PROBABILITY:
-        for part in [term.body] if isinstance(term, Lambda) else term.operands:
+        inner = [term.body] if isinstance(term, Lambda) else term.operands
+        for part in inner:
             yield from _outside_chances(part)
 
 
 def with_one_law(reading: Reading) -> Reading:
-    """In a bound on P over S ∼ D, a plain E, an E over S and the assumed independence are all about that law.
+    """The reading with one law for the sample, whether or not a subscript names it.
 
-    So is an E over the sample S in a bound on a plain P.
+    In a bound on P over S ∼ D, a plain E, an E over S and the assumed independence are all about
+    that law. So is an E over the sample S in a bound on a plain P.
     """
     laws = [
         part.operands[0]
@@ -198,7 +185,7 @@ def with_one_law(reading: Reading) -> Reading:
 
 
 def unstated_count(reading: Reading) -> str | None:
-    """An assumption that gives the sums with no limits as many terms as the claim's own count says."""
+    """An assumption that gives sums with no limits as many terms as the claim's count says."""
     claim = reading.claim
     sums = [
         part
@@ -210,7 +197,7 @@ def unstated_count(reading: Reading) -> str | None:
         for s in sums
         if isinstance(end := s.operands[0].operands[1], Var) and end.name == UNSTATED
     ]
-    counts = [name for name in COUNTS if Var(name) in claim.free]
+    counts = [name for name in LIKELIEST_COUNTS if Var(name) in claim.free]
     if not open_ended or not counts:
         return None
     index = plain_name(bound_variable(open_ended[0].operands[1], ""))

@@ -1,7 +1,6 @@
 """Bounds the probability that one random quantity passes a threshold."""
 
 from collections.abc import Collection, Iterator, Sequence, Set
-from contextlib import suppress
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -46,8 +45,14 @@ from theory.logic.terms import language as L
 from theory.logic.terms.core import DIVIDE, EQ, MULTIPLY, Lambda, Term, Var, substitute
 from theory.logic.terms.language import E
 
-HOEFFDING, MCDIARMID, THEOREM_2, JANSON, UNION = "hoeffding", "mcdiarmid", "thm2", "janson", "union"
-_a, _b, _c = Var("a"), Var("b"), Var("c")
+HOEFFDING = "hoeffding"
+MCDIARMID = "mcdiarmid"
+THEOREM_2 = "thm2"
+JANSON = "janson"
+UNION = "union"
+_a = Var("a")
+_b = Var("b")
+_c = Var("c")
 _transitive = by_arithmetic("transitivity", _a <= _b, _b <= _c, _a <= _c)
 
 
@@ -59,7 +64,7 @@ class Centre(NamedTuple):
 
 
 def tail_bound(facts: Facts, event: Term, target: Term, theorems: Set[str]) -> Theorem:
-    """⊢ P(event) ≤ what the theorem gives, for a comparison. The target guides the guesses at what is missing."""
+    """⊢ P(event) ≤ what the theorem gives. The target guides the guesses at what is missing."""
     whole = subjects(facts)
     low, high = oriented(event).operands
     if theorems.isdisjoint([MCDIARMID, THEOREM_2]):
@@ -101,9 +106,11 @@ def tail_bound(facts: Facts, event: Term, target: Term, theorems: Set[str]) -> T
         )
 
     normal = Normaliser(facts, whole)
-    exact, spread = normal(threshold), normal(source.spread(option))
+    exact = normal(threshold)
+    spread = normal(source.spread(option))
     exact = then(exact, identity(facts, value(exact), simplified(value(exact))))
-    reached, variance = value(exact), scale**2 * value(spread)
+    reached = value(exact)
+    variance = scale**2 * value(spread)
     positive = facts.need(variance > 0, variance)
     tails = source.tails(option, rules.arithmetic(source.spread(option) > 0, positive, spread))
     tails = rules.rewrite(spread, head_of(tails.claim)(*tails.claim.operands[:2]), tails)
@@ -120,14 +127,16 @@ def within(event: Term, larger: Term, bound: Theorem, *reasons: Theorem) -> Theo
 
 def following(implication: Theorem, bound: Theorem) -> Theorem:
     """From A → B at any outcome and P(B) ≤ b conclude P(A) ≤ b."""
-    (event, larger), law = implication.claim.operands, bound.claim.operands[0].operands[0]
+    event, larger = implication.claim.operands
+    law = bound.claim.operands[0].operands[0]
     rule = probability_monotone(mu=law, A=Lambda(W, event), B=Lambda(W, larger))
     return chained(logic.detach(rule, rules.generalize(W, implication)), bound)
 
 
 def chained(first: Theorem, second: Theorem) -> Theorem:
     """From a ≤ b and b ≤ c conclude a ≤ c."""
-    (a, b), c = first.claim.operands, second.claim.operands[1]
+    a, b = first.claim.operands
+    c = second.claim.operands[1]
     return logic.detach(_transitive(a=a, b=b, c=c), first, second)
 
 
@@ -166,7 +175,7 @@ def _fix_estimates(facts: Facts, gap: Term, whole: Collection[Term]) -> None:
 
 
 def _name_means(facts: Facts, gap: Term, whole: Collection[Term]) -> None:
-    """A mean under another law, such as a risk over z ∼ D, is read as random until it is said to be a mean here."""
+    """A mean under another law, such as a risk over z ∼ D, is random until said to be a mean."""
     random = [u for u in unknowns(_rough(facts, gap, whole)) if W in u.free]
     for total in (u for u in random if u.operator is L.SUM and random[1:]):
         facts.as_usual(L.natural(count_of(total.operands[0])))
@@ -202,8 +211,9 @@ def _is_of_a_law(term: Term) -> bool:
 def _guessed(
     source: Source, scale: Term, threshold: Term, terms: Sequence[Term], whole: Collection[Term]
 ) -> tuple[Option, Centre | None]:
-    """What fills the gaps so as to give the target. If nothing does, the likeliest, for the proof to judge."""
-    options, centres = source.options(terms), list(_centres(source, threshold, terms, whole))
+    """What fills the gaps so as to give the target, or else the likeliest."""
+    options = source.options(terms)
+    centres = list(_centres(source, threshold, terms, whole))
     if len(options) == len(centres) == 1:
         return options[0], None
     thresholds = {centre: _centred(source, threshold, centre, whole) for centre in centres}
@@ -293,9 +303,13 @@ def _source(
 ) -> Source:
     is_dependent = THEOREM_2 in theorems or JANSON in theorems
     if quantity.operator is L.SUM and quantity not in whole:
-        with suppress(*[Unfit] * (MCDIARMID in theorems or THEOREM_2 in theorems)):
+        try:
             return Summed(facts, quantity, is_dependent)
-    head, is_bare = head_of(quantity), _is_bare(quantity)
+        except Unfit:
+            if MCDIARMID not in theorems and THEOREM_2 not in theorems:
+                raise
+    head = head_of(quantity)
+    is_bare = _is_bare(quantity)
     is_estimate = is_bare and isinstance(head, Var) and head.name.startswith(ESTIMATES)
     takes_functions = MCDIARMID in theorems or (THEOREM_2 in theorems and not is_estimate)
     if quantity in whole or takes_functions:
@@ -325,8 +339,10 @@ def _as_sums(
     definitions = []
     for count in map(facts.printed, counts_in(facts, terms)):
         total = rf"\sum_{{{index}=1}}^{{{count}}} {term}"
-        definitions += [rf"\frac{{1}}{{{count}}} {total}", total][:: 1 if is_estimate else -1]
-    subject, everywhere = facts.printed(quantity), facts.for_all(quantity)
+        mean = rf"\frac{{1}}{{{count}}} {total}"
+        definitions += [mean, total] if is_estimate else [total, mean]
+    subject = facts.printed(quantity)
+    everywhere = facts.for_all(quantity)
     return [
         [f"{subject} = {definition}{everywhere}", rf"{family} \text{{ random}}"]
         for definition in definitions
