@@ -219,6 +219,8 @@ def rewriting_screen(
     names = situation.task.claim.names
     common = names.intersection(*(premises[at].formula.names for at in cited))
     basic = [at for at in basic if not _defines_family(premises[at], common)]
+    if not situation.step(basic, conditions).fails:
+        return None
     equations = [_as_equation(premises[at].formula) for at in cited]
     try:
         readings = situation.step(basic, conditions).assuming(equations).readings

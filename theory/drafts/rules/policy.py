@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from theory.drafts.context.claims import Claim
 from theory.drafts.context.facts import Concern
-from theory.drafts.tasks import Aim, Origin, Outcome, Result, Task
+from theory.drafts.tasks import Aim, Origin, Outcome, Result, Role, Task
 from theory.printing.plain import plain
 
 
@@ -45,10 +45,20 @@ class Case:
         return outcome.is_verified and (is_known or (outcome.is_plain and outcome.is_edit_proved))
 
     @property
+    def reverses_an_earlier_claim(self) -> bool:
+        """Whether it may be the second half of a proof that two things are equal."""
+        outcome = self.outcome
+        used = (self.task.premises[at] for at in outcome.used)
+        names = [premise.formula.names for premise in used if premise.role is Role.EARLIER]
+        return outcome.edits[0].kind == "direction" and self.task.claim.names in names
+
+    @property
     def is_near_miss(self) -> bool:
         """The less of the text was understood, the more the edit must speak for itself."""
         outcome = self.outcome
         if not outcome.edits:
+            return False
+        if self.reverses_an_earlier_claim:
             return False
         if outcome.is_identity or outcome.fails_everywhere:
             return True
