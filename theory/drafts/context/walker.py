@@ -78,6 +78,8 @@ class _Walker:
                     scope.horizon = max(scope.horizon, paragraphs[-2])
             passage.stance = stances.get(child, "")
             self.read(child, block, passage)
+        if not _lies_in_statement(block):
+            scope.end(_cases(passage.passing))
 
     def read(self, sentence: Sentence, block: Block, passage: Passage) -> None:
         scope = passage.scope
@@ -200,6 +202,10 @@ def _cited_facts(math: Math, label: str, is_whole: bool) -> list[Fact]:
 
 def _lies_in_proof(block: Block | None) -> bool:
     return block is not None and any(outer.kind is Kind.PROOF for outer in block.outwards())
+
+
+def _lies_in_statement(block: Block) -> bool:
+    return any(outer.kind is Kind.STATEMENT for outer in block.outwards())
 
 
 def _cases(entries: Sequence[Entry]) -> list[Entry]:

@@ -45,12 +45,21 @@ class Case:
         return outcome.is_verified and (is_known or (outcome.is_plain and outcome.is_edit_proved))
 
     @property
-    def reverses_an_earlier_claim(self) -> bool:
-        """Whether it may be the second half of a proof that two things are equal."""
+    def edit_may_mislead(self) -> bool:
+        """Whether the edited step may hold only in another case, or be the other half of a proof."""
         outcome = self.outcome
-        used = (self.task.premises[at] for at in outcome.used)
-        names = [premise.formula.names for premise in used if premise.role is Role.EARLIER]
-        return outcome.edits[0].kind == "direction" and self.task.claim.names in names
+        used = [self.task.premises[at] for at in outcome.used]
+        earlier = [premise.formula.names for premise in used if premise.role is Role.EARLIER]
+        is_reverse = outcome.edits[0].kind == "direction" and self.task.claim.names in earlier
+        doubtful = {premise.role for premise in used if premise.origin is Origin.DOUBTFUL}
+        is_stale = not outcome.is_identity and doubtful & {Role.HYPOTHESIS, Role.DEFINITION}
+        return is_reverse or bool(is_stale)
+
+    @property
+    def is_repeated(self) -> bool:
+        """Whether its proof rests on an earlier claim that says just the same."""
+        used = (self.task.premises[at] for at in self.outcome.used)
+        return any(p.role is Role.EARLIER and p.formula.key == self.task.claim.key for p in used)
 
     @property
     def is_near_miss(self) -> bool:
@@ -58,7 +67,7 @@ class Case:
         outcome = self.outcome
         if not outcome.edits:
             return False
-        if self.reverses_an_earlier_claim:
+        if self.edit_may_mislead:
             return False
         if outcome.is_identity or outcome.fails_everywhere:
             return True
@@ -96,6 +105,11 @@ _TABLE = [
         lambda case: case.has(Result.PROOF) and case.refuted_premise,
         "open",
         reason=lambda case: f"it rests on {case.refuted_premise}, which is false",
+    ),
+    Ruling(
+        lambda case: case.has(Result.PROOF) and case.is_repeated,
+        "open",
+        reason=lambda _: "it repeats an earlier claim, which is not proved",
     ),
     Ruling(lambda case: case.has(Result.PROOF) and case.conditions, "conditional"),
     Ruling(lambda case: case.has(Result.PROOF), "proved"),
