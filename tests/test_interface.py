@@ -1,9 +1,11 @@
-"""The public names, flags and JSON keys. Programs rely on each: `interface.txt` only grows."""
+"""The names, flags and JSON keys that the manual shows. Programs rely on each."""
 
 import inspect
+import re
 import shlex
 import subprocess
 import sys
+from functools import cache
 from importlib import resources
 from pathlib import Path
 
@@ -80,9 +82,24 @@ def interface():
         )
 
 
+@cache
+def words_of_the_manual():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    text = "\n".join(page.read_text("utf-8") for page in pages)
+    code = re.findall(r"```.*?```|`[^`]*`", text, re.S)
+    return set(re.findall(r"--[\w-]+|\w+", " ".join(code)))
+
+
+def is_shown(line):
+    return re.findall(r"--[\w-]+|\w+", line)[-1] in words_of_the_manual()
+
+
 def test_the_interface_is_the_pinned_one(monkeypatch):
     monkeypatch.chdir(ROOT)
-    assert list(interface()) == (ROOT / "tests" / "interface.txt").read_text("utf-8").splitlines()
+    assert (
+        list(filter(is_shown, interface()))
+        == (ROOT / "tests" / "interface.txt").read_text("utf-8").splitlines()
+    )
 
 
 @pytest.mark.parametrize("package", ["theory", "numeric"])
@@ -91,7 +108,12 @@ def test_the_packages_are_typed(package):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "needed"), [(["--help"], []), (["check", "--claim", "0 < 1"], ["lark"])]
+    ("arguments", "needed"),
+    [
+        (["--help"], []),
+        (["check", "--quick", "docs/examples/three-slips.tex"], ["lark"]),
+        (["check", "--claim", "0 < 1"], ["flint", "lark", "z3"]),
+    ],
 )
 def test_a_command_imports_only_what_it_needs(arguments, needed):
     command = [

@@ -69,7 +69,10 @@ def test_the_commands_run_as_shown(page, checkout):
             else (command, "", "")
         )
         run = fracbound(*shlex.split(command, comments=True)[1:])
-        assert run.status == ("refuted:" in run.out or run.out.startswith("--- ")), (command, run.err)
+        assert run.status == ("refuted:" in run.out or run.out.startswith("--- ")), (
+            command,
+            run.err,
+        )
         assert shown is None or doctest.OutputChecker().check_output(
             shown, run.out, doctest.ELLIPSIS
         ), run.out

@@ -1,5 +1,6 @@
 """The entry point."""
 
+import atexit
 import gc
 import io
 import sys
@@ -72,6 +73,7 @@ def main() -> None:
             # Mathematics must not crash a terminal that has no Σ.
             stream.reconfigure(errors="backslashreplace")
     gc.set_threshold(50_000)  # Proofs make many small objects and few cycles.
+    atexit.register(gc.freeze)  # Or the last collection takes a fifth of a quick check.
     try:
         app(prog_name="fracbound")
     except FracboundError as error:

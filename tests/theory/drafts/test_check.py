@@ -255,8 +255,9 @@ $$ \eps \ge 0 $$
 \end{document}
 """
 EXPECTED = [
-    (7, "proved"), (8, "proved"), (12, "open"), (13, "conditional"), (14, "open"), (15, "definition"),
-    (17, "proved"), (18, "unread"), (19, "open"), (20, "conditional"), (22, "unread"), (24, "vacuous"),
+    (7, "proved"), (8, "proved"), (12, "open"), (13, "conditional"), (14, "open"),
+    (15, "definition"), (17, "proved"), (18, "unread"), (19, "open"), (20, "conditional"),
+    (22, "unread"), (24, "vacuous"),
 ]  # fmt: skip
 
 

@@ -83,7 +83,8 @@ APPROXIMATE = _anywhere(
     r"sufficiently|(?:large|small|big|close) enough|for (?:all )?(?:large|small|big)|eventually"
     r"|approximat\w+|roughly|numerically|about|up to|asymptotic\w*|heuristic\w*|informal\w*"
     r"|(?:first|second|leading)[- ]order|ignor\w+|neglect\w*|in the limit|modulo|mod"
-    r"|round(?:ed|ing)|in (?:distribution|law|expectation)|on average|formally|abus\w+|by convention|ideally"
+    r"|round(?:ed|ing)|in (?:distribution|law|expectation)|on average|formally"
+    r"|abus\w+|by convention|ideally"
 )
 # These take back what the sentence before them said, too.
 RETRACTING = _anywhere(

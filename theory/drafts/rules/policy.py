@@ -46,7 +46,7 @@ class Case:
 
     @property
     def edit_may_mislead(self) -> bool:
-        """Whether the edited step may hold only in another case, or be the other half of a proof."""
+        """Whether the edited step may hold only in another case, or be half of a proof."""
         outcome = self.outcome
         used = [self.task.premises[at] for at in outcome.used]
         earlier = [premise.formula.names for premise in used if premise.role is Role.EARLIER]

@@ -124,14 +124,16 @@ def test_what_was_proved_of_numbers_is_not_cited_of_matrices(tmp_path, assumed, 
 
 
 def test_steps_that_cite_each_other_prove_nothing(tmp_path):
-    text = "% by: \\eqref{b}\n\\[ x < y \\label{a} \\]\n% by: \\eqref{a}, \\eqref{c}\n\\[ 2x < 2y \\label{b} \\]"
+    text = "% by: \\eqref{b}\n\\[ x < y \\label{a} \\]\n"
+    text += "% by: \\eqref{a}, \\eqref{c}\n\\[ 2x < 2y \\label{b} \\]"
     found = checked(tmp_path, text)
     assert [step.verdict for step in found.steps] == ["conditional", "conditional"]
     assert [notice.message for notice in found.notices] == ["no other display has the label c"]
 
 
 def test_a_premise_does_not_outlive_its_definitions(tmp_path):
-    text = "\\[ u := a \\] \\[ u \\le |a| \\label{p} \\] \\[ u := 2a \\]\n% by: \\eqref{p}\n\\[ u \\le |a| \\]"
+    text = "\\[ u := a \\] \\[ u \\le |a| \\label{p} \\] \\[ u := 2a \\]\n"
+    text += "% by: \\eqref{p}\n\\[ u \\le |a| \\]"
     assert verdicts(tmp_path, text) == ["definition", "proved", "definition", "open"]
 
 
