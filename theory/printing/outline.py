@@ -34,6 +34,7 @@ class Outline:
     def heading(self) -> str:
         """The title without a number from our paper, which would confuse the reader of another."""
         name = re.sub(r"^(Theorem|Equation)[^:]*(: |$)", "", self.title)
+        name = re.sub(r" \((.*)\)$", r"; \1", name)  # It is printed in brackets itself.
         return name[:1].upper() + name[1:]
 
     @property

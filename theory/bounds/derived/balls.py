@@ -1,12 +1,23 @@
 """Classes of real predictors with a Lipschitz loss: a known rate, a kernel's ball, an ℓ₁ ball."""
 
+from contextlib import AbstractContextManager
+
 from theory.bounds.derived.uniform import LIPSCHITZ, contracted, over_the_cover, uniform_bound
+from theory.bounds.extensions.classes import (
+    InL1Ball,
+    combination,
+    d,
+    feature,
+    features,
+    length,
+    theta,
+)
 from theory.bounds.extensions.holdout import z
 from theory.bounds.extensions.massart import massart_lemma
 from theory.bounds.paper import thm6
 from theory.bounds.paper.complexity import Q, average_fit, best_fit, fractional, sigma
 from theory.bounds.paper.kernels import B, H, InKernelBall, K, Phi, h, value_bounded, with_features
-from theory.bounds.paper.setting import C, N, Z, chi, classes, examples, i, j
+from theory.bounds.paper.setting import C, N, Z, chi, classes, examples, i, j, p
 from theory.bounds.paper.thm6 import L, M, by_definition, unfolded
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem
@@ -25,7 +36,6 @@ from theory.logic.terms.language import (
     BoundedAbove,
     BoundedOn,
     E,
-    Exists,
     ForAll,
     If,
     NonEmpty,
@@ -41,9 +51,8 @@ from theory.logic.terms.language import (
     size,
     sqrt,
 )
-from theory.logic.terms.sorts import BETA, REAL, function, sequence_of
 
-X, d = Var("X"), Var("d")
+X = Var("X")
 
 
 def _to_the_predictors(proof: Proof) -> Chain:
@@ -92,28 +101,28 @@ def _trace_nonnegative(proof: Proof) -> Theorem:
     return proof.note(thm6.trace >= 0, by=sum_nonnegative)
 
 
-_index, features = Var("p"), Range(1, d)
-_feature, _theta = Var("x", function(REAL, BETA, REAL), 1), Var("theta", sequence_of(REAL), 1)
-_length = Sum(_index, features, Abs(_theta(_index)))
-_combination = Sum(_index, features, _theta(_index) * _feature(_index, z))
-_has_weights = Exists(_theta, (_length <= B) & ForAll(z, h(z).eq(_combination)))
-_signed = lambdas([_index, z], If(_index <= d, _feature(_index, z), -_feature(_index - d, z)))
+_in_the_ball = InL1Ball(h, feature, d, B)
+_signed = lambdas([p, z], If(p <= d, feature(p, z), -feature(p - d, z)))
 _corners = Range(1, 2 * d)
+
+
+def _with_weights(proof: Proof) -> AbstractContextManager[Theorem]:
+    return proof.obtain(theta, logic.unfolded(proof.note(_in_the_ball)))
 
 
 def _correlation(values: Term) -> Term:
     return Sum(i, C(j), sign(sigma(i)) * values(Z(i)))
 
 
-_best_corner = Sup(_index, _corners, _correlation(_signed(_index)))
+_best_corner = Sup(p, _corners, _correlation(_signed(p)))
 
 
 @uniform_bound(
     2 * L * B * X * sqrt(2 * chi * ln(2 * d) / N),
     (
         *LIPSCHITZ,
-        ForAll(h, _has_weights, within=H),
-        ForAll(_index, ForAll(z, Abs(_feature(_index, z)) <= X), within=features),
+        ForAll(h, _in_the_ball, within=H),
+        ForAll(p, ForAll(z, Abs(feature(p, z)) <= X), within=features),
         natural(d),
         B > 0,
         X > 0,
@@ -121,15 +130,15 @@ _best_corner = Sup(_index, _corners, _correlation(_signed(_index)))
 )
 def l1_ball(proof: Proof, complexity: Term) -> None:
     proof.note(ln(2 * d) > 0, by=ln_positive)
-    proof.let(Var("u", _feature.sort, 1), [_index, z], _signed(_index, z))
+    proof.let(Var("u", feature.sort, 1), [p, z], _signed(p, z))
     proof.note(NonEmpty(_corners), by=Number(1))
-    with proof.given(_index, _corners(_index), z):
-        halves = [features(at).implies(Abs(_feature(at, z)) <= X) for at in (_index, _index - d)]
-        proof.note(Abs(_signed(_index, z)) <= X, by=[proof.note(half) for half in halves])
-    with proof.given(h, H(h), z), proof.obtain(_theta, proof.note(_has_weights)):
-        weighted = proof.calc(Abs(h(z))).eq(Abs(_combination))
-        weighted.le(Sum(_index, features, Abs(_theta(_index)) * X), by=sum_bounded)
-        weighted.eq(_length * X, by=linearity).le(B * X).qed()
+    with proof.given(p, _corners(p), z):
+        halves = [features(at).implies(Abs(feature(at, z)) <= X) for at in (p, p - d)]
+        proof.note(Abs(_signed(p, z)) <= X, by=[proof.note(half) for half in halves])
+    with proof.given(h, H(h), z), _with_weights(proof):
+        weighted = proof.calc(Abs(h(z))).eq(Abs(combination(z)))
+        weighted.le(Sum(p, features, Abs(theta(p)) * X), by=sum_bounded)
+        weighted.eq(length * X, by=linearity).le(B * X).qed()
     rate = B * X * sqrt(2 * ln(2 * d))
     with proof.given(j, classes(j)):
         _in_one_class(proof, rate)
@@ -142,37 +151,34 @@ def l1_ball(proof: Proof, complexity: Term) -> None:
 def _below_the_best_corner(proof: Proof) -> Theorem:
     """⊢ the correlation of each feature with the signs is at most the best corner's in size."""
     proof.note(BoundedAbove(_corners, _best_corner.operands[1]), by=finite_bounded_above)
-    with proof.given(_index, features(_index)):
+    with proof.given(p, features(p)):
         with proof.given(z):
-            same = proof.note(_feature(_index + d - d, z).eq(_feature(_index, z)))
-            proof.note(_signed(_index + d, z).eq(-_feature(_index, z)), by=same)
+            same = proof.note(feature(p + d - d, z).eq(feature(p, z)))
+            proof.note(_signed(p + d, z).eq(-feature(p, z)), by=same)
         facts = []
-        for corner, values in (
-            (_index, _feature(_index)),
-            (_index + d, Lambda(z, -_feature(_index, z))),
-        ):
+        for corner, values in ((p, feature(p)), (p + d, Lambda(z, -feature(p, z)))):
             reached = proof.calc(_correlation(values)).eq(_correlation(_signed(corner)))
             facts.append(reached.le(_best_corner, by=sup_upper.at(u=corner)).qed())
-        proof.note(Abs(_correlation(_feature(_index))) <= _best_corner, by=[facts, linearity])
+        proof.note(Abs(_correlation(feature(p))) <= _best_corner, by=[facts, linearity])
     return proof.last
 
 
 def _holder(proof: Proof) -> Theorem:
     """⊢ whatever the signs, no member of the ball fits them better than B times the best corner."""
-    own = _correlation(_feature(_index))
-    terms = _theta(_index) * (sign(sigma(i)) * _feature(_index, Z(i)))
+    own = _correlation(feature(p))
+    terms = theta(p) * (sign(sigma(i)) * feature(p, Z(i)))
     with proof.given(sigma):
         each = _below_the_best_corner(proof)
         proof.note(_best_corner >= 0, by=proof.meet(rules.specialize(each, Number(1)), "a feature"))
-        with proof.given(h, H(h)), proof.obtain(_theta, proof.note(_has_weights)):
+        with proof.given(h, H(h)), _with_weights(proof):
             (
                 proof.calc(_correlation(h))
-                .eq(_correlation(Lambda(z, _combination)))
-                .eq(Sum(i, C(j), Sum(_index, features, terms)), by=linearity)
-                .eq(Sum(_index, features, Sum(i, C(j), terms)), by=exchange)
-                .eq(Sum(_index, features, _theta(_index) * own), by=linearity)
-                .le(Sum(_index, features, Abs(_theta(_index)) * _best_corner), by=each)
-                .eq(_length * _best_corner, by=linearity)
+                .eq(_correlation(combination))
+                .eq(Sum(i, C(j), Sum(p, features, terms)), by=linearity)
+                .eq(Sum(p, features, Sum(i, C(j), terms)), by=exchange)
+                .eq(Sum(p, features, theta(p) * own), by=linearity)
+                .le(Sum(p, features, Abs(theta(p)) * _best_corner), by=each)
+                .eq(length * _best_corner, by=linearity)
                 .le(B * _best_corner)
                 .qed()
             )
@@ -183,13 +189,13 @@ def _holder(proof: Proof) -> Theorem:
 def _in_one_class(proof: Proof, rate: Term) -> None:
     count = proof.note(size(C(j)) >= 0, by=sum_nonnegative).claim.operands[0]
     by_corners = _holder(proof)
-    with proof.given(_index, _corners(_index)):
-        squares = proof.calc(Sum(i, C(j), (_signed(_index, Z(i)) - 0) ** 2))
+    with proof.given(p, _corners(p)):
+        squares = proof.calc(Sum(i, C(j), (_signed(p, Z(i)) - 0) ** 2))
         with proof.given(i):
-            small = proof.note(Abs(_signed(_index, Z(i))) <= X)
-            proof.note((_signed(_index, Z(i)) - 0) ** 2 <= X**2, by=small)
+            small = proof.note(Abs(_signed(p, Z(i))) <= X)
+            proof.note((_signed(p, Z(i)) - 0) ** 2 <= X**2, by=small)
         squares.le(Sum(i, C(j), X**2)).eq((X * sqrt(count)) ** 2, by=linearity).qed()
-    values = lambdas([i, _index], _signed(_index, Z(i)))
+    values = lambdas([i, p], _signed(p, Z(i)))
     massart = massart_lemma(T=_corners, I=C(j), n=N, v=values, c=Lambda(i, 0), R=X * sqrt(count))
     limit = proof.meet(massart, "Massart's lemma").claim.operands[1]
     corners = E(sigma, signs(N), _best_corner)

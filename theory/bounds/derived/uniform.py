@@ -69,6 +69,15 @@ LIPSCHITZ = (ForAll(z, Lipschitz(Lambda(t, loss(t, z)), L)), L > 0)
 # The Rademacher average of the losses on the class j of the cover.
 loss_fit = E(sigma, signs(N), Sup(h, H, Sum(i, C(j), sign(sigma(i)) * own_loss(Z(i)))))
 
+ABOUT_THE_LOSS = (
+    " Let ",
+    loss(t, z),
+    " be the loss of the prediction ",
+    t,
+    " on an example ",
+    z,
+    ".",
+)
 _losses = Image(Lambda(h, own_loss), H)
 
 
@@ -84,7 +93,7 @@ def uniform_bound(
         @result(
             id=bound_complexity.__name__,
             title="A uniform bound",
-            setting=(*SAMPLE, *setting),
+            setting=(*SAMPLE, *setting, *ABOUT_THE_LOSS),
             abbreviations=[EMPIRICAL, RISK],
             hypotheses=(
                 *INDEPENDENT_COVER,

@@ -1,7 +1,7 @@
 """A class of finite VC dimension, with any loss."""
 
 from theory.bounds.derived.uniform import loss, loss_fit, over_the_cover, uniform_bound
-from theory.bounds.extensions.labellings import Labels, labelling
+from theory.bounds.extensions.classes import Labels, d, labelling
 from theory.bounds.extensions.massart import massart_lemma
 from theory.bounds.paper.complexity import sigma
 from theory.bounds.paper.kernels import H, h
@@ -35,7 +35,6 @@ from theory.logic.terms.language import (
 )
 from theory.logic.terms.sorts import REAL, sequence_of
 
-d = Var("d")
 _base = exp(1) * N / d
 _half = Number(1) / 2
 _labels = Var("u", sequence_of(REAL), 1)

@@ -206,7 +206,7 @@ def isolated(statement: Corollary, name: str) -> Corollary:
 
         _know_weight(proof, statement)
         _follow(proof, statement, new, undo)
-        said = ("The condition of the theorem gives ", condition, ", as was assumed above.")
+        said = ("The condition was used only through ", condition, ", which it implies.")
         proof.transcript[:] = [*statement.proof.transcript, Remark(said)]
 
     new = restated(statement, argument=argue, solution=chain[-1])
