@@ -17,6 +17,7 @@ from tests.support.cli import fracbound
 from tests.theory.printing.test_latex import overfull
 from theory.bounds.derived import targets
 from theory.bounds.derived.recipe import CLASSES, Recipe, derived
+from theory.bounds.results.result import Result
 from theory.errors import ProofError
 from theory.logic.axioms import AXIOMS
 
@@ -196,10 +197,10 @@ def test_windows_with_a_stride_are_solved_for_their_inputs():
 
 
 def test_the_kernel_refuses_a_sample_size_for_the_confidence_term_alone(monkeypatch):
-    whole = targets._size_for_roots
-    monkeypatch.setattr(targets, "_size_for_roots", lambda roots: whole(roots[-1:]))
+    monkeypatch.setattr(targets, "_total", lambda terms: terms[-1])
+    too_small = targets.within_epsilon.__wrapped__(derived(Recipe(class_="linear")), "n")
     with pytest.raises(ProofError):
-        targets.within_epsilon.__wrapped__(derived(Recipe(class_="linear")), "n").theorem  # noqa: B018
+        Result(too_small)
 
 
 def test_a_proof_in_steps_keeps_the_symbols_that_later_steps_change():

@@ -105,7 +105,7 @@ def test_the_sharper_results_leave_out_the_lossy_step():
 
 def test_only_inverted_and_uniform_bounds_need_continuity():
     needing = [id for id in IDS if "continuity" in theory.theorem(id).axioms]
-    assert needing == ["thm7a-uniform", "thm7b-uniform", "holdout-kl", "tail-mean"]
+    assert needing == ["thm7a-uniform", "thm7b-uniform", "holdout-kl", "tail-mean", "read-k-kl"]
 
 
 def test_operators_are_sympy_classes_with_their_real_arguments():

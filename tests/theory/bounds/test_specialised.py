@@ -302,6 +302,8 @@ def test_the_kernel_refuses_a_solution_that_is_too_small(id, unknown, monkeypatc
         ("thm4b --structure clusters --set N=3 --set m_max=4", "out of range"),
         ("thm4b --structure pairs --set chi=3", "cannot set 'chi'"),
         ("thm4b --structure pairs --rename delta=a", "already stands for a"),
+        ("read-k-kl --structure iid:5", "takes no structure"),
+        ("holdout-clusters --structure pairs", "takes no structure"),
         ("thm7b --structure pairs", "use eq8"),
         ("thm7a --structure iid:5 --set n=6", "gives it already"),
         ("thm6.2 --solve-for n", "no tail bound or confidence term"),

@@ -149,7 +149,7 @@ def test_a_notebook_shows_the_whole_statement():
     ):
         assert part in shown
     assert "L ≤ L̂ + 0.05" in str(result) and "δ = 0.05" in str(result) and "N ≥ 2996" in str(result)
-    assert result.steps[-1]._repr_latex_() == r"$$L \le \hat{L} + 0.05$$"
+    assert result.steps[-1]._repr_latex_() == r"$$L \le \hat{L} + \epsilon$$"
 
 
 def test_two_symbols_can_trade_names():

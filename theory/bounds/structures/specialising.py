@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 
 from theory.bounds.paper import eq8, setting, thm2, thm4, thm7a
 from theory.bounds.paper.setting import (
@@ -32,16 +32,10 @@ from theory.bounds.structures.corollary import (
     put_in,
     restated,
 )
-from theory.bounds.structures.letters import (
-    marked,
-    respelling,
-    spare_letters,
-    terms_in,
-    variables_in,
-)
+from theory.bounds.structures.letters import marked, variables_in
+from theory.bounds.structures.retelling import Retelling
 from theory.bounds.structures.simplifying import TIDYING, monomial, quotient, same_fraction, tidier
 from theory.bounds.structures.sizes import value_at
-from theory.bounds.structures.steps import Rewording, as_steps
 from theory.bounds.structures.structure import Structure
 from theory.bounds.structures.wording import FRACTIONAL_WEIGHT, WORDING
 from theory.errors import InputError
@@ -49,12 +43,11 @@ from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.sums import sum_of_one
 from theory.logic.proof import logic
-from theory.logic.proof.abbreviation import Abbreviation, Gloss, own_variable
+from theory.logic.proof.abbreviation import Abbreviation, Gloss
 from theory.logic.proof.calc import Proof
 from theory.logic.proof.context import Context
 from theory.logic.proof.matching import head_of, plain_name
 from theory.logic.proof.statement import Statement
-from theory.logic.proof.transcript import Entry
 from theory.logic.terms.core import (
     DIVIDE,
     App,
@@ -66,23 +59,14 @@ from theory.logic.terms.core import (
     substitute,
     subterms,
 )
-from theory.logic.terms.language import (
-    SUM,
-    ForAll,
-    If,
-    ProductLaw,
-    Range,
-    Sum,
-    indicator,
-    natural,
-    pair,
-)
+from theory.logic.terms.language import ForAll, If, ProductLaw, Sum, indicator, natural, pair
 from theory.logic.terms.sorts import law_of
 
 _per_class = Var("N_chi")
 _class_size = Var("m")  # Of a result that needs classes of one size, which is then N/χ.
 # For a kernel and for a class's size, where the structure needs the letter.
 _SPARE_NAMES = {"K": "k", "m": "M"}
+_ABOUT_ONE_STRUCTURE = ("eq4", "thm2-mcdiarmid", "thm7", "rate-remark")
 _LISTINGS = (("a", "b"), ("u", "v"), ("pi", "nu"), ("rho", "tau"))
 _MOST_SPELLED_OUT = 8  # Entries of a list.
 # Parts of a term: in the theorem, in the printed statement, and in the printed proof.
@@ -139,20 +123,6 @@ def _with_examples_per_class(general: Statement) -> Statement:
 
 def _tidy(term: Term) -> Term:
     return tidier(head_of(term)(*map(_tidy, term.operands))) if isinstance(term, App) else term
-
-
-def _without_single_sums(term: Term) -> Term:
-    """f(1) for the sum of f(j) over the one class of i.i.d. data, and n for its size."""
-    if isinstance(term, Lambda):
-        variable = own_variable(term)
-        return Lambda(variable, _without_single_sums(term(variable)))
-    if term.operator is SUM and term.operands[0] == Range(1, 1):
-        return _without_single_sums(term.operands[1](1))
-    if term.operator is SUM and term.operands[0].operator is Range:
-        first, last = term.operands[0].operands
-        if first == Number(1) and term == Sum(i, term.operands[0], 1):
-            return last
-    return head_of(term)(*map(_without_single_sums, term.operands))
 
 
 def _joined(parts: Sequence[Term]) -> Iterator[str | Term]:
@@ -334,49 +304,13 @@ class _Specialiser:
         )
         return [*colour, Abbreviation(C, (j, i), self.cover.classes(j, i))]
 
-    @cached_property
-    def proof_letters(self) -> set[str]:
-        general = self.general
-        entries = [*general.abbreviations, *general.proof.transcript]
-        return {plain_name(v) for v in variables_in([general.claim, *terms_in(entries)])}
-
-    def shorthands(self, longest: int) -> list[Abbreviation]:
-        """Names for N and χ, where they have more parts than this."""
-        taken = self.letters | (self.proof_letters - {N.name})
-        moves = spare_letters(taken & {N.name, FRACTIONAL_WEIGHT.name}, taken)
-        return [
-            Abbreviation(Var(moves.get(symbol.name, symbol.name)), (), term)
-            for symbol, term in ((N, self.count), (FRACTIONAL_WEIGHT, self.weight))
-            if term.free and len(list(subterms(term))) > longest
-        ]
-
-    def retold(self) -> list[Entry]:
-        """The proof of the general result for this structure, if it cannot be cited."""
-        general = self.general
-        if is_published(general):
-            return []
-        free = general.claim.free.union(*(hypothesis.free for hypothesis in general.hypotheses))
-        put = Substitution({v: x for v, x in self.values.items() if v in free})
-        kept = {plain_name(v) for v in free}
-        taken = self.letters | {v.name for x in put.values.values() for v in x.free}
-        aside = respelling(
-            spare_letters((taken & self.proof_letters) - kept, taken | self.proof_letters)
-        )
-        new = Rewording(
-            lambda term: _without_single_sums(put(aside.term(term))),
-            lambda symbol: put.variable(aside.variable(symbol)),
-        )
-        named = [
-            replace(named, gloss=()) if self._is_kept(named) else named
-            for named in general.abbreviations
-        ]
-        return new.entries([*named, *as_steps(general.proof.transcript, "The bound.")])
-
     def corollary(self) -> Corollary:
         general = self.general
         put = Substitution(self.values)
         cover = self.cover
         is_iid = self.kind is kinds.IID
+        retelling = Retelling(general, self.letters)
+        shorthands = partial(retelling.shorthands, self.count, self.weight)
         on_cover = [h for h in general.hypotheses if h in INDEPENDENT_COVER or support in h.free]
         if cover is not None:
             told = [*cover.hypotheses, *(put(h) for h in on_cover if self.mapping in h.free)]
@@ -394,7 +328,7 @@ class _Specialiser:
                 for fact in (*self.conditions, *self.understood)
                 if fact.operator is not None
             ]
-            proof.abbreviate([*self.shorthands(_LONGEST_IN_PROOF), *self.abbreviations])
+            proof.abbreviate([*shorthands(_LONGEST_IN_PROOF), *self.abbreviations])
             if cover is not None:
                 proof.say("Give each class ", cover.classes(j), " the weight 1.")
                 cover.derive(proof, sizes)
@@ -418,7 +352,7 @@ class _Specialiser:
             prepare=prepare,
             rewrites=[*classical.CLASSICAL, *TIDYING] if is_iid else TIDYING,
             reason=f"{cited(general)} to this cover" if general.confidence else cited(general),
-            retold=self.retold(),
+            retold=retelling.steps(self.values, self._is_kept),
         )
         rest = [special.claim, *(h for h in special.hypotheses if h not in told)]
         return restated(
@@ -426,7 +360,7 @@ class _Specialiser:
             title=self._title,
             setting=list(self._setting(put, names_cover=any(C in term.free for term in rest))),
             told=told,
-            shorthands=[*special.shorthands, *self.shorthands(_LONGEST_IN_STATEMENT)],
+            shorthands=[*special.shorthands, *shorthands(_LONGEST_IN_STATEMENT)],
             assumed=() if is_iid or cover else self._assumed,
             abbreviations=self._classical(special.abbreviations)
             if is_iid
@@ -536,6 +470,11 @@ def fixed_sizes(general: Statement, structure: Structure) -> Mapping[str, int | 
     variables = {
         part.name for part in (*general.claim.free, *(a.symbol for a in general.abbreviations))
     }
+    if not general.id.startswith(_ABOUT_ONE_STRUCTURE):
+        raise InputError(
+            f"{general.id} states its own dependence, and takes no structure; for "
+            f"{structure.name}, use holdout-hoeffding or holdout-kl"
+        )
     kind = kinds.BIPARTITE if kinds.n_plus.name in variables else kinds.IID
     if structure.kind is not kind:
         instead = {"eq4": "thm4a", "thm2-mcdiarmid": "thm2"}.get(
