@@ -8,6 +8,7 @@ from itertools import product
 
 from theory.logic.terms import core, matrices
 from theory.logic.terms import language as L
+from theory.logic.terms.analysis import HasMean
 from theory.logic.terms.core import App, Bound, Const, Lambda, Number, Var
 from theory.logic.terms.sorts import BOOL, REAL, VECTOR
 
@@ -298,6 +299,7 @@ _STRICT = {
     L.floor: _plain(1, math.floor),
     L.Range: _plain(3, lambda low, high, i: i == math.floor(i) and low <= i <= high),
     L.sign: _plain(1, lambda truth: 1 if truth else -1),
+    HasMean: _plain(2, lambda law, f: True),
     L.Finite: _plain(1, lambda _: True),
     L.nth: (2, lambda model, sort, test, i: sequence(model.members_of(test, REAL), JUNK)(i)),
     L.EXPECTATION: _plain(2, lambda law, f: sum(mass * f(outcome) for outcome, mass in law)),

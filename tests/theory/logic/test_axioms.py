@@ -95,6 +95,12 @@ FALSIFIED = {
     "fair-coin": swap(2, 3),
     "sign-flip": drop(0),
     "contraction": drop(3),
+    "mean-of-bounded": negate,
+    "mean-dominated": negate,
+    "mean-linear": swap(c * L.EXPECTATION(probability.mu, probability.f), c),
+    "mean-monotone": drop(0),
+    "mean-of-sum": negate,
+    "mean-of-product": drop(0),
     "inner-symmetric": right_side(lambda side: -side),
     "inner-nonnegative": swap(0, 1),
     "inner-linear": swap(
@@ -227,9 +233,10 @@ def test_rules_for_sup_and_expectation_ask_for_boundedness():
     for axiom in AXIOMS.values():
         if constants(axiom.conclusion) & {L.SUP, L.EXPECTATION} and axiom.name not in needs_none:
             used = constants(*axiom.premises)
-            assert used & {L.Bounded, L.BoundedOn, L.BoundedAbove} or {L.EXISTS, L.Abs} <= used, (
-                axiom.name
-            )
+            assert (
+                used & {L.Bounded, L.BoundedOn, L.BoundedAbove, analysis.HasMean}
+                or {L.EXISTS, L.Abs} <= used
+            ), axiom.name
 
 
 def test_axioms_use_only_the_general_language():

@@ -39,6 +39,7 @@ class Family:
     """
 
     is_used = False
+    unbounded: frozenset[Var] = frozenset()  # Symbols that are never taken to be bounded.
 
     # Reading. These are trusted to say what the notation means.
 
@@ -68,6 +69,10 @@ class Family:
     def implied(self, reader: Reader, formulas: Sequence[Term]) -> Iterable[Term]:
         """What the notation takes for granted, given the claim and then the assumptions."""
         return ()
+
+    def restated(self, reader: Reader, claim: Term, hypotheses: Sequence[Term]) -> Term:
+        """The claim, where its meaning depends on what is assumed. The echo stays as written."""
+        return claim
 
     def needs(self, part: Term) -> Iterable[tuple[Term, Term]]:
         """Each condition for the part to be defined, with a simple one that is enough."""

@@ -332,10 +332,10 @@ def _read_declaration(
         if word == "finite":
             assumed.formulas += [L.Finite(domains.named_set(reader, item)) for item in named]
     if {"independent", "iid"} & set(words):
-        _read_independence(subjects, words, reader, assumed)
+        read_independence(subjects, words, reader, assumed)
 
 
-def _read_independence(
+def read_independence(
     subjects: Sequence[Item], words: Sequence[str], reader: Reader, assumed: Assumed
 ) -> None:
     named = [item for item in subjects if item.kind == "NAME"]

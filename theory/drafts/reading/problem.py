@@ -220,6 +220,8 @@ class Problem:
                 head, self.reading
             ):
                 continue
+            if any(head in family.unbounded for family in self.reading.families):
+                continue
             is_random = part.operands[-1].sort == OUTCOME
             if is_random:
                 places = [Var(f"§d{at}", operand.sort) for at, operand in enumerate(part.operands)]

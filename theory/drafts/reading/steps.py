@@ -172,6 +172,8 @@ class Display:
             formulas += list(family.implied(reader, [claim, *formulas]))
         modelled = {name for family in families for name in family.modelled}
         hypotheses, general = self._instances(formulas, claim, reader, assumed)
+        for family in families:
+            claim = family.restated(reader, claim, hypotheses)
         opaque = [*reader.opaque, *_related_symbols(claim, formulas), *general]
         unverifiable = [*reader.unverifiable, *_unstated_beside_stated(reader.all_ranges, claim)]
         if reader.passes_vectors and not _taking_functions([claim, *formulas]) <= modelled:

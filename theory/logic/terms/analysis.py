@@ -6,7 +6,7 @@ integral wherever one of those exists.
 
 from theory.logic.terms.core import Const, Lambda, Term, Var
 from theory.logic.terms.language import TRUE, Abs, Exists, ForAll, define, integer
-from theory.logic.terms.sorts import BOOL, REAL, function, set_of
+from theory.logic.terms.sorts import ALPHA, BOOL, REAL, function, law_of, set_of
 
 _a, _b, _d, _s, _x = (Var(name) for name in "abdsx")
 _epsilon, _L, _N = Var("epsilon"), Var("L"), Var("N")
@@ -52,6 +52,9 @@ Integrable = Const("integrable", function(_P.sort, _f.sort, BOOL))
 SERIES = Const("series", INTEGRAL.sort)
 Summable = Const("summable", Integrable.sort)
 EXISTENCE = {INTEGRAL: Integrable, SERIES: Summable}
+
+# E|f| is finite.
+HasMean = Const("has_mean", function(law_of(ALPHA), function(ALPHA, REAL), BOOL))
 
 
 def has_value(total: Term, value: Term) -> Term:

@@ -104,21 +104,34 @@ def _general_case(cases: Any) -> Any:
 
 def _antiderivative(disguise: _Disguise) -> Antiderivative:
     x = disguise.x
+    if (gaussian := _of_gaussian(disguise)) is not None:
+        return gaussian
     integrand = sympy.expand(disguise.expression, power_exp=False, power_base=False, log=False)
     found = sympy.integrate(integrand, x, meijerg=False, manual=False)
     found = found.replace(lambda node: isinstance(node, sympy.Piecewise), _general_case)
-    if not found.has(sympy.erf):
-        return Antiderivative(disguise.function(found), None)
-    (bell,) = found.atoms(sympy.erf)
-    mark = sympy.Dummy()
-    marked = found.xreplace({bell: mark})
-    slope = sympy.diff(bell.args[0], x)
-    weight = sympy.diff(marked, mark) * 2 * slope / sympy.sqrt(sympy.pi)
-    centre = -bell.args[0].subs(x, 0) / slope
-    weight, rate, centre = (disguise.term(sympy.simplify(v)) for v in (weight, slope**2, centre))
-    if disguise.point in weight.free | rate.free:
-        raise InputError("the rest is no Gaussian")
-    return Antiderivative(disguise.function(marked.subs(mark, 0)), (weight, rate, centre))
+    return Antiderivative(disguise.function(found), None)
+
+
+def _of_gaussian(disguise: _Disguise) -> Antiderivative | None:
+    """Integrates a polynomial times exp of a quadratic by parts, down to a plain bell."""
+    x = disguise.x
+    factors = sympy.Mul.make_args(disguise.expression)
+    curves = [factor for factor in factors if isinstance(factor, sympy.exp) and factor.has(x)]
+    exponent = sympy.Add(*(curve.args[0] for curve in curves))
+    rest = sympy.Mul(*(factor for factor in factors if factor not in curves))
+    if not (exponent.is_polynomial(x) and rest.is_polynomial(x)) or sympy.degree(exponent, x) != 2:
+        return None
+    square, linear, constant = sympy.Poly(exponent, x).all_coeffs()
+    slope, rest, multiple = sympy.diff(exponent, x), sympy.expand(rest), sympy.Integer(0)
+    for degree in range(sympy.degree(rest, x), 0, -1):
+        term = rest.coeff(x, degree) / (2 * square) * x ** (degree - 1)
+        multiple += term
+        rest = sympy.expand(rest - sympy.diff(term, x) - term * slope)
+    weight = sympy.factor(rest) * sympy.exp(sympy.expand(constant - linear**2 / (4 * square)))
+    bell = (weight, -square, sympy.cancel(-linear / (2 * square)))
+    function = disguise.function(multiple * sympy.exp(exponent))
+    weight, rate, centre = map(disguise.term, bell)
+    return Antiderivative(function, None if rest == 0 else (weight, rate, centre))
 
 
 @lru_cache(maxsize=500)

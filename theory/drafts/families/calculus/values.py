@@ -95,10 +95,10 @@ def proved_values(formulas: Sequence[Term], hypotheses: Sequence[Term]) -> Itera
             continue
         variables = frozenset(given for given in own if isinstance(given, Var))
         if variables <= part.free:
-            yield Proved(part, variables, _provided(guards, value))
+            yield Proved(part, variables, provided(guards, value))
 
 
-def _provided(conditions: Sequence[Term], value: Term) -> Term:
+def provided(conditions: Sequence[Term], value: Term) -> Term:
     return reduce(lambda inner, condition: L.If(condition, inner, _NO_VALUE), conditions, value)
 
 
@@ -129,7 +129,7 @@ def computed(part: Term) -> Term | None:
         slope, continuous, smooth = derivative(body, x)
     except ProofError:
         return None
-    return Lambda(x, _provided([*smooth, *continuous], slope))(part.operands[1])
+    return Lambda(x, provided([*smooth, *continuous], slope))(part.operands[1])
 
 
 ROUTINES: Mapping[Var, Routine] = MappingProxyType(

@@ -1,0 +1,67 @@
+import pytest
+
+from theory import check
+from theory.drafts.families.distributions import lemmas, tails
+from theory.drafts.families.information import lemmas as information
+from theory.logic.proof.lemma import Lemma
+
+NORMAL = r"X \sim N(0, 1)"
+SUB_GAUSSIAN = [
+    r"X \text{ is } \sigma^2\text{-sub-Gaussian}",
+    r"\mathbb{E}[X] = 0",
+    r"\sigma, t > 0",
+]
+SIMPLEX = [r"p, q \in \Delta_K", "q_i > 0"]
+# The assumptions, a true step, and the slip that makes it false.
+TWINS = [
+    ([r"X \sim \mathrm{Ber}(p)"], r"\operatorname{Var}(X) = p(1 - p)", ("-", "+")),
+    ([r"s \text{ Rademacher}"], r"\mathbb{E}[e^{t s}] \le e^{t^2/2}", ("/2", "/4")),
+    ([NORMAL], r"\mathbb{E}[e^{t X}] = e^{t^2/2}", ("/2", "")),
+    ([NORMAL, "t > 0"], r"\Pr(|X| > t) \le 2 e^{-t^2/2}", ("/2", "")),
+    ([NORMAL, "Y = X^2"], r"\mathbb{E}[Y] = 1", ("1", "0")),
+    ([], r"\mathbb{E}_{u \sim U[0, 1]}[u^2] = \frac13", ("13", "14")),
+    (SUB_GAUSSIAN, r"\Pr(X \ge t) \le e^{-t^2/(2\sigma^2)}", ("(2", "(")),
+    (
+        [
+            r"D_1, \dots, D_n \text{ are martingale differences}",
+            r"|D_i| \le 1",
+            r"n \in \mathbb{N}",
+        ],
+        r"\mathbb{E}\Big[\exp\Big(t \sum_{i=1}^n D_i\Big)\Big] \le e^{n t^2/2}",
+        ("/2", "/8"),
+    ),
+    ([r"p \text{ is a distribution over } [K]"], r"H(p) \le \ln K", (r"\ln", r"\frac12 \ln")),
+    (SIMPLEX, r"\mathrm{KL}(p \| q) \ge 2 \mathrm{TV}(p, q)^2", ("2 ", "4 ")),
+    (["0 < p < 1", "0 < q < 1"], r"\mathrm{kl}(p, q) \ge 2 (p - q)^2", ("2 ", "4 ")),
+]
+
+
+@pytest.mark.parametrize(("assume", "claim", "slip"), TWINS)
+def test_a_step_is_proved_and_its_slip_refuted(assume, claim, slip):
+    assert check(claim, assume).verdict == "proved"
+    assert check(claim.replace(*slip), assume).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("assume", "claim"),
+    [
+        # These means need not exist, as they would if the variables were bounded.
+        ([r"X \sim \mathrm{Cauchy}(0, 1)"], r"\mathbb{E}[X + 1] = \mathbb{E}[X] + 1"),
+        ([NORMAL, "Y = e^{X^2}"], r"\mathbb{E}[Y + 1] = \mathbb{E}[Y] + 1"),
+        (SUB_GAUSSIAN, r"\mathbb{E}[e^{X^4}] \ge 1"),
+        # These are true, and a finite world that forgot the law would break them.
+        ([NORMAL, r"X, Y \text{ i.i.d.}"], r"\Pr(Y = 1) = 0"),
+        ([NORMAL, "X = 2 Z"], r"\Pr(Z = 1) = 0"),
+        # These are false where E is conditional, or the set is a continuum.
+        ([r"X \sim \mathrm{Ber}(p)"], r"\mathbb{E}_t[X] = p"),
+        ([r"p \text{ is a distribution over } \mathcal{X}"], r"H(p) \ge 0"),
+    ],
+)
+def test_what_the_assumptions_do_not_settle_is_left_open(assume, claim):
+    assert check(claim, assume).verdict == "open"
+
+
+@pytest.mark.parametrize("module", [lemmas, tails, information])
+def test_every_lemma_is_proved(module):
+    for lemma in (value for value in vars(module).values() if isinstance(value, Lemma)):
+        assert (lemma.theorem.claim, lemma.theorem.hypotheses) == (lemma.claim, frozenset())
