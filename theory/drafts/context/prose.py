@@ -198,7 +198,7 @@ class Prose:
     def define(self, mention: Mention, chain: Chain, origin: Origin) -> bool:
         """Whether an inline equation is a definition, which is then added to the scope."""
         link = notation.respelled(chain.link(0), self.scope, self.passage.base)
-        may_define = mention.mood in (*_DEFINING, *_CLAIMING, Mood.SUPPOSE)
+        may_define = mention.mood in (*_DEFINING, *_CLAIMING, Mood.SUPPOSE, Mood.QUANTIFY)
         found = stating.definition_in(link, may_define and "dots" not in chain.formula.text)
         if found is None or is_circular(found[0].stem, found[1], self.scope):
             return False

@@ -1,5 +1,6 @@
 """Picks, of all that is known where a step stands, what bears on it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -7,10 +8,18 @@ from theory.drafts.context import notation
 from theory.drafts.context.facts import EVERYTHING, NORM, Caveat, Concern, Fact
 from theory.drafts.context.scopes import Scope
 from theory.drafts.context.stating import CONSTANT, FUNCTION, RANDOM
-from theory.drafts.context.symbols import Subject, in_norms, name_of, operands_of, symbols_of
+from theory.drafts.context.symbols import (
+    Subject,
+    in_norms,
+    name_of,
+    operands_of,
+    subjects_in,
+    symbols_of,
+)
 from theory.drafts.conventions import MATHEMATICAL_CONSTANTS
 from theory.drafts.english import descriptions
 from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.tree import written
 from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.reading.averages import AVERAGES
 from theory.drafts.tasks import Origin, Role
@@ -75,7 +84,10 @@ class Relevance:
         """The share of the fact's symbols that are wanted. For this, x₁ is an xᵢ."""
         families = {stem.partition("_")[0] + "_" for stem in self.stems if "_" in stem}
         stems = [stem for stem in fact.symbols.stems if stem.partition("_")[0] in fact.names]
-        wanted = sum(stem in self.stems or stem.rstrip("0123456789") in families for stem in stems)
+        wanted = sum(
+            stem in self.stems or stem in self.own.bound or stem.rstrip("0123456789") in families
+            for stem in stems
+        )
         return wanted / max(1, len(stems))
 
     def take_definitions(self) -> None:
@@ -105,6 +117,7 @@ class Relevance:
             for fact in found
             if self.overlap(fact) >= (0.3 if self.scope.is_sure(fact) else 1)
             and not _is_collection(fact)
+            and (self.scope.is_sure(fact) or not _is_special_case(fact))
         ]
         close.sort(key=lambda fact: (not self.scope.is_sure(fact), -self.overlap(fact)))
         self.take_some(close[:MOST_HYPOTHESES], found)
@@ -114,7 +127,22 @@ class Relevance:
         latest = [fact for fact in found[:2] if is_derived and self.overlap(fact) >= 0.5]
         close = [fact for fact in found if self.overlap(fact) == 1 and fact not in latest]
         close.sort(key=lambda fact: len(fact.names) > 2)
-        self.take_some([*latest, *close][:MOST_EARLIER], found)
+        self.take_some([self.generalised(f) for f in (*latest, *close)][:MOST_EARLIER], found)
+        if latest:
+            self.take_definitions()
+
+    def generalised(self, fact: Fact) -> Fact:
+        """An earlier claim about one f, for each f of the class that the step runs over."""
+        for item in self.claim.tree.items():
+            among = item.below.relation if item.kind == "OPERATOR" and item.below else None
+            if item.below and among and [sign.text for sign in among.signs] == [r"\in"]:
+                names = {name_of(subject) for subject in subjects_in(item.below)}
+                if names and names <= fact.names:
+                    formula = Formula.of(
+                        fact.formula, rf" \text{{ for all }} {written(item.below)}"
+                    )
+                    return replace(fact, formula=formula)
+        return fact
 
     def take_some(self, chosen: Sequence[Fact], found: Sequence[Fact]) -> None:
         self.context.is_complete &= len(chosen) == len(found)
@@ -221,6 +249,11 @@ class Relevance:
         is_in_section = caveat.is_standing or scope.times[caveat] > scope.far_horizon
         is_set = descriptions.SET.search(caveat.words) is not None
         return not is_overruled and (scope.is_near(caveat) if is_set else is_in_section)
+
+
+def _is_special_case(fact: Fact) -> bool:
+    """Whether it is like b − a = 1, which is seldom meant to outlast its case."""
+    return re.fullmatch(r"[^=]* = \d+", fact.formula.key) is not None and not fact.symbols.bound
 
 
 def _is_collection(fact: Fact) -> bool:

@@ -161,6 +161,10 @@ class Edits:
     def _operators(self, item: Item) -> Iterator[Edit]:
         if item.text in _OPPOSITES:
             yield Edit("operator", [Splice(item.position, item.head_end, _OPPOSITES[item.text])])
+        if item.text == r"\ln" and (item.below is None or written(item.below) == "2"):
+            yield Edit(
+                "base", [Splice(item.position, item.end, r"\ln" if item.below else r"\log_2")]
+            )
         if item.text == r"\cdot":
             yield Edit("operator", [Splice(item.position, item.end, "+")])
         if item.kind == "fenced":

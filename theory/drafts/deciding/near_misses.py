@@ -29,6 +29,7 @@ _ORDER = [
     "exponent",
     "index",
     "operator",
+    "base",
     "root",
     "factor",
     "symbol",
@@ -71,9 +72,11 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     for candidate in unfailing:
         if (used := _premises_of_proof(candidate.edit, situation, screen, effort)) is not None:
             return replace(_with(candidate, found, edits, screen), used=used, is_edit_proved=True)
-    # Two sides that agree on so many samples are no accident, even if the proof is beyond us.
-    if unfailing and unfailing[0].slack < 0 and len(screen.failing) >= _MANY_SAMPLES:
-        return _with(unfailing[0], found, edits, screen)
+    # What holds on so many samples is no accident, even if the proof is beyond us.
+    for candidate in unfailing[:1] if len(screen.failing) >= _MANY_SAMPLES else ():
+        is_turned = candidate.edit == edits.turned and screen.fails_everywhere and not screen.untied
+        if candidate.slack < 0 or (is_turned and _holds(candidate.edit, screen, at_length=True)):
+            return _with(candidate, found, edits, screen)
     return found
 
 
@@ -158,13 +161,12 @@ def _is_sharp(edit: Edit, screen: Screen) -> bool:
     return False
 
 
-def _holds(edit: Edit, screen: Screen) -> bool:
+def _holds(edit: Edit, screen: Screen, at_length: bool = False) -> bool:
     try:
-        return not Step(
-            edited(screen.step.claim, edit), screen.step.assume, screen.step.usage
-        ).fails
+        step = Step(edited(screen.step.claim, edit), screen.step.assume, screen.step.usage)
     except Unread:
         return False
+    return not (step.fails_at_length if at_length else step.fails)
 
 
 def _premises_of_proof(

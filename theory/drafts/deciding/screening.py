@@ -41,7 +41,7 @@ class Screen:
         numbers: Sequence[int],
         conditions: Sequence[str],
         sampled: Reading | None = None,
-        parts: Sequence[Term] = (),
+        parts: Sequence[Sequence[Term]] = (),
     ) -> None:
         self.numbers = numbers
         self.conditions = conditions
@@ -81,8 +81,9 @@ class Screen:
             self.failing = list(filter(None, [hunt.run(6000, 12)]))
 
     def viewed(self, term: Term) -> Term:
-        for number, part in enumerate(self.parts):
-            term = logic.with_hole(term, part)(Var(f"§part{number}"))
+        for number, spellings in enumerate(self.parts):
+            for part in spellings:
+                term = logic.with_hole(term, part)(Var(f"§part{number}"))
         return term
 
     def gap(self, claim: Term, trial: Trial) -> float | None:
@@ -224,7 +225,7 @@ def rewriting_screen(
     equations = [_as_equation(premises[at].formula) for at in cited]
     try:
         readings = situation.step(basic, conditions).assuming(equations).readings
-        parts = _shared_parts(readings[0][-1])
+        parts = _shared_parts(readings[0][-1], situation.step(basic, conditions).reading)
         screens = (Screen(situation, [*basic, *cited], conditions, r[-1], parts) for r in readings)
         screen = next(screens)
         if not screen.fails_everywhere or not all(other.fails_everywhere for other in screens):
@@ -267,7 +268,20 @@ def _bulky_parts(term: Term) -> Iterator[Term]:
                 yield from _bulky_parts(operand)
 
 
-def _shared_parts(reading: Reading) -> list[Term]:
-    """The sums, means and calls that the step takes over unchanged from what it assumes."""
-    assumed = {part for hypothesis in reading.hypotheses for part in _bulky_parts(hypothesis)}
-    return [part for part in dict.fromkeys(_bulky_parts(reading.claim)) if part in assumed]
+def _shared_parts(reading: Reading, basic: Reading) -> list[list[Term]]:
+    """The sums, means and calls that the step takes over from what it assumes, in each spelling.
+
+    After a substitution a part is spelled anew, and is known by its values.
+    """
+    assumed = [part for hypothesis in reading.hypotheses for part in _bulky_parts(hypothesis)]
+    own = list(dict.fromkeys(_bulky_parts(reading.claim)))
+    hunt = Hunt(Problem(basic))
+    if set(own) - set(assumed):
+        hunt.gather(4, 8, work=3000)
+
+    def agree(one: Term, other: Term) -> bool:
+        values = [hunt.evaluate(trial, one - other) for trial in hunt.samples]
+        return len(values) > 2 and all(v is not None and arb(v).contains(0) for v in values)
+
+    alike = [[part, *(a for a in assumed if a == part or agree(a, part))] for part in own]
+    return [spellings for spellings in alike if spellings[1:]]

@@ -117,7 +117,7 @@ CONTINUING = _words(
 DERIVING = _anywhere(
     r"rearrang\w+|substitut\w+|plug\w*|choos\w+|tak(?:e|ing)|set(?:ting)?|summing|combin\w+"
     r"|solving|dividing|multiplying|equivalently|in other words|rewrit\w+|simplif\w+|putting"
-    r"|hence|therefore|thus|consequently|implies|implying|so|gives|yields|letting"
+    r"|hence|therefore|thus|consequently|implies|implying|so|gives|yields|letting|above"
 )
 # These say nothing about a symbol, and name no theorem that needs more than signs.
 HARMLESS = frozenset(
