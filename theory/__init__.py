@@ -8,12 +8,14 @@ from theory.errors import FracboundError, InputError
 
 if TYPE_CHECKING:
     from collections.abc import Hashable, Iterable, Mapping
+    from os import PathLike
 
     from theory.bounds.results.result import Result
     from theory.bounds.structures.structure import Structure
+    from theory.drafts.report.notebook import Report
     from theory.drafts.verdict import Verdict
 
-__all__ = ["FracboundError", "InputError", "check", "derive", "structure", "theorem"]
+__all__ = ["FracboundError", "InputError", "check", "check_file", "derive", "structure", "theorem"]
 DEFAULT_TIMEOUT = 30.0
 
 
@@ -97,3 +99,21 @@ def check(
     from theory.drafts.deciding.read_back import check_under
 
     return check_under(lambda step, given: check_claim(step, given, timeout), claim, assume)
+
+
+def check_file(
+    path: str | PathLike[str],
+    *,
+    macros: Iterable[str | PathLike[str]] | str | PathLike[str] = (),
+    assume: Iterable[str] | str = (),
+    ignore: Iterable[str] | str = (),
+    quick: bool = False,
+    timeout: float | None = None,
+    cache: bool = True,
+) -> Report:
+    """The findings and steps of a file, a folder or an archive, as `fracbound check` gives them."""
+    from theory.drafts.report.notebook import report_on
+    from theory.drafts.results import Options
+
+    options = Options(timeout=DEFAULT_TIMEOUT, is_quick=quick, has_cache=cache)
+    return report_on(path, macros, assume, ignore, timeout, options)

@@ -19,6 +19,7 @@ from theory.cli.check import check
 from theory.cli.output import say
 from theory.cli.paper import errata, latex, prove
 from theory.cli.rules import rules
+from theory.cli.server import server
 from theory.errors import FracboundError
 
 # As a shell reports a program that Ctrl-C or a closed pipe ended. Status 1 would read as a finding.
@@ -36,6 +37,7 @@ for command in (
     check,
     derive,
     rules,
+    server,
     prove,
     errata,
     latex,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,15 +16,20 @@ from theory.cli.output import Json, say, say_json
 from theory.errors import InputError
 
 if TYPE_CHECKING:
-    from theory.drafts.document.blocks import Document
     from theory.drafts.findings import Finding
-    from theory.drafts.results import Checked
+    from theory.drafts.results import Checked, Options
+    from theory.drafts.settings import Settings
 
 _ON_CONTEXT = r"""To give a display more context, put a comment before it:
     % given: n \in \mathbb{N}; X_i independent     some of it
     % assume: \eta = 1/\sqrt{T}; T \ge 1            all of it, so that a counterexample refutes
     % assume throughout: 0 < \delta < 1            for the rest of the document
     % by: hoeffding, \eqref{label}                 a known theorem, or another display"""
+
+
+class Format(StrEnum):
+    SARIF = auto()
+    GITHUB = auto()
 
 
 def _valued(metavar: str, help: str) -> Any:
@@ -53,61 +59,80 @@ def check(
         bool, typer.Option("--verbose", help="List every step, with its verdict.")
     ] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Print the fixes as a patch.")] = False,
-    timeout: Annotated[float, _valued("SECONDS", "The limit for each step.")] = DEFAULT_TIMEOUT,
+    timeout: Annotated[
+        float | None,
+        _valued("SECONDS", f"The limit for each step.  [default: {DEFAULT_TIMEOUT:g}]"),
+    ] = None,
     strict: Annotated[
         bool,
         typer.Option("--strict", help="Exit with 1 at any finding, or any display not proved."),
     ] = False,
     report: Annotated[
-        Path | None, _valued("FILE.html", "Write a page with each step typeset as it was read.")
+        Path | None, _valued("FILE.html", "Write a page of the draft, with each step marked.")
     ] = None,
+    since: Annotated[
+        str | None, _valued("REV", "Report only what has changed since this git revision.")
+    ] = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither use nor keep the outcomes of steps.")
+    ] = False,
+    format: Annotated[Format | None, typer.Option(help="Print the findings for CI.")] = None,
     as_json: Json = False,
 ) -> None:
     """Find the slips in a draft, and prove its other steps."""
-    from theory.drafts.checking import check_all
     from theory.drafts.results import Options
+    from theory.drafts.settings import Settings
 
-    if diff and as_json:
-        raise InputError("give either --diff or --json")
+    if sum([diff, as_json, format is not None]) > 1:
+        raise InputError("give only one of --diff, --json and --format")
     _check_report(report)
-    documents = _documents(files or [], claim, assume or [], macros or [])
-    is_listing = not (as_json or diff)
+    given = Settings(
+        ignore=tuple(name.strip() for names in ignore or () for name in names.split(",")),
+        macros=tuple(macros or ()),
+        assume=tuple(assume or ()),
+        timeout=timeout,
+    )
+    is_listing = not (as_json or diff or format)
     with _progress_bar() as progress:
         options = Options(
-            timeout=timeout,
+            timeout=DEFAULT_TIMEOUT,
             is_quick=quick,
             has_notation=claim is None or quick,
-            ignored=[name.strip() for names in ignore or () for name in names.split(",")],
+            has_cache=claim is None and not no_cache,
             on_finding=_show_finding if is_listing and claim is None else lambda _: None,
             on_progress=progress,
         )
-        checked = check_all(documents, options)
+        checked = _checked(files or [], claim, given, options, since)
     if report is not None:
         _write_report(report, checked)
-    for notice in checked.notices:
-        say(f"{notice.span}: warning: {notice.message}", err=True)
-    if as_json:
-        say_json(checked.as_dict())
-    elif diff:
-        _show_patch(checked)
+    if format is not Format.GITHUB:
+        for notice in checked.notices:
+            say(f"{notice.span}: warning: {notice.message}", err=True)
+    if not is_listing:
+        _show_for_programs(checked, format, diff)
     elif claim is not None:
         _show_claim(checked)
     else:
-        _show_steps(checked, verbose, strict, quick)
-    if checked.has_error or (strict and not _is_strictly_right(checked, quick)):
+        _show_steps(checked, verbose, strict)
+    if checked.has_error or (strict and not _is_strictly_right(checked)):
         raise typer.Exit(1)
 
 
-def _documents(
-    files: list[Path], claim: str | None, assume: list[str], macros: list[Path]
-) -> list[Document]:
-    from theory.drafts.document.loading import read_claim, read_project
+def _checked(
+    files: list[Path], claim: str | None, given: Settings, options: Options, since: str | None
+) -> Checked:
+    from theory.drafts.checking import check_all
+    from theory.drafts.document.loading import read_claim
+    from theory.drafts.paths import check_paths, options_under
 
     if bool(files) == (claim is not None):
         raise InputError("give either a FILE or --claim")
-    if claim is not None:
-        return [read_claim(claim, assume, macros)]
-    return [one for file in dict.fromkeys(files) for one in read_project(file, macros, assume)]
+    if claim is None:
+        return check_paths(files, given, options, since)
+    if since is not None:
+        raise InputError("--since needs a FILE, and not --claim")
+    document = read_claim(claim, given.assume, given.macros)
+    return check_all([document], options_under(given, options))
 
 
 def _check_report(report: Path | None) -> None:
@@ -125,8 +150,8 @@ def _write_report(report: Path, checked: Checked) -> None:
     write_whole(report, page(checked), inputs)
 
 
-def _is_strictly_right(checked: Checked, is_quick: bool) -> bool:
-    if not is_quick and all(step.inline for step in checked.steps):
+def _is_strictly_right(checked: Checked) -> bool:
+    if not checked.is_quick and all(step.inline for step in (*checked.steps, *checked.left_out)):
         say("fracbound: --strict fails, because no displayed step was found", err=True)
         return False
     return not checked.findings and not checked.unproved
@@ -152,6 +177,21 @@ def _show_finding(finding: Finding) -> None:
     say("\n".join(finding_lines(finding)))
 
 
+def _show_for_programs(checked: Checked, format: Format | None, is_diff: bool) -> None:
+    if is_diff:
+        _show_patch(checked)
+    elif format is None:
+        say_json(checked.as_dict())
+    else:
+        from theory.drafts.report.machines import annotations, sarif
+        from theory.drafts.report.terminal import totals
+
+        if format is Format.SARIF:
+            say_json(sarif(checked))
+        else:
+            say("\n".join([*annotations(checked), totals(checked)]))
+
+
 def _show_patch(checked: Checked) -> None:
     from theory.drafts.report.patch import patch
 
@@ -174,7 +214,7 @@ def _show_claim(checked: Checked) -> None:
             say("\n".join(fix_lines(finding)))
 
 
-def _show_steps(checked: Checked, verbose: bool, strict: bool, is_quick: bool) -> None:
+def _show_steps(checked: Checked, verbose: bool, strict: bool) -> None:
     from theory.drafts.report.terminal import step_lines, totals
 
     listed = checked.steps if verbose else checked.unproved if strict else []
@@ -183,4 +223,4 @@ def _show_steps(checked: Checked, verbose: bool, strict: bool, is_quick: bool) -
             say("\n".join(step_lines(step)))
     if any(step.verdict == "open" for step in listed):
         say(_ON_CONTEXT)
-    say(totals(checked, is_quick))
+    say(totals(checked))

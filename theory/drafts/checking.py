@@ -12,20 +12,31 @@ from theory.errors import InputError
 
 def check_all(documents: Sequence[Document], options: Options) -> Checked:
     """Findings of notation are announced at once, and those of steps as they are decided."""
+    checked = check_notation(documents, options)
+    return checked if options.is_quick else with_steps(checked, options)
+
+
+def check_notation(documents: Sequence[Document], options: Options) -> Checked:
     for name in options.ignored:
         rule_named(name)
-    checked = Checked(documents=documents)
+    checked = Checked(documents=documents, is_quick=True)
     for document in documents:
+        options.checkpoint()
         checked.notices += [*document.notices, *Silencer(document).notices]
         if options.has_notation:
             checked.findings += notation_findings(document, options.ignored)
     checked.sort()
     for finding in checked.findings:
         options.on_finding(finding)
-    if not options.is_quick:
-        from theory.drafts.steps import check_steps  # It loads the kernel, which takes time.
+    return checked
 
-        check_steps(checked, options)
+
+def with_steps(notation: Checked, options: Options) -> Checked:
+    from theory.drafts.steps import check_steps  # It loads the kernel, which takes time.
+
+    checked = Checked(documents=[])
+    checked.add(notation)
+    check_steps(checked, options)
     checked.sort()
     return checked
 

@@ -1,15 +1,22 @@
 """What a check is asked for, and all that it finds."""
 
+from __future__ import annotations
+
 import math
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import ERROR, Finding
 from theory.drafts.latex.spans import Notice, Span
 from theory.drafts.verdict import VERDICTS, Verdict
 from theory.errors import InputError
+
+if TYPE_CHECKING:
+    from theory.drafts.context.claims import Claim
+    from theory.drafts.tasks import Outcome, Task
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +25,9 @@ class Options:
     is_quick: bool = False
     has_notation: bool = True
     ignored: Collection[str] = ()
+    has_cache: bool = False
+    outcomes: dict[Task, Outcome] = field(default_factory=dict)  # Known already; a run adds to it.
+    checkpoint: Callable[[], object] = lambda: None  # Called often. It may raise, to end the run.
     on_finding: Callable[[Finding], object] = lambda finding: None
     on_progress: Callable[[int, int], object] = lambda done, total: None
 
@@ -33,9 +43,25 @@ class Options:
 class Checked:
     documents: Sequence[Document] = field(repr=False)
     steps: list[Verdict] = field(default_factory=list)
-    places: list[Span] = field(default_factory=list, repr=False)  # Of each step's relation sign.
+    claims: list[Claim] = field(default_factory=list, repr=False)  # One for each step.
     findings: list[Finding] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    is_quick: bool = False
+    left_out: list[Verdict] = field(default_factory=list, repr=False)  # By `--since`.
+
+    def add(self, other: Checked) -> None:
+        self.documents = [*self.documents, *other.documents]
+        self.steps += other.steps
+        self.claims += other.claims
+        self.findings += other.findings
+        self.notices += other.notices
+        self.left_out += other.left_out
+        self.sort()
+
+    @property
+    def places(self) -> list[Span]:
+        """Of each step's relation sign."""
+        return [claim.span for claim in self.claims]
 
     def sort(self) -> None:
         """Put the findings in the order of the text."""
@@ -58,7 +84,7 @@ class Checked:
         """How many were not checked."""
         inline = (math for document in self.documents for math in document.maths if math.is_inline)
         signs = sum(len(chain.signs) for math in inline for chain in math.claims)
-        return signs - sum(step.inline for step in self.steps)
+        return signs - sum(step.inline for step in (*self.steps, *self.left_out))
 
     @property
     def has_error(self) -> bool:
@@ -69,14 +95,18 @@ class Checked:
         """The displayed steps that `--strict` does not let pass."""
         return [s for s in self.steps if not s.inline and s.verdict not in ("proved", "definition")]
 
+    @property
+    def warnings(self) -> list[dict[str, object]]:
+        return [
+            {"file": span.file, "line": span.line, "message": message}
+            for span, message in self.notices
+        ]
+
     def as_dict(self) -> dict[str, object]:
         return {
             "findings": [finding.as_dict() for finding in self.findings],
             "steps": [step.as_dict() for step in self.steps],
             "summary": self.summary,
             "inline_relations": self.inline_relations,
-            "warnings": [
-                {"file": span.file, "line": span.line, "message": message}
-                for span, message in self.notices
-            ],
+            "warnings": self.warnings,
         }

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Generator, Iterable
 from contextlib import closing
 
+from theory.drafts.cache import Cache
 from theory.drafts.context.claims import Claim
 from theory.drafts.context.walker import paper_of
 from theory.drafts.deciding.pool import outcomes_of
@@ -11,36 +12,56 @@ from theory.drafts.findings import ERROR, Finding
 from theory.drafts.judging import Judge
 from theory.drafts.results import Checked, Options
 from theory.drafts.rules.catalogue import Silencer
-from theory.drafts.tasks import Outcome, Task
+from theory.drafts.tasks import Task
 
 
 def check_steps(checked: Checked, options: Options) -> None:
     """Add the steps, and their findings, to what has been found of notation."""
-    _Run(checked, options).run()
+    if options.has_cache:
+        with closing(Cache()) as cache:
+            _Run(checked, options, cache).run()
+    else:
+        _Run(checked, options, None).run()
 
 
 class _Run:
-    def __init__(self, checked: Checked, options: Options) -> None:
+    def __init__(self, checked: Checked, options: Options, cache: Cache | None) -> None:
         self.checked = checked
         self.options = options
         seeks_slips = "false-step" not in options.ignored or "near-miss" not in options.ignored
-        self.judges = [Judge(paper_of(document, seeks_slips)) for document in checked.documents]
+        self.judges: list[Judge] = []
+        for document in checked.documents:
+            options.checkpoint()
+            self.judges.append(Judge(paper_of(document, seeks_slips)))
         self.silencers = {
             judge: Silencer(judge.paper.document, options.ignored) for judge in self.judges
         }
         self.notation = list(checked.findings)
-        self.outcomes: dict[Task, Outcome] = {}
+        self.outcomes = options.outcomes
+        self.cache = cache
+        self.done = 0
         self.total = 0
 
     def decided(self, tasks: Iterable[Task]) -> Generator[None, None, None]:
-        """Pauses after each outcome."""
-        waiting = [task for task in dict.fromkeys(tasks) if task not in self.outcomes]
+        """Pauses once the known outcomes are there, and after each new one."""
+        waiting = [task for task in dict.fromkeys(tasks) if not self.recall(task)]
         self.total += len(waiting)
-        with closing(outcomes_of(waiting, self.options.timeout)) as outcomes:
-            for task, outcome in outcomes:
+        yield
+        coming = outcomes_of(waiting, self.options.timeout, self.options.checkpoint)
+        with closing(coming):
+            for task, outcome in coming:
                 self.outcomes[task] = outcome
-                self.options.on_progress(len(self.outcomes), self.total)
+                if self.cache:
+                    self.cache.put(task, outcome)
+                self.done += 1
+                self.options.on_progress(self.done, self.total)
                 yield
+
+    def recall(self, task: Task) -> bool:
+        """Whether its outcome is known without a worker."""
+        if task not in self.outcomes and self.cache and (outcome := self.cache.get(task)):
+            self.outcomes[task] = outcome
+        return task in self.outcomes
 
     def run(self) -> None:
         waiting = deque(
@@ -62,7 +83,7 @@ class _Run:
             for claim, verdict in judge.verdicts():
                 if not verdict.inline or verdict.verdict not in ("unread", "definition"):
                     self.checked.steps.append(verdict)
-                    self.checked.places.append(claim.span)
+                    self.checked.claims.append(claim)
 
     def announce(self, judge: Judge, claim: Claim) -> None:
         found = judge.finding(claim)

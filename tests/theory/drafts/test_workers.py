@@ -1,4 +1,4 @@
-"""A verdict that comes back from a worker is the answer to its own job, or else the step is open."""
+"""What comes back from a worker is the answer to its own task, or else the step is open."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ def verdict_with(tmp_path, start_up):
         IN_WORKERS + "".join(f"    {line}\n" for line in start_up)
     )
     paths = os.pathsep.join(map(str, [tmp_path, Path(__file__).parents[3]]))
-    script = "import theory; found = theory.check('0 = 1', timeout=300); print(found.verdict, found.reason)"
+    script = "import theory; v = theory.check('0 = 1', timeout=300); print(v.verdict, v.reason)"
     run = subprocess.run(
         [sys.executable, "-c", script],
         env=os.environ | {"PYTHONPATH": paths},
@@ -32,7 +32,10 @@ def on_each_job(action):
     return [
         "import json, os",
         "loads = json.loads",
-        f"json.loads = lambda text, **more: ({action} if 'premises' in str(text) else None, loads(text, **more))[1]",
+        "def loaded(text, **more):",
+        f"    if 'premises' in str(text): {action}",
+        "    return loads(text, **more)",
+        "json.loads = loaded",
     ]
 
 

@@ -8,18 +8,20 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from queue import Empty, Queue
-from typing import Any
+from typing import Any, TypeVar
 
 from theory.drafts.tasks import Outcome, Result, Task
 from theory.errors import FracboundError
 
+_T = TypeVar("_T")
 _STARTUP_SECONDS = 120
+_BETWEEN_CHECKPOINTS = 0.02
 _WORKER = "theory.drafts.deciding.worker"
 
 
@@ -35,6 +37,8 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             encoding="utf-8",
             errors="replace",
+            # Ctrl-C is for us alone. z3 would catch it and answer "unknown", which would be cached.
+            process_group=0,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "PYTHONHASHSEED": "0"},
         )
         self.messages: Queue[dict[str, Any]] = Queue()
@@ -101,10 +105,22 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _results(futures: list[Future[_T]], checkpoint: Callable[[], object]) -> Iterator[_T]:
+    done: Queue[Future[_T]] = Queue()
+    for future in futures:
+        future.add_done_callback(done.put)
+    left = len(futures)
+    while left:
+        checkpoint()
+        with suppress(Empty):
+            yield done.get(timeout=_BETWEEN_CHECKPOINTS).result()
+            left -= 1
+
+
 def outcomes_of(
-    tasks: Iterable[Task], seconds: float
+    tasks: Iterable[Task], seconds: float, checkpoint: Callable[[], object] = lambda: None
 ) -> Generator[tuple[Task, Outcome], None, None]:
-    """Each task with its outcome, as they come. Closing the iterator ends the work."""
+    """Each task with its outcome, as they come. Closing ends the work, as does an exception."""
     busy: set[_Worker] = set()
     stopped = threading.Event()
 
@@ -123,8 +139,7 @@ def outcomes_of(
 
     with ThreadPoolExecutor(_cores()) as threads:
         try:
-            for future in as_completed([threads.submit(run, task) for task in tasks]):
-                yield future.result()
+            yield from _results([threads.submit(run, task) for task in tasks], checkpoint)
         finally:
             with _LOCK:
                 stopped.set()

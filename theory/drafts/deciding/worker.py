@@ -28,7 +28,8 @@ def answer(ticket: str, task: Task) -> None:
         outcome = decide(task, on_read)
     except Exception as error:  # One step's fault must not cost the user the others.
         reason = f"fracbound failed on it ({type(error).__name__}); please report this step"
-        outcome = replace(known[-1], reason=reason)
+        is_chance = isinstance(error, MemoryError | OSError | ImportError)
+        outcome = replace(known[-1], reason=reason, is_late=is_chance)
     send(ticket, outcome=outcome.as_json())
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from theory.drafts.findings import ERROR, WARNING, Finding
+from theory.drafts.findings import ERROR, WARNING, Finding, Fix
 from theory.drafts.latex.spans import Span
 from theory.drafts.results import Checked
 from theory.drafts.verdict import Verdict, example_lines
@@ -22,11 +22,11 @@ def finding_lines(finding: Finding) -> Iterator[str]:
 
 
 def fix_lines(finding: Finding) -> Iterator[str]:
-    return (f"    fix: {_edit(span, text)}" for span, text in finding.fixes)
+    return (f"    fix: {fix_title(fix)}" for fix in finding.fixes)
 
 
-def step_lines(step: Verdict) -> Iterator[str]:
-    place = "" if step.file is None else f"{step.file}:{step.line}: "
+def step_lines(step: Verdict, has_place: bool = True) -> Iterator[str]:
+    place = f"{step.file}:{step.line}: " if has_place and step.file else ""
     yield f"{place}{step.verdict}: {step.claim if step.verdict == 'unread' else plain(step.claim)}"
     if step.uses:
         yield "    by " + "; ".join(step.uses)
@@ -41,15 +41,16 @@ def step_lines(step: Verdict) -> Iterator[str]:
         yield "    not modelled: " + "; ".join(map(plain, step.opaque))
 
 
-def totals(checked: Checked, is_quick: bool) -> str:
+def totals(checked: Checked) -> str:
     severities = [finding.severity for finding in checked.findings]
     findings = ", ".join(_counted(severities.count(name), name) for name in (ERROR, WARNING))
-    if is_quick:
+    if checked.is_quick:
         return f"{findings}; steps were not checked"
     verdicts = ", ".join(f"{count} {name}" for name, count in checked.summary.items() if count)
     inline = _counted(checked.inline_relations, "inline relation")
     steps = _counted(len(checked.steps), "step")
-    return f"{findings}; {steps}: {verdicts or 'none'}; {inline} not checked"
+    old = f"; {_counted(len(checked.left_out), 'step')} unchanged" if checked.left_out else ""
+    return f"{findings}; {steps}: {verdicts or 'none'}; {inline} not checked{old}"
 
 
 def _counted(count: int, noun: str) -> str:
@@ -61,15 +62,16 @@ def _place(span: Span) -> str:
     return str(span) if span.file is None else f"{span.file}:{line}:{column}"
 
 
-def _edit(span: Span, text: str) -> str:
+def fix_title(fix: Fix) -> str:
+    span, text = fix
     old = " ".join(span.text.split())
     if not old:
         return f"insert `{text}` at column {span.source.position(span.start)[1]}"
     return f"write `{text}` for `{old}`" if text else f"delete `{old}`"
 
 
-def _marked(span: Span) -> Iterator[str]:
-    """The line on which the span starts, and under it carets."""
+def excerpt(span: Span) -> tuple[str, str, str]:
+    """The line on which the span starts, cut to fit: before the span, in it, and after it."""
     number, column = span.source.position(span.start)
     line = span.source.line(number).replace("\t", " ")
     left = max(0, min(column - 1 - _WIDEST // 4, len(line) - _WIDEST))
@@ -78,7 +80,13 @@ def _marked(span: Span) -> Iterator[str]:
         shown = "…" + shown[1:]
     if left + _WIDEST < len(line):
         shown = shown[:-1] + "…"
-    indent = column - 1 - left
-    carets = "^" * max(1, min(span.end - span.start, len(shown) - indent))
-    yield f"{number:5} | {shown}"
-    yield f"{'':5} | {' ' * indent}{carets}"
+    start = column - 1 - left
+    end = start + span.end - span.start
+    return shown[:start], shown[start:end], shown[end:]
+
+
+def _marked(span: Span) -> Iterator[str]:
+    """The excerpt, and under it carets."""
+    before, marked, after = excerpt(span)
+    yield f"{span.line:5} | {before}{marked}{after}"
+    yield f"{'':5} | {' ' * len(before)}{'^' * max(1, len(marked))}"
