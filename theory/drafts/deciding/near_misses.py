@@ -138,9 +138,10 @@ def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bo
     if candidate.slack < 0:
         # Sides that differ in one place only are there to use a fact about that place.
         is_bound = screen.claim.operator is not EQ and not screen.fails_everywhere
-        return not screen.is_one_change and not is_bound
+        is_rewritten = screen.is_local and kind in ("constant", "exponent", "root")
+        return not screen.is_one_change and (is_rewritten or not is_bound)
     if screen.is_local or len(screen.untied) > 1:
-        return screen.is_local and kind == "direction"
+        return screen.is_local and screen.fails_everywhere and kind == "direction"
     if kind in ("direction", "constant"):
         return not screen.untied or (kind == "direction" and screen.fails_everywhere)
     position, end, text = splices[0]

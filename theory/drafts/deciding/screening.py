@@ -75,10 +75,14 @@ class Screen:
         self.failing = [trial for trial, gap in gaps if gap is not None and gap > _TIE]
         self.holding = [trial for trial, gap in gaps if gap is not None and gap <= _TIE]
         spare = any(gap is not None and gap < -_TIE for _, gap in gaps)
-        self.fails_everywhere = not spare and len(self.failing) > _FEWEST_SAMPLES
+        self.fails_everywhere = not spare and self.fails_often
         if not self.failing and not self.is_local:
             hunt.fails(is_hasty=True)  # So that what is found next is not made readable.
             self.failing = list(filter(None, [hunt.run(6000, 12)]))
+
+    @property
+    def fails_often(self) -> bool:
+        return len(self.failing) > _FEWEST_SAMPLES
 
     def viewed(self, term: Term) -> Term:
         for number, spellings in enumerate(self.parts):
@@ -228,7 +232,7 @@ def rewriting_screen(
         parts = _shared_parts(readings[0][-1], situation.step(basic, conditions).reading)
         screens = (Screen(situation, [*basic, *cited], conditions, r[-1], parts) for r in readings)
         screen = next(screens)
-        if not screen.fails_everywhere or not all(other.fails_everywhere for other in screens):
+        if not screen.fails_often or not all(other.fails_often for other in screens):
             return None
     except Unread:
         return None
