@@ -66,6 +66,7 @@ def interface():
     for package in (theory, numeric):
         for name in package.__all__:
             yield from described(f"{package.__name__}.{name}", getattr(package, name))
+    yield from described("theory.chain()", type(theory.chain("0 < 1")))
     yield from described("theory.check()", type(theory.check("0 < 1", timeout=300)))
     yield from described("theory.theorem()", type(theory.theorem("eq2")))
     for name, command in typer.main.get_command(app).commands.items():

@@ -12,10 +12,20 @@ if TYPE_CHECKING:
 
     from theory.bounds.results.result import Result
     from theory.bounds.structures.structure import Structure
+    from theory.drafts.chains import Chain
     from theory.drafts.report.notebook import Report
     from theory.drafts.verdict import Verdict
 
-__all__ = ["FracboundError", "InputError", "check", "check_file", "derive", "structure", "theorem"]
+__all__ = [
+    "FracboundError",
+    "InputError",
+    "chain",
+    "check",
+    "check_file",
+    "derive",
+    "structure",
+    "theorem",
+]
 DEFAULT_TIMEOUT = 30.0
 
 
@@ -76,6 +86,17 @@ def derive(
 
     request = Request(structure=structure, solve_for=solve_for, set=set, rename=rename)
     return requested(derived(recipe(class_, inequality, range, two_sided, margin)), request)
+
+
+def chain(*steps: object, assume: Iterable[object] | str = ()) -> Chain:
+    r"""One theorem from a row of steps, or an `InputError` that shows the step that fails.
+
+    A step is LaTeX or a SymPy relation. In LaTeX it may start with its sign, as in `\le x^2`, and
+    so go on from the step before. A pair of a step and a result, or its name, cites that result.
+    """
+    from theory.drafts.chains import Chain
+
+    return Chain(steps, assume)
 
 
 def structure(

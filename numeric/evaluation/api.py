@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sized
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Real
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import sympy
@@ -19,17 +19,33 @@ from theory.bounds.results.values import exact
 from theory.errors import InputError
 
 
-def evaluate(id: str | Result, /, **values: Any) -> float:
+@runtime_checkable
+class Bound(Protocol):
+    """A result or a chain."""
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def bound(self) -> Any: ...
+
+    @property
+    def symbols(self) -> dict[str, Any]: ...
+
+    def require(self, numbers: Mapping[str, object]) -> None: ...
+
+
+def evaluate(id: str | Bound, /, **values: Any) -> float:
     """The right side of a result, for the values of its `symbols`.
 
-    The result is given by its id, or is what `theory.theorem` or `theory.derive` returned. A number
-    stands for a plain symbol, a complexity, r̂ or KL; a sequence for an indexed symbol (entry 0 is
-    its x₁); and a callable for a function.
+    The result is given by its id, or is what `theory.theorem`, `theory.derive` or `theory.chain`
+    returned. A number stands for a plain symbol, a complexity, r̂ or KL; a sequence for an indexed
+    symbol (entry 0 is its x₁); and a callable for a function.
 
     >>> round(evaluate("thm6.2", M=2, chi=9, N=100), 6)
     0.6
     """
-    if not isinstance(id, str | Result):
+    if not isinstance(id, str | Bound):
         raise InputError(
             f"evaluate takes a result, or its id such as 'thm2', not a {type(id).__name__}"
         )
@@ -37,11 +53,11 @@ def evaluate(id: str | Result, /, **values: Any) -> float:
     return finite(result.id, evaluator(result, values)(result.bound))
 
 
-def _result(source: str | Result) -> Result:
+def _result(source: str | Bound) -> Bound:
     return theory.theorem(source) if isinstance(source, str) else source
 
 
-def evaluator(source: str | Result, values: Mapping[str, Any]) -> Evaluator:
+def evaluator(source: str | Bound, values: Mapping[str, Any]) -> Evaluator:
     """Checks the values against those of the result's hypotheses that are about numbers."""
     result = _result(source)
     symbols = result.symbols
@@ -66,8 +82,15 @@ def evaluator(source: str | Result, values: Mapping[str, Any]) -> Evaluator:
                 f"{point.name} = {values[point.name]} is out of range: "
                 "the grid's points are 0, 1, 2, ..."
             )
+    # A chain's y need not be labels, nor its sums have the shapes that are computed quickly.
+    is_ours = isinstance(result, Result)
+    labels = "y" if is_ours else None
     return Evaluator(
-        {symbols[name]: _checked(name, symbols[name], value) for name, value in values.items()}
+        {
+            symbols[name]: _checked(name, symbols[name], x, name == labels)
+            for name, x in values.items()
+        },
+        fast=is_ours,
     )
 
 
@@ -92,11 +115,12 @@ def _is_number(symbol: Any) -> bool:
     return not isinstance(symbol, sympy.IndexedBase | sympy.FunctionClass)
 
 
-def _checked(name: str, symbol: Any, value: Any) -> Any:
+def _checked(name: str, symbol: Any, value: Any, is_label: bool) -> Any:
     if isinstance(symbol, sympy.IndexedBase):
         if not isinstance(value, Sized) or isinstance(value, str | Mapping | set):
             raise InputError(f"{name} must be a sequence, not {value!r}")
-        return _checked_entries(name, value.to_numpy() if hasattr(value, "to_numpy") else value)
+        sequence = value.to_numpy() if hasattr(value, "to_numpy") else value
+        return _checked_entries(name, sequence, is_label)
     if isinstance(symbol, sympy.FunctionClass):
         if not callable(value):
             raise InputError(f"{name} must be a function, not {value!r}")
@@ -104,10 +128,9 @@ def _checked(name: str, symbol: Any, value: Any) -> Any:
     return float(exact(name, value))
 
 
-def _checked_entries(name: str, sequence: Any) -> Any:
+def _checked_entries(name: str, sequence: Any, is_label: bool) -> Any:
     """A sequence of other than numbers holds points, which only the user's functions read."""
     if all(isinstance(entry, Real) for entry in sequence[:1]):
-        is_label = name == "y"
         numbers = (
             np.array([x if isinstance(x, Real) else np.nan for x in sequence])
             if not isinstance(sequence, np.ndarray)

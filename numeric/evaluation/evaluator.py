@@ -91,7 +91,7 @@ class Evaluator:
         if node.is_Number or node.is_NumberSymbol:
             return _number(node)
         if isinstance(node, sympy.Indexed):
-            return self._element(node, variables[node.indices[0]])
+            return self._element(node, self._value(node.indices[0], variables))
         if isinstance(node, sympy.Sum):
             return self._remembered_sum(node, variables)
         if isinstance(node, AppliedUndef):
@@ -150,6 +150,8 @@ class Evaluator:
         return np.minimum(low + 2 * width, 1.0)
 
     def _element(self, node: Any, index: Any) -> Any:
+        if len(node.indices) > 1:
+            raise InputError(f"{node} cannot be computed: a sequence may have only one index")
         sequence = self.values[node.base]
         if index is _ALL:
             return sequence

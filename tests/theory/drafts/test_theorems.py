@@ -225,4 +225,4 @@ def test_a_malformed_phrase_is_unread(assumption):
 def test_the_manuals_examples_have_the_verdicts_that_it_shows(tmp_path):
     page = (Path(__file__).parents[3] / "docs" / "theorems.md").read_text("utf-8")
     steps = checked(tmp_path, "\n".join(re.findall(r"```latex\n(.*?)```", page, re.S))).steps
-    assert [step.verdict for step in steps] == ["conditional", *["proved"] * 5]
+    assert [step.verdict for step in steps] == ["conditional", *["proved"] * 6]

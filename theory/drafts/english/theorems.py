@@ -12,5 +12,20 @@ _NAMES = {
 
 
 def named_in(text: str) -> list[str]:
-    words = " ".join(re.findall(r"[a-z]+|\d+", text.lower()))
-    return [theorem for theorem, pattern in _NAMES.items() if re.search(pattern, words)]
+    return [theorem for theorem, pattern in _NAMES.items() if re.search(pattern, _words(text))]
+
+
+def results_in(text: str) -> list[str]:
+    """The ids of the parts of Theorem 6 that the text names: all three, unless it says which."""
+    parts = re.findall(r"\b(?:thm|theorem) 6(?: ([123]))?\b(?! \d)", _words(text))
+    return [f"thm6.{part}" for named in parts for part in named or "123"]
+
+
+def setting_in(text: str) -> str | None:
+    """The id of the result in the words “as in Theorem 6.2”, if they are the whole text."""
+    found = re.fullmatch(r"(?:(?:is|are) )?as in (?:thm|theorem) 6 ([123])", _words(text))
+    return f"thm6.{found[1]}" if found else None
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[a-z]+|\d+", text.lower()))

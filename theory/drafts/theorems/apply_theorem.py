@@ -5,7 +5,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
-from theory.drafts.english.theorems import named_in
+from theory.drafts.english.theorems import named_in, results_in
+from theory.drafts.families.results import Results
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
 from theory.drafts.proving.conditions import minimise
@@ -170,7 +171,7 @@ def applied(step: Step, by: Sequence[str], is_closed: bool = False) -> Attempt |
     """
     reading = step.readings[0][0]
     if not _fits(reading):
-        return None
+        return _by_result(step, by)
     named = theorems_named(by)
     if not (theorems := named or _suggested_by(reading)):
         return None
@@ -188,6 +189,15 @@ def applied(step: Step, by: Sequence[str], is_closed: bool = False) -> Attempt |
         needs = "; ".join(map(plain, found.outcome.conditions))
         return unknown.but(reason=f"what it names also needs {needs}")
     return found
+
+
+def _by_result(step: Step, by: Sequence[str]) -> Attempt | None:
+    ids = [id for name in by for id in results_in(name)]
+    if not ids and not any(isinstance(family, Results) for family in step.reading.families):
+        return None
+    from theory.drafts.theorems.apply_result import by_result  # It loads every result.
+
+    return by_result(step, ids)
 
 
 def _is_refuted(step: Step) -> bool:

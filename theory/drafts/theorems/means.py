@@ -22,6 +22,7 @@ from theory.logic.proof.lemma import law
 from theory.logic.proof.matching import head_of
 from theory.logic.proof.occurrences import occurrences
 from theory.logic.proof.tactics import rewritten
+from theory.logic.search.logarithms import deep
 from theory.logic.search.normal import then, value
 from theory.logic.search.polynomials import ONE, ZERO, simplified
 from theory.logic.terms import language as L
@@ -70,7 +71,11 @@ def without_tuples(theorem: Theorem) -> Theorem:
 
 
 class Normaliser:
-    """Each method gives ⊢ term = its normal form."""
+    """Each method gives ⊢ term = its normal form.
+
+    Unlike `search.normal`, it supposes the side conditions that it cannot prove, and leaves squares
+    and random sums as they are written, since the hypotheses of a theorem are read off them.
+    """
 
     def __init__(
         self, facts: Facts, whole: Collection[Term] = (), opened: Collection[Term] = ()
@@ -114,12 +119,10 @@ class Normaliser:
         if core != body:
             arranged = logic.abstraction(W, rules.arithmetic(body.eq(scale * core + shift)))
             linear = self.facts.meet(mean_of_affine(mu=LAW, f=Lambda(W, core), c=scale, b=shift))
-            inner = logic.replacing(value(linear), self._mean(E(W, LAW, core)))
             return then(
                 same,
                 logic.congruence(L.EXPECTATION, [rules.reflexivity(LAW), arranged]),
-                linear,
-                inner,
+                deep(linear, [self._mean(E(W, LAW, core))]),
             )
         if known := next(equations(self.facts.context, value(same)), None):
             if (
@@ -195,11 +198,11 @@ class Normaliser:
         linear = None if holds_operator(body, POWER) else linearity(self.facts.context, value(same))
         if linear is None:
             return same
-        return then(same, linear, logic.replacing(value(linear), self._count(domain)))
+        return then(same, deep(linear, [self._count(domain)]))
 
     def of_equal_terms(self, domain: Term, term: Term) -> Theorem:
         total = self.facts.meet(equal_terms(A=domain, c=term))
-        return then(total, logic.replacing(value(total), self._count(domain)))
+        return deep(total, [self._count(domain)])
 
     def _squares(self, domain: Term) -> list[Term]:
         """The terms of the claim's own sums of squares, which other sums are made multiples of."""
