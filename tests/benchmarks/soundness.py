@@ -1,4 +1,4 @@
-"""Run as `python -m tests.benchmarks.soundness [COUNT [FIRST_SEED]]`.
+"""Run as `python -m tests.benchmarks.soundness [COUNT [FIRST_SEED [FAMILY...]]]`.
 
 Exits with 1 if any verdict is wrong.
 """
@@ -7,37 +7,40 @@ import sys
 from collections import Counter
 
 from tests.support.documents import claim_verdicts
-from tests.support.generated import FAMILIES, fault, generate
+from tests.support.generated import EXTRA, FAMILIES, generate
 from theory.drafts.verdict import VERDICTS
 
 SECONDS_PER_STEP = 2
 
 
-def audit(seeds, seconds=SECONDS_PER_STEP):
+def audit(seeds, seconds=SECONDS_PER_STEP, families=FAMILIES):
     """The count of each verdict by family, and the faults."""
-    steps = [generate(seed) for seed in seeds]
+    steps = [generate(seed, families) for seed in seeds]
     verdicts = claim_verdicts([(step.claim, step.assume) for step in steps], seconds)
     pairs = list(zip(steps, verdicts, strict=True))
     faults = [
         f"{step.assume} {step.claim}: {found}"
         for step, verdict in pairs
-        if (found := fault(step, verdict))
+        if (found := step.fault(verdict))
     ]
     return Counter((step.family, verdict.verdict) for step, verdict in pairs), faults
 
 
-if __name__ == "__main__":
-    count, first = (*map(int, sys.argv[1:]), *(20_000, 0)[len(sys.argv) - 1 :])
-    counts, wrong = Counter(), 0
-    for start in range(first, first + count, 1000):
-        more, faults = audit(range(start, min(start + 1000, first + count)))
-        counts, wrong = counts + more, wrong + len(faults)
+def main(count="20000", first="0", *chosen):
+    families = chosen or (*FAMILIES, *EXTRA)
+    seeds = range(int(first), int(first) + int(count))
+    counts = Counter()
+    wrong = 0
+    for start in range(0, len(seeds), 1000):
+        more, faults = audit(seeds[start : start + 1000], families=families)
+        counts += more
+        wrong += len(faults)
         print(*faults, f"{counts.total()} steps, {wrong} wrong", sep="\n", flush=True)
-    for family in FAMILIES:
-        print(
-            f"{family:10}",
-            ", ".join(
-                f"{counts[family, name]} {name}" for name in VERDICTS if counts[family, name]
-            ),
-        )
-    sys.exit(bool(wrong))
+    for family in families:
+        seen = [f"{counts[family, name]} {name}" for name in VERDICTS if counts[family, name]]
+        print(f"{family:10}", ", ".join(seen))
+    return bool(wrong)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

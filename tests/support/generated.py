@@ -12,9 +12,14 @@ from typing import NamedTuple
 
 import mpmath
 
+from tests.support import generated_vectors
+
 MP = mpmath.mp.clone()
 MP.dps = 60
 FAMILIES = ("algebra", "explog", "piecewise", "sums", "operators")
+# Families with generators of their own. One takes the family's name and a `Random`, and gives a
+# step with `family`, `claim`, `assume` and `fault(verdict)`.
+EXTRA = {"convex": generated_vectors.generate, "matrices": generated_vectors.generate}
 
 
 class NoValue(Exception):
@@ -196,6 +201,9 @@ class Generated(NamedTuple):
         gap = difference(value(self.left, world), value(self.right, world))
         return {r"\le": gap <= 0, "<": gap < 0, "=": gap == 0, r"\ge": gap >= 0}[self.relation]
 
+    def fault(self, verdict):
+        return fault(self, verdict)
+
     def allows(self, name, number):
         return all(
             RANGES[kind][1](number) for symbol, kind in self.ranges.items() if symbol[0] == name[0]
@@ -321,8 +329,11 @@ def damaged(random, tree):
     )
 
 
-def generate(seed):
-    random, family = Random(seed), FAMILIES[seed % len(FAMILIES)]
+def generate(seed, families=FAMILIES):
+    random = Random(seed)
+    family = families[seed % len(families)]
+    if family in EXTRA:
+        return EXTRA[family](family, random)
     left, relation, right = random.choice(laws(family, random))
     if (harm := random.random()) < 0.3:
         right = damaged(random, right)

@@ -39,8 +39,11 @@ from theory.logic.terms.core import EQ, LE, LT, Lambda, Number, Term, Var
 _a, _b, _c = Var("a"), Var("b"), Var("c")
 _weighted = by_arithmetic("weighting", _a <= _b, _c >= 0, _c * (_b - _a) >= 0)
 _cancelled = by_arithmetic("weighting", _a.eq(_b), _c * (_b - _a) >= 0)
-_SETS_OF_VALUES, _DRAWS = 3, 300
-_MOST_SQUARES, _MOST_FOR_ARITHMETIC = 150, 60
+_ATTEMPTS = 5
+_TESTS = 30
+_DRAWS = 1000
+_MOST_SQUARES = 150
+_MOST_FOR_ARITHMETIC = 60
 
 
 class Column(NamedTuple):
@@ -111,6 +114,10 @@ def _numeric(polynomial: Polynomial, values: Mapping[Term, Fraction]) -> dict[Po
     return {powers: added(part) / below for powers, part in polynomial.parts.items()}
 
 
+def _is_negative(weight: Polynomial | None, values: Mapping[Term, Fraction]) -> bool:
+    return weight is not None and _numeric(weight, values).get((), 0) < 0
+
+
 class Combination:
     """The goal low ≤ high, and the facts from which it may follow."""
 
@@ -128,7 +135,7 @@ class Combination:
 
     def _values(self, columns: Sequence[Column]) -> Iterator[dict[Term, Fraction]]:
         parameters = dict.fromkeys(p for column in columns for p in column.polynomial.parameters)
-        return islice(typical_values(self.space, list(parameters)), _SETS_OF_VALUES)
+        return typical_values(self.space, list(parameters))
 
     def by_weights(self) -> Theorem | None:
         if self.target is None or self.goal.operator is LT:
@@ -136,13 +143,27 @@ class Combination:
         known = [*self.facts, *filter(None, [self._column(ONE)])]
         for squares in ([self.target], [self.target, *self.facts]):
             columns = [*known, *self._squares(squares)]
-            for values in self._values([self.target, *columns]):
-                self.space.scope.budget.spend(2)
-                support = _support(self.target, columns, values)
-                if support is None:
-                    break
-                if theorem := self._certified(self.target, support):
+            if theorem := self._by_some_support(self.target, columns):
+                return theorem
+        return None
+
+    def _by_some_support(self, target: Column, columns: Sequence[Column]) -> Theorem | None:
+        """Each new attempt is at values for which a weight of the last one is negative."""
+        draws = self._values([target, *columns])
+        values = next(draws, None)
+        for _ in range(_ATTEMPTS):
+            self.space.scope.budget.spend(2)
+            support = None if values is None else _support(target, columns, values)
+            if support is None:
+                return None
+            weights = combination(_symbolic(target), [_symbolic(column) for column in support])
+            pairs = list(zip(weights, support, strict=True)) if weights else []
+            signed = [self.space.polynomial(w) for w, column in pairs if not column.is_equation]
+            harder = (v for v in islice(draws, _TESTS) if any(_is_negative(w, v) for w in signed))
+            if (values := next(harder, None)) is None:
+                if pairs and (theorem := self._certified(target, pairs)):
                     return theorem
+                values = next(draws, None)
         return None
 
     def _squares(self, sources: Sequence[Column]) -> Iterator[Column]:
@@ -163,14 +184,11 @@ class Combination:
             if space.k in vector.free and (column := self._column(space.total(vector**2))):
                 yield column
 
-    def _certified(self, target: Column, support: Sequence[Column]) -> Theorem | None:
+    def _certified(self, target: Column, pairs: Sequence[tuple[Term, Column]]) -> Theorem | None:
         scope = self.space.scope
-        scope.budget.spend(len(support))
-        weights = combination(_symbolic(target), [_symbolic(column) for column in support])
-        if weights is None:
-            return None
+        scope.budget.spend(len(pairs))
         parts = []
-        for weight, column in zip(weights, support, strict=True):
+        for weight, column in pairs:
             if (part := self._weighted(weight, column)) is None:
                 return None
             parts.append(part)

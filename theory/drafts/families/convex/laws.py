@@ -19,8 +19,9 @@ from theory.logic.proof.hints import NO_HINTS
 from theory.logic.proof.matching import head_of, match
 from theory.logic.proof.rule import Rule
 from theory.logic.search.polynomials import ZERO, simplified
+from theory.logic.search.rearranging import arithmetic_parts
 from theory.logic.search.scope import Scope
-from theory.logic.terms.core import Const, Lambda, Term, Var
+from theory.logic.terms.core import EQ, Const, Lambda, Term, Var
 from theory.logic.terms.language import ForAll
 from theory.logic.terms.sorts import OUTCOME, REAL
 
@@ -108,6 +109,9 @@ class Sight:
         terms = [self.goal, *map(self.space.flat, self.goal.operands)]
         terms += [theorem.claim for theorem in self.comparisons]
         found = [pair for term in terms for pair in closed_parts(term)]
+        for rule in self.scope.context.rules:
+            if rule.conclusion.operator is EQ and len(rule.variables) == 1:
+                found += [(p, {*b, *rule.variables}) for p, b in closed_parts(rule.conclusion)]
         for part, bound in list(found):
             for operand in part.operands if is_symbol(part) else ():
                 if operand.sort == VECTOR and bound.isdisjoint(operand.free):
@@ -147,7 +151,7 @@ class Sight:
             if is_symbol(part):
                 points = [operand for operand in part.operands if operand.sort == VECTOR]
                 found += [point for point in points if bound.isdisjoint(point.free)]
-        for total in filter(space.is_total, atoms(self.goal)):
+        for total in filter(space.is_total, arithmetic_parts(self.goal)):
             named = [a for a in atoms(total.operands[1](space.k)) if space.k in a.free]
             found += [Lambda(space.k, atom) for atom in named]
         return list(dict.fromkeys(found))

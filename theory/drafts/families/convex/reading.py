@@ -21,6 +21,7 @@ from theory.drafts.families.convex.phrases import (
 from theory.drafts.formulas.tree import Item, Listing, plain_symbol, written
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, vectors
+from theory.drafts.reading.assumptions import subject_of
 from theory.drafts.reading.expressions import Product
 from theory.drafts.reading.names import scripted_name
 from theory.drafts.reading.parts import all_parts
@@ -307,12 +308,12 @@ class Reading:
 
     def doubts(self, formulas: Sequence[Term]) -> Iterator[str]:
         """The symbols for which an example might not be what the author means."""
-        symbols = self.reader.symbols
+        defined = set(filter(None, map(_defined_by, self.reader.listings[1:])))
         made = {*self.gradients, *self.gradients.values(), *self.sets, *self.projections}
         names = [plain_name(symbol) for symbol in made]
         others = {plain_name(v) for formula in formulas for v in formula.free - made}
         for name in names:
-            if name in others | symbols.defined | self.reader.ever_bound or names.count(name) > 1:
+            if name in others | defined | self.reader.ever_bound or names.count(name) > 1:
                 yield name
         taken = _arguments(formulas[0], made)
         for formula in formulas[1:]:
@@ -320,6 +321,18 @@ class Reading:
             # ‖∇f(x)‖ ≤ G may be meant for every x.
             if stated and all(map(_is_generic, stated)) and not taken <= stated:
                 yield from (plain_name(symbol) for symbol in made & formula.free)
+
+
+def _defined_by(assumption: Listing) -> str | None:
+    """The symbol that an equation defines. ∇f(x*) = 0 only says something of one point."""
+    subject = subject_of(assumption)
+    if subject is None:
+        return None
+    inside = [i for call in next(assumption.products())[1:] for i in call.parts[0].items()]
+    is_particular = inside and all(
+        is_decorated(i.name) or i.below for i in inside if i.kind == "NAME"
+    )
+    return None if is_particular else subject.name
 
 
 def _arguments(formula: Term, functions: set[Var]) -> set[Term]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 from theory.drafts.families.matrices import lemmas, notions
 from theory.drafts.families.matrices.algebra import Algebra
@@ -180,6 +180,14 @@ class Sight:
             options = [right] if shape == [m, n] else []
             for matrix in options + ([transposed(right)] if shape == [n, m] else []):
                 yield cite(named, lemmas.cauchy_schwarz_for_entries(m=m, n=n, A=left, B=matrix))
+
+    def against_images(self) -> Iterator[Theorem]:
+        """Cauchy-Schwarz for u and Av, where the norm of A is shown."""
+        for norm in closed_parts(self.claims, notions.operator_norm):
+            rows, columns, matrix = norm.operands
+            for u, v in product(self.of_length(rows)[:2], self.of_length(columns)[:2]):
+                rule = lemmas.cauchy_schwarz(n=rows, u=u, v=notions.applied(columns, matrix, v))
+                yield cite("Cauchy-Schwarz", rule)
 
     def weighted_cauchy_schwarz(self, semidefinite: Sequence[Theorem]) -> Iterator[Theorem]:
         for fact in semidefinite:

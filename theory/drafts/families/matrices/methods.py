@@ -211,7 +211,13 @@ def by_laws_of_matrices(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         sight.bounds(),
         chain(sight.cauchy_schwarz(), sight.weighted_cauchy_schwarz(semidefinite)),
     )
-    return next(filter(None, map(closing.attempt, stages)), None)
+    if found := next(filter(None, map(closing.attempt, stages)), None):
+        return found
+    if not (images := list(sight.against_images())):
+        return None
+    closing.waiting = [fact for fact in closing.waiting if "the operator norm" in fact.lemmas]
+    closing.add(images, most_new=None)
+    return closing.attempt([])
 
 
 class _Closing:
