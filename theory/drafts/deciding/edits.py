@@ -6,7 +6,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.formulas.tree import Item, Listing, Summand, chain_of, expression, written
+from theory.drafts.formulas.tree import (
+    Item,
+    Listing,
+    Summand,
+    chain_of,
+    expression,
+    only_item,
+    written,
+)
 from theory.drafts.tasks import Edit, Splice
 
 UNKNOWN = r"\varkappa"  # Stands for a constant that is to be solved for.
@@ -236,6 +244,8 @@ class Edits:
             elsewhere |= _symbols_in(formula.tree)
         lost = [key for key in elsewhere if elsewhere[key] > own[key]]
         lost = sorted(lost, key=lambda key: key in own)[:_MOST_SYMBOLS]
+        if all((item := only_item(side)) and item.kind == "NAME" for side in self.sides):
+            lost = []  # A relation between two symbols only says where they lie.
         for summand in summands:
             items = summand.items
             start = items[1].position if _is_numeral(items[0]) and items[1:] else items[0].position
@@ -247,9 +257,8 @@ class Edits:
         for summand in summands:
             for item in (item for item in summand.items if item.kind == "NAME"):
                 key = _symbol_key(item)
-                if own[key] > opposite[key]:
-                    empty = "1" if len(summand.items) == 1 else ""
-                    yield Edit("factor", [Splice(item.position, item.end, empty)])
+                if own[key] > opposite[key] and len(summand.items) > 1:
+                    yield Edit("factor", [Splice(item.position, item.end, "")])
                 # A symbol that one side lacks altogether is more likely to be substituted for.
                 if key in shared:
                     yield from self._replacing(item, [other for other in shared if other != key])

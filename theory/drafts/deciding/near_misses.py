@@ -133,7 +133,7 @@ def _solved(place: Coefficient, edits: Edits, screen: Screen) -> Iterator[Edit]:
 def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bool:
     """Whether it is what the author meant, and does not just make the step say nothing."""
     kind, splices = candidate.edit
-    if screen.is_local and (kind == "symbol" or (kind == "factor" and splices[0].text in "1")):
+    if screen.is_local and (kind == "symbol" or (kind == "factor" and not splices[0].text)):
         return False
     if candidate.slack < 0:
         # Sides that differ in one place only are there to use a fact about that place.

@@ -17,7 +17,7 @@ from theory.drafts.reading.shapes import COORDINATE, LAW, OMEGA
 from theory.drafts.reading.symbols import Symbols, vector_key
 from theory.logic.proof.formulas import conjuncts
 from theory.logic.terms import language as L
-from theory.logic.terms.core import App, Term, Var
+from theory.logic.terms.core import EQ, App, Term, Var
 from theory.logic.terms.language import E, ForAll, If, Independent, Range, lambdas
 from theory.logic.terms.sorts import REAL, function
 
@@ -203,10 +203,11 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
             if equation.operator is L.FORALL
             else equation
         )
-        subject, meaning = equation.operands
-        if subject.operator is None and subject.operands:
-            assumed.definitions.append((subject, meaning))
-            return
+        if equation.operator is EQ:
+            subject, meaning = equation.operands
+            if subject.operator is None and subject.operands:
+                assumed.definitions.append((subject, meaning))
+                return
     entries = list(listing.entries)
     at = next((at for at, entry in enumerate(entries) if entry in ("for all", "if")), None)
     if at is None or (
