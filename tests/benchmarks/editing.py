@@ -91,7 +91,8 @@ def run(*command, folder=None):
 
 
 def check(*arguments):
-    return run(*PROGRAM, "check", "--json", *arguments)
+    # On a busy machine the time for a step could run out, and that outcome is not kept.
+    return run(*PROGRAM, "check", "--json", "--timeout", "600", *arguments)
 
 
 def sympy_import():

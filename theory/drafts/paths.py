@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from theory.drafts.checking import check_all
+from theory.drafts.deciding.pool import warm_up
 from theory.drafts.document.blocks import Document
 from theory.drafts.document.loading import read_project
 from theory.drafts.latex.archives import is_archive
@@ -18,6 +19,8 @@ def check_paths(
     paths: Sequence[Path], given: Settings, options: Options, since: str | None = None
 ) -> Checked:
     """What is `given` goes before any `fracbound.toml`, and that before the `options`."""
+    if not options.is_quick:
+        warm_up()
     groups: dict[Settings, dict[Path, list[Document]]] = {}
     for path in dict.fromkeys(paths):
         settings = given.over(settings_for(path))

@@ -101,6 +101,13 @@ def _dismiss() -> None:
         _IDLE.pop().kill()
 
 
+def warm_up() -> None:
+    """Let a worker start on another core while the draft is being read."""
+    with _LOCK:
+        if _cores() > 1 and all(idle.process.poll() is not None for idle in _IDLE):
+            _IDLE[:] = [_Worker()]
+
+
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

@@ -5,11 +5,13 @@ import json
 import os
 import sys
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from queue import Queue
 
-from theory.drafts.deciding.decide import decide
 from theory.drafts.tasks import Outcome, Result, Task
+
+Decider = Callable[[Task, Callable[[Outcome], None]], Outcome]
 
 
 def send(ticket: str, **message: object) -> None:
@@ -17,7 +19,7 @@ def send(ticket: str, **message: object) -> None:
     sys.stdout.flush()
 
 
-def answer(ticket: str, task: Task) -> None:
+def answer(ticket: str, task: Task, decide: Decider) -> None:
     known = [Outcome(result=Result.UNREAD)]
 
     def on_read(blank: Outcome) -> None:
@@ -35,6 +37,9 @@ def answer(ticket: str, task: Task) -> None:
 
 def main() -> None:
     gc.set_threshold(50_000)
+    from theory.drafts.deciding.decide import decide  # The threshold speeds up this import too.
+
+    gc.freeze()
     sys.setrecursionlimit(5000)
     lines: Queue[str] = Queue()
 
@@ -47,7 +52,7 @@ def main() -> None:
     send("", ready=True)
     while True:
         ticket, fields = json.loads(lines.get())
-        answer(ticket, Task.from_json(fields))
+        answer(ticket, Task.from_json(fields), decide)
 
 
 if __name__ == "__main__":
