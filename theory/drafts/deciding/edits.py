@@ -244,7 +244,7 @@ class Edits:
             elsewhere |= _symbols_in(formula.tree)
         lost = [key for key in elsewhere if elsewhere[key] > own[key]]
         lost = sorted(lost, key=lambda key: key in own)[:_MOST_SYMBOLS]
-        if all((item := only_item(side)) and item.kind == "NAME" for side in self.sides):
+        if all(side.item and side.item.kind == "NAME" for side in self.sides):
             lost = []  # A relation between two symbols only says where they lie.
         for summand in summands:
             items = summand.items
