@@ -76,6 +76,14 @@ def test_a_result_is_cited_in_sympy_and_with_new_letters():
     assert theory.chain((result.inequality, result)).symbols.keys() == result.symbols.keys()
 
 
+def test_a_second_result_is_about_the_class_of_the_first():
+    steps = [(r"R(\phi \circ F) \le L R(F)", "thm6.1"), (r"\le L M \sqrt{\chi / N}", "thm6.2")]
+    chain = theory.chain(*steps, assume=r"L \ge 0")
+    assert chain.definitions[1] == r"R(F) = \hat{R}^*(\mathcal{Q}, z)"
+    assert r"u \text{ is } L\text{-Lipschitz}" in chain.hypotheses
+    assert "fractional_rademacher" in repr(chain.theorem.claim)
+
+
 @pytest.mark.parametrize(
     ("steps", "assume", "message"),
     [
@@ -94,6 +102,7 @@ def test_a_result_is_cited_in_sympy_and_with_new_letters():
         ([("x = x", "Theorem 6")], (), "must cite one result"),
         ([3], (), "must be LaTeX or a SymPy relation"),
         ([(rf"r \le \hat r + \frac12 {WIDTH}", HELD_OUT[1])], (), "fails at .* The result gives"),
+        ([(f"r \\le {WIDTH}", HELD_OUT[1])], (), "must have one symbol for the result's r̂"),
         ([HELD_OUT], [r"\delta = 2"], "contradict"),
         ([HELD_OUT, (rf"\le \hat r + 2{WIDTH}", HELD_OUT[1])], (), "second confidence bound"),
         ([HELD_OUT, rf"\le \hat r + {WIDTH} + w^2"], (), "w is one thing in the chain"),

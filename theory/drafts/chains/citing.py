@@ -16,6 +16,7 @@ from theory.logic.proof.matching import match
 from theory.logic.terms.core import IMPLIES, Lambda, Term, Var, substitute
 from theory.logic.terms.language import FORALL
 from theory.logic.terms.sorts import REAL, Sort
+from theory.printing.plain import plain
 
 
 class Cited(NamedTuple):
@@ -95,15 +96,23 @@ class Vocabulary:
         conditions = (c for cited in self.cited.values() for c in cited.citation.conditions)
         self.conditions = list(dict.fromkeys(conditions))
 
-    def _cite(self, link: Link, citation: Citation) -> Cited:
+    def _symbols_for(self, link: Link, citation: Citation) -> list[Var]:
+        """A variable for the link's symbol for each of the result's notions."""
         symbols = []
-        for subject, name in zip(
-            citation.subjects(link.reading.claim), citation.names, strict=True
-        ):
-            symbol = subject if isinstance(subject, Var) else Var(name)
-            if subject is not None and subject.operands:
-                symbol = self.symbols.setdefault(subject, Var(link.reading.printer(subject)))
-            symbols.append(symbol)
+        subjects = citation.subjects(link.reading.claim, self.meanings)
+        for subject, name in zip(subjects, citation.names, strict=True):
+            if subject is None:
+                raise link.error(
+                    f"must have one symbol for the result's {plain(name)}, and else only the "
+                    "result's letters"
+                )
+            if not isinstance(subject, Var):
+                subject = self.symbols.setdefault(subject, Var(link.reading.printer(subject)))
+            symbols.append(subject)
+        return symbols
+
+    def _cite(self, link: Link, citation: Citation) -> Cited:
+        symbols = self._symbols_for(link, citation)
         values: dict[Var, Term] = {}
         notions = list(zip(symbols, citation.meanings, strict=True))
         for symbol, meaning in notions:
@@ -111,19 +120,22 @@ class Vocabulary:
                 unknowns = {variable for variable in meaning.free if variable.sort != REAL}
                 found = match(meaning, self.meanings[symbol], unknowns, values)
                 if found is None:
-                    raise link.error(f"cites a result in which {symbol.name} means something else")
+                    raise link.error(
+                        f"cites a result where {plain(symbol.name)} has another meaning"
+                    )
                 values = found
         for symbol, meaning in notions:
             value = substitute(meaning, values)
             if symbol not in self.meanings and value in self.meanings.values():
                 raise link.error(
-                    f"gives {symbol.name} the meaning of another symbol; rename the result's class"
+                    f"gives {plain(symbol.name)} the meaning of another symbol; "
+                    "rename the result's class"
                 )
             self.meanings[symbol] = value
         for letter in citation.letters:
             value = substitute(citation.abbreviated.get(letter, letter), values)
             if value != letter and self.meanings.setdefault(letter, value) != value:
-                raise link.error(f"cites a result in which {letter.name} means something else")
+                raise link.error(f"cites a result where {plain(letter.name)} has another meaning")
         return Cited(citation, citation.about(symbols), values)
 
     def abstracted(self, term: Term) -> Term:

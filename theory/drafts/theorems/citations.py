@@ -1,6 +1,6 @@
 """One of our results in the vocabulary of a step: its letters, and a symbol for each notion."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from theory.bounds.paper.complexity import COMPLEXITIES
@@ -124,8 +124,11 @@ class Citation:
         """Each notion as the result prints it."""
         return [self.printer(self.own(notion)) for notion in self._notions]
 
-    def subjects(self, claim: Term) -> list[Term | None]:
-        """The claim's symbol for each notion: by its name, and else by the order of appearance."""
+    def subjects(self, claim: Term, known: Collection[Term] = ()) -> list[Term | None]:
+        """The claim's symbol for each notion: by its name, and else by the order of appearance.
+
+        Of too many symbols, those are chosen that take arguments or are `known` to be notions.
+        """
         symbols = dict.fromkeys(symbols_in(oriented(claim)))
         spare = [symbol for symbol in symbols if head_of(symbol) not in self.letters]
         found: list[Term | None] = []
@@ -133,6 +136,8 @@ class Citation:
             namesakes = (s for s in spare if name_of(s) == name.partition("(")[0])
             found.append(next((s for s in namesakes if s not in found), None))
         spare = [symbol for symbol in spare if symbol not in found]
+        if len(spare) > found.count(None):
+            spare = [symbol for symbol in spare if symbol.operands or symbol in known]
         if len(spare) != found.count(None):
             return found
         return [spare.pop(0) if subject is None else subject for subject in found]
