@@ -10,6 +10,7 @@ from theory.drafts.deciding.pool import warm_up
 from theory.drafts.document.blocks import Document
 from theory.drafts.document.loading import read_project
 from theory.drafts.latex.archives import is_archive
+from theory.drafts.latex.sources import Sources
 from theory.drafts.results import Checked, Options
 from theory.drafts.settings import Settings, settings_for
 from theory.errors import InputError
@@ -42,13 +43,15 @@ def options_under(settings: Settings, options: Options) -> Options:
 
 def _documents(projects: dict[Path, list[Document]]) -> list[Document]:
     """A chapter that is named beside its root, as by `*.tex`, is checked once."""
-    documents = [document for own in projects.values() for document in own]
-    texts = {d: {math.span.file for math in d.maths} for d in documents}
-    return [
-        document
-        for document in documents
-        if not any(texts[document] and texts[document] < texts[other] for other in documents)
-    ]
+    identify = Sources().identify
+    covered = {}
+    for path, documents in projects.items():
+        files = {math.span.file for document in documents for math in document.maths}
+        covered[path] = {identify(Path(file)) for file in files if file}
+    for path in projects:
+        if any(identify(path) in files for other, files in covered.items() if other != path):
+            del covered[path]
+    return [document for path in covered for document in projects[path]]
 
 
 def _changed(

@@ -39,6 +39,7 @@ class _Run:
         self.notation = list(checked.findings)
         self.outcomes = options.outcomes
         self.cache = cache
+        self.announced: set[tuple[str, str | None, int]] = set()
         self.done = 0
         self.total = 0
 
@@ -92,7 +93,11 @@ class _Run:
             if not same or finding.severity == ERROR or (finding.fixes and not same[0].fixes):
                 self.checked.findings = [f for f in self.checked.findings if f not in same]
                 self.checked.findings.append(finding)
-                self.options.on_finding(finding)
+                # Two drafts of one project may include the same file.
+                key = (finding.rule, finding.file, finding.span.start)
+                if finding.file is None or key not in self.announced:
+                    self.announced.add(key)
+                    self.options.on_finding(finding)
 
     def join(self) -> None:
         joins = [

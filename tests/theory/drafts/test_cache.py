@@ -132,6 +132,15 @@ def test_a_cache_that_cannot_be_written_is_passed_over(cache_home, tmp_path, mon
     assert kept() is None
 
 
+def test_a_read_only_cache_is_still_read():
+    path = keep(0)
+    content = path.read_bytes()
+    # Permissions would not stop root, whereas SQLite never writes a file of a later format.
+    path.write_bytes(content[:18] + b"\3" + content[19:])
+    keep(1)
+    assert [kept(0), kept(1)] == [OUTCOME, None]
+
+
 def test_a_relative_cache_folder_is_not_sought_in_the_drafts(tmp_path, monkeypatch):
     (tmp_path / "draft").mkdir()
     monkeypatch.chdir(tmp_path / "draft")

@@ -75,9 +75,12 @@ def test_bad_settings_are_refused_with_their_cause(tmp_path, settings, cause):
     assert (run.status, "fracbound.toml: " in run.err, cause in run.err) == (2, True, True)
 
 
-def test_a_chapter_named_beside_its_root_is_reported_once():
-    write(main_tex="\\documentclass{book}\\begin{document}$x$\\input{a}\\end{document}", a_tex=SLIP)
-    assert fracbound("check", "a.tex", "main.tex", "--quick").out.count("[lost-backslash]") == 1
+def test_a_chapter_is_reported_once_beside_its_root_and_under_two_roots():
+    root = r"\documentclass{book}\begin{document}\input{a}\end{document}"
+    write(main_tex=root, other_tex=root, a_tex="% assume: nothing\n\\[ 2 < 1 \\]")
+    for names, steps in [(["a.tex", "main.tex"], "1 step:"), (["."], "2 steps:")]:
+        printed = fracbound("check", *names, "--timeout", PATIENT).out
+        assert (printed.count("[false-step]"), steps in printed) == (1, True)
 
 
 def test_sarif_gives_places_and_fixes_that_apply():

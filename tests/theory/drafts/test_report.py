@@ -10,6 +10,7 @@ import pytest
 
 from tests.support.cli import fracbound
 from tests.support.documents import PATIENT
+from theory.drafts.report.typesetting import typeset
 
 EXAMPLES = Path(__file__).parents[3] / "docs" / "examples"
 HOSTILE = r"""\[ \text{<script>document.title = 'run'</script>} < 1 \]
@@ -101,6 +102,10 @@ def test_a_browser_typesets_the_page_and_marks_each_step_in_its_row(report, tmp_
     frame = (report.parent / "frame.html").as_uri()
     run = subprocess.run([*command, frame], capture_output=True, text=True, check=True)
     assert "<title>true,true,1,2,true,proved,proved,refuted</title>" in run.stdout
+
+
+def test_a_font_is_kept_without_braces():
+    assert typeset(r"x \in \mathcal X") == typeset(r"x \in \mathcal{X}") != typeset(r"x \in X")
 
 
 def test_the_report_never_replaces_an_input(tmp_path):

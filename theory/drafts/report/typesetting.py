@@ -23,9 +23,11 @@ _ATTRIBUTES = {"display", "displaystyle", "stretchy", "fence", "form", "accent",
 _ATTRIBUTES |= {"linethickness", "mathvariant", "minsize", "maxsize"}
 _MARK = "\ue000"  # Carries a verdict through the converter. A draft's own are taken out.
 _SIZING = re.compile(r"\\(?:left|right|middle|[Bb]igg?[lrm]?)(?![a-zA-Z])\s*\.?")
+_BARE_FONT = re.compile(r"(\\math(?:cal|bb|bf|scr|frak|sf|rm)|\\boldsymbol)\b\s*(\\[a-zA-Z]+|\w)")
+_FUNCTIONS = ("log", "ln", "exp", "sin", "cos", "tan", "det")
 _UNSEEN = {r"\nonumber", r"\notag", r"\qedhere", r"\allowbreak", r"\displaybreak", _MARK}
 _UNSEEN_WITH_ARGUMENT = {r"\label", r"\tag", r"\vspace", r"\vphantom"}
-_RESPELLED = {r"\coloneqq": ":=", r"\eqqcolon": "=:", r"\bm": r"\boldsymbol", r"\mbox": r"\text"}
+_RESPELLED = {r"\coloneqq": "≔", r"\eqqcolon": "≕", r"\bm": r"\boldsymbol", r"\mbox": r"\text"}
 _RESPELLED |= dict.fromkeys([r"\eqref", r"\ref", r"\cref", r"\intertext"], r"\text")
 _RESPELLED |= dict.fromkeys([r"\mathbbm", r"\mathds"], r"\mathbb")
 
@@ -100,11 +102,13 @@ def typeset(latex: str, is_display: bool = False) -> str:
     """MathML, or the source where there can be none."""
     if not latex:
         return ""
+    latex = _BARE_FONT.sub(r"\1{\2}", latex)  # The converter gives a font only to a group.
     fitted = re.sub(r"\\[Bb]igg?l(?![a-z])", r"\\left", latex)
     fitted = re.sub(r"\\[Bb]igg?r(?![a-z])", r"\\right", fitted)
     for attempt in (fitted, _SIZING.sub("", latex)):
         with suppress(Exception):  # The converter has many errors and no common root for them.
-            element = convert_to_element(attempt)
+            element = convert_to_element(attempt, display="block" if is_display else "inline")
+            element.set("display", "inline")  # A cell of a row stands on its baseline.
             element.set("displaystyle", str(is_display).lower())
             return _serialized(element)
     source = re.sub(rf"\{{\\text\{{{_MARK}\w+\}}(.*?)\}}", r"\1 ", latex)
@@ -116,14 +120,18 @@ def _serialized(element: ElementTree.Element, after_operand: bool = False) -> st
     tag = element.tag if _ELEMENTS.fullmatch(element.tag) else "mrow"
     text = unescape(element.text or "")
     children = list(element)
+    if text in ("≔", "≕"):
+        tag = "mo"
     attributes = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES}
     if verdict := _verdict_on(element):
         attributes["class"] = f"sign {verdict}"
         del children[0]
     if tag == "mo" and text in "()[]{}|‖⟨⟩⌊⌋⌈⌉" and not {"fence", "minsize"} & attributes.keys():
         attributes["stretchy"] = "false"
-    if tag == "mo" and (text in ("|", "‖") or (text == "−" and not after_operand)):
+    if tag == "mo" and (text in ("|", "‖", "/") or (text == "−" and not after_operand)):
         attributes |= {"lspace": "0", "rspace": "0"}
+    if tag == "mi" and text in _FUNCTIONS:
+        attributes["class"] = "function"
     ends = [False, *map(_ends_operand, children)]
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     return f"<{tag}{written}>{as_text(text)}{''.join(map(_serialized, children, ends))}</{tag}>"
