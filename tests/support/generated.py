@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import mpmath
 
-from tests.support import generated_vectors
+from tests.support import generated_analysis, generated_vectors
 
 MP = mpmath.mp.clone()
 MP.dps = 60
@@ -20,6 +20,7 @@ FAMILIES = ("algebra", "explog", "piecewise", "sums", "operators")
 # Families with generators of their own. One takes the family's name and a `Random`, and gives a
 # step with `family`, `claim`, `assume` and `fault(verdict)`.
 EXTRA = {"convex": generated_vectors.generate, "matrices": generated_vectors.generate}
+EXTRA |= dict.fromkeys(generated_analysis.FAMILIES, generated_analysis.generate)
 
 
 class NoValue(Exception):

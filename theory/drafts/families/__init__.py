@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from theory.logic.search import methods
 
@@ -84,7 +84,7 @@ class Family:
 
     # Proving. Whatever these find goes through the kernel.
 
-    search: ClassVar[methods.Family] = methods.Family()
+    search: methods.Family = methods.Family()
 
     # Refuting. These are trusted too.
 

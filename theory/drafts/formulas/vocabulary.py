@@ -53,7 +53,19 @@ TEXT = (*PROSE, "operatorname")
 GROUPED = r"\fracboundgroup"  # What a brace above or below marks as one thing.
 
 ORDERS_OF_MATRICES = (r"\succeq", r"\preceq", r"\succ", r"\prec")
-STEP_SIGNS = ("=", "<", ">", r"\le", r"\ge", r"\ne", ":=", "=:", *ORDERS_OF_MATRICES)
+ORDERS_OF_RATES = (r"\lesssim", r"\gtrsim", r"\asymp")
+STEP_SIGNS = (
+    "=",
+    "<",
+    ">",
+    r"\le",
+    r"\ge",
+    r"\ne",
+    ":=",
+    "=:",
+    *ORDERS_OF_MATRICES,
+    *ORDERS_OF_RATES,
+)
 # Operations that are looser than + or have no fixed place beside it: they make their side opaque.
 JOINING = ("and", "or", r"\pm", r"\mp", r"\setminus", r"\bmod", r"\oplus", r"\sqcup", r"\triangle")
 FUNCTIONS = r"\exp \ln \sinh \cosh \tanh \sgn"
@@ -63,8 +75,8 @@ UNMODELLED_OPERATORS = (
     r"\int \iint \oint \lim \limsup \liminf \argmin \argmax \esssup \bigotimes \bigoplus"
 )
 KINDS = _table({
-    "REL": " ".join(STEP_SIGNS) + r" \in \notin \sim \approx \simeq \cong \equiv \propto \asymp"
-           r" \lesssim \gtrsim \ll \gg \subset \subseteq \subsetneq \supset \supseteq \prec \preceq"
+    "REL": " ".join(STEP_SIGNS) + r" \in \notin \sim \approx \simeq \cong \equiv \propto"
+           r" \ll \gg \subset \subseteq \subsetneq \supset \supseteq \prec \preceq"
            r" \succ \succeq \preccurlyeq \succcurlyeq \to \gets \mapsto \nleq \ngeq \ni \downarrow"
            r" \uparrow \rightsquigarrow",
     "SIGN": "+ -", "TIMES": r"\cdot / \circ \otimes \odot \star", "BANG": "!", "MARK": "'",

@@ -184,14 +184,14 @@ class Magnitudes:
         return threshold(level)
 
     def multiple(self, term: Term, factor: Term) -> Term:
-        """exp(factor)·|term|, whose factor is not looked into."""
-        scale, size = L.exp(factor), L.Abs(term)
-        self.add(size)
-        self.parts |= dict.fromkeys([scale, scale * size])
-        self.hidden |= {scale, scale * size}
-        self.facts += [laws.of_exp(a=factor), laws.sign_of_product(a=scale, b=size)]
-        self.facts.append(laws.of_product(a=scale, b=size))
-        return scale * size
+        """exp(factor)·term, whose factor is not looked into."""
+        scale = L.exp(factor)
+        self.add(term)
+        self.parts |= dict.fromkeys([scale, scale * term])
+        self.hidden |= {scale, scale * term}
+        self.facts += [laws.of_exp(a=factor), laws.sign_of_product(a=scale, b=term)]
+        self.facts.append(laws.of_product(a=scale, b=term))
+        return scale * term
 
     def prove(self, goal: Term) -> Theorem | None:
         """A claim that is linear in the parts. Its sides must have been compared."""

@@ -206,11 +206,11 @@ class Distributions(Family):
                 return None
             return operands[3] > 0 if operator is notions.Gaussian else L.TRUE
         if operator is notions.SubGaussian:
-            # By Hoeffding's lemma. The mean is 0, so that it holds however the word is defined.
+            # A fair sign times the scale is one, however the word is defined.
             _, variable, mean, proxy = operands
             is_square = proxy.operator is POWER and rational(proxy.operands[1]) == 2
             scale = proxy.operands[0] if is_square else L.sqrt(proxy)
-            return (scale > 0) & L.ForAll(OMEGA, L.Abs(variable(OMEGA)) <= scale) & mean.eq(0)
+            return (scale > 0) & L.ForAll(OMEGA, L.Abs(variable(OMEGA)).eq(scale)) & mean.eq(0)
         if operator is notions.MartingaleDifferences:
             law, count, family = operands
             index = Var("i§fair")
