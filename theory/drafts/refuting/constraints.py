@@ -115,10 +115,12 @@ class Constraint:
             # The root of Var(X) = σ² is only approached, but it may be a simple fraction.
             yield from (point, exact(Fraction(int(point.p), int(point.q)).limit_denominator(1000)))
             return
-        for nudge in _FINE if trial.wildness else _COARSE:
+        is_coarse = trial.setting.prefers_round and not trial.wildness
+        nudges = _COARSE if is_coarse else _FINE
+        for nudge in nudges:
             if trial.is_whole(cell):
                 yield point + (nudge > 0) - (nudge < 0)
-            elif not (trial.wildness and nudge):
+            elif is_coarse or not nudge:
                 yield point + nudge * (abs(point) or 1)
             else:
                 yield decimal(float(point + nudge * (abs(point) or 1)), 9)
@@ -129,6 +131,7 @@ class Constraint:
         gap = program(self.gap)
         point = trial.cells[cell]
         previous = point + 1 if trial.is_whole(cell) or not point else point * fmpq(9, 8)
+        longest = _SHORT if self.body.operator is EQ else 0
         with suppress(Undefined, Undecided):
             trial.cells[cell] = previous
             old = _rational(gap(trial))
@@ -145,7 +148,7 @@ class Constraint:
                     return None
                 if trial.is_whole(cell):
                     point = fmpq(point.floor())
-                elif point.height_bits() > (_SHORT if round_ else 120):
+                elif point.height_bits() > (longest if round_ else 120):
                     point = decimal(float(point), 9)
         return point
 

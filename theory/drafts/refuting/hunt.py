@@ -89,6 +89,7 @@ def _setting(problem: Problem, stated: Sequence[Constraint], examples: Examples)
         assumed=_with_equal_laws(problem.reading.assumed, bodies),
         belonging=belonging,
         longest=25 if has_sequences else 40_000,
+        prefers_round=bool(examples.families),
     )
 
 

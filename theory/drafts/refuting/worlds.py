@@ -60,6 +60,7 @@ class Setting:
     assumed: Assumed
     belonging: Mapping[Var, Sequence[Var]]  # The named functions that each class must hold.
     longest: int  # The most terms that a sum is given.
+    prefers_round: bool  # Where equations tie many values together, none can be rounded later.
     # Counted, not timed, so that every run ends alike.
     work: Counter[str] = field(default_factory=Counter)
 

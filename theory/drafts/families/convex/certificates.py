@@ -6,6 +6,7 @@ are then solved for as formulas, and the kernel checks their signs and the ident
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations, islice
 from math import prod
 from random import Random
@@ -15,6 +16,7 @@ import z3
 from flint import arb, fmpq
 
 from theory.drafts.families.convex.coordinates import Coordinates, Polynomial, Powers, monomial_of
+from theory.logic.kernel import rules
 from theory.logic.kernel.arithmetic import Effort, entails, solver_for
 from theory.logic.kernel.enclosures import Undecided, Undefined
 from theory.logic.kernel.evaluation import World, program
@@ -148,23 +150,46 @@ class Combination:
         return None
 
     def _by_some_support(self, target: Column, columns: Sequence[Column]) -> Theorem | None:
-        """Each new attempt is at values for which a weight of the last one is negative."""
+        """Each new support is sought at values where every earlier one has a negative weight."""
         draws = self._values([target, *columns])
         values = next(draws, None)
+        found: list[list[tuple[Term, Column]]] = []
+        signs: list[list[Polynomial | None]] = []
         for _ in range(_ATTEMPTS):
             self.space.scope.budget.spend(2)
             support = None if values is None else _support(target, columns, values)
             if support is None:
                 return None
-            weights = combination(_symbolic(target), [_symbolic(column) for column in support])
-            pairs = list(zip(weights, support, strict=True)) if weights else []
-            signed = [self.space.polynomial(w) for w, column in pairs if not column.is_equation]
-            harder = (v for v in islice(draws, _TESTS) if any(_is_negative(w, v) for w in signed))
+            if weights := combination(_symbolic(target), [_symbolic(c) for c in support]):
+                found.append(list(zip(weights, support, strict=True)))
+                signs.append([self.space.polynomial(w) for w, c in found[-1] if not c.is_equation])
+            harder = (
+                drawn
+                for drawn in islice(draws, _TESTS)
+                if all(any(_is_negative(weight, drawn) for weight in row) for row in signs)
+            )
             if (values := next(harder, None)) is None:
-                if pairs and (theorem := self._certified(target, pairs)):
-                    return theorem
-                values = next(draws, None)
+                return self._by_cases(target, found)
         return None
+
+    def _by_cases(
+        self, target: Column, supports: Sequence[Sequence[tuple[Term, Column]]]
+    ) -> Theorem | None:
+        """The goal, if for all values of the parameters one support has no negative weight."""
+        scope = self.space.scope
+        cases = []
+        for pairs in reversed(supports):
+            signs = [weight >= 0 for weight, column in pairs if not column.is_equation]
+            proved = {sign: scope.side(sign) for sign in signs}
+            unknown = [sign for sign, theorem in proved.items() if theorem is None]
+            known = {sign: theorem or rules.assume(sign) for sign, theorem in proved.items()}
+            if (theorem := self._certified(target, pairs, known)) and not unknown:
+                return theorem
+            if theorem:
+                cases.append((reduce(Term.__and__, unknown), logic.close(unknown, theorem)))
+        some = cases and scope.prove(reduce(Term.__or__, [signs for signs, _ in cases]), 0)
+        implications = [theorem for _, theorem in cases]
+        return through(scope, self.goal, self.goal.operands, some, *implications) if some else None
 
     def _squares(self, sources: Sequence[Column]) -> Iterator[Column]:
         """The squares in the sources, their sums and differences, and those that complete them."""
@@ -184,24 +209,26 @@ class Combination:
             if space.k in vector.free and (column := self._column(space.total(vector**2))):
                 yield column
 
-    def _certified(self, target: Column, pairs: Sequence[tuple[Term, Column]]) -> Theorem | None:
+    def _certified(
+        self, target: Column, pairs: Sequence[tuple[Term, Column]], signs: Mapping[Term, Theorem]
+    ) -> Theorem | None:
         scope = self.space.scope
         scope.budget.spend(len(pairs))
         parts = []
         for weight, column in pairs:
-            if (part := self._weighted(weight, column)) is None:
+            if (part := self._weighted(weight, column, signs.get(weight >= 0))) is None:
                 return None
             parts.append(part)
         products = [part.claim.operands[0] for part in parts]
         same = self.space.vanishes(target.gap - total(products))
         return through(scope, self.goal, [*products, *self.goal.operands], same, *parts)
 
-    def _weighted(self, weight: Term, column: Column) -> Theorem | None:
+    def _weighted(self, weight: Term, column: Column, sign: Theorem | None) -> Theorem | None:
         """⊢ weight · gap ≥ 0."""
         scope = self.space.scope
         fact = column.fact
         if fact is None and column.gap == ONE:
-            return scope.prove(weight >= 0, 0)
+            return sign
         if fact is None:
             square = scope.meet(sum_nonnegative(A=column.gap.operands[0], f=column.gap.operands[1]))
             fact = through(scope, Number(0) <= column.gap, [column.gap], square)
@@ -210,7 +237,7 @@ class Combination:
         low, high = fact.claim.operands
         if column.is_equation:
             return logic.detach(_cancelled(a=low, b=high, c=weight), fact)
-        sign = scope.side(weight >= 0) or scope.prove(weight >= 0, 0)
+
         return sign and logic.detach(_weighted(a=low, b=high, c=weight), fact, sign)
 
     def by_arithmetic(self) -> Theorem | None:

@@ -18,6 +18,7 @@ from theory.drafts.reading.sentences import sentence_of
 from theory.drafts.reading.shapes import Unmodelled
 from theory.drafts.reading.symbols import Symbols
 from theory.drafts.reading.unfolding import unfolded
+from theory.logic.proof import logic
 from theory.logic.terms.core import Term
 from theory.logic.terms.language import FORALL
 from theory.logic.terms.matrices import MATRIX, determinant, inverse
@@ -77,15 +78,13 @@ class LinearAlgebra(Family):
         if not self.is_used or sign.text not in (*ORDERS, "=", ":=", "=:"):
             return None
         reading = self._read_by(reader)
+        is_claimed = any(sign is own for r in reader.listings[0].relations for own in r.signs)
         if sign.text in ORDERS:
-            is_claimed = any(
-                sign is own for relation in reader.listings[0].relations for own in relation.signs
-            )
             return reading.ordering(left, sign, right, is_claimed)
         if {self._kinds.of(side, reader.symbols) for side in (left, right)} == {Kind.NUMBER}:
             return None
         try:
-            return reading.equation(left, right)
+            return reading.equation(left, right, is_claimed)
         except Unmodelled:
             return reader.opaque_term(left).eq(reader.opaque_term(right))
 
@@ -122,6 +121,10 @@ class LinearAlgebra(Family):
         for reading in self._readings:
             yield from (count <= _MOST_ROWS for count in reading.counts if count.free)
             yield from (unfolded(c, problem.reading.assumed.definitions) for c in reading.customary)
+
+    def sufficient(self, condition: Term, givens: Sequence[Term]) -> Term | None:
+        is_equation = condition.operator is notions.Zero
+        return logic.unfolding(condition).claim.operands[1] if is_equation else None
 
     def computable(self, part: Term) -> Term | None:
         return routines.computable(part)

@@ -9,6 +9,7 @@ from copy import copy
 from typing import NamedTuple
 
 from theory.drafts.families.matrices.networks import Network, is_contraction, summed
+from theory.drafts.families.matrices.notions import Zero
 from theory.errors import ProofError
 from theory.logic.axioms import sums as axioms
 from theory.logic.kernel import rules
@@ -111,6 +112,8 @@ class Algebra:
         for claim, fact in context.facts.items():
             if claim.operator is EQ and claim.operands[0].operator is None:
                 self.learn(fact)
+            elif claim.operator is Zero:
+                self.learn(logic.unfolded(fact))
 
     def learn(self, theorem: Theorem) -> None:
         """Take an equation, for all values of its indices, into account from now on."""

@@ -37,6 +37,9 @@ def symmetric(order: Term, matrix: Term) -> Term:
 Semidefinite = define("semidefinite", [n, A], ForAll(v, form(n, A, v, v) >= 0))
 Definite = define("definite", [n, A], ForAll(v, (square(n, v) > 0).implies(form(n, A, v, v) > 0)))
 
+_is_zero = ForAll(column, A(row, column).eq(0), within=Range(1, n))
+Zero = define("zero_matrix", [m, n, A], ForAll(row, _is_zero, within=Range(1, m)))
+
 NONZERO = Lambda(v, square(n, v) > 0)
 largest_ratio = define("largest_ratio", [n, q], Sup(v, NONZERO, q(v) / square(n, v)))
 

@@ -29,6 +29,8 @@ from theory.drafts.reading.names import scripted_name
 from theory.drafts.reading.reader import Reader
 from theory.drafts.reading.shapes import COORDINATE, DIMENSION, NON_NEGATIVE, OMEGA, Unmodelled
 from theory.logic.kernel.arithmetic import rational
+from theory.logic.proof.formulas import atoms
+from theory.logic.proof.matching import head_of
 from theory.logic.search.polynomials import ZERO
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Lambda, Term, Var, substitute
@@ -413,9 +415,12 @@ class Reading:
         one.fit(other, right.position)
         return one, other
 
-    def equation(self, left: Listing, right: Listing) -> Term:
+    def equation(self, left: Listing, right: Listing, is_claimed: bool) -> Term:
         """An equation of vectors or matrices, entry by entry."""
         one, other = self._sides(left, right)
+        if one.rows and one.columns and not is_claimed and _feeds_itself(one.entry, other.entry):
+            difference = Tensor(one.entry - other.entry).matrix
+            return notions.Zero(one.rows.count, one.columns.count, difference)
         if one.rows is None:
             one, other = (side.transposed for side in (one, other))
         row = COORDINATE if one.columns is None else Var("i§coordinate")
@@ -486,6 +491,17 @@ def _multiplied(factors: Sequence[Tensor], position: int) -> Tensor:
     if len(pending) != 1:
         raise Unmodelled("these cannot be multiplied", position)
     return pending[0]
+
+
+def _feeds_itself(one: Term, other: Term) -> bool:
+    """Whether, as in P² = P, an entry is a sum of its like, which would unfold for ever."""
+    return any(
+        head_of(entry) in total.free
+        for left, right in ((one, other), (other, one))
+        for entry in atoms(left)
+        for total in atoms(right)
+        if total.operator is L.SUM and len(entry.operands) == 2
+    )
 
 
 def _can_multiply(left: Tensor, right: Tensor) -> bool:
