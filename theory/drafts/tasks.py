@@ -44,7 +44,8 @@ class Task:
     claim: Formula
     aim: Aim
     premises: tuple[Premise, ...] = ()
-    by: tuple[str, ...] = ()  # The theorems that its author names.
+    by: tuple[str, ...] = ()  # The theorems that a comment names,
+    named: tuple[str, ...] = ()  # and those that the text round it does.
     seeks_slip: bool = False
     may_be_certain: bool = False  # Whether all that the text says of it was understood.
     is_derived: bool = False  # Whether the text says that it only rewrites earlier claims.

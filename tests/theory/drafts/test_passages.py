@@ -97,3 +97,25 @@ def test_a_step_from_an_earlier_one_is_proved_only_if_that_is(context, verdict):
     text = rf"\begin{{lemma}} {context} Then \[ A \le B \label{{a}} \] \end{{lemma}}"
     text += rf"\begin{{lemma}} {context} By \eqref{{a}}, \[ A \le B + 1 . \] \end{{lemma}}"
     assert [step.verdict for step in checked(text).steps][-1] == verdict
+
+
+TAIL = r"\[ \Pr\Big( \frac1n \sum_{i=1}^n X_i - \mu \ge t \Big) \le \exp(%s) . \]"
+BOUNDED = r"Let $X_1, \dots, X_n$ be independent. Let $X_i \in [-1, 1]$ and $t > 0$. "
+
+
+def test_a_theorem_that_the_text_names_is_applied():
+    (step,) = checked("Hoeffding's inequality gives" + TAIL % "-2 n t^2").steps
+    assert step.verdict == "conditional"
+    assert r"0 \le X_i \le 1" in step.conditions
+
+
+def test_a_named_theorem_gives_its_own_constant():
+    draft = BOUNDED + "By Hoeffding's inequality," + TAIL
+    (finding,) = checked(draft % "-2 n t^2").findings
+    assert finding.rule == "theorem-mismatch"
+    assert with_fix(draft % "-2 n t^2", finding) == draft % r"-\frac{1}{2} n t^2"
+
+
+@pytest.mark.parametrize(("context", "exponent"), [(BOUNDED, "-n t^2 / 4"), ("", "-4 n t^2")])
+def test_a_weaker_bound_or_an_unstated_range_gets_no_finding(context, exponent):
+    assert checked(context + "By Hoeffding's inequality," + TAIL % exponent).findings == []

@@ -42,6 +42,7 @@ class Setting:
     is_sure: bool = True  # Whether such a definition is.
     is_derived: bool = False
     cited: list[Fact] = field(default_factory=list)
+    named: Sequence[str] = ()  # The known theorems.
 
 
 def unread_display(math: Math) -> Claim:
@@ -165,6 +166,7 @@ class Planner:
                 Premise(fact.formula, fact.role, origin) for fact, origin in context.origins.items()
             ),
             by=tuple(notes.theorems),
+            named=tuple(self.setting.named),
             seeks_slip=not claim.stance and not claim.hazard,
             may_be_certain=not (claim.stance or claim.caveats) and context.is_complete,
             is_derived=self.setting.is_derived and at == 0,

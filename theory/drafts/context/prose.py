@@ -17,11 +17,12 @@ from theory.drafts.context.planning import (
 from theory.drafts.context.scopes import Entry, Scope
 from theory.drafts.context.sentences import Gist, Mention
 from theory.drafts.context.symbols import symbols_of
-from theory.drafts.document.blocks import Sentence
+from theory.drafts.document.blocks import Kind, Sentence
 from theory.drafts.document.mathematics import Math
 from theory.drafts.english import cues
 from theory.drafts.english.cues import Mood
 from theory.drafts.english.descriptions import Nature
+from theory.drafts.english.theorems import published_in
 from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.vocabulary import STEP_SIGNS
@@ -218,7 +219,7 @@ class Prose:
             return False
         found = stating.definition_in(chain.link(0), True)
         is_new = found is not None and not self.scope.definitions_of(found[0].name)
-        is_main = self.sentence.block.kind.name == "STATEMENT" or len(chain.signs) > 1
+        is_main = self.sentence.block.kind is Kind.STATEMENT or len(chain.signs) > 1
         return (mention.mood is not Mood.NEUTRAL or is_main) and not (
             is_new and len(chain.signs) == 1
         )
@@ -230,6 +231,8 @@ class Prose:
         notes = annotations_of(math)
         wanted = notes.labels if notes.is_closed else [*notes.labels, *labels]
         is_outright = mention.mood in _CLAIMING and math.is_certain and not self.unsettling
+        block = self.sentence.block
+        title = block.heading.text if block.heading and block.kind is Kind.STATEMENT else ""
         return Setting(
             self.scope,
             self.passage.base,
@@ -239,6 +242,7 @@ class Prose:
             is_sure=origin is not Origin.DOUBTFUL or is_outright,
             is_derived=cues.DERIVING.search(self.sentence.text) is not None,
             cited=self.passage.cite(wanted, math),
+            named=published_in(" ".join([self.sentence.text, math.span.text, *labels, title])),
         )
 
     def stance(self, mention: Mention) -> str:

@@ -8,6 +8,7 @@ from flint import ctx
 
 from theory.drafts.deciding.in_context import InContext
 from theory.drafts.deciding.joining import joined
+from theory.drafts.deciding.known_theorems import by_known_theorem
 from theory.drafts.deciding.near_misses import near_miss
 from theory.drafts.deciding.screening import whole_screen
 from theory.drafts.deciding.situation import SURE, Situation
@@ -72,7 +73,7 @@ def _decided(situation: Situation) -> Outcome:
     found = _closed(situation) if is_closed else InContext(situation).outcome()
     if named is not None and named.outcome.reason and found.result is not Result.PROOF:
         return replace(found, reason=named.outcome.reason)
-    return found
+    return found if is_closed or task.by else by_known_theorem(found, situation)
 
 
 def _closed(situation: Situation) -> Outcome:

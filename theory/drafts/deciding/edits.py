@@ -6,15 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.formulas.tree import (
-    Item,
-    Listing,
-    Summand,
-    chain_of,
-    expression,
-    only_item,
-    written,
-)
+from theory.drafts.formulas.tree import Item, Listing, Summand, chain_of, expression, written
 from theory.drafts.tasks import Edit, Splice
 
 UNKNOWN = r"\varkappa"  # Stands for a constant that is to be solved for.

@@ -15,6 +15,11 @@ def named_in(text: str) -> list[str]:
     return [theorem for theorem, pattern in _NAMES.items() if re.search(pattern, _words(text))]
 
 
+def published_in(text: str) -> list[str]:
+    """As `named_in`, for prose, in which a numbered theorem is the author's own."""
+    return [theorem for theorem in named_in(text) if theorem != "theorem 2"]
+
+
 def results_in(text: str) -> list[str]:
     """The ids of the parts of Theorem 6 that the text names: all three, unless it says which."""
     parts = re.findall(r"\b(?:thm|theorem) 6(?: ([123]))?\b(?! \d)", _words(text))

@@ -62,6 +62,11 @@ class Case:
         return any(p.role is Role.EARLIER and p.formula.key == self.task.claim.key for p in used)
 
     @property
+    def has_other_constant(self) -> bool:
+        """Whether it is not known to fail, and yet a named theorem proves it only after an edit."""
+        return self.has(Result.UNKNOWN) and bool(self.outcome.edits) and not self.edit_may_mislead
+
+    @property
     def is_near_miss(self) -> bool:
         """The less of the text was understood, the more the edit must speak for itself."""
         outcome = self.outcome
@@ -120,6 +125,7 @@ _TABLE = [
     ),
     Ruling(lambda case: case.has(Result.CONTRADICTION), "vacuous", "vacuous-step"),
     Ruling(lambda case: case.is_certain, "refuted", "false-step"),
+    Ruling(lambda case: case.has_other_constant, "open", "theorem-mismatch"),
     Ruling(lambda case: case.is_near_miss, "open", "near-miss"),
     Ruling(
         lambda case: True, "open", reason=lambda case: case.outcome.reason or "it needs context"
