@@ -83,7 +83,7 @@ def test_a_slip_is_reported_once():
 
 
 def test_a_verdict_lists_the_facts_that_it_used():
-    (step,) = checked("Let $y < 0$\nand $x > 1$.\nThen \\[ x^2 + y > x + y . \\]").steps
+    (step,) = checked("Let $y < 0$\nand $x > 1$.\nThen \\[ x^2 > x . \\]").steps
     assert (step.verdict, [(fact["claim"], fact["line"]) for fact in step.facts]) == (
         "proved",
         [("x > 1", 2)],

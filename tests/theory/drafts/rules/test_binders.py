@@ -66,6 +66,8 @@ SLIPS = {
     ],
 }
 INNOCENT = [
+    r"$\lim_{n \to \infty} P(|\bar{X} - m| \ge t) = 0$",
+    r"$\sum_{j=1}^n c_j \le \underset{j}{\text{max}} \, b_j$",
     # unused-index
     r"$\sum_{i=1}^n 1 = n$",
     r"Fix an arm $a$. It costs $\sum_{t=1}^T \Delta_a$.",

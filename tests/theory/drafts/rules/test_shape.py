@@ -65,6 +65,9 @@ SLIPS = {
     ],
 }
 INNOCENT = [
+    r"$|A - A| \le K |A|$, $|2B - 2B| \le K$ and $q^{(n+1) - (n+1)} \le 1$",
+    r"$\theta \le \mathbb{P}(X = 0)^2$",
+    r"\begin{align*} a &\le b \intertext{So} c &\ge d \end{align*}",
     r"$a \|> f(a)$, $b \|> g(b)$, $c \|> h(c)$ and $\mathbb{E}[X \given Y = y]$",
     r"For $\sqrt{\;}$ and $\frac{\;}{2}$ we know that \[ \mathbf{a \times b = -b \times a} . \]",
     r"$[A, [A, [A, B]]]$, $A[i, B[:, j]]$, $X[, j]$ and $($column $r) + 2 ($column $s) = 0$",

@@ -190,6 +190,7 @@ SLIPS = {
     ],
 }
 INNOCENT = [
+    r"The history is $h = (x_0, a_0, c_0, \dots, x_k, a_k)$.",
     # stray-symbol
     r"Let $F$ and $\mathcal{F}$ be classes and $f \in \mathcal{F}$. Put $D := "
     r"\sup_{f \in F} L(f)$.",

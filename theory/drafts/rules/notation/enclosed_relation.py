@@ -81,7 +81,8 @@ def _holder(item: Item, before: Item | None) -> str:
         return "a fraction"
     if item.is_bracket(r"\|\|"):
         return "a norm"
-    if item.is_bracket("()") and item.above is not None and written(item.above) == "2":
+    is_square = item.above is not None and written(item.above) == "2"
+    if item.is_bracket("()") and is_square and (before is None or before.text not in (r"\P", "P")):
         return "a square"
     if before is not None and before.text in _OF_NUMBERS and item.is_bracket("()"):
         return f"the argument of {before.text[1:].replace('ln', 'a logarithm')}"

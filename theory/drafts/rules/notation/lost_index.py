@@ -52,7 +52,7 @@ def _in_same_sum(usage: Usage, use: Use, uses: list[Use]) -> Use | None:
 
 def _as_everywhere(usage: Usage, use: Use) -> Use | None:
     """A function's nearest other use, if all of several have one subscript."""
-    if use.arguments is None:
+    if use.arguments is None or use.atom.text.isupper():  # A capital is often a whole vector.
         return None
     others = [other for other in usage.near(use.name, use.formula) if other is not use]
     if len(others) < 3 or use.is_defined or not all(other.atom.below for other in others):

@@ -50,12 +50,15 @@ def _places(side: Formula) -> list[_Place]:
 def _by_surroundings(side: Formula) -> dict[_Surroundings, list[_Place]]:
     places = _places(side)
     texts = tuple(place.text for place in places)
+    scripts = (item.below for item in side.tree.items() if item.kind == "NAME" and item.below)
+    in_subscripts = {item.position for script in scripts for item in script.items()}
     found = defaultdict(list)
     for at, place in enumerate(places):
         kind = _CLASS_OF.get(place.text, place.text.removesuffix("^2"))
-        if r"\infty" in texts[at : at + 3]:
-            continue  # A series is often shifted, and shifted back.
-        for before, after in _REACHES:
+        if r"\infty" in texts[at : at + 3] or place.position in in_subscripts:
+            continue  # An index is often shifted, and shifted back.
+        # Terms change their order, so a sign needs the same neighbours on both sides.
+        for before, after in _REACHES[:1] if place.text in "+-" else _REACHES:
             if before <= at < len(places) - after:
                 found[kind, texts[at - before : at], texts[at + 1 : at + 1 + after]].append(place)
     return found

@@ -1,7 +1,8 @@
 r"""A term is subtracted from itself.
 
 One of the two has lost the star, prime or index that set it apart. A term that is added and
-subtracted in a longer sum, and a difference that its chain calls 0, are in order.
+subtracted in a longer sum, a difference that its chain calls 0, and a difference set A − A are in
+order.
 
 Example:
     \[ R_T = \sum_{t=1}^T \big( f_t(x_t) - f_t(x_t) \big) . \]
@@ -48,8 +49,12 @@ def _self_differences(
     for listing, is_distance in holders:
         for side in (side for relation in listing.relations for side in relation.sides):
             if len(side) == 2 and (left := _cancelled(side[0], side[1])):
-                if is_distance or len(left) < len(side[0].items) or any(i.parts for i in left):
+                if is_distance or len(left) < len(side[0].items) or _is_call(left):
                     yield left, side[1].items
+
+
+def _is_call(term: Sequence[Item]) -> bool:
+    return len(term) > 1 and any(item.parts for item in term)
 
 
 def _is_distance(item: Item) -> bool:
@@ -70,6 +75,7 @@ def _cancelled(first: Summand, second: Summand) -> Sequence[Item]:
     term = alone(*items)
     is_same = written(term) == written(alone(*second.items))
     is_vague = any(item.kind in ("DOTS", "SYMBOL") for item in term.items())
+    is_vague |= items[-1].kind == "NAME" and items[-1].text.lstrip("\\")[:1].isupper()
     return items if is_same and term.names - {r"\infty"} and not is_vague else []
 
 

@@ -74,10 +74,18 @@ def _twin(usage: Usage, use: Use) -> Use | None:
             continue
         for others in formula.by_name.values():
             slip = slip_between(use.atom, others[0].atom)
-            if slip and _is_established(usage, others[0], use):
+            if slip and _is_established(usage, others[0], use) and not _is_meant(use, others[0]):
                 needed = _LIKENESS[slip] + (0 if is_new else 2)
                 twins += [other for other in others if _fits(use, other, slip, needed)]
     return max(twins, key=lambda twin: likeness(use, twin), default=None)
+
+
+def _is_meant(use: Use, twin: Use) -> bool:
+    """Whether its own formula sets it against the twin, or shows it to be an entry of a vector."""
+    if twin.name in use.formula.by_name:
+        return slip_between(use.atom, twin.atom) in ("accent", "plain")
+    vectors = (other.atom for other in use.formula.uses if r"\mathbf" in other.atom.styles)
+    return bool(use.atom.below) and any(vector.text == use.atom.text for vector in vectors)
 
 
 def _just_introduced(usage: Usage, use: Use) -> Use | None:

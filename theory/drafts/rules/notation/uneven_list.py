@@ -32,12 +32,12 @@ def check(document: Document) -> Iterator[Slip]:
 def _alternate(row: Row, first: Atom, last: Atom) -> bool:
     """Whether two families take turns, as in x_1, y_1, ..., x_n, y_n, or one term is left out."""
     members = [(atom.name, spelling(atom.below)) for atom in letters(row)]
-    crossed = {(first.name, spelling(last.below)), (last.name, spelling(first.below))}
+    is_crossed = (last.name, spelling(first.below)) in members
     has_two_gaps = sum(atom.kind is Kind.DOTS for atom in row) > 1
     is_omitted = r"\hat" in {*first.styles} ^ {*last.styles} and (
         has_two_gaps or row[-1] is not last
     )
-    return crossed <= set(members) or is_omitted or (has_two_gaps and first.text == last.text)
+    return is_crossed or is_omitted or (has_two_gaps and first.text == last.text)
 
 
 def _paired(one: Row, other: Row) -> Iterator[tuple[Atom, Atom]]:

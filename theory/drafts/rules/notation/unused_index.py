@@ -19,6 +19,7 @@ from theory.drafts.rules.usage.uses import Use, Written
 SEVERITY = WARNING
 # After d, any other letter is likely to be a measure or an integrator.
 _COORDINATES = (*"rstuvwxyz", r"\theta", r"\tau", r"\xi", r"\epsilon", r"\varepsilon")
+_AVERAGES = {r"\bar", r"\hat"}
 _OPAQUE = (Kind.UNKNOWN, Kind.TEXT)
 
 
@@ -36,6 +37,8 @@ def _unused(formula: Written, binder: Binder) -> Atom | None:
     """A variable that is not under its binder in any font or case."""
     if not binder.variables or any(atom.kind in _OPAQUE for atom in walk(binder.body)):
         return None
+    if binder.noun == "limit" and any(_AVERAGES & {*atom.styles} for atom in letters(binder.body)):
+        return None  # An estimate depends on the sample's size unseen.
     present = [atom for atom in letters(binder.body) if atom not in binder.variables]
     missing = [
         variable

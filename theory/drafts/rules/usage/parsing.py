@@ -188,6 +188,8 @@ class _Parser:
                 words += text if text.isalpha() else " "
         is_name = words.isalpha() and words not in _CONNECTIVES
         atom = Atom(Kind.NAME if is_name else Kind.TEXT, words.strip(), token)
+        if _LARGE_NAME.fullmatch(words):
+            atom = Atom(Kind.LARGE, "\\" + words, token)
         atom.last = atom.end = self.taken
         return [atom, *inner]
 
