@@ -139,7 +139,8 @@ def server(scratch, draft):
     text = decoded(Path(draft).read_bytes(), draft)[:50_000].rpartition("\n\n")[0]
     costs = asyncio.run(edits_in_server(scratch / "draft.tex", text))
     print(f"opening {len(text):,} characters: {costs[0].times(unit)}")
-    print("an edit:", typical(costs[1:]).times(unit))
+    print("an edit while typing:", typical(costs[1:6]).times(unit))
+    print("an edit while steps are being checked:", typical(costs[6:]).times(unit))
 
 
 async def edits_in_server(path, text):
@@ -156,7 +157,8 @@ async def edits_in_server(path, text):
         return Cost(time.perf_counter(), sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK"))
 
     costs = []
-    for number in range(6):
+    for number in range(9):
+        await asyncio.sleep(1 if number > 5 else 0)
         edited = "\n" * number + f"\\[ y := (a + {number} . \\]\n" + text
         start = now()
         if number:

@@ -65,7 +65,7 @@ def test_the_page_stands_alone_and_keeps_text_as_text(report):
 
 def test_findings_come_first_then_the_results_then_the_drafts_own_words(report):
     text = Page(report.read_text(encoding="utf-8")).text
-    expected = ["Findings", "false-step", "Results", "No proof was found", "Theorem main"]
+    expected = ["Findings", "false-step", "Results", "gives no proof", "Theorem main"]
     expected += ["2 of 3 proved", "Cites Lemma <i>square", "The draft", "Lemma (<u>Squares)"]
     expected += ["It is <script>so</script>.", "By [<i>square]", "It fails here"]
     for part in expected:

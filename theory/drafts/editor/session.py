@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -19,7 +18,7 @@ from theory.drafts.rules.catalogue import rule_named
 from theory.drafts.settings import settings_for
 from theory.errors import FracboundError
 
-_PAUSE = 0.4  # Seconds without an edit, after which steps are decided.
+_PAUSE = 0.4  # Seconds from the findings of notation to the steps, if no edit comes.
 _MOST_REMEMBERED = 20_000
 
 
@@ -56,7 +55,6 @@ class Session:
         self._on_change = on_change
         self._news = threading.Condition()
         self._edits: dict[Path, str | None] = {}  # Not yet taken in. None closes the file.
-        self._edited_at = 0.0
         self._has_news = False
         self._is_refreshing = False
         self._is_closed = False
@@ -70,7 +68,6 @@ class Session:
         with self._news:
             self._edits.pop(path, None)
             self._edits[path] = text
-            self._edited_at = time.monotonic()
             self._interrupt()
 
     def refresh(self) -> None:
@@ -127,7 +124,7 @@ class Session:
             if not number or file.options is None:
                 self._advance(path, file, is_quick=True)
         with self._news:
-            self._news.wait_for(lambda: self._has_news, self._edited_at + _PAUSE - time.monotonic())
+            self._news.wait_for(lambda: self._has_news, _PAUSE)
         for path, file in files:
             self._advance(path, file, is_quick=self._options.is_quick)
 

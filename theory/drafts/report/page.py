@@ -112,7 +112,7 @@ class _Writer:
         badges = " ".join(badge(name, counts[name]) for name in VERDICTS if counts[name])
         checked = f"{counts['proved']} of {counts.total()} proved<br>{badges}"
         if not counts:
-            checked = "Its proof has no step." if coverage.proofs else "No proof was found."
+            checked = "Its proof has no step." if coverage.proofs else "The draft gives no proof."
         grounds = {
             "Cites": list(map(self.name, coverage.cited)),
             "Needs": list(map(typeset, coverage.conditions)),
