@@ -222,7 +222,7 @@ def rate(random):
         return some(random, -1, "-1/2", 0, "1/3", "1/2", "2/3", 1, 2), random.choice([0, 0, 1, 2])
 
     def term(a, b):
-        return rf"{random.randint(1, 9)} T^{{{tex(a)}}}" + (rf" (\ln T)^{b}" if b else "")
+        return rf"{random.randint(1, 9)} T^{{{a}}}" + (rf" (\ln T)^{b}" if b else "")
 
     terms = [exponents() for _ in range(random.randint(1, 3))]
     top = max(terms)

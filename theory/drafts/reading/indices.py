@@ -1,6 +1,6 @@
 """An index in an assumption stands for every subscript at which its family is used."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -31,6 +31,24 @@ def places(term: Term) -> Iterator[tuple[Var, int, Use]]:
             for position, operand in enumerate(part.operands):
                 if operand.sort != OUTCOME and not any(map(is_passed, operand.free)):
                     yield head, position, Use(needed(givens, operand), operand)
+
+
+def kept_within(formulas: Sequence[Term], members: Mapping[Term, Term]) -> Iterator[Term]:
+    """That each use of a family stays in its range. `members` maps i ↦ xᵢ to that range."""
+    index = Var("§member")
+    for function, domain in members.items():
+        own = [(f, at) for f, at, use in places(function(index)) if use.value == index]
+        for family, at, use in (place for formula in formulas for place in places(formula)):
+            if (family, at) in own and use.value.sort == index.sort:
+                yield closed_over(use.givens, domain(use.value))
+
+
+def free_indices_within(claim: Term, members: Mapping[Term, Term]) -> Iterator[Term]:
+    """That a free index of the claim, as the i of pᵢ ≤ 1, names one of the members."""
+    taken = {variable for domain in members.values() for variable in domain.free}
+    for formula in kept_within([claim], members):
+        if isinstance(index := formula.operands[-1], Var) and index not in taken:
+            yield formula
 
 
 def shifted(term: Term) -> tuple[Term, Fraction]:

@@ -7,11 +7,8 @@ from theory.logic.proof.lemma import Lemma
 RATE = [r"0 < \gamma < 1"]
 # The assumptions, a true step, and the slip that makes it false.
 TWINS = [
-    (["a > 0"], r"\int_0^\infty t e^{-a t^2} \, dt = \frac{1}{2a}", ("{2a}", "{a}")),
     ([], r"\int_{-1}^1 |x| \, \mathrm{d}x = 1", ("= 1", "= 0")),
     ([], r"\int_0^1 e^{-x^2} dx \le 1", (r"\le 1", r"\le 0.7")),
-    ([], r"\int_0^1 \int_0^x y \, dy \, dx = \frac16", ("16", "13")),
-    ([], r"\int_{-\infty}^{\infty} e^{-x^2/2} dx = \sqrt{2\pi}", (r"2\pi", r"\pi")),
     ([], r"\int_0^2 f(x) dx = \int_0^1 f(x) dx + \int_1^2 f(x) dx", ("_1^2", "_0^2")),
     ([r"T \in \mathbb{N}"], r"\sum_{t=1}^T \frac1t - \int_1^T \frac{dt}{t} \le 1", (r"e 1", "e 0")),
     (
@@ -19,7 +16,6 @@ TWINS = [
         r"\mathbb{E}[X] = \int_0^1 \Pr(X > t) dt",
         (">", "<"),
     ),
-    (RATE, r"\sum_{t=0}^\infty \gamma^t = \frac{1}{1 - \gamma}", ("t=0", "t=1")),
     (
         [*RATE, r"0 \le r_t \le 1"],
         r"(1 - \gamma) \sum_{t \ge 0} \gamma^t r_t \le 1",

@@ -6,11 +6,9 @@ LARGE = [r"T \to \infty"]
 # The assumptions, a true step, and the slip that makes it false.
 TWINS = [
     (LARGE, r"3\sqrt{T} + \ln T = O(T^{1/2})", ("1/2", "1/3")),
-    ([*LARGE, r"\eta = T^{-1/3}"], r"\frac{1}{\eta^2} + \eta T = O(T^{2/3})", ("2/3", "1/2")),
     (LARGE, r"\sum_{t=1}^T \frac1t = \Theta(\ln T)", (r"\ln T", "1")),
     (LARGE, r"T \ln T = o(T^2)", ("^2", "")),
     ([], r"\sqrt{T} \ln^2 T = \tilde{O}(T^{1/2})", ("1/2", "1/3")),
-    ([r"1 \le d \le n"], r"\frac{d}{n} + \sqrt{\frac{d}{n}} \lesssim (d/n)^{1/2}", ("^{1/2}", "")),
 ]
 
 

@@ -8,7 +8,7 @@ from theory.drafts.families.distributions import methods, notions, phrases, read
 from theory.drafts.families.distributions.notions import MEAN, NAMED_LAWS
 from theory.drafts.families.distributions.phrases import Statement
 from theory.drafts.formulas.tree import Listing, alone, written
-from theory.drafts.reading import assumptions
+from theory.drafts.reading import assumptions, indices
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.averages import AVERAGES, drawn_names
 from theory.drafts.reading.printing import StepPrinter
@@ -17,7 +17,7 @@ from theory.drafts.reading.reader import Reader
 from theory.drafts.reading.shapes import LAW, OMEGA, OPAQUE, Unmodelled
 from theory.drafts.reading.symbols import Symbols
 from theory.drafts.refuting.constraints import Constraint
-from theory.drafts.refuting.worlds import signature
+from theory.drafts.refuting.worlds import Routine, signature
 from theory.logic.kernel.arithmetic import rational
 from theory.logic.proof.matching import bound_variable, head_of, match, plain_name
 from theory.logic.proof.occurrences import OVER_OUTCOMES
@@ -50,6 +50,7 @@ class Distributions(Family):
         self._drawn: Statement | None = None
         self._laws: list[Term] = []  # The formulas that named laws come with.
         self._symbolic: frozenset[Var] = frozenset()  # The variables that have such a law.
+        self._ranges: dict[Term, Term] = {}  # Of each function i ↦ Xᵢ that has one.
         self._assumed = Assumed()
         self._proved: list[integrals.Proved] = []
 
@@ -82,6 +83,12 @@ class Distributions(Family):
         return ()
 
     def implied(self, reader: Reader, formulas: Sequence[Term]) -> Iterable[Term]:
+        return [*self._drawn_law(reader), *indices.free_indices_within(formulas[0], self._ranges)]
+
+    def conditions(self, problem: Problem) -> Iterable[Term]:
+        return indices.kept_within([problem.claim, *problem.hypotheses], self._ranges)
+
+    def _drawn_law(self, reader: Reader) -> Iterable[Term]:
         """The law that stands under every E, as in E with the subscript X ∼ N(0, 1)."""
         statement = self._drawn
         if statement is None or any(said.names & statement.names for said in self._said):
@@ -100,6 +107,7 @@ class Distributions(Family):
 
     def _formulas(self, statement: Statement, reader: Reader, law: Term) -> list[Term]:
         found = reading.formulas(statement, reader, law)
+        self._ranges |= reading.members(statement, reader, found)
         if any(part.operator in NAMED_LAWS for formula in found for part in subterms(formula)):
             self._laws += found
         return found
@@ -184,9 +192,10 @@ class Distributions(Family):
         return Piece(_TEMPLATES[term.operator].format(*parts), Binding.RELATION)
 
     def examples(self, problem: Problem) -> Mapping[Var, Term]:
+        routines: dict[Var, Routine] = dict.fromkeys(self._symbolic, values.unavailable)
         self.routines = {
+            **routines,
             **integrals.ROUTINES,
-            **dict.fromkeys(self._symbolic, values.unavailable),
             values.GAUSSIAN_TAIL: values.gaussian_tail,
         }
         if self._symbolic:

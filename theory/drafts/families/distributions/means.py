@@ -8,13 +8,13 @@ from theory.drafts.families.calculus.evaluating import facts_about, value_in
 from theory.drafts.families.distributions import lemmas, notions
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem, cite
-from theory.logic.lemmas.linear import expanded
 from theory.logic.lemmas.maxima import maximum_bounded
 from theory.logic.proof import logic
 from theory.logic.proof.context import DEPTH
 from theory.logic.proof.formulas import factors
 from theory.logic.proof.hints import NO_HINTS
 from theory.logic.proof.matching import head_of
+from theory.logic.proof.monomials import expanded
 from theory.logic.search.binders import beneath, congruent
 from theory.logic.search.logarithms import deep
 from theory.logic.search.normal import normal

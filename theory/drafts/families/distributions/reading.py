@@ -52,6 +52,17 @@ def formulas(statement: Statement, reader: Reader, law: Term) -> list[Term]:
     return [L.ForAll(_INDEX, f, within=indices) if _INDEX in f.free else f for f in each]
 
 
+def members(statement: Statement, reader: Reader, found: Sequence[Term]) -> dict[Term, Term]:
+    """The function i ↦ Xᵢ with its range, if the formulas speak of only some of a family."""
+    games = [f.operands for f in found if f.operator is notions.MartingaleDifferences]
+    if games:
+        return {family(OMEGA): L.Range(1, count) for _, count, family in games}
+    if not any(item.kind == "DOTS" for item in statement.items):
+        return {}
+    family, indices = _listed(statement, reader)
+    return {family(OMEGA): indices}
+
+
 def _listed(statement: Statement, reader: Reader) -> properties.Inputs:
     entries = [entry for subject in statement.subjects for entry in (*subject.entries, ",")]
     return properties.inputs_of(reader, statement.subjects[0].of(entries[:-1]))

@@ -11,10 +11,11 @@ from theory.drafts.families.information import lemmas, methods
 from theory.drafts.families.information.lemmas import ENTROPY, KL, VARIATION
 from theory.drafts.formulas.tree import Item, Listing, Relation, Summand, alone, expression, written
 from theory.drafts.formulas.vocabulary import TRANSPOSED
-from theory.drafts.reading import domains, vectors
+from theory.drafts.reading import domains, indices, vectors
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.expressions import Product
 from theory.drafts.reading.printing import StepPrinter
+from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.reader import Reader
 from theory.drafts.reading.sentences import sentence_of
 from theory.drafts.reading.shapes import COORDINATE
@@ -22,6 +23,7 @@ from theory.drafts.reading.symbols import Symbols, vector_key
 from theory.logic.lemmas.divergence import kl
 from theory.logic.proof import logic
 from theory.logic.proof.abbreviation import own_variable
+from theory.logic.proof.matching import plain_name
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Lambda, Number, Term, Var
 from theory.logic.terms.sorts import REAL
@@ -85,6 +87,7 @@ class Information(Family):
     def __init__(self) -> None:
         self._said: list[Declared] = []
         self._is_in_bits = False
+        self._domains: dict[Term, Term] = {}  # Of each function i ↦ pᵢ.
 
     def declare(self, assumption: Listing, symbols: Symbols) -> bool:
         found = _declared(assumption)
@@ -118,6 +121,7 @@ class Information(Family):
             return [reader.opaque_term(assumption, L.TRUE.sort)]
         domain = domains.collection(reader, found.domain, REAL)
         masses = [lemmas.is_distribution(domain, _masses(reader, item)) for item in found.subjects]
+        self._domains |= {_masses(reader, item): domain for item in found.subjects}
         counts = [L.natural(domain.operands[1])] if domain.operator is L.Range else []
         return [
             *(part for both in masses for part in both.operands),
@@ -158,6 +162,17 @@ class Information(Family):
             return None
         domain = domains.collection(reader, over[0], REAL)
         return notion(domain, *(_masses(reader, item) for item in items))
+
+    def implied(self, reader: Reader, formulas: Sequence[Term]) -> Iterable[Term]:
+        # Written in any other way, as in p · ℓ, a distribution is read as an unrelated symbol.
+        own = {variable for masses in self._domains for variable in masses.free}
+        names = {item.name for said in self._said for item in said.subjects}
+        others = {plain_name(v) for formula in formulas for v in formula.free - own}
+        reader.unverifiable |= dict.fromkeys(sorted(names & others))
+        return list(indices.free_indices_within(formulas[0], self._domains))
+
+    def conditions(self, problem: Problem) -> Iterable[Term]:
+        return indices.kept_within([problem.claim, *problem.hypotheses], self._domains)
 
     def needs(self, part: Term) -> Iterable[tuple[Term, Term]]:
         if part.operator is KL:

@@ -8,6 +8,7 @@ from theory.drafts.families.information.lemmas import ENTROPY, KL, VARIATION
 from theory.logic.kernel.rules import Theorem, cite
 from theory.logic.lemmas.divergence import kl
 from theory.logic.lemmas.order import sum_of_multiples
+from theory.logic.lemmas.sums import term_below_sum
 from theory.logic.proof import logic
 from theory.logic.proof.formulas import factors
 from theory.logic.proof.tactics import unfolded_throughout
@@ -128,6 +129,23 @@ def signs(scope: Scope, atom: Term) -> Facts:
         yield scope.meet(cite("Pinsker's inequality", lemmas.pinsker(A=domain, p=p, q=q)))
 
 
+def masses(scope: Scope, atom: Term) -> Facts:
+    """One mass is at most their sum."""
+    if atom.operator is not None or not atom.operands:
+        return
+    point = atom.operands[-1]
+    for claim, fact in list(scope.context.facts.items()):
+        if (
+            claim.operator is EQ
+            and claim.operands[0].operator is L.SUM
+            and claim.operands[1] == ONE
+        ):
+            domain, p = claim.operands[0].operands
+            if p.sort.parts[0] == point.sort and p(point) == atom:
+                below = scope.meet(term_below_sum(A=domain, f=p, u=point))
+                yield below and logic.replace_right(below, fact)
+
+
 def definitions(scope: Scope, atom: Term) -> Facts:
     if atom.operator in _NOTIONS:
         yield logic.unfolding(atom)
@@ -136,5 +154,5 @@ def definitions(scope: Scope, atom: Term) -> Facts:
 SEARCH = Family(
     methods=(Method(by_definition), Method(by_information)),
     signs=(signs,),
-    definitions=(definitions,),
+    definitions=(definitions, masses),
 )
