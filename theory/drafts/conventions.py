@@ -27,6 +27,8 @@ MATHEMATICAL_CONSTANTS = frozenset({"e", r"\pi"})
 _OFTEN_RANDOM = frozenset({*"xyzuvwgXYZUVWSAEFHIJQ", r"\xi", r"\zeta", r"\tau", r"\theta"})
 STEP_SIZES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\tau")  # Numbers, if by a vector.
 IDENTITIES = ("I", r"\mathbf{I}", r"\mathrm{I}", r"\mathrm{Id}", r"\boldsymbol{I}")  # By a matrix.
+OPERATOR_NORMS = ("op", "spec", "sp")  # As a subscript on a norm.
+FROBENIUS = ("F", "Fr", "Fro", "fro", "HS")
 FUNCTION_SPACES = ("L", "K", "TV", "Lip")  # As a subscript on a norm, none of these is a matrix.
 FREE_VECTORS = ("v", "z", "u", r"\xi")  # For the vector at which two quadratic forms are compared.
 PROJECTIONS = (r"\Pi", "P", r"\mathcal{P}", r"\mathrm{proj}", r"\mathrm{Proj}")  # With a set below.
@@ -113,6 +115,11 @@ def may_be_transposed(name: str) -> bool:
 def may_be_operand(name: str) -> bool:
     """Whether, after a matrix, it is surely a vector."""
     return may_be_transposed(name) or letter_of(name) in ("b", r"\beta")
+
+
+def may_mark_a_dual(marks: str) -> bool:
+    """Whether a norm with these marks may be a dual one, so that the plain one may be any."""
+    return marks[-1:] in ("*", "}") and letter_of(marks[1:]) not in (*OPERATOR_NORMS, *FROBENIUS)
 
 
 def has_integral_norms(name: str) -> bool:

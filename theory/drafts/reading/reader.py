@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from typing import Any
 
-from theory.drafts.conventions import DIFFERENTIALS, ORDERS_OF_GROWTH
+from theory.drafts.conventions import DIFFERENTIALS, ORDERS_OF_GROWTH, may_mark_a_dual
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -69,7 +69,7 @@ class Reader:
         self.indices = {name for script in scripts for name in script.names}
         self._varying = self.indices | universal
         self.has_dual_norm = any(
-            item.text == vectors.NORM and item.marks[-1:] in ("*", "}")
+            item.text == vectors.NORM and may_mark_a_dual(item.marks)
             for item in map(vectors.as_norm, items)
         )
         binders = {

@@ -92,6 +92,11 @@ def test_a_norm_with_a_dual_is_not_euclidean():
     assert word(closed(claim, [r"\|x\|_* \le 1"])) == "refuted"
 
 
+def test_an_operator_norm_is_no_dual():
+    claim = r"\|Ax\| \le \|A\|_{\mathrm{op}} \|x\|"
+    assert word(closed(claim, [r"A \text{ matrix}"])) == "proved"
+
+
 def test_an_inverse_needs_a_condition():
     assert closed("A^{-1} A = I", [r"A \text{ matrix}"]).conditions == [r"\det(A) \ne 0"]
 

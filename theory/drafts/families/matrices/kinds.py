@@ -305,9 +305,9 @@ def norm_kind(norm: Item) -> str:
     script = norm.marks.removeprefix("_") + (
         written(norm.below).replace(" ", "") if norm.below else ""
     )
-    if letter_of(script) in ("F", "Fr", "Fro", "fro", "HS"):
+    if letter_of(script) in conventions.FROBENIUS:
         return "frobenius"
-    if letter_of(script) in ("op", "spec", "sp"):
+    if letter_of(script) in conventions.OPERATOR_NORMS:
         return "operator"
     names = norm.below.names if norm.below else set()
     is_space = any(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import combinations, product
+from itertools import combinations, combinations_with_replacement, product
 
 from theory.drafts.families.matrices import lemmas, notions
 from theory.drafts.families.matrices.algebra import Algebra
@@ -176,7 +176,7 @@ class Sight:
         for (count, one), (other_count, other) in combinations(self.vectors, 2):
             if count == other_count:
                 yield cite(named, lemmas.cauchy_schwarz(n=count, u=one, v=other))
-        for (m, n, left), (*shape, right) in combinations(self._frobenius, 2):
+        for (m, n, left), (*shape, right) in combinations_with_replacement(self._frobenius, 2):
             options = [right] if shape == [m, n] else []
             for matrix in options + ([transposed(right)] if shape == [n, m] else []):
                 yield cite(named, lemmas.cauchy_schwarz_for_entries(m=m, n=n, A=left, B=matrix))
