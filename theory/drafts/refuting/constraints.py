@@ -129,7 +129,7 @@ class Constraint:
         """By the secant method, which is exact where the gap is linear in the cell."""
         assert self.gap is not None
         gap = program(self.gap)
-        point = trial.cells[cell]
+        point: Real = trial.cells[cell]
         previous = point + 1 if trial.is_whole(cell) or not point else point * fmpq(9, 8)
         longest = _SHORT if self.body.operator is EQ else 0
         with suppress(Undefined, Undecided):

@@ -15,7 +15,7 @@ from theory.logic.axioms import sums as axioms
 from theory.logic.kernel import rules
 from theory.logic.kernel.arithmetic import rational
 from theory.logic.kernel.rules import Theorem, cite
-from theory.logic.lemmas.linear import by_parts, expanded
+from theory.logic.lemmas.linear import by_parts
 from theory.logic.lemmas.order import sum_congruence, sum_of_multiples, sum_of_zeros
 from theory.logic.lemmas.quotients import EVERYTHING
 from theory.logic.lemmas.sums import exchange, size_of_range
@@ -26,6 +26,7 @@ from theory.logic.proof.formulas import atoms, factors
 from theory.logic.proof.hints import NO_HINTS
 from theory.logic.proof.lemma import law
 from theory.logic.proof.matching import head_of, match
+from theory.logic.proof.monomials import expanded
 from theory.logic.proof.occurrences import occurrences
 from theory.logic.proof.rule import Rule, rules_of
 from theory.logic.search.normal import order, tidy, value
