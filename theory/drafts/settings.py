@@ -1,6 +1,7 @@
 """`fracbound.toml`. It comes with a draft, so it can name no program and no file outside it."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from theory.errors import InputError
 
 NAME = "fracbound.toml"
 LONGEST_TIMEOUT = 600
+_BACKSLASH_IN_QUOTES = re.compile(r'"[^"\n]*\\')
 _LISTS = ("ignore", "macros", "assume")
 
 
@@ -60,7 +62,7 @@ def _read(sources: Sources, file: Path) -> Settings:
     try:
         table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
     except (ValueError, RecursionError) as error:
-        hint = "; write LaTeX in 'single quotes'" if "\\" in text else ""
+        hint = "; write LaTeX in 'single quotes'" if _BACKSLASH_IN_QUOTES.search(text) else ""
         raise InputError(f"{error}{hint}") from None
     for key in table:
         if key not in (*_LISTS, "timeout"):
