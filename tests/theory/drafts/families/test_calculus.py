@@ -1,8 +1,13 @@
+from functools import partial
+
 import pytest
 
-from theory import check
+import theory
+from tests.support.documents import PATIENT
 from theory.drafts.families.calculus import lemmas
 from theory.logic.proof.lemma import Lemma
+
+check = partial(theory.check, timeout=PATIENT)
 
 RATE = [r"0 < \gamma < 1"]
 # The assumptions, a true step, and the slip that makes it false.

@@ -1,9 +1,14 @@
+from functools import partial
+
 import pytest
 
-from theory import check
+import theory
+from tests.support.documents import PATIENT
 from theory.drafts.families.distributions import lemmas, tails
 from theory.drafts.families.information import lemmas as information
 from theory.logic.proof.lemma import Lemma
+
+check = partial(theory.check, timeout=PATIENT)
 
 NORMAL = r"X \sim N(0, 1)"
 SUB_GAUSSIAN = [

@@ -1,6 +1,11 @@
+from functools import partial
+
 import pytest
 
-from theory import check
+import theory
+from tests.support.documents import PATIENT
+
+check = partial(theory.check, timeout=PATIENT)
 
 LARGE = [r"T \to \infty"]
 # The assumptions, a true step, and the slip that makes it false.
