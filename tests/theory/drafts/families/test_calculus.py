@@ -9,12 +9,13 @@ from theory.logic.proof.lemma import Lemma
 
 check = partial(theory.check, timeout=PATIENT)
 
+PIECES = [rf"\int_{a}^{a + 1} f(x) dx \text{{ converges}}" for a in (0, 1)]
 RATE = [r"0 < \gamma < 1"]
 # The assumptions, a true step, and the slip that makes it false.
 TWINS = [
     ([], r"\int_{-1}^1 |x| \, \mathrm{d}x = 1", ("= 1", "= 0")),
     ([], r"\int_0^1 e^{-x^2} dx \le 1", (r"\le 1", r"\le 0.7")),
-    ([], r"\int_0^2 f(x) dx = \int_0^1 f(x) dx + \int_1^2 f(x) dx", ("_1^2", "_0^2")),
+    (PIECES, r"\int_0^2 f(x) dx = \int_0^1 f(x) dx + \int_1^2 f(x) dx", ("_1^2", "_0^2")),
     ([r"T \in \mathbb{N}"], r"\sum_{t=1}^T \frac1t - \int_1^T \frac{dt}{t} \le 1", (r"e 1", "e 0")),
     (
         ["X \\text{ random}", r"0 \le X \le 1"],

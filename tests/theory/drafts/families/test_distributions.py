@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 import theory
-from tests.support.documents import PATIENT
+from tests.support.documents import PATIENT, closed, word
 from theory.drafts.families.distributions import lemmas, tails
 from theory.drafts.families.information import lemmas as information
 from theory.logic.proof.lemma import Lemma
@@ -63,7 +63,7 @@ def test_a_step_is_proved_and_its_slip_refuted(assume, claim, slip):
     ],
 )
 def test_what_the_assumptions_do_not_settle_is_left_open(assume, claim):
-    assert check(claim, assume).verdict == "open"
+    assert word(closed(claim, assume)) == "open"
 
 
 @pytest.mark.parametrize("module", [lemmas, tails, information])

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 import theory
-from tests.support.documents import PATIENT
+from tests.support.documents import PATIENT, closed, word
 
 check = partial(theory.check, timeout=PATIENT)
 
@@ -35,7 +35,7 @@ def test_a_rate_is_proved_and_its_slip_refuted(assume, claim, slip):
     ],
 )
 def test_a_rate_that_depends_on_its_reading_is_left_open(assume, claim):
-    assert check(claim, assume).verdict == "open"
+    assert word(closed(claim, assume)) == "open"
 
 
 def test_the_echo_says_what_grows_and_what_is_fixed():
