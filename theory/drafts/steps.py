@@ -28,11 +28,10 @@ class _Run:
     def __init__(self, checked: Checked, options: Options, cache: Cache | None) -> None:
         self.checked = checked
         self.options = options
-        seeks_slips = "false-step" not in options.ignored or "near-miss" not in options.ignored
+        seeks_slips = not {"false-step", "near-miss", "theorem-mismatch"} <= set(options.ignored)
         self.judges: list[Judge] = []
         for document in checked.documents:
-            options.checkpoint()
-            self.judges.append(Judge(paper_of(document, seeks_slips)))
+            self.judges.append(Judge(paper_of(document, seeks_slips, options.checkpoint)))
         self.silencers = {
             judge: Silencer(judge.paper.document, options.ignored) for judge in self.judges
         }

@@ -119,3 +119,15 @@ def test_a_named_theorem_gives_its_own_constant():
 @pytest.mark.parametrize(("context", "exponent"), [(BOUNDED, "-n t^2 / 4"), ("", "-4 n t^2")])
 def test_a_weaker_bound_or_an_unstated_range_gets_no_finding(context, exponent):
     assert checked(context + "By Hoeffding's inequality," + TAIL % exponent).findings == []
+
+
+@pytest.mark.parametrize(
+    "context",
+    [
+        r"Suppose that \begin{itemize} \item $x > 1$; \item $y = 2x$. \end{itemize}",
+        r"Assume the following: \begin{enumerate} \item $x > 1$. \item $y = 2x$. \end{enumerate}",
+        r"Let $x > 1$. We bound $y$. Here \[ y = 2x . \]",
+    ],
+)
+def test_a_list_or_a_display_may_give_the_hypotheses(context):
+    assert checked(context + r" Then \[ y > 2 . \]").steps[-1].verdict == "proved"

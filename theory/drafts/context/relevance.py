@@ -10,6 +10,7 @@ from theory.drafts.context.scopes import Scope
 from theory.drafts.context.stating import CONSTANT, FUNCTION, RANDOM
 from theory.drafts.context.symbols import (
     Subject,
+    elements_in,
     in_norms,
     name_of,
     operands_of,
@@ -101,7 +102,7 @@ class Relevance:
         free = fact.symbols.names - {subject.name, *subject.parameters}
         taken = sum(other.role is Role.DEFINITION for other in self.context.origins)
         # Under a sum over t, what was defined through t changes with it, unseen.
-        hidden = free & self.own.bound - fact.symbols.indices
+        hidden = free & self.own.bound - fact.symbols.indices - elements_in(fact.formula.tree)
         if hidden and self.scope.is_sure(fact) and subject.name in self.own.names:
             self.context.captured += sorted(hidden)
         if free & self.own.bound or taken >= MOST_DEFINITIONS or _is_collection(fact):
@@ -160,13 +161,10 @@ class Relevance:
             text = fact.formula.text
             is_idle = text.endswith((RANDOM, CONSTANT)) and not has_average
             is_overruled = text.endswith(CONSTANT) and fact.names & random
+            is_passing = text.endswith(FUNCTION) or _is_special_case(fact)
             if decides_reading(fact):
                 self.context.origins[fact] = Origin.PROSE
-            elif (
-                is_idle
-                or is_overruled
-                or (text.endswith(FUNCTION) and not self.scope.is_sure(fact))
-            ):
+            elif is_idle or is_overruled or (is_passing and not self.scope.is_sure(fact)):
                 continue
             elif self.overlap(fact) == 1 or (fact.role is Role.KIND and self.scope.is_sure(fact)):
                 self.take(fact)
@@ -253,7 +251,7 @@ class Relevance:
 
 def _is_special_case(fact: Fact) -> bool:
     """Whether it is like b − a = 1, which is seldom meant to outlast its case."""
-    return re.fullmatch(r"[^=]* = \d+", fact.formula.key) is not None and not fact.symbols.bound
+    return re.fullmatch(r".* = \d+", fact.formula.key) is not None and not fact.symbols.bound
 
 
 def _is_collection(fact: Fact) -> bool:

@@ -135,8 +135,14 @@ class _Reader:
         if mood is Mood.EXIST and self.outer is Mood.SUPPOSE:
             return Mood.INTRODUCE
         if mood is Mood.QUALIFY and self.mood not in _SUPPOSING and cues.LOOSE.fullmatch(words):
-            return Mood.SUBSTITUTE if words == "With" else Mood.NEUTRAL
+            if words == "With":
+                return Mood.SUBSTITUTE
+            return mood if self.leads_to_display() else Mood.NEUTRAL
         return mood
+
+    def leads_to_display(self) -> bool:
+        found = _MATH.match(self.text[self.at :].lstrip(" ,:"))
+        return found is not None and not self.sentence.maths[int(found[1])].is_inline
 
     def goes_on(self, mood: Mood, words: str) -> bool:
         """Whether a cue leaves the mood as it is."""

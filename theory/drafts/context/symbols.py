@@ -52,6 +52,13 @@ def symbols_of(formula: Formula) -> Symbols:
     return Symbols(*map(frozenset, (names | plain, stems, indices - bound, bound, limits)))
 
 
+def elements_in(listing: Listing) -> set[str]:
+    """The variables of its set-builders, as i is of {i ∈ I : aᵢ > 0}."""
+    builders = [item.parts[0] for item in listing.items() if item.is_bracket(r"\{\}")]
+    heads = [parts[0] for builder in builders if (parts := builder.split(":", r"\mid"))[1:]]
+    return {name_of(item) for head in heads for item in subjects_in(head)}
+
+
 def _outside_limits(listing: Listing) -> Iterator[str]:
     for relation in listing.relations:
         for item in (item for side in relation.sides for term in side for item in term.items):

@@ -1,7 +1,7 @@
 """Walks a document, with one scope for each block, and gathers its claims."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from theory.drafts.context import notation
@@ -28,8 +28,11 @@ class Paper:
     notices: list[Notice] = field(default_factory=list)
 
 
-def paper_of(document: Document, seeks_slips: bool = True) -> Paper:
-    walker = _Walker(document)
+def paper_of(
+    document: Document, seeks_slips: bool = True, checkpoint: Callable[[], object] = lambda: None
+) -> Paper:
+    """`checkpoint` is called at each sentence, and may raise to end the walk."""
+    walker = _Walker(document, checkpoint)
     walker.walk(document.root, Scope(), _logarithm_base(document))
     for claim in walker.paper.claims:
         if not seeks_slips and isinstance(claim.task, Task):
@@ -48,12 +51,14 @@ def _logarithm_base(document: Document) -> str:
 
 
 class _Walker:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, checkpoint: Callable[[], object]) -> None:
+        self.checkpoint = checkpoint
         self.document = document
         self.paper = Paper(document)
         self.planned: dict[Link, Claim] = {}
         self.stated: dict[Block, list[tuple[Entry, bool]]] = {}  # With whether each is sure.
         self.definitions: dict[Math, dict[str, Fact]] = {}  # Those under which each was made.
+        self.leads: dict[Block, str] = {}  # The words that lead to each item of a list.
 
     def walk(self, block: Block, scope: Scope, base: str) -> None:
         passage = Passage(scope, base, lambda labels, math: self.cited(labels, math, scope))
@@ -65,7 +70,9 @@ class _Walker:
         if block.kind is Kind.ITEM and block.heading is not None:
             children.insert(0, block.heading)
         stances = _stances(block, children)
+        listed = "it stands in a list of conditions" if self.is_condition(block) else ""
         paragraphs = [-1, -1]
+        self.leads |= _leads(children)
         for child in children:
             if isinstance(child, Block):
                 self.enter(child, scope, passage.base)
@@ -76,12 +83,13 @@ class _Walker:
                 if block.kind in (Kind.SECTION, Kind.DOCUMENT) and not _lies_in_proof(block):
                     paragraphs.append(scope.now())
                     scope.horizon = max(scope.horizon, paragraphs[-2])
-            passage.stance = stances.get(child, "")
+            passage.stance = stances.get(child, listed)
             self.read(child, block, passage)
         if not _lies_in_statement(block):
             scope.end(_cases(passage.passing))
 
     def read(self, sentence: Sentence, block: Block, passage: Passage) -> None:
+        self.checkpoint()
         scope = passage.scope
         if cues.REVERSING.search(sentence.text):
             scope.horizon = scope.now()
@@ -91,8 +99,7 @@ class _Walker:
         if _lies_in_proof(block):
             passage.base = notation.logarithm_base(sentence) or passage.base
         self.adopt(sentence, scope)
-        owner = next(b for b in block.outwards() if b.kind is not Kind.ITEM)
-        mood = Mood.SUPPOSE if owner.title in _ASSUMING else Mood.NEUTRAL
+        mood = Mood.SUPPOSE if self.is_supposed(block) else Mood.NEUTRAL
         Prose(sentence, gist_of(sentence, mood), passage).follow()
         for math in sentence.maths:
             if not math.is_inline:
@@ -100,6 +107,20 @@ class _Walker:
                 self.definitions[math] = {f.subject.stem: f for f in facts if f.subject}
         if block.kind is not Kind.STATEMENT:
             scope.doubt(passage.passing)
+
+    def is_supposed(self, block: Block) -> bool:
+        """Whether it is an assumption, or an item of one or of a list after "suppose that"."""
+        if block.kind is not Kind.ITEM or block.parent is None:
+            return block.title in _ASSUMING
+        lead = self.leads.get(block, "")
+        if cues.SUPPOSES_LIST.search(lead):
+            return not cues.UNSETTLING.search(lead)
+        return self.is_supposed(block.parent) and not cues.ALTERNATIVES.search(lead)
+
+    def is_condition(self, block: Block) -> bool:
+        """Whether it is an item that the text neither asserts nor plainly supposes."""
+        leads = (self.leads.get(outer, "") for outer in block.outwards())
+        return any(map(cues.LISTS_CONDITIONS.search, leads)) and not self.is_supposed(block)
 
     def enter(self, block: Block, outer: Scope, base: str) -> None:
         scope = Scope(outer)
@@ -118,7 +139,7 @@ class _Walker:
         if block.kind is Kind.STATEMENT:
             self.stated[block] = _hypotheses(own, scope, block)
         if block.kind is not Kind.PROOF:
-            _export(block, own, scope, outer)
+            _export(block, own, scope, outer, self.is_supposed(block))
 
     def adopt(self, sentence: Sentence, scope: Scope) -> None:
         """Take on the assumptions that a sentence names."""
@@ -243,17 +264,18 @@ def _hypotheses(own: Sequence[Entry], scope: Scope, block: Block) -> list[tuple[
     return found
 
 
-def _export(block: Block, own: Sequence[Entry], scope: Scope, outer: Scope) -> None:
+def _export(
+    block: Block, own: Sequence[Entry], scope: Scope, outer: Scope, is_supposed: bool
+) -> None:
     """What a block leaves to the text after it."""
     is_standing = block.title in headings.STANDING
     is_part = block.kind is Kind.ITEM or block.title == "paragraph"
-    owner = next(b for b in block.outwards() if b.kind is not Kind.ITEM)
     for entry in own:
         is_fact = isinstance(entry, Fact)
         is_definition = isinstance(entry, Fact) and entry.role is Role.DEFINITION
         is_kind = isinstance(entry, Fact) and entry.role is Role.KIND
         is_sure = scope.is_near(entry) and (
-            (is_standing and is_definition) or (is_part and owner.title in _ASSUMING)
+            (is_standing and is_definition) or (is_part and is_supposed)
         )
         is_kept = is_part or block.title in _ASSUMING
         if isinstance(entry, Fact) and entry.subject:
@@ -266,6 +288,17 @@ def _export(block: Block, own: Sequence[Entry], scope: Scope, outer: Scope) -> N
             _inherit(entry, is_sure, outer)
         elif block.kind is not Kind.STATEMENT or is_fact:
             outer.add(Caveat(entry.names - {EVERYTHING}, Concern.MENTIONED, entry.span))
+
+
+def _leads(children: Sequence[Block | Sentence]) -> dict[Block, str]:
+    leads = {}
+    lead = ""
+    for child in children:
+        if isinstance(child, Sentence):
+            lead = child.text
+        elif child.kind is Kind.ITEM:
+            leads[child] = lead
+    return leads
 
 
 def _with_continuations(children: Sequence[Block | Sentence]) -> list[Block | Sentence]:

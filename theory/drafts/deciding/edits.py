@@ -81,6 +81,8 @@ class Edits:
         self.sign = chain.signs[0]
         self.sides = list(chain.sides[::-1])
         self.others = others
+        # Such a relation only says where the two lie, which much that is unsaid can decide.
+        self.is_between_symbols = all(side.item and side.item.kind == "NAME" for side in self.sides)
         self.turned = turned(claim, self.sign) if self.sign.text in _TURNED else None
         self.bare = {
             (part.position, max(item.end for item in part.items()))
@@ -236,8 +238,8 @@ class Edits:
             elsewhere |= _symbols_in(formula.tree)
         lost = [key for key in elsewhere if elsewhere[key] > own[key]]
         lost = sorted(lost, key=lambda key: key in own)[:_MOST_SYMBOLS]
-        if all(side.item and side.item.kind == "NAME" for side in self.sides):
-            lost = []  # A relation between two symbols only says where they lie.
+        if self.is_between_symbols:
+            lost = []
         for summand in summands:
             items = summand.items
             start = items[1].position if _is_numeral(items[0]) and items[1:] else items[0].position

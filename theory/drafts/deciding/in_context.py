@@ -179,8 +179,8 @@ class InContext:
         )
         for level in self.situation.levels(self.met, self.basic):
             if self.task.seeks_slip and not found.edits:
-                conditions = Usual(self.situation.step(level).reading, self.task.settled).customary
-                conditions = [condition for condition in conditions if condition in customary]
+                usual = Usual(self.situation.step(level).reading, self.task.settled)
+                conditions = [c for c in usual.customary if c in (*customary, *usual.whole)]
                 screen = whole_screen(self.situation, level, conditions)
                 found = near_miss(found, self.situation, screen)
         for others, is_fair in self.usual.others() if found.is_plain and not found.edits else ():

@@ -74,7 +74,8 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
             return replace(_with(candidate, found, edits, screen), used=used, is_edit_proved=True)
     # What holds on so many samples is no accident, even if the proof is beyond us.
     for candidate in unfailing[:1] if len(screen.failing) >= _MANY_SAMPLES else ():
-        is_turned = candidate.edit == edits.turned and screen.fails_everywhere and not screen.untied
+        is_turned = candidate.edit == edits.turned and screen.fails_everywhere
+        is_turned &= not (screen.untied or edits.is_between_symbols)
         if candidate.slack < 0 or (is_turned and _holds(candidate.edit, screen, at_length=True)):
             return _with(candidate, found, edits, screen)
     return found

@@ -74,6 +74,15 @@ def _anywhere(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE)
 
 
+# Of the sentence that leads to a list.
+SUPPOSES_LIST = re.compile(
+    r"\b(?:suppose|assume)(?: that)?(?: the following(?: \w+s)?(?: hold)?)?[ :.]*$", re.IGNORECASE
+)
+_ALTERNATIVES = "equivalent|one of|either|cases"
+ALTERNATIVES = _anywhere(_ALTERNATIVES)
+LISTS_CONDITIONS = _anywhere(
+    rf"{_ALTERNATIVES}|if|whenever|such that|satisf\w+|suppose|assum\w+|conditions"
+)
 # With one of these, no formula of the sentence is surely supposed, or surely asserted.
 UNSETTLING = _anywhere(
     r"or|either|otherwise|unless|iff|only if|equivalent to|are equivalent|whether|except"

@@ -105,7 +105,11 @@ class Usual:
     def _conditions(self, mixture: Sequence[str]) -> list[str]:
         named = zip(mixture, self.symbols, strict=True)
         ranges = [form.format(name) for form, name in named if name not in self.counts]
-        return [*(rf"{name} \in \mathbb{{N}}" for name in self.counts), *self.memberships, *ranges]
+        return [*self.whole, *self.memberships, *ranges]
+
+    @property
+    def whole(self) -> list[str]:
+        return [rf"{name} \in \mathbb{{N}}" for name in self.counts]
 
     @property
     def positive(self) -> list[str]:

@@ -148,7 +148,9 @@ def test_a_premise_does_not_outlive_its_definitions(tmp_path):
 )
 def test_a_bound_for_each_index_is_none_for_all_at_once(tmp_path, remark):
     context = "% with probability: 1 - \\delta\n% given: X_t random; \\Pr(X_t > a) \\le \\delta\n"
-    assert verdicts(tmp_path, context + rf"\[ X_t \le a {remark} \]") == ["open"]
+    is_understood = "simultaneously" in remark
+    expected = "refuted" if is_understood else "open"
+    assert verdicts(tmp_path, context + rf"\[ X_t \le a {remark} \]") == [expected]
 
 
 @pytest.mark.parametrize(
