@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import combinations, product
 
-from theory.drafts.families import Family
 from theory.drafts.formulas.tree import Item, Listing, Relation, expression, only_item, plain_symbol
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, events, properties, vectors
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.names import symbol
 from theory.drafts.reading.properties import Phrase
 from theory.drafts.reading.reader import Reader

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from theory.drafts.families import Family
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.shapes import COORDINATE, OMEGA, SET, template_of
 from theory.logic.proof.abbreviation import own_variable
 from theory.logic.proof.formulas import conjuncts

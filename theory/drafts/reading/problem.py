@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from theory.drafts.families import Family
 from theory.drafts.reading.averages import CONDITIONED
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.parts import all_parts, without_idle
 from theory.drafts.reading.printing import StepPrinter
 from theory.drafts.reading.shapes import COORDINATE, LAW, NON_NEGATIVE, OMEGA, OPAQUE

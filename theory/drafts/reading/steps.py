@@ -8,12 +8,12 @@ from itertools import combinations
 from typing import NamedTuple
 
 from theory.drafts.conventions import COUNTS, DIMENSIONS, is_capital, is_decorated, is_estimate
-from theory.drafts.families import Family, all_families
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Listing, chain_of
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import assumptions, events, indices
 from theory.drafts.reading.assumptions import Assumed
+from theory.drafts.reading.family import Family, all_families
 from theory.drafts.reading.printing import StepPrinter
 from theory.drafts.reading.randomness import Dependence, ways_to_be_constant
 from theory.drafts.reading.reader import Reader

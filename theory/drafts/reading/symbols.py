@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from theory.drafts.conventions import is_calligraphic, is_likely_function, is_word
-from theory.drafts.families import Family
 from theory.drafts.formulas.tree import Item, Listing, Relation, only_item, plain_symbol
 from theory.drafts.formulas.vocabulary import TRANSPOSED
+from theory.drafts.reading.family import Family
 
 NUMBER_SETS = tuple(rf"\mathbb{{{letter}}}" for letter in "NZRC")
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from theory.drafts.families import EXAMPLE
+from theory.drafts.reading.family import EXAMPLE
 from theory.drafts.reading.shapes import COORDINATE, DIMENSION, template_of
 from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.refuting.worlds import Partial, Trial

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from theory.drafts.families import EXAMPLE, Family
+from theory.drafts.reading.family import EXAMPLE, Family
 from theory.drafts.reading.problem import Problem
 from theory.drafts.refuting.constraints import Constraint
 from theory.drafts.refuting.worlds import Definition, Routine, signature

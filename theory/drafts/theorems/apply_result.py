@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from theory.drafts.families.results import Results, as_in
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
 from theory.drafts.proving.proofs import Attempt, Proof, stated
@@ -12,6 +11,7 @@ from theory.drafts.proving.step import Step
 from theory.drafts.reading.problem import Problem, obligations
 from theory.drafts.reading.steps import Reading
 from theory.drafts.tasks import Result
+from theory.drafts.theorems.as_in import Results, as_in
 from theory.drafts.theorems.settings import Setting, setting
 from theory.drafts.theorems.views import Viewed, from_assumptions, with_proved
 from theory.logic.proof import logic

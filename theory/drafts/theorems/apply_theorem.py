@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from theory.bounds.extensions.covered import Covered, Splits
 from theory.drafts.english.theorems import named_in, results_in
-from theory.drafts.families.results import Results
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
 from theory.drafts.proving.conditions import minimise
@@ -16,6 +15,7 @@ from theory.drafts.proving.step import Step
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.steps import Reading
 from theory.drafts.refuting.hunt import Hunt
+from theory.drafts.theorems.as_in import Results
 from theory.drafts.theorems.deriving import Derived, derive
 from theory.drafts.theorems.facts import NO_CLAIM, Case, Reread, Unfit
 from theory.drafts.theorems.forms import holds_operator, sides_of

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from theory.drafts.families import Family
 from theory.drafts.families.calculus import integrals, laws, methods, notation, values
 from theory.drafts.formulas.tree import Listing
 from theory.drafts.formulas.unread import Unread
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.sentences import sentence_of
 from theory.drafts.reading.shapes import Unmodelled
 from theory.logic.proof.matching import bound_variable, head_of, match, plain_name

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from flint import arb, fmpq
 
-from theory.drafts.families import EXAMPLE
 from theory.drafts.families.calculus.evaluating import OPERATORS, facts_about, value_in
 from theory.drafts.families.calculus.methods import SEARCH
+from theory.drafts.reading.family import EXAMPLE
 from theory.drafts.refuting.worlds import Routine, Trial
 from theory.errors import ProofError
 from theory.logic.kernel.derivatives import derivative

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from theory.drafts.families import Family
 from theory.drafts.families.convex import notions, showing
 from theory.drafts.families.convex.examples import Examples
 from theory.drafts.families.convex.kinds import Kinds
@@ -13,6 +12,7 @@ from theory.drafts.formulas.tree import Item, Listing, plain_symbol
 from theory.drafts.reading import properties
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.expressions import Product
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.printing import StepPrinter
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.reader import Reader

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import product
 
-from theory.drafts.families import EXAMPLE
 from theory.drafts.families.convex import notions as n
 from theory.drafts.families.convex.notions import LINE, VECTOR, k
 from theory.drafts.families.convex.optimality import taken_apart
 from theory.drafts.families.convex.reading import DUAL_NORM, NORM, Reading, is_interval, squared
+from theory.drafts.reading.family import EXAMPLE
 from theory.drafts.refuting.constraints import Constraint
 from theory.drafts.refuting.worlds import signature
 from theory.logic.proof import logic

@@ -5,9 +5,9 @@ from typing import Any
 
 from flint import fmpq
 
-from theory.drafts.families import EXAMPLE
 from theory.drafts.families.convex.examples import Examples, ends_of
 from theory.drafts.families.convex.notions import LINE
+from theory.drafts.reading.family import EXAMPLE
 from theory.drafts.refuting.display import applied, number
 from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.refuting.worlds import Trial

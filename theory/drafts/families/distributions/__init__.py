@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from theory.drafts.families import Family
 from theory.drafts.families.calculus import values as integrals
 from theory.drafts.families.distributions import methods, notions, phrases, reading, values
 from theory.drafts.families.distributions.notions import MEAN, NAMED_LAWS
@@ -11,6 +10,7 @@ from theory.drafts.formulas.tree import Listing, alone, written
 from theory.drafts.reading import assumptions, indices
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.averages import AVERAGES, drawn_names
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.printing import StepPrinter
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.reader import Reader

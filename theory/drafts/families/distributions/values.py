@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from flint import arb
 
-from theory.drafts.families import EXAMPLE
 from theory.drafts.families.calculus.values import Proved, provided
 from theory.drafts.families.distributions import means, notions
 from theory.drafts.families.distributions.methods import SEARCH
+from theory.drafts.reading.family import EXAMPLE
 from theory.drafts.refuting.worlds import Trial
 from theory.errors import ProofError
 from theory.logic.kernel.enclosures import Real, Undecided

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from theory.drafts.conventions import letter_of
-from theory.drafts.families import Family
 from theory.drafts.families.information import lemmas, methods
 from theory.drafts.families.information.lemmas import ENTROPY, KL, VARIATION
 from theory.drafts.formulas.tree import Item, Listing, Relation, Summand, alone, expression, written
@@ -14,6 +13,7 @@ from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.reading import domains, indices, vectors
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.expressions import Product
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.printing import StepPrinter
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.reader import Reader

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from theory.drafts.families import Family
 from theory.drafts.families.matrices import notions, routines
 from theory.drafts.families.matrices.kinds import ORDERS, Kind, Kinds
 from theory.drafts.families.matrices.methods import SEARCH
@@ -11,6 +10,7 @@ from theory.drafts.families.matrices.reading import Reading
 from theory.drafts.formulas.tree import Item, Listing, expression
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.expressions import Product
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.printing import StepPrinter
 from theory.drafts.reading.problem import Problem
 from theory.drafts.reading.reader import Reader

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from theory.drafts.families import Family
 from theory.drafts.families.rates import notation, paths, proofs, regimes
 from theory.drafts.families.rates.claims import Comparison, Limit, Rate, conjunction
 from theory.drafts.formulas.tree import Item, Listing
 from theory.drafts.reading.assumptions import Assumed
+from theory.drafts.reading.family import Family
 from theory.drafts.reading.printing import StepPrinter
 from theory.drafts.reading.reader import Reader
 from theory.drafts.reading.symbols import Symbols
