@@ -20,7 +20,7 @@ from theory.logic.terms.sorts import ALPHA, BETA, BOOL, REAL, Sort, function, pa
 WEIGHTS = {
     "assume": 8, "axiom": 1, "definition": 4, "discharge": 5, "modus_ponens": 6, "generalize": 6,
     "specialize": 10, "instantiate": 6, "instantiate_sorts": 6, "reflexivity": 1, "rewrite": 9,
-    "arithmetic": 3, "field": 2, "intervals": 3, "mean_value": 1, "cite": 1,
+    "arithmetic": 3, "field": 2, "intervals": 3, "mean_value": 1, "differentiate": 1, "cite": 1,
 }  # fmt: skip
 THEOREMS_PER_SEED = 250
 MODELS = 4  # For each theorem.
@@ -251,6 +251,9 @@ class Derivation:
         # Two wide sides can take thousands of bisections.
         box = {v: (low, low + (v == variables[0])) for v, low in lows.items()}
         return rules.intervals(claim, box)
+
+    def differentiate(self):
+        return rules.differentiate(self.terms.term(function(REAL, REAL), 2, (), ELEMENTARY))
 
     def mean_value(self):
         return rules.mean_value(self.terms.term(function(REAL, REAL), 2, (), ELEMENTARY))

@@ -131,3 +131,22 @@ def test_a_weaker_bound_or_an_unstated_range_gets_no_finding(context, exponent):
 )
 def test_a_list_or_a_display_may_give_the_hypotheses(context):
     assert checked(context + r" Then \[ y > 2 . \]").steps[-1].verdict == "proved"
+
+
+TANGENT = r"f(x) - f(y) \le \langle \nabla f(x), x - y \rangle"
+
+
+@pytest.mark.parametrize(
+    ("context", "step", "verdict"),
+    [
+        ("Let $f$ be a convex function.", TANGENT, "proved"),
+        (r"Let $f$ be $\mu$-strongly convex.", TANGENT, "proved"),
+        ("Let $f$ be convex on $K$.", TANGENT, "open"),
+        ("Let $f$ be convex in its first argument.", TANGENT, "open"),
+        ("Let $A$ be a symmetric matrix.", r"x^\top A y = y^\top A x", "proved"),
+        ("Let $A$ be positive semidefinite.", r"x^\top A x \ge 0", "proved"),
+        (r"Let $X \sim \mathrm{Ber}(p)$.", r"\operatorname{Var}(X) = p(1 - p)", "proved"),
+    ],
+)
+def test_words_give_the_assumptions_of_a_family(context, step, verdict):
+    assert checked(rf"{context} Then \[ {step} . \]").steps[-1].verdict == verdict

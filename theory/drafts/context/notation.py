@@ -54,8 +54,8 @@ def notation_entries(sentence: Sentence, mentions: list[Mention]) -> Iterator[En
         math = mention.math
         if any(comment.kind == "assume" for comment in math.comments):
             continue
-        is_named = math.is_inline and re.fullmatch(r"\\\S+ ?\\cdot ?\\\S+", math.formula.key)
-        is_named = is_named and _is_norm(math.formula.tree.item) and not _is_euclidean(sentence)
+        has_dot = math.is_inline and re.fullmatch(r"\\\S+ ?\\cdot ?\\\S+", math.formula.key)
+        is_named = has_dot and _is_norm(math.formula.tree.item) and not _is_euclidean(sentence)
         if is_named or _defines_norm(mention):
             yield Caveat(frozenset([NORM]), Concern.UNMODELLED, math.span, "a norm of its own")
         if names := _iterates(mention, descriptions.SEQUENCE.search(text) is not None):

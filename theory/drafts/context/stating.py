@@ -249,6 +249,8 @@ def _other_relation(
             yield Fact(Formula.of(member.text, RANDOM), Role.KIND, origin, span)
         if descriptions.UNBOUNDED_LAW.search(right):
             yield Caveat(names, Concern.UNBOUNDED, span, part.text)
+        if descriptions.NAMED_LAW.search(right):
+            yield Fact(whole, Role.HYPOTHESIS, origin, span)
         concern = Concern.RESTRICTED
     elif signs <= {r"\subset", r"\subseteq", r"\subsetneq", r"\supset", r"\supseteq"}:
         yield Caveat(names, Concern.UNMODELLED, span, part.text)

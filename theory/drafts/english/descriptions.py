@@ -27,6 +27,9 @@ _FORMULA = r"(⟦\d+⟧|zero|one|\d+)"
 NUMERALS = {"zero": "0", "one": "1"}
 _RANDOM = r"@ \text{ random}"
 _CONSTANT = r"@ \text{ constant}"
+_MATRIX = r"@ \text{ matrix}"
+# A property that the next words narrow to a set, an argument or a norm is not taken as it stands.
+_OUTRIGHT = r"(?!(?: \w+)? (?:on|over|in|with respect|w\.r\.t|wrt|relative|near|at)\b)"
 
 
 def _says(
@@ -46,9 +49,17 @@ DESCRIPTIONS = [
     _says(r"residues?|ordinals?|cardinals?|extended reals?|tensors?|languages?", _U),
     _says(r"finite (?:hypothesis |function )?(?:set|class|family|subset)", _U, r"@ \text{ finite}"),
     _says(r"(?:sub)?sets?|(?:sub)?spaces?|intervals?|(?:hypothesis |function )?class(?:es)?", _U),
-    _says(r"(?:symmetric )?positive[- ](?:semi-?)?definite", _O, r"@ \text{ matrix}", partly=True),
-    _says(r"(?:square )?matri(?:x|ces)(?: of (?:one|the same) size)?", _O, r"@ \text{ matrix}"),
-    _says(r"hessians?|jacobians?|p\.?s\.?d\.?|hermitian", _O, r"@ \text{ matrix}", partly=True),
+    _says(r"(?:symmetric )?positive[- ]definite", _O, _MATRIX, r"@ \text{ positive definite}"),
+    _says(
+        r"(?:symmetric )?positive[- ]semi-?definite|p\.?s\.?d\.?",
+        _O,
+        _MATRIX,
+        r"@ \text{ positive semidefinite}",
+    ),
+    _says(r"symmetric(?= matri)", _O, r"@ \text{ symmetric}"),
+    _says(r"(?:invertible|non-?singular)(?= matri)", _O, r"@ \text{ invertible}"),
+    _says(r"(?:square )?matri(?:x|ces)(?: of (?:one|the same) size)?", _O, _MATRIX),
+    _says(r"hessians?|jacobians?|hermitian", _O, _MATRIX, partly=True),
     _says(r"unit vectors?", _O, r"@ \text{ vector}", r"\|@\| = 1"),
     _says(r"random vectors?", _R, r"@ \text{ vector}", _RANDOM),
     _says(
@@ -94,6 +105,31 @@ DESCRIPTIONS = [
     _says(r"at most #", _N, r"@ \le #1"),
     _says(r"at least #", _N, r"@ \ge #1"),
     _says(r"#-lipschitz(?: continuous)?", _O, r"@ \text{ is } #1 \text{-Lipschitz}"),
+    _says(r"convex(?: function)? (?:on|over) #", _O, r"@ \text{ is convex on } #1"),
+    _says(
+        rf"(?:strictly )?convex{_OUTRIGHT}(?! (?:comb|hull|conj|opt|pro))",
+        _O,
+        r"@ \text{ is convex}",
+    ),
+    _says(rf"(?:strictly )?concave{_OUTRIGHT}", _O, r"@ \text{ is concave}"),
+    _says(rf"#-strongly[- ]convex{_OUTRIGHT}", _O, r"@ \text{ is } #1 \text{-strongly convex}"),
+    _says(rf"#-smooth{_OUTRIGHT}", _O, r"@ \text{ is } #1 \text{-smooth}"),
+    _says(rf"(?:continuously )?differentiable{_OUTRIGHT}", _O, r"@ \text{ function}"),
+    _says(
+        r"standard (?:gaussian|normal)(?! (?:random )?(?:vec|matri))",
+        _R,
+        _RANDOM,
+        r"@ \sim \mathcal{N}(0, 1)",
+        unbounded=True,
+    ),
+    _says(
+        r"#-sub-?gaussian(?! (?:random )?(?:vec|matri))",
+        _R,
+        _RANDOM,
+        r"@ \text{ is } #1 \text{-sub-Gaussian}",
+        partly=True,  # Authors differ on whether it is centred.
+        unbounded=True,
+    ),
     _says(r"bounded(?! by| above| below)", _A),
     _says(
         r"(?:standard )?(?:gaussian|normal|exponential|poisson|geometric|cauchy|laplace)"
@@ -125,6 +161,7 @@ NUMERIC = re.compile(
 SET = re.compile(r"set|space|interval|class|family", re.IGNORECASE)
 SO_MANY = "so many"  # What is said of the n in "n points".
 AFTER_NOUN = re.compile(r"\b(?:of|on|over|in|from|for|to|at|that|which|whose|drawn|defined)\b")
+NAMED_LAW = re.compile(r"^(\\\w+\{)?(N\b|Ber|Bin|Exp|Unif)")
 UNBOUNDED_LAW = re.compile(r"^(\\math\w+\{)?N\b|Normal|Gauss|Exp|Poi|Geo|Cauchy|Lap|Gamma|chi")
 
 LOGARITHM_BASE = re.compile(

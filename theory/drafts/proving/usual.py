@@ -12,7 +12,7 @@ from theory.logic.proof.matching import bound_variable, head_of, plain_name
 from theory.logic.proof.occurrences import occurrences
 from theory.logic.terms.core import EQ, NOT, Term, Var, contract
 from theory.logic.terms.language import INF, SUP, Range, natural
-from theory.logic.terms.sorts import OUTCOME, REAL
+from theory.logic.terms.sorts import OUTCOME, REAL, function
 from theory.logic.terms.unstated import UNSTATED
 
 _FEW = 3  # For more symbols than this, only some mixtures of the usual conditions are tried.
@@ -75,7 +75,9 @@ class Usual:
         wanted = [
             v for v in variables if v.sort == REAL and natural(v) not in self.reading.hypotheses
         ]
-        return sorted(self.reading.printer(v) for v in wanted if not v.name.startswith(UNSTATED))
+        fixed = [self.reading.printer(v) for v in wanted if not v.name.startswith(UNSTATED)]
+        random = [plain_name(v) for v in variables if v.sort == function(OUTCOME, REAL)]
+        return sorted(filter(None, [*fixed, *random]))
 
     @cached_property
     def memberships(self) -> list[str]:
