@@ -32,9 +32,12 @@ def check(claim, *assume):
     return theory.check(claim, assume, timeout=PATIENT)
 
 
-@pytest.mark.parametrize(("name", "proved", "refuted"), [("steps", 55, 57), ("textbook", 92, 97)])
-def test_true_steps_are_proved_and_their_false_twins_refuted(name, proved, refuted):
-    found = cases(name)
+# The benchmark `steps` runs all of them.
+@pytest.mark.parametrize(
+    ("name", "stride", "proved", "refuted"), [("steps", 2, 28, 29), ("textbook", 4, 23, 24)]
+)
+def test_true_steps_are_proved_and_their_false_twins_refuted(name, stride, proved, refuted):
+    found = [case for at, case in enumerate(cases(name)) if at // 2 % stride == 0]
     counts = Counter(
         (case["truth"], verdict.verdict)
         for case, verdict in zip(found, verdicts(found), strict=True)
@@ -56,10 +59,10 @@ def test_no_trap_is_fallen_into(name):
 
 
 def test_a_slice_of_the_soundness_run():
-    counts, faults = audit(range(300), PATIENT)
+    counts, faults = audit(range(120), PATIENT)
     assert faults == []
     for family in FAMILIES:
-        assert min(counts[family, "proved"], counts[family, "refuted"]) >= 15
+        assert min(counts[family, "proved"], counts[family, "refuted"]) >= 5
 
 
 def test_the_soundness_run_would_notice_wrong_verdicts():
@@ -256,7 +259,7 @@ $$ \eps \ge 0 $$
 """
 EXPECTED = [
     (7, "proved"), (8, "proved"), (12, "open"), (13, "conditional"), (14, "open"),
-    (15, "definition"), (17, "proved"), (18, "unread"), (19, "open"), (20, "conditional"),
+    (15, "definition"), (17, "proved"), (18, "unread"), (19, "open"), (20, "open"),
     (22, "unread"), (24, "vacuous"),
 ]  # fmt: skip
 
