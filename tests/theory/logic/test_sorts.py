@@ -59,7 +59,7 @@ def test_zero_is_one_without_the_fix(without_the_fix):
 
 def test_the_fuzzer_finds_that_hole(without_the_fix):
     with pytest.raises(Unsound):
-        for seed in range(25, 125):  # About one seed in eight finds it.
+        for seed in range(19, 119):  # About one seed in eight finds it.
             fuzz(seed)
 
 
