@@ -286,7 +286,7 @@ def test_a_file(tmp_path, encode):
         "inline",
         "facts",
     }
-    assert run.json["summary"] == Counter(verdict for _, verdict in EXPECTED)
+    assert Counter(run.json["summary"]) == Counter(verdict for _, verdict in EXPECTED)
     assert "the assumption on line 21" in steps[10]["reason"]
     assert (run.status, path.read_bytes()) == (1, encode(DRAFT))
 
