@@ -92,11 +92,12 @@ def test_theorems_terms_and_axioms_cannot_be_changed():
         lambda: setattr(true, "claim", FALSE),
         lambda: object.__setattr__(true, "claim", FALSE),
         lambda: setattr(x, "name", "y"),
-        lambda: x.__init__("y"),
         lambda: setattr(suprema.sup_upper, "premises", ()),
     ):
         with pytest.raises(AttributeError):
             attempt()
+    x.__init__("y")
+    assert x.name == "x"
     with pytest.raises(TypeError):
         AXIOMS["mine"] = suprema.sup_upper
     with pytest.raises(TypeError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from theory.drafts.formulas.unread import Unread
@@ -112,13 +113,17 @@ class Listing:
 
     def summands(self) -> Iterator[Summand]:
         """Every summand, at any depth."""
-        for relation in self.relations:
-            for side in relation.sides:
-                for summand in side:
-                    yield summand
-                    for item in summand.items:
-                        for part in item.listings():
-                            yield from part.summands()
+        return iter(self._summands)
+
+    @cached_property
+    def _summands(self) -> list[Summand]:
+        found = []
+        for summand in (s for relation in self.relations for side in relation.sides for s in side):
+            found.append(summand)
+            for item in summand.items:
+                for part in item.listings():
+                    found += part.summands()
+        return found
 
     @property
     def relations(self) -> list[Relation]:
@@ -131,7 +136,11 @@ class Listing:
         )
 
     def items(self) -> Iterator[Item]:
-        return (item for run in self.products() for item in run)
+        return iter(self._items)
+
+    @cached_property
+    def _items(self) -> list[Item]:
+        return [item for run in self.products() for item in run]
 
     @property
     def names(self) -> set[str]:

@@ -177,12 +177,12 @@ class Trial(World):
             return self._independent(head, arguments)
         if len(sorts) == 2 and sorts[1] == BOOL and sorts[0] != OUTCOME:
             return arguments[0] in self.members(head)
-        return self.cell(Cell(head, arguments))
+        return self.cell(Cell(head, _as_key(arguments)))
 
     def _tabulated(self, head: Any, arguments: tuple[Any, ...]) -> Any:
         if arb in map(type, arguments):
             raise Undecided
-        return self.cell(Cell(head, arguments))
+        return self.cell(Cell(head, _as_key(arguments)))
 
     def _defined(self, parameters: Sequence[Var], meaning: Term, arguments: tuple[Any, ...]) -> Any:
         outer = self.values
@@ -203,7 +203,7 @@ class Trial(World):
         return [*named, *(f"{collection.name}_{at + 1}" for at in range(count - len(named)))]
 
     def _independent(self, head: Var, arguments: tuple[Any, ...]) -> Any:
-        *indices, outcome = arguments
+        *indices, outcome = _as_key(arguments)
         slots = self.cells.get(Cell("slots", (head,)), ())
         if tuple(indices) not in slots:
             slots = self.cells[Cell("slots", (head,))] = (*slots, tuple(indices))
@@ -221,6 +221,11 @@ class Trial(World):
         return _product_space(
             tuple(tuple(self.cell(Cell("mass", (own, at))) for at in range(size)) for own in owners)
         )
+
+
+def _as_key(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """Equal arguments that are quicker to hash."""
+    return tuple([int(a) if type(a) is fmpq and a.q == 1 else a for a in arguments])
 
 
 @lru_cache(maxsize=2000)

@@ -33,7 +33,7 @@ def occurrences(
                 yield from occurrences(body.operands[0], inside)
                 inside, body = (*inside, body.operands[0]), body.operands[1]
             yield from occurrences(body, inside)
-    elif operator is DERIVATIVE:
+    elif operator is DERIVATIVE and len(operands) == 2:
         yield from occurrences(operands[0](operands[1]), givens)
     elif operator is L.If:
         yield from occurrences(operands[0], givens)

@@ -17,6 +17,13 @@ from theory.logic.terms.sorts import ALPHA, BOOL, REAL, Sort, checked_sort, func
 
 Operand: TypeAlias = "Term | int | Fraction"
 
+# A term that is built again is mostly the same object, so that equality is quick. Nothing else
+# depends on that. Parts are known by identity, since equal terms may name bound variables apart;
+# each entry holds its parts, so no other term can take their identities.
+_MOST_SHARED = 60_000
+_APPLIED: dict[tuple[int, ...], tuple[Term, Term, tuple[Term, ...]]] = {}
+_ABSTRACTED: dict[tuple[int, int], Lambda] = {}
+
 
 class Term:
     """Python's operators build terms, but `==` compares them: an equation is `a.eq(b)`."""
@@ -95,16 +102,22 @@ class Var(Term):
     name: str
     subscripts: int
 
-    def __init__(self, name: str, sort: Sort = REAL, subscripts: int = 0) -> None:
-        name = str(name)  # A subclass, such as a parser's token, has its own equality.
-        subscripts = int(subscripts)
-        key = ("var", name, checked_sort(sort), subscripts)
-        digest = zlib.crc32(name.encode())
-        _fill(self, name=name, sort=sort, subscripts=subscripts, loose=0, _key=key, _hash=digest)
-        object.__setattr__(self, "free", frozenset([self]))
+    def __new__(cls, name: str, sort: Sort = REAL, subscripts: int = 0) -> Var:
+        # A subclass of str, such as a parser's token, has its own equality.
+        return _variable(str(name), checked_sort(sort), int(subscripts))
 
     def __repr__(self) -> str:
         return self.name
+
+
+@lru_cache(maxsize=_MOST_SHARED)
+def _variable(name: str, sort: Sort, subscripts: int) -> Var:
+    new = object.__new__(Var)
+    key = ("var", name, sort, subscripts)
+    digest = zlib.crc32(name.encode())
+    _fill(new, name=name, sort=sort, subscripts=subscripts, loose=0, _key=key, _hash=digest)
+    object.__setattr__(new, "free", frozenset([new]))
+    return new
 
 
 class Number(Term):
@@ -113,17 +126,22 @@ class Number(Term):
     __slots__ = ("value",)
     value: Fraction
 
-    def __init__(self, value: int | Fraction) -> None:
+    def __new__(cls, value: int | Fraction) -> Number:
         if type(value) not in (int, Fraction):
             raise ProofError(f"a number in a term must be exact, not {value!r}")
         # NumPy's integers would overflow.
-        exact = Fraction(int(value.numerator), int(value.denominator))
-        _fill(
-            self, value=exact, sort=REAL, free=frozenset(), loose=0, _key=exact, _hash=hash(exact)
-        )
+        return _number(int(value.numerator), int(value.denominator))
 
     def __repr__(self) -> str:
         return str(self.value)
+
+
+@lru_cache(maxsize=_MOST_SHARED)
+def _number(numerator: int, denominator: int) -> Number:
+    new = object.__new__(Number)
+    exact = Fraction(numerator, denominator)
+    _fill(new, value=exact, sort=REAL, free=frozenset(), loose=0, _key=exact, _hash=hash(exact))
+    return new
 
 
 class Const(Term):
@@ -221,12 +239,11 @@ class Lambda(Term):
     body: Term
     contracted: Term | None  # f, if this is x ↦ f(x).
 
-    def __init__(self, variable: Var, body: Operand) -> None:
+    def __new__(cls, variable: Var, body: Operand) -> Lambda:
         term = as_term(body)
         if term.loose or not isinstance(variable, Var):
             raise ProofError(f"cannot bind {variable} in {term}")
-        _lambda(
-            self,
+        return _lambda(
             variable,
             _walk(term, lambda t, _: variable in t.free, lambda t, d: _bound(d + 1, t.sort)),
         )
@@ -253,7 +270,17 @@ def _bound(level: int, sort: Sort) -> Term:
     return new
 
 
-def _lambda(new: Lambda, variable: Var, body: Term) -> Lambda:
+def _lambda(variable: Var, body: Term) -> Lambda:
+    key = (id(variable), id(body))
+    if (known := _ABSTRACTED.get(key)) is None:
+        if len(_ABSTRACTED) > _MOST_SHARED:
+            _ABSTRACTED.clear()
+        known = _ABSTRACTED[key] = _new_lambda(variable, body)
+    return known
+
+
+def _new_lambda(variable: Var, body: Term) -> Lambda:
+    new = object.__new__(Lambda)
     short = contract(body)
     contracted = None
     if isinstance(short, App) and short.arguments[-1] == _bound(1, variable.sort):
@@ -282,6 +309,15 @@ def apply(head: Term, *arguments: Operand) -> Term:
 def _apply(head: Term, arguments: tuple[Term, ...]) -> Term:
     if not arguments:
         return head
+    key = (id(head), *map(id, arguments))
+    if (known := _APPLIED.get(key)) is None:
+        if len(_APPLIED) > _MOST_SHARED:
+            _APPLIED.clear()
+        known = _APPLIED[key] = (_reduced(head, arguments), head, arguments)
+    return known[0]
+
+
+def _reduced(head: Term, arguments: tuple[Term, ...]) -> Term:
     sort = head.sort
     for argument in arguments:
         if not sort.is_function or sort.parts[0] is not argument.sort:
@@ -337,9 +373,7 @@ def _walk(
         arguments = tuple([_walk(argument, affects, leaf, depth) for argument in term.arguments])
         return _apply(_walk(term.head, affects, leaf, depth), arguments)
     if isinstance(term, Lambda):
-        return _lambda(
-            object.__new__(Lambda), term.variable, _walk(term.body, affects, leaf, depth + 1)
-        )
+        return _lambda(term.variable, _walk(term.body, affects, leaf, depth + 1))
     return leaf(term, depth)
 
 
@@ -394,9 +428,7 @@ def resort(term: Term, sorts: Mapping[Sort, Sort]) -> Term:
     if isinstance(term, App):
         return _apply(resort(term.head, sorts), tuple([resort(a, sorts) for a in term.arguments]))
     if isinstance(term, Lambda):
-        return _lambda(
-            object.__new__(Lambda), resort_variable(term.variable, sorts), resort(term.body, sorts)
-        )
+        return _lambda(resort_variable(term.variable, sorts), resort(term.body, sorts))
     if isinstance(term, Const):
         return term.at(term.sort.substitute(sorts))
     if isinstance(term, Var):
