@@ -108,4 +108,5 @@ class _Run:
 
 
 def _is_same_slip(notation: Finding, step: Finding, claim: Claim) -> bool:
-    return claim.formula.span.holds(notation.span) and notation.line == step.line
+    is_here = claim.formula.span.holds(notation.span) and notation.line == step.line
+    return is_here or any(related.span == step.span for related in notation.related)

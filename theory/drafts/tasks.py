@@ -13,6 +13,7 @@ class Role(StrEnum):
     RANGE = auto()  # It bounds one symbol by numbers.
     DEFINITION = auto()
     HYPOTHESIS = auto()
+    UPDATE = auto()  # It gives the next member of a sequence.
     EARLIER = auto()  # What the text has claimed before.
     CITED = auto()  # An earlier claim that the step names.
 

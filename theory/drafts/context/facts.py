@@ -33,6 +33,8 @@ class Fact:
     @cached_property
     def names(self) -> frozenset[str]:
         """Those that it is about, which an index is only if there is no other."""
+        if self.role is Role.UPDATE:
+            return frozenset([name_of(next(self.formula.tree.items()))])
         if self.role is Role.KIND:
             return frozenset(map(name_of, subjects_in(self.formula.tree))) or self.symbols.names
         names = self.symbols.names - set(self.subject.parameters if self.subject else ())

@@ -41,6 +41,7 @@ class Setting:
     defines: bool = False  # Whether an equation in it is meant as a definition.
     is_sure: bool = True  # Whether such a definition is.
     is_derived: bool = False
+    is_hedged: bool = False  # Whether the stance leaves the later links of a chain asserted.
     cited: list[Fact] = field(default_factory=list)
     named: Sequence[str] = ()  # The known theorems.
 
@@ -156,6 +157,8 @@ class Planner:
             numbers = set(operands_of(claim.formula.tree)) - set(in_norms(claim.formula.tree))
             claim.maybe_not_numbers = sorted(doubted & numbers)
         claim.is_explained = context.is_explained
+        if self.setting.is_hedged:
+            claim.caveats[Caveat(frozenset(), Concern.RESTRICTED, claim.span)] = Concern.RESTRICTED
         if (chain.leans or "intertext" in self.math.span.text) and not notes.is_closed:
             claim.caveats[Caveat(frozenset(), Concern.MENTIONED, claim.span)] = Concern.MENTIONED
         sides = enumerate(chain.formulas)
@@ -205,6 +208,7 @@ class Planner:
         relevance.take_definitions()
         if not notes.is_closed:
             relevance.take_hypotheses()
+            relevance.take_updates()
             relevance.take_earlier(self.setting.is_derived and is_first)
         relevance.take_ranges()
         relevance.spread_matrices()
@@ -223,7 +227,8 @@ class Planner:
         if chain.signs[at].text == "=" and _ROUNDED.search(formula.text):
             return "a number in it may be rounded"
         # What follows a definition in its chain is derived from it.
-        return "" if at and self.setting.defines else self.setting.stance
+        setting = self.setting
+        return "" if at and (setting.defines or setting.is_hedged) else setting.stance
 
     def hazard(self, claim: Claim, chain: Chain, context: Context) -> str:
         formula = claim.formula

@@ -17,6 +17,7 @@ from theory.drafts.context.planning import (
 from theory.drafts.context.scopes import Entry, Scope
 from theory.drafts.context.sentences import Gist, Mention
 from theory.drafts.context.symbols import symbols_of
+from theory.drafts.context.updates import update_in
 from theory.drafts.document.blocks import Kind, Sentence
 from theory.drafts.document.mathematics import Math
 from theory.drafts.english import cues
@@ -174,6 +175,7 @@ class Prose:
             is_defined = _is_defined(chain, self.scope)
         elif chain.signs:
             is_defined = self.define(mention, chain, origin)
+        self.note_update(chain, planner)
         if not chain.signs or (is_defined and len(chain.signs) == 1) or chain.doubt:
             return
         is_step = all(sign.text in STEP_SIGNS for sign in chain.signs)
@@ -183,6 +185,13 @@ class Prose:
             planner.remember(chain, quantifier)
         else:
             self.suppose(math, chain, planner, quantifier, origin)
+
+    def note_update(self, chain: Chain, planner: Planner) -> None:
+        is_in_proof = any(block.kind is Kind.PROOF for block in self.sentence.block.outwards())
+        if chain.signs and not is_in_proof and not chain.doubt and not self.unsettling:
+            link = planner.spelled(chain.link(0))
+            if (formula := update_in(link)) is not None:
+                self.scope.add(Fact(formula, Role.UPDATE, Origin.DOUBTFUL, link.span))
 
     def suppose(
         self, math: Math, chain: Chain, planner: Planner, quantifier: Formula, origin: Origin
@@ -200,6 +209,7 @@ class Prose:
         """Whether an inline equation is a definition, which is then added to the scope."""
         link = notation.respelled(chain.link(0), self.scope, self.passage.base)
         may_define = mention.mood in (*_DEFINING, *_CLAIMING, Mood.SUPPOSE, Mood.QUANTIFY)
+        may_define |= mention.mood is Mood.MENTION and self.sentence.block.kind is Kind.STATEMENT
         found = stating.definition_in(link, may_define and "dots" not in chain.formula.text)
         if found is None or is_circular(found[0].stem, found[1], self.scope):
             return False
@@ -240,10 +250,21 @@ class Prose:
             stance=self.stance(mention),
             defines=mention.mood in _DEFINING,
             is_sure=origin is not Origin.DOUBTFUL or is_outright,
+            is_hedged=self.is_hedged(mention),
             is_derived=cues.DERIVING.search(self.sentence.text) is not None,
             cited=self.passage.cite(wanted, math),
             named=published_in(" ".join([self.sentence.text, math.span.text, *labels, title])),
         )
+
+    def is_hedged(self, mention: Mention) -> bool:
+        """Whether the words name a goal or a case, and yet a displayed chain may work it out."""
+        text = self.sentence.text
+        if self.passage.stance or mention.math.is_inline or not mention.math.is_certain:
+            return False
+        if cues.DENYING.search(text) or cues.APPROXIMATE.search(text) or text.endswith("?"):
+            return False
+        is_open = mention.mood is Mood.MENTION or (self.unsettling and mention.mood in _CLAIMING)
+        return bool(is_open) and all(other.mood is not Mood.EXIST for other in mention.trailing)
 
     def stance(self, mention: Mention) -> str:
         words = self.unsettling or cues.APPROXIMATE.search(self.sentence.text)
@@ -266,7 +287,8 @@ class Prose:
             if isinstance(entry, Fact) and not is_quantified:
                 has_one_value = any(self.scope.particular.get(i) for i in entry.symbols.indices)
                 entry.is_general = not has_one_value and mention.mood not in (Mood.IF, Mood.EXIST)
-        held = [e for e in entries if not isinstance(e, Fact) or e.role is not Role.EARLIER]
+        lasting = (Role.EARLIER, Role.UPDATE)
+        held = [e for e in entries if not isinstance(e, Fact) or e.role not in lasting]
         if mention.mood in _FOR_ONE_SENTENCE:
             self.passage.passing += held
         if (

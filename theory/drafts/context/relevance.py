@@ -17,10 +17,11 @@ from theory.drafts.context.symbols import (
     subjects_in,
     symbols_of,
 )
+from theory.drafts.context.updates import shifted_in, update_in
 from theory.drafts.conventions import MATHEMATICAL_CONSTANTS
 from theory.drafts.english import descriptions
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.formulas.tree import written
+from theory.drafts.formulas.tree import Listing, written
 from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.reading.averages import AVERAGES
 from theory.drafts.tasks import Origin, Role
@@ -28,7 +29,9 @@ from theory.drafts.tasks import Origin, Role
 MOST_DEFINITIONS = 8
 MOST_HYPOTHESES = 6
 MOST_EARLIER = 4
+MOST_UPDATES = 2
 DEEPEST_DEFINITION = 3
+_VECTOR = re.compile(r"\\in \\mathbb\{R\}\^\{\w\}$|\\text\{ vector \}$")
 
 
 @dataclass
@@ -85,6 +88,7 @@ class Relevance:
         """The share of the fact's symbols that are wanted. For this, x₁ is an xᵢ."""
         families = {stem.partition("_")[0] + "_" for stem in self.stems if "_" in stem}
         stems = [stem for stem in fact.symbols.stems if stem.partition("_")[0] in fact.names]
+        stems = [stem for stem in stems if stem not in MATHEMATICAL_CONSTANTS] or stems
         wanted = sum(
             stem in self.stems or stem in self.own.bound or stem.rstrip("0123456789") in families
             for stem in stems
@@ -94,9 +98,26 @@ class Relevance:
     def take_definitions(self) -> None:
         for _ in range(DEEPEST_DEFINITION):
             wanted = self.stems - self.shadowed
+            wanted |= {self.family_of(stem) for stem in wanted}
             for fact in self.facts(Role.DEFINITION):
-                if fact.subject is not None and fact.subject.stem in wanted:
-                    self.take_definition(fact, fact.subject)
+                subject = fact.subject
+                if subject and subject.stem in wanted and not self.is_outdated(fact, subject):
+                    self.take_definition(fact, subject)
+
+    def family_of(self, stem: str) -> str:
+        """rₜ for r₁, unless that has a definition of its own."""
+        name = stem.partition("_")[0]
+        is_defined = any(f.subject and f.subject.stem == stem for f in self.scope.facts_about(name))
+        return f"{name}_" if stem.partition("_")[2].isdigit() and not is_defined else stem
+
+    def is_outdated(self, definition: Fact, subject: Subject) -> bool:
+        """Whether it is from further back, and its symbol has been described afresh since."""
+        scope = self.scope
+        if scope.times[definition] > scope.horizon or scope.is_sure(definition):
+            return False
+        facts = scope.facts_about(subject.name)
+        described = (fact for fact in facts if fact.role in (Role.KIND, Role.RANGE))
+        return any(scope.is_sure(f) and scope.times[f] > scope.horizon for f in described)
 
     def take_definition(self, fact: Fact, subject: Subject) -> None:
         free = fact.symbols.names - {subject.name, *subject.parameters}
@@ -110,6 +131,20 @@ class Relevance:
         else:
             self.take(fact)
             self.widen(fact)
+
+    def take_updates(self) -> None:
+        """The latest rule for each sequence of which the step has a later or an earlier member."""
+        if update_in(self.claim):
+            return  # It may give a new rule.
+        formulas = [self.claim]
+        for formula in formulas:
+            for name in sorted(shifted_in(formula) - self.shadowed):
+                for fact in self.scope.updates_of(name)[-1:]:
+                    if fact not in self.context.origins and len(formulas) <= MOST_UPDATES:
+                        self.context.is_complete = False
+                        self.take(fact)
+                        self.widen(fact)
+                        formulas.append(fact.formula)
 
     def take_hypotheses(self) -> None:
         found = [fact for fact in self.facts(Role.HYPOTHESIS) if self.overlap(fact)]
@@ -176,11 +211,15 @@ class Relevance:
             fact for fact in facts if decides_reading(fact) and "real" not in fact.formula.text
         ]
         matrices = {name for fact in kinds for name in fact.names}
+        vectors = {
+            name for fact in facts if _VECTOR.search(fact.formula.key) for name in fact.names
+        }
         for fact in sorted(facts, key=lambda fact: self.scope.times.get(fact, 0)):
             tree = fact.formula.tree
             operands = set(operands_of(tree)) - set(in_norms(tree))
             transposed = {name_of(item) for item in tree.items() if TRANSPOSED in item.marks}
-            if fact.subject and operands & matrices and transposed <= matrices:
+            may_be_matrix = transposed <= matrices and not _ends_in_vectors(tree, vectors)
+            if fact.subject and operands & matrices and may_be_matrix:
                 matrices.add(fact.subject.name)
                 formula = Formula.of(fact.subject.name, r" \text{ matrix}")
                 self.context.origins[Fact(formula, Role.KIND, Origin.PROSE, fact.span)] = (
@@ -247,6 +286,12 @@ class Relevance:
         is_in_section = caveat.is_standing or scope.times[caveat] > scope.far_horizon
         is_set = descriptions.SET.search(caveat.words) is not None
         return not is_overruled and (scope.is_near(caveat) if is_set else is_in_section)
+
+
+def _ends_in_vectors(definition: Listing, vectors: set[str]) -> bool:
+    """Whether a term of its right side is a product such as A⁻¹b."""
+    terms = [term for relation in definition.relations for term in relation.sides[-1]]
+    return any(term.items[-1].is_plain and term.items[-1].name in vectors for term in terms)
 
 
 def _is_special_case(fact: Fact) -> bool:

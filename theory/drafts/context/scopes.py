@@ -68,6 +68,10 @@ class Scope:
     def definitions_of(self, name: str) -> list[Fact]:
         return [f for f in self.facts_about(name) if f.subject and f.subject.name == name]
 
+    def updates_of(self, name: str) -> list[Fact]:
+        facts = self.facts_about(name)
+        return [fact for fact in facts if fact.role is Role.UPDATE]
+
     def is_near(self, entry: Entry) -> bool:
         """Whether nothing since it was said gives reason to think that it has lapsed."""
         if self.status.get(entry) is not _Status.SURE:

@@ -284,7 +284,7 @@ def _export(
             is_kept |= is_new or is_standing or block.kind is not Kind.STATEMENT
         if block.kind is not Kind.STATEMENT or is_standing:
             is_kept |= entry.is_standing or is_kind or not is_fact
-        if is_kept:
+        if is_kept or (isinstance(entry, Fact) and entry.role is Role.UPDATE):
             _inherit(entry, is_sure, outer)
         elif block.kind is not Kind.STATEMENT or is_fact:
             outer.add(Caveat(entry.names - {EVERYTHING}, Concern.MENTIONED, entry.span))

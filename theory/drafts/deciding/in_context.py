@@ -15,6 +15,7 @@ from theory.drafts.reading.problem import Problem
 from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.tasks import Aim, Origin, Outcome, Result, Role
 from theory.logic.proof.matching import plain_name
+from theory.logic.terms.core import EQ
 from theory.printing.plain import plain
 
 _MOST_ALONE = 5  # So many premises are tried one at a time, before all are tried together.
@@ -32,6 +33,7 @@ class InContext:
         self.step = situation.step(self.met)
         self.basic = situation.numbers([Role.KIND, Role.RANGE])
         self.basic += situation.numbers(origins=[Origin.DISPLAY])
+        self.rewriting = [*self.basic, *situation.numbers([Role.UPDATE])]
         self.is_rescued = False  # Whether the usual conditions rule out what breaks it.
         self.usual = Usual(self.step.reading, task.settled)
 
@@ -84,10 +86,35 @@ class InContext:
         for conditions in dict.fromkeys(map(tuple, (self.usual.positive, customary))):
             narrowed = _narrowed(self.step, conditions)
             if narrowed and narrowed is not self.step and not (fails and self.breaks(narrowed)):
+                proof = self.usual.is_fair(conditions) and self.rescued(conditions)
                 self.is_rescued = fails
                 found = _needing_context(self.step) if fails else found
-                return (self.usual.is_fair(conditions) and self.rescued(conditions)) or found
-        return self.failure(customary) if fails else found
+                return proof or self.identity(customary) or found
+        return self.failure(customary) if fails else self.identity(customary) or found
+
+    def identity(self, customary: Sequence[str]) -> Outcome | None:
+        """The near miss of an unproved equation that one edit makes true with few premises.
+
+        Under many premises the few values that are found are often degenerate, and hide a slip.
+        """
+        if self.step.reading.claim.operator is not EQ:
+            return None
+        levels = self.situation.levels(self.met, self.basic, self.rewriting)
+        failing = [level for level in levels[:-1] if self.situation.step(level).fails]
+        found = self.mended(_needing_context(self.step), failing, customary)
+        return found if found.is_identity and found.is_edit_proved else None
+
+    def mended(
+        self, found: Outcome, levels: Sequence[Sequence[int]], customary: Sequence[str]
+    ) -> Outcome:
+        """The outcome, with the edit that mends the step under the fewest of these premises."""
+        for level in levels:
+            if self.task.seeks_slip and not found.edits:
+                usual = Usual(self.situation.step(level).reading, self.task.settled)
+                conditions = [c for c in usual.customary if c in (*customary, *usual.whole)]
+                screen = whole_screen(self.situation, level, conditions)
+                found = near_miss(found, self.situation, screen)
+        return found
 
     def breaks(self, step: Step) -> bool:
         is_worth_more = self.effort.is_thorough or self.task.may_be_certain
@@ -108,7 +135,7 @@ class InContext:
         groups = [[*basic, *some, *situation.ranges_for(some)] for some in alone]
         sure = situation.numbers(origins=SURE)
         levels = situation.levels(
-            self.met, basic, *(g for g in groups if set(g) <= set(sure)), sure, *groups
+            self.met, basic, *(g for g in groups if set(g) <= set(sure)), sure, self.basic, *groups
         )
         if not situation.step(self.met, conditions).fails:
             yield from (level for level in levels if not situation.step(level, conditions).fails)
@@ -177,12 +204,8 @@ class InContext:
         found = replace(
             _needing_context(self.step), result=Result.COUNTEREXAMPLE, is_plain=is_plain(reading)
         )
-        for level in self.situation.levels(self.met, self.basic):
-            if self.task.seeks_slip and not found.edits:
-                usual = Usual(self.situation.step(level).reading, self.task.settled)
-                conditions = [c for c in usual.customary if c in (*customary, *usual.whole)]
-                screen = whole_screen(self.situation, level, conditions)
-                found = near_miss(found, self.situation, screen)
+        levels = self.situation.levels(self.met, self.basic, self.rewriting)
+        found = self.mended(found, levels, customary)
         for others, is_fair in self.usual.others() if found.is_plain and not found.edits else ():
             if is_fair and (narrowed := _narrowed(self.step, others)) and not self.breaks(narrowed):
                 return self.rescued(others) or found

@@ -136,6 +136,8 @@ def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bo
     kind, splices = candidate.edit
     if screen.is_local and (kind == "symbol" or (kind == "factor" and not splices[0].text)):
         return False
+    if kind in ("sign", "symbol") and screen.has_copies:
+        return False
     if candidate.slack < 0:
         # Sides that differ in one place only are there to use a fact about that place.
         is_bound = screen.claim.operator is not EQ and not screen.fails_everywhere

@@ -21,7 +21,7 @@ from theory.drafts.tasks import Premise, Role
 from theory.errors import ProofError
 from theory.logic.proof import logic
 from theory.logic.proof.formulas import oriented
-from theory.logic.proof.matching import head_of
+from theory.logic.proof.matching import head_of, plain_name
 from theory.logic.terms import language as L
 from theory.logic.terms.core import EQ, LE, LT, Term, Var
 from theory.logic.terms.sorts import REAL
@@ -51,12 +51,13 @@ class Screen:
         self.parts = parts
         self.untied = _untied(sampled)
         kinds = {*situation.comments, *situation.numbers([Role.KIND])}
-        self.kinds = [
-            situation.task.premises[at].formula
-            for at in sorted(kinds & {*numbers, *situation.comments})
-        ]
+        known = sorted(kinds & {*numbers, *situation.comments})
+        self.kinds = (
+            *(situation.task.premises[at].formula for at in known),
+            *(Formula.of(condition) for condition in conditions if r"\mathbb{R}^" in condition),
+        )
         usage = step.usage or Usage()
-        self.usage = usage._replace(beside=[*usage.beside, step.claim, *step.assume])
+        self.usage = usage._replace(beside=(*usage.beside, step.claim, *step.assume))
         hypotheses = [self.viewed(hypothesis) for hypothesis in sampled.hypotheses]
         self.claim = self.viewed(sampled.claim)
         self.known = self.claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
@@ -84,6 +85,13 @@ class Screen:
     def fails_often(self) -> bool:
         return len(self.failing) > _FEWEST_SAMPLES
 
+    @property
+    def has_copies(self) -> bool:
+        """Whether each side averages over some Z and Z', which may have one law and be swapped."""
+        names = [{plain_name(v) for v in side.free} for side in sides_of(self.step.reading.claim)]
+        random = self.reading.random.intersection(*names)
+        return any(name + "'" in random for name in random)
+
     def viewed(self, term: Term) -> Term:
         for number, spellings in enumerate(self.parts):
             for part in spellings:
@@ -110,7 +118,8 @@ class Screen:
             claim = self.viewed(unfolded(reading.claim, self.reading.assumed.definitions))
         except (Unread, ProofError, ValueError):
             return None
-        if _shape(left) == _shape(right) or len(set(claim.operands)) == 1:
+        is_restated = len(set(claim.operands)) == 1 and self.reading.assumed.definitions
+        if _shape(left) == _shape(right) or (is_restated and _is_named(left)):
             self.is_one_change = True
             return None
         is_known = claim.free - {Var(unknown)} <= self.known
@@ -128,7 +137,8 @@ class Screen:
             if trial in self.failing or gap < -_TIE:
                 gaps.append(-gap)
         if all(self.hunt.evaluate(trial, claim.operands[0]) == 0 for trial in self.failing):
-            return None if max(gaps) < _TIE else min(gaps)
+            is_empty = max(gaps) < _TIE or claim.operands[0].operator is L.PROBABILITY
+            return None if is_empty else min(gaps)
         return -1 if max(gaps) < _TIE else max(0, min(gaps))
 
     def roots(self, formula: Formula, unknown: str) -> list[float]:
@@ -162,6 +172,14 @@ class Screen:
             if root is not None:
                 return float(2**root)
         return None
+
+
+def _is_named(side: Listing) -> bool:
+    """Whether it is one symbol or one call, to which an equation may give a new value."""
+    relation = side.relation
+    terms = relation.sides[0] if relation else []
+    kinds = [[item.kind for item in term.items] for term in terms]
+    return kinds in ([["NAME"]], [["NAME", "fenced"]])
 
 
 def _shape(listing: Listing) -> str:

@@ -13,7 +13,10 @@ from theory.drafts.reading.steps import Usage
 from theory.drafts.tasks import Aim, Origin, Outcome, Role, Task
 
 SURE = (Origin.COMMENT, Origin.DISPLAY, Origin.PROSE)
-_PRIORITY = [Role.KIND, Role.RANGE, Role.CITED, Role.DEFINITION, Role.HYPOTHESIS, Role.EARLIER]
+_PRIORITY = [
+    *(Role.KIND, Role.RANGE, Role.CITED, Role.DEFINITION),
+    *(Role.HYPOTHESIS, Role.UPDATE, Role.EARLIER),
+]
 
 
 class Situation:

@@ -59,6 +59,7 @@ CUES = [
 # These are nouns too, so they count only where a clause starts.
 COMMANDS = [
     (Mood.INTRODUCE, _words(r"fix|consider|pick|select")),
+    (Mood.DEFINE, _words(r"(?:define|denote) (?:[a-z'-]+ ){1,6}(?:as|by|to be)(?=:? ⟦)")),
     (Mood.DEFINE, _words(r"define|denote(?: by)?|write|put|set|take|choose|call")),
 ]
 BEFORE_COMMAND = _words("and|we|us|also|next|first|finally|further|just|simply|can|may|will|shall")
@@ -84,14 +85,18 @@ LISTS_CONDITIONS = _anywhere(
     rf"{_ALTERNATIVES}|if|whenever|such that|satisf\w+|suppose|assum\w+|conditions"
 )
 # With one of these, no formula of the sentence is surely supposed, or surely asserted.
+_DENYING = (
+    r"not|no|nor|never|cannot|\w+n't|fails?|violat\w+|impossible|would|could|might|wrong|false"
+)
+DENYING = _anywhere(rf"{_DENYING}|whether|solv\w+|equation|constraints?|system")
 UNSETTLING = _anywhere(
     r"or|either|otherwise|unless|iff|only if|equivalent to|are equivalent|whether|except"
-    r"|not|no|nor|never|cannot|\w+n't|fails?|violat\w+|impossible|would|could|might|wrong|false"
+    rf"|{_DENYING}"
 )
 APPROXIMATE = _anywhere(
     r"sufficiently|(?:large|small|big|close) enough|for (?:all )?(?:large|small|big)|eventually"
-    r"|approximat\w+|roughly|numerically|about|up to|asymptotic\w*|heuristic\w*|informal\w*"
-    r"|(?:first|second|leading)[- ]order|ignor\w+|neglect\w*|in the limit|modulo|mod"
+    r"|approximat\w+|roughly|numerically|about(?= [⟦\d])|up to|asymptotic\w*|heuristic\w*"
+    r"|informal\w*|(?:first|second|leading)[- ]order|ignor\w+|neglect\w*|in the limit|modulo|mod"
     r"|round(?:ed|ing)|in (?:distribution|law|expectation)|on average|formally"
     r"|abus\w+|by convention|ideally"
 )

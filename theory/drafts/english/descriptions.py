@@ -27,6 +27,7 @@ _FORMULA = r"(⟦\d+⟧|zero|one|\d+)"
 NUMERALS = {"zero": "0", "one": "1"}
 _RANDOM = r"@ \text{ random}"
 _CONSTANT = r"@ \text{ constant}"
+_HAVING = "(?:with|of|having|and)(?: common| finite)?"
 _MATRIX = r"@ \text{ matrix}"
 # A property that the next words narrow to a set, an argument or a norm is not taken as it stands.
 _OUTRIGHT = r"(?!(?: \w+)? (?:on|over|in|with respect|w\.r\.t|wrt|relative|near|at)\b)"
@@ -49,6 +50,7 @@ DESCRIPTIONS = [
     _says(r"residues?|ordinals?|cardinals?|extended reals?|tensors?|languages?", _U),
     _says(r"finite (?:hypothesis |function )?(?:set|class|family|subset)", _U, r"@ \text{ finite}"),
     _says(r"(?:sub)?sets?|(?:sub)?spaces?|intervals?|(?:hypothesis |function )?class(?:es)?", _U),
+    _says(r"positive[- ](?:semi-?)?definite(?=(?: \w+)? (?:function|kernel))", _A, partly=True),
     _says(r"(?:symmetric )?positive[- ]definite", _O, _MATRIX, r"@ \text{ positive definite}"),
     _says(
         r"(?:symmetric )?positive[- ]semi-?definite|p\.?s\.?d\.?",
@@ -95,8 +97,8 @@ DESCRIPTIONS = [
     _says(r"rademacher(?! compl| aver)", _R, _RANDOM, r"@ \in \{-1, 1\}", r"\mathbb{E}[@] = 0"),
     _says(r"bernoulli", _R, _RANDOM, r"@ \in \{0, 1\}"),
     _says(r"centred|centered|(?:zero[- ]mean|mean[- ]zero)", _R, r"\mathbb{E}[@] = 0"),
-    _says(r"(?:with|of|having|and) (?:common )?(?:mean|expectation) #", _R, r"\mathbb{E}[@] = #1"),
-    _says(r"(?:with|of|having|and) (?:common )?variance #", _R, r"\operatorname{Var}(@) = #1"),
+    _says(rf"{_HAVING} (?:mean|expectation) #", _R, r"\mathbb{E}[@] = #1"),
+    _says(rf"{_HAVING} variance #", _R, r"\operatorname{Var}(@) = #1"),
     _says(r"(?:with|of|and) variance at most #", _R, r"\operatorname{Var}(@) \le #1"),
     _says(r"(?:with|taking|takes?|that takes?) values in #|supported (?:on|in) #", _A, r"@ \in #1"),
     _says(r"(?:lies?|lying|bounded) in #|in #|#-valued", _A, r"@ \in #1"),

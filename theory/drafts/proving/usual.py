@@ -6,12 +6,12 @@ from itertools import product
 
 from theory.drafts import conventions
 from theory.drafts.conventions import LARGE, POSITIVE, SMALL, letter_of
-from theory.drafts.reading.shapes import COORDINATE, OPAQUE
+from theory.drafts.reading.shapes import COORDINATE, DIMENSION, OPAQUE
 from theory.drafts.reading.steps import Reading
 from theory.logic.proof.matching import bound_variable, head_of, plain_name
 from theory.logic.proof.occurrences import occurrences
 from theory.logic.terms.core import EQ, NOT, Term, Var, contract
-from theory.logic.terms.language import INF, SUP, Range, natural
+from theory.logic.terms.language import INF, SUM, SUP, Range, natural
 from theory.logic.terms.sorts import OUTCOME, REAL, function
 from theory.logic.terms.unstated import UNSTATED
 
@@ -104,10 +104,30 @@ class Usual:
                 }
         return sorted(found)
 
+    @cached_property
+    def spaces(self) -> list[str]:
+        """That a vector has as many coordinates as a sum over them has terms."""
+        formulas = [self.reading.claim, *self.reading.hypotheses]
+        sums = [part for f in formulas for part, _ in occurrences(f) if part.operator is SUM]
+        lengths: dict[Term, set[Term]] = {}
+        for total in sums:
+            among = contract(total.operands[0])
+            index = bound_variable(total.operands[1], "§length")
+            for part, _ in occurrences(total.operands[1](index)) if among.operator is Range else ():
+                if part.operator is None and part.operands == (index,):
+                    lengths.setdefault(head_of(part), set()).add(among.operands[1])
+        printer = self.reading.printer
+        return [
+            rf"{plain_name(vector)} \in \mathbb{{R}}^{{{printer(count)}}}"
+            for vector, counts in lengths.items()
+            if DIMENSION in counts and len(counts) == 2 and isinstance(vector, Var)
+            for count in counts - {DIMENSION}
+        ]
+
     def _conditions(self, mixture: Sequence[str]) -> list[str]:
         named = zip(mixture, self.symbols, strict=True)
         ranges = [form.format(name) for form, name in named if name not in self.counts]
-        return [*self.whole, *self.memberships, *ranges]
+        return [*self.whole, *self.memberships, *self.spaces, *ranges]
 
     @property
     def whole(self) -> list[str]:

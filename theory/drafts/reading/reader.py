@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 from typing import Any
 
-from theory.drafts.conventions import DIFFERENTIALS, ORDERS_OF_GROWTH, may_mark_a_dual
+from theory.drafts.conventions import DIFFERENTIALS, INDICES, ORDERS_OF_GROWTH, may_mark_a_dual
 from theory.drafts.formulas.tree import (
     Item,
     Listing,
@@ -222,13 +222,22 @@ class Reader:
             lambda summand: not any(names & domains.mentioned(item) for item in summand.items),
             later,
         )
-        reaching = [not names.isdisjoint(self.free_names(summand.items)) for summand in unclaimed]
+        reaching = [self._holds_any(summand, names, operator) for summand in unclaimed]
         count = reaching.index(False) if False in reaching else len(reaching)
         if any(reaching[count:]) and not (
             operator and self.choices.other_way(f"how far {operator} reaches")
         ):
             count = len(reaching) - reaching[::-1].index(True)
         return [later.popleft() for _ in range(count)]
+
+    def _holds_any(self, summand: Summand, names: set[str], operator: str) -> bool:
+        """After a minimum over w, wᵢ may be a coordinate of it, but wₜ is an iterate."""
+        held = names & self.free_names(summand.items)
+        uses = [item for item in alone(*summand.items).items() if item.name in held]
+        if not operator or not uses or any(item.below is None for item in uses):
+            return bool(held)
+        letters = {name for item in uses if item.below for name in item.below.names}
+        return not letters or bool(letters & INDICES) or len(held) > len({i.name for i in uses})
 
     def free_names(self, items: Sequence[Item]) -> set[str]:
         """The symbols in a run of items that no operator in it binds."""

@@ -76,12 +76,14 @@ def _no_such_rule(name: str) -> str:
 
 
 def notation_findings(document: Document, ignored: Collection[str] = ()) -> list[Finding]:
-    """Those of the rules that need no prover. One place gets one, by the severest rule."""
+    """Those of the rules that need no prover. One place gets one: the severest, or with a fix."""
     by_place: dict[Span, Finding] = {}
     for rule in sorted(rules().values(), key=lambda rule: rule.severity):
         if not rule.needs_prover and rule.id not in ignored:
             for slip in rule.module.check(document):
-                by_place.setdefault(slip.span, rule.finding(slip))
+                first = by_place.setdefault(slip.span, rule.finding(slip))
+                if slip.fixes and not first.fixes and first.severity == rule.severity:
+                    by_place[slip.span] = rule.finding(slip)
     return Silencer(document, ignored).unsilenced(by_place.values())
 
 

@@ -10,6 +10,8 @@ from theory.drafts.context.facts import Concern
 from theory.drafts.tasks import Aim, Origin, Outcome, Result, Role, Task
 from theory.printing.plain import plain
 
+_LASTING = (Role.KIND, Role.RANGE, Role.EARLIER, Role.CITED)  # These seldom hold in one case only.
+
 
 @dataclass
 class Case:
@@ -52,7 +54,7 @@ class Case:
         earlier = [premise.formula.names for premise in used if premise.role is Role.EARLIER]
         is_reverse = outcome.edits[0].kind == "direction" and self.task.claim.names in earlier
         doubtful = {premise.role for premise in used if premise.origin is Origin.DOUBTFUL}
-        is_stale = not outcome.is_identity and doubtful & {Role.HYPOTHESIS, Role.DEFINITION}
+        is_stale = not outcome.is_identity and doubtful - {*_LASTING}
         return is_reverse or bool(is_stale)
 
     @property

@@ -11,6 +11,7 @@ from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading.family import Family
 from theory.drafts.reading.sentences import sentence_of
 from theory.drafts.reading.shapes import Unmodelled
+from theory.logic.proof import logic
 from theory.logic.proof.matching import bound_variable, head_of, match, plain_name
 from theory.logic.proof.occurrences import closed_over, occurrences
 from theory.logic.search.rearranging import arithmetic_parts
@@ -20,12 +21,15 @@ from theory.logic.terms.analysis import (
     EXISTENCE,
     INTEGRAL,
     SERIES,
+    Above,
+    Below,
+    Between,
     Differentiable,
     From,
     Summable,
 )
 from theory.logic.terms.core import POWER, Lambda, Term, Var, substitute
-from theory.logic.terms.sorts import REAL, function
+from theory.logic.terms.sorts import BOOL, REAL, function
 from theory.printing.notation import Binding
 from theory.printing.printer import Piece
 
@@ -123,6 +127,8 @@ class Calculus(Family):
             return Piece(rf"{whole} \text{{ {word}}}", Binding.RELATION)
         if term.operator in _PRINTERS and len(term.operands) == 2:
             return _PRINTERS[term.operator](printer, *term.operands)
+        if term.operator in (Between, Above, Below, From) and term.sort == BOOL:
+            return printer.piece(logic.unfolding(term).claim.operands[1])
         return None
 
     def examples(self, problem: Problem) -> Mapping[Var, Term]:

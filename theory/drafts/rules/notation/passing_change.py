@@ -19,10 +19,9 @@ from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Fix, Related, Slip
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.vocabulary import SPACING
+from theory.drafts.rules.carrying import CLASS_OF
 
 SEVERITY = WARNING
-_ALIKE = ["+ -", r"\sum \prod", r"\min \max", r"\sup \inf", "0 1 2 3 4 5 6 7 8 9"]
-_CLASS_OF = {text: group for group in _ALIKE for text in group.split()}
 # How many tokens before and after a place must agree.
 _REACHES = ((3, 3), (0, 8), (8, 0))
 
@@ -54,7 +53,7 @@ def _by_surroundings(side: Formula) -> dict[_Surroundings, list[_Place]]:
     in_subscripts = {item.position for script in scripts for item in script.items()}
     found = defaultdict(list)
     for at, place in enumerate(places):
-        kind = _CLASS_OF.get(place.text, place.text.removesuffix("^2"))
+        kind = CLASS_OF.get(place.text, place.text.removesuffix("^2"))
         if r"\infty" in texts[at : at + 3] or place.position in in_subscripts:
             continue  # An index is often shifted, and shifted back.
         # Terms change their order, so a sign needs the same neighbours on both sides.
