@@ -22,6 +22,7 @@ DOTTED_VECTORS = frozenset({"w", r"\theta"})  # Vectors, if they stand only besi
 POSITIVE, LARGE, SMALL = USUAL_RANGES = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 LEVELS = frozenset({r"\delta", "p", "q"})  # Probabilities.
 NEVER_LARGE = frozenset({*LEVELS, r"\epsilon", r"\varepsilon", r"\gamma"})
+SIGNS = r"\sigma"  # Rademacher variables, if they are random and have an index.
 MATHEMATICAL_CONSTANTS = frozenset({"e", r"\pi"})
 
 _OFTEN_RANDOM = frozenset({*"xyzuvwgXYZUVWSAEFHIJQ", r"\xi", r"\zeta", r"\tau", r"\theta"})

@@ -84,7 +84,8 @@ def test_the_meaning(text, meaning):
             r"1/n \sum_{i=1}^n i",
             [1 / n * L.Sum(i, L.Range(1, n), i), 1 / (n * L.Sum(i, L.Range(1, n), i))],
         ),
-        (r"\mathbb{E}(X - a)^2", [L.E(OMEGA, LAW, X - a) ** 2, L.E(OMEGA, LAW, (X - a) ** 2)]),
+        (r"\mathbb{E}(X - a)^2", [L.E(OMEGA, LAW, (X - a) ** 2), L.E(OMEGA, LAW, X - a) ** 2]),
+        (r"\mathbb{E}(X)^2", [L.E(OMEGA, LAW, X) ** 2, L.E(OMEGA, LAW, X**2)]),
     ],
 )
 def test_two_plausible_readings_are_both_kept(text, meanings):

@@ -81,8 +81,10 @@ def _is_norm(item: Item | None) -> bool:
     return item is not None and item.is_bracket(r"\|\|") and item.below is None
 
 
-def has_norm(formula: Formula) -> bool:
-    return any(map(_is_norm, formula.tree.items()))
+def has_euclidean_norm(formula: Formula) -> bool:
+    """Whether it has a norm that is read so. Beside a dual one, it is read as any norm."""
+    norms = [item for item in formula.tree.items() if _is_norm(item)]
+    return bool(norms) and not any(item.marks in ("_*", r"_{\star}") for item in norms)
 
 
 def _defines_norm(mention: Mention) -> bool:

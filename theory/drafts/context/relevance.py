@@ -239,7 +239,7 @@ class Relevance:
         self.context.is_explained = unexplained <= explained
 
     def take_caveats(self) -> None:
-        names = {*self.names, *([NORM] if notation.has_norm(self.claim) else ())}
+        names = {*self.names, *([NORM] if notation.has_euclidean_norm(self.claim) else ())}
         operands = {NORM, EVERYTHING, *operands_of(self.claim.tree)}
         for fact in self.context.origins:
             if fact.subject and fact.subject.name in operands:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from theory.drafts.deciding.estimates import extrema_in
 from theory.drafts.deciding.near_misses import near_miss
 from theory.drafts.deciding.screening import rewriting_screen, whole_screen
 from theory.drafts.deciding.situation import SURE, Situation
@@ -101,6 +102,8 @@ class InContext:
             return None
         levels = self.situation.levels(self.met, self.basic, self.rewriting)
         failing = [level for level in levels[:-1] if self.situation.step(level).fails]
+        if not failing and extrema_in(self.step.reading.claim):
+            failing = levels[:1]
         found = self.mended(_needing_context(self.step), failing, customary)
         return found if found.is_identity and found.is_edit_proved else None
 

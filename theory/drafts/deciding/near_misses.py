@@ -96,11 +96,8 @@ def _with(candidate: _Candidate, found: Outcome, edits: Edits, screen: Screen) -
 
 def _candidates(edits: Edits, screen: Screen) -> Iterator[_Candidate]:
     for side in (0, 1):
-        constants = (
-            edit for place in edits.coefficients(side) for edit in _solved(place, edits, screen)
-        )
         found: list[_Candidate] = []
-        for edit in (*constants, *islice(edits.small(side), _MOST_EDITS)):
+        for edit in _worth_trying(edits, side, screen):
             edit = edits.braced(edit)
             slack = screen.slack(edited(edits.claim, edit)) if edit.splices else None
             if slack is not None and all(edit != other.edit for other in found):
@@ -108,6 +105,15 @@ def _candidates(edits: Edits, screen: Screen) -> Iterator[_Candidate]:
         yield from found
         if any(candidate.slack < 0 for candidate in found) and not screen.is_one_change:
             return
+
+
+def _worth_trying(edits: Edits, side: int, screen: Screen) -> list[Edit]:
+    small = list(islice(edits.small(side), _MOST_EDITS))
+    needs_identity = screen.claim.operator is EQ or len(screen.untied) > 1
+    if needs_identity and screen.has_lone_symbol:
+        return [edit for edit in small if edit.kind in ("direction", "factor", "symbol")]
+    places = edits.coefficients(side)
+    return [*(edit for place in places for edit in _solved(place, edits, screen)), *small]
 
 
 def _solved(place: Coefficient, edits: Edits, screen: Screen) -> Iterator[Edit]:
@@ -146,7 +152,8 @@ def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bo
     if screen.is_local or len(screen.untied) > 1:
         return screen.is_local and screen.fails_everywhere and kind == "direction"
     if kind in ("direction", "constant"):
-        return not screen.untied or (kind == "direction" and screen.fails_everywhere)
+        is_tied = not screen.untied or (kind == "constant" and not screen.has_lone_symbol)
+        return is_tied or (kind == "direction" and screen.fails_everywhere)
     position, end, text = splices[0]
     is_flip = kind == "sign" and position < end and text and candidate.side == 0
     is_tight = candidate.slack < _TIGHT and (is_flip or kind not in ("sign", "symbol"))
@@ -160,7 +167,8 @@ def _is_sharp(edit: Edit, screen: Screen) -> bool:
     *others, (position, end, text) = edit.splices
     for factor in (r"\frac{9}{10}", r"\frac{11}{10}"):
         nudged = Splice(position, end, rf"{factor} \cdot {text or 1} ")
-        if not _holds(Edit(edit.kind, [*others, nudged]), screen):
+        other = Edit(edit.kind, [*others, nudged])
+        if screen.slack(edited(screen.step.claim, other)) is None or not _holds(other, screen):
             return True
     return False
 

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
+from typing import Any
 
 from flint import arb
 
+from theory.drafts.deciding.estimates import Estimates, extrema_in
 from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Listing, chain_of, written
@@ -23,12 +26,13 @@ from theory.logic.proof import logic
 from theory.logic.proof.formulas import oriented
 from theory.logic.proof.matching import head_of, plain_name
 from theory.logic.terms import language as L
-from theory.logic.terms.core import EQ, LE, LT, Term, Var
+from theory.logic.terms.core import EQ, LE, LT, Term, Var, subterms
 from theory.logic.terms.sorts import REAL
 
 _TIE = 1e-12
 _FEWEST_SAMPLES = 3
 _MOST_UNTIED = 2
+_MOVES = 120
 _BULKY = (L.SUM, L.PRODUCT, L.SUP, L.INF, L.EXPECTATION, L.PROBABILITY, L.VARIANCE)
 
 
@@ -62,6 +66,9 @@ class Screen:
         self.claim = self.viewed(sampled.claim)
         self.known = self.claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
         self.hunt = Hunt(Problem(replace(sampled, claim=self.claim, hypotheses=hypotheses)))
+        self.estimates = Estimates(self.hunt)
+        # An estimate costs too much to make again for each edit under the supremum.
+        self.extrema = set(extrema_in(self.claim)) if self.claim.operator is EQ else set()
         self.failing: list[Trial] = []
         self.holding: list[Trial] = []
         self.fails_everywhere = False
@@ -80,10 +87,21 @@ class Screen:
         if not self.failing and not self.is_local:
             hunt.fails(is_hasty=True)  # So that what is found next is not made readable.
             self.failing = list(filter(None, [hunt.run(6000, 12)]))
+        # The best constant of an inequality shows only where it fails most.
+        is_solvable = not (self.fails_everywhere or self.is_local or self.has_lone_symbol)
+        if self.claim.operator is not EQ and is_solvable:
+            varied = (trial for trial in self.failing[:2] if trial.cells)
+            self.failing[:0] = [hunt.worsened(trial, _MOVES) for trial in varied]
 
     @property
     def fails_often(self) -> bool:
         return len(self.failing) > _FEWEST_SAMPLES
+
+    @cached_property
+    def has_lone_symbol(self) -> bool:
+        """Whether a symbol that nothing ties stands just once, so that no constant cancels it."""
+        parts = list(subterms(self.reading.claim))
+        return any(parts.count(symbol) == 1 for symbol in self.untied if "§" not in symbol.name)
 
     @property
     def has_copies(self) -> bool:
@@ -104,11 +122,17 @@ class Screen:
         return abs(signed) if signed is not None and claim.operator is EQ else signed
 
     def _difference(self, claim: Term, trial: Trial) -> float | None:
-        left, right = (self.hunt.evaluate(trial, side) for side in oriented(claim).operands)
+        left, right = (self._value(trial, side) for side in oriented(claim).operands)
         if left is None or right is None:
             return None
         difference = arb(left - right)
         return 0.0 if difference.contains(0) else float(difference / arb(abs(left) + abs(right)))
+
+    def _value(self, trial: Trial, side: Term) -> Any:
+        value = self.hunt.evaluate(trial, side)
+        if value is not None or not self.extrema or not self.extrema.issuperset(extrema_in(side)):
+            return value
+        return self.estimates.value(trial, side)
 
     def read(self, formula: Formula, unknown: str = "") -> Term | None:
         """An edited step, unless it is trivial or has symbols of other kinds."""

@@ -57,7 +57,23 @@ class Usual:
                 and self._is_unknown(part, head)
             ):
                 found[self.reading.printer.general(part, givens)] = part
-        return dict(sorted(found.items()))
+        return {name: found[name] for name in sorted(found) if found[name] not in self._signs}
+
+    @cached_property
+    def _signs(self) -> dict[Term, str]:
+        """Each random σᵢ of which nothing is known, as it is written."""
+        if conventions.SIGNS not in self.reading.random.difference(self.settled):
+            return {}
+        return {
+            part: self.reading.printer.general(part, givens)
+            for part, givens in self.parts
+            if isinstance(head := head_of(part), Var) and part.sort == REAL
+            if head.subscripts == 1 and plain_name(head) == conventions.SIGNS
+        }
+
+    @property
+    def laws(self) -> list[str]:
+        return [rf"{name} \text{{ i.i.d. Rademacher}}" for name in list(self._signs.values())[:1]]
 
     def _is_unknown(self, part: Term, head: Var) -> bool:
         is_call = any(operand.sort != OUTCOME for operand in part.operands[head.subscripts :])
@@ -127,7 +143,7 @@ class Usual:
     def _conditions(self, mixture: Sequence[str]) -> list[str]:
         named = zip(mixture, self.symbols, strict=True)
         ranges = [form.format(name) for form, name in named if name not in self.counts]
-        return [*self.whole, *self.memberships, *self.spaces, *ranges]
+        return [*self.whole, *self.memberships, *self.spaces, *self.laws, *ranges]
 
     @property
     def whole(self) -> list[str]:

@@ -462,7 +462,12 @@ class Product:
             goes_on = bracket.above is not None or (
                 self._next is not None and self._next.is_bracket("()")
             )
-            if goes_on and reader.choices.other_way("whether E reaches past its round bracket"):
+            # E(X)² is likelier the square of a mean, and E(X − μ)² the mean of a square.
+            inner = next(bracket.parts[0].items(), bracket)
+            relation = bracket.parts[0].relation
+            is_sum = bool(relation and relation.sides[0][1:]) or inner.text == r"\sum"
+            question = "whether E reaches past its round bracket"
+            if goes_on and reader.choices.other_way(question) != is_sum:
                 self.items.appendleft(bracket)
                 bracket = None
         value = average(

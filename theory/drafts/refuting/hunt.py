@@ -271,6 +271,19 @@ class Hunt:
             cells = [cell for cell in trial.cells if cell.owner != "slots"]
         return None
 
+    def worsened(self, trial: Trial, moves: int) -> Trial:
+        """A world nearby in which the claim fails by more, if one is found."""
+        best = self.score(trial)
+        for _ in range(moves if best is not None else 0):
+            moved = trial.copy()
+            cell = self.random.choice([cell for cell in trial.cells if cell.owner != "slots"])
+            move(moved, cell, self.opposite)
+            value = self.score(moved) if self.admits(moved, cell) else None
+            if value is not None and best is not None and value > best:
+                trial = moved
+                best = value
+        return trial
+
     def at_length(self) -> Trial | None:
         """Some bounds on a sum fail only after very many terms."""
         if not self.setting.limits or self.setting.longest <= 1000:

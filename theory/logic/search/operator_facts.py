@@ -27,6 +27,8 @@ from theory.logic.terms.language import EXPECTATION, PRODUCT, SUM, SUP, Range
 
 LINEARITY = {SUM: "linearity of sums", EXPECTATION: "linearity of expectation"}
 _LONGEST_WRITTEN_OUT = 12
+_NESTING = "how many sums and means lie open"
+_DEEPEST = 4
 
 
 def _where(atom: Term) -> dict[str, Term]:
@@ -34,10 +36,12 @@ def _where(atom: Term) -> dict[str, Term]:
 
 
 def signs(scope: Scope, atom: Term) -> Facts:
-    if atom.operator not in OPERATORS:
+    # An assumption such as P² = P brings in a further sum under each one that is opened.
+    if atom.operator not in OPERATORS or scope.memo.get(_NESTING, 0) > _DEEPEST:
         return
     domain, function = atom.operands
     inside, variable, _guards = beneath(scope, atom)
+    inside.memo[_NESTING] = scope.memo.get(_NESTING, 0) + 1
     body = function(variable)
     if atom.operator is SUP:
         yield from _upper_bounds(scope, atom)

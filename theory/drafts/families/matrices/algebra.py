@@ -165,7 +165,7 @@ class Algebra:
         """⊢ term = the same arithmetic on networks in their one order."""
         context = context or self.context
         if (key := (context, term)) not in self._normal:
-            self.spend(0.02)
+            self.spend(0.08)
             self._normal[key] = rules.reflexivity(term)  # Meanings that go round end here.
             self._normal[key] = self._normalised(context, term)
         return self._normal[key]

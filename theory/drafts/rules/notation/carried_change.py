@@ -60,7 +60,7 @@ def _is_unexplained(found: Miscopy) -> bool:
     if _is_shape(holders, new.texts[found.at]):
         return all(term.names.isdisjoint(names) for term in factors)
     # A constant changes when a like term, a number or another factor is absorbed.
-    is_absorbed = any(2 * len(term.names & names) >= len(names) for term in found.beside)
+    is_absorbed = any(2 * len(term.names & names) > len(names) for term in found.beside)
     is_number = any(not term.names and term.texts[1:] != ("0",) for term in found.beside)
     return not (factors or is_absorbed or is_number)
 

@@ -1,0 +1,62 @@
+"""The edit that is offered for the last display of a passage, or that none is."""
+
+import pytest
+
+from tests.support.documents import displayed, document
+from theory.drafts.deciding.decide import decide
+from theory.drafts.deciding.edits import edited
+from theory.drafts.rules.policy import Case, ruling_on
+
+EXPANDED = r"\|w_{t+1} - u\|^2 = \|w_t - u\|^2 - 2\eta \langle g_t, w_t - u\rangle"
+ALGORITHM = r"\begin{algorithm} Update $w_{t+1} \gets w_t - \eta g_t$. \end{algorithm}"
+
+
+def judged(folder, text):
+    claim = displayed(document(folder, text))[-1]
+    case = Case(claim, claim.task, decide(claim.task))
+    return case, ruling_on(case)
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        (rf"{ALGORITHM} \section{{A}} We have \[ {EXPANDED} - \eta^2 \|g_t\|^2 \]", r"+\eta^2"),
+        (r"\[ \|a\|_2 = \sum_{i=1}^n a_i^2 \]", r"\sqrt{\sum"),
+        (r"\[ \inf_{t > 0} \exp(-t s + n t^2/8) = \exp(-s^2/n) \]", "-2s^2"),
+        (r"\[ \langle v, z \rangle \le \frac{c}{2}\|v\|^2 + \frac{1}{4c}\|z\|^2 \]", "{2c}"),
+        (r"To show this, \[ R \le (a + b)^2 = a^2 - 2ab + b^2 \]", "+2ab"),
+        (
+            r"Define the loss as $\phi(z) = e^{-z}$. So \[ \phi(z) \ge \mathbf{1}(z \ge 0) \]",
+            r"z\le0",
+        ),
+    ],
+)
+def test_the_edit(tmp_path, text, mended):
+    case, ruling = judged(tmp_path, text)
+    assert ruling.rule
+    assert mended in edited(case.task.claim, case.outcome.edits[0]).text.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        (rf"{ALGORITHM} \section{{A}} We have \[ {EXPANDED} + \eta^2 \|g_t\|^2 \]", "conditional"),
+        (rf"{ALGORITHM} \section{{A}} Now we use \[ w_{{t+1}} = w_t - 2 \eta g_t \]", "open"),
+        (r"Let $r_t := t^2$. Then \[ r_3 + 1 = 10 \]", "proved"),
+        (r"Let $\delta \in (0, 1/e)$. Then \[ \ln(1/\delta) \ge 1 \]", "proved"),
+        (r"\[ -\min_{w \in W} f(w) + g(w_t) = g(w_t) - \min_{w \in W} f(w) \]", "proved"),
+        (r"\[ \mathbb{E} e^{\sum_{i=1}^n \sigma_i} = \prod_{i=1}^n \mathbb{E} e^{\sigma_i} \]",
+         "conditional"),
+        (r"\[ \mathbb{E} |X - X' + Y| = \mathbb{E} |X' - X + Y| \]", "open"),
+        (r"Let $\mathbb{P}(a \le x \le b) = \epsilon$. \[ \mathbb{P}(c < x \le b) \le \epsilon \]",
+         "open"),
+        (
+            r"Take $Z = 2$. \section{A} \begin{lemma} Let $Z > 0$. \end{lemma}"
+            r"\begin{proof} \[ Z^2 + 1 = 5 \] \end{proof}",
+            "open",
+        ),
+    ],
+)  # fmt: skip
+def test_a_step_with_no_finding(tmp_path, text, verdict):
+    ruling = judged(tmp_path, text)[1]
+    assert (ruling.verdict, ruling.rule) == (verdict, "")
