@@ -42,6 +42,10 @@ def test_the_edit(tmp_path, text, mended):
     [
         (rf"{ALGORITHM} \section{{A}} We have \[ {EXPANDED} + \eta^2 \|g_t\|^2 \]", "conditional"),
         (rf"{ALGORITHM} \section{{A}} Now we use \[ w_{{t+1}} = w_t - 2 \eta g_t \]", "open"),
+        (r"Thus \[ \frac{x^\top L x}{x^\top x} = \frac{n/2}{n/2} \]", "open"),
+        (r"Let $a_1 \le \cdots \le a_n$. Then \[ -a_n \le \cdots \le -a_1 \]", "open"),
+        (r"\[ P(X = x | Y = y) = P(X = x, t(X) = t(x) | Y = y) \]", "open"),
+        (r"Let $p, q > 0$. \[ q^{n+1} = p^{0} q^{n+1-0} \]", "proved"),
         (r"Let $r_t := t^2$. Then \[ r_3 + 1 = 10 \]", "proved"),
         (r"Let $\delta \in (0, 1/e)$. Then \[ \ln(1/\delta) \ge 1 \]", "proved"),
         (r"\[ -\min_{w \in W} f(w) + g(w_t) = g(w_t) - \min_{w \in W} f(w) \]", "proved"),

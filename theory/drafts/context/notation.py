@@ -137,7 +137,12 @@ def _iterates(mention: Mention, speaks_of_sequence: bool) -> frozenset[str]:
 
 
 def _is_no_power_law(right: Formula, first: Item) -> bool:
-    return not any(item.name == first.name and item.above is None for item in right.tree.items())
+    """Whether the right side has a member at the index itself, and no bare factor of that name."""
+    items = [item for item in right.tree.items() if item.kind == "NAME"]
+    has_earlier = any(
+        item.above and item.above.item and _is_raised_to_index(item) for item in items
+    )
+    return has_earlier and not any(item.name == first.name and not item.above for item in items)
 
 
 def respelled(formula: Formula, scope: Scope, base: str) -> Formula:

@@ -222,6 +222,9 @@ class Planner:
             return "its chain states conditions at several places"
         if chain.signs[at].text in (":=", "=:"):
             return "it defines nothing: a definition gives a symbol a meaning that does not use it"
+        items = (side.tree.item for side in chain.formulas[at : at + 2])
+        if any(item and item.kind == "DOTS" for item in items):
+            return "its dots stand for terms that are left out"
         if self.annotations.is_closed or chain.doubt:
             return chain.doubt
         if chain.signs[at].text == "=" and _ROUNDED.search(formula.text):

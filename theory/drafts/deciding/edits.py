@@ -246,8 +246,6 @@ class Edits:
             for key in lost:
                 yield from self._with_factor(items, start, key)
         shared = [key for key in own if opposite[key]][:_MOST_SYMBOLS]
-        if any(item.text == r"\P" for item in self.claim.tree.items()):
-            shared = []  # Events absorb each other, so that many a swap makes the sides equal.
         for summand in summands:
             for item in (item for item in summand.items if item.kind == "NAME"):
                 key = _symbol_key(item)

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from theory.drafts.deciding.edits import UNKNOWN, Coefficient, Edits, edited
 from theory.drafts.deciding.screening import Screen
 from theory.drafts.deciding.situation import Situation
+from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.tree import chain_of
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
 from theory.drafts.proving.step import Step
@@ -67,6 +69,7 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     said = {p.formula.key for p in premises if p.role is not Role.CITED and not screen.is_local}
     candidates = [c for c in candidates if edited(edits.claim, c.edit).key not in said]
     candidates = [c for c in candidates if _is_likely(c, screen, is_understood)]
+    candidates = [c for c in candidates if _keeps_symbols(c.edit, screen)]
     effort = Effort(is_thorough=False, work=_WORK)
     unfailing = list(islice((c for c in candidates[:6] if _holds(c.edit, screen)), _MOST_PROOFS))
     for candidate in unfailing:
@@ -158,6 +161,22 @@ def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bo
     is_flip = kind == "sign" and position < end and text and candidate.side == 0
     is_tight = candidate.slack < _TIGHT and (is_flip or kind not in ("sign", "symbol"))
     return bool(is_tight) or (is_understood and kind == "factor")
+
+
+def _keeps_symbols(edit: Edit, screen: Screen) -> bool:
+    """Whether a factor that it puts in or leaves out also stands on the other side.
+
+    If not, the step may be there to say that the factor is 1.
+    """
+    if edit.kind == "symbol":
+        return not screen.reading.opaque and not screen.has_probability
+    if edit.kind != "factor":
+        return True
+    claim = screen.step.claim
+    position, end, text = edit.splices[len(edit.splices) // 2]
+    names = Formula.of(text).names or claim.part(position, end).names
+    sides = chain_of(edited(claim, edit).tree).sides
+    return all(names & side.names for side in sides) or (bool(text) and names <= claim.names)
 
 
 def _is_sharp(edit: Edit, screen: Screen) -> bool:

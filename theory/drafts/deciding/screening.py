@@ -104,6 +104,11 @@ class Screen:
         return any(parts.count(symbol) == 1 for symbol in self.untied if "§" not in symbol.name)
 
     @property
+    def has_probability(self) -> bool:
+        """Events absorb each other, so that many a swap of symbols makes the sides equal."""
+        return any(part.operator is L.PROBABILITY for part in subterms(self.reading.claim))
+
+    @property
     def has_copies(self) -> bool:
         """Whether each side averages over some Z and Z', which may have one law and be swapped."""
         names = [{plain_name(v) for v in side.free} for side in sides_of(self.step.reading.claim)]
