@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from flint import ctx
 
+from theory.drafts.deciding.bases import holds_in_bits
 from theory.drafts.deciding.in_context import InContext
 from theory.drafts.deciding.joining import joined
 from theory.drafts.deciding.known_theorems import by_known_theorem
@@ -71,6 +72,8 @@ def _decided(situation: Situation) -> Outcome:
         if named is not None and named.result is Result.PROOF:
             return situation.with_fewest(named, numbers)
     found = _closed(situation) if is_closed else InContext(situation).outcome()
+    if not is_closed and (found.edits or found.is_verified) and holds_in_bits(task):
+        return replace(situation.bare.blank, reason="it fails unless log has the base 2")
     if named is not None and named.outcome.reason and found.result is not Result.PROOF:
         return replace(found, reason=named.outcome.reason)
     return found if is_closed or task.by else by_known_theorem(found, situation)

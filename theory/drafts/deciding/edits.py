@@ -180,6 +180,9 @@ class Edits:
         raised = item.above.item if item.above else None
         if item.above is None and "^" not in item.marks:
             yield Edit("exponent", [Splice(item.end, item.end, "^2")])
+        elif item.above is not None and raised is not None and raised.kind == "NAME":
+            for shift in ("+1", "-1"):
+                yield Edit("exponent", [Splice(raised.position, raised.end, raised.name + shift)])
         elif raised is not None and _is_numeral(raised) and raised.text.isdigit():
             caret = max(
                 k for k in range(item.position, raised.position) if self.claim.texts[k] == "^"
@@ -256,6 +259,8 @@ class Edits:
                     yield from self._replacing(item, [other for other in shared if other != key])
 
     def _with_factor(self, items: Sequence[Item], start: int, key: str) -> Iterator[Edit]:
+        if any(side.item is items[0] and _is_numeral(items[0]) for side in self.sides):
+            return  # To say that something is 1 loses no factor.
         if len(items) == 1 and _is_numeral(items[0]):
             text = key if items[0].text == "1" else f"{items[0].text} {key}"
             yield Edit("factor", [Splice(start, items[0].end, text)])

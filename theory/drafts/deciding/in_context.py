@@ -46,6 +46,11 @@ class InContext:
             return self.at_length(found)
         return found
 
+    def holds(self) -> bool:
+        """Whether values are found under the usual conditions, and none of them breaks it."""
+        step = _narrowed(self.step, self.usual.customary) or self.step
+        return step.glance is Glance.HOLDS and not step.fails_at_length
+
     def at_length(self, found: Outcome) -> Outcome:
         """All that the text says was understood, so a counterexample would be an error."""
         whole = self.situation.step(self.usable)

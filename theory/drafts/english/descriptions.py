@@ -168,7 +168,8 @@ UNBOUNDED_LAW = re.compile(r"^(\\math\w+\{)?N\b|Normal|Gauss|Exp|Poi|Geo|Cauchy|
 
 LOGARITHM_BASE = re.compile(
     r"\b(?:log(?:arithm)?s?\b|⟦\d+⟧).{0,60}?\bbase[- ](?:of )?(two|ten|\d+|⟦\d+⟧)"
-    r"|\b(?:(binary|natural|decimal)|base[- ](two|ten|\d+|⟦\d+⟧)) log|\bin (bits|nats)\b",
+    r"|\b(?:(binary|natural|decimal)|base[- ](two|ten|\d+|⟦\d+⟧)) log|\bin (bits|nats)\b"
+    r"|\bbase of (?:\w+ ){0,2}log\w*.{0,40}? (?:is|be) (?:always )?(two|ten|\d+|⟦\d+⟧)",
     re.IGNORECASE,
 )
 BASES = {"two": "2", "binary": "2", "bits": "2", "ten": "10", "decimal": "10"}
