@@ -164,7 +164,7 @@ def one_by_one(formula: Formula) -> list[tuple[Formula, str]]:
     tree = formula.tree
     relations = tree.relations
     members = members_of(tree)
-    if len(relations) < 2 or not members or set(tree.entries[1::2]) != {","}:
+    if len(relations) < 2 or not members or any(mark != "," for mark in tree.entries[1::2]):
         return [(formula, "")]
     first, *inner, last = relations
     if any(relation.signs for relation in inner) or not last.signs:
@@ -206,7 +206,7 @@ def supposed(formula: Formula, quantifier: Formula, origin: Origin, span: Span) 
         elif signs == {r"\in"} and names and len(relation.sides) == 2:
             among = written(expression(relation.sides[1]))
             yield from _membership(part, whole, among, origin, span)
-        elif signs == {"="} and names and "dots" in part.text and len(part.tree.relations) > 2:
+        elif signs == {"="} and names and relation.signs and _is_dotted_list(part):
             index = part.part(0, relation.signs[0].position)
             values = part.part(relation.signs[0].end, len(part.tokens))
             yield Fact(Formula.of(index, r"\in \{", values, r"\}"), Role.RANGE, origin, span)
@@ -214,6 +214,10 @@ def supposed(formula: Formula, quantifier: Formula, origin: Origin, span: Span) 
             yield Fact(whole, _role_of(whole), origin, span)
         else:
             yield from _other_relation(part, whole, signs, origin, span)
+
+
+def _is_dotted_list(part: Formula) -> bool:
+    return "dots" in part.text and len(part.tree.relations) > 2
 
 
 def _membership(

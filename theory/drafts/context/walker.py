@@ -84,12 +84,22 @@ class _Walker:
                     paragraphs.append(scope.now())
                     scope.horizon = max(scope.horizon, paragraphs[-2])
             passage.stance = stances.get(child, listed)
-            self.read(child, block, passage)
+            self.checkpoint()
+            self.read_or_note(child, block, passage)
         if not _lies_in_statement(block):
             scope.end(_cases(passage.passing))
 
+    def read_or_note(self, sentence: Sentence, block: Block, passage: Passage) -> None:
+        try:
+            self.read(sentence, block, passage)
+        except Exception as error:  # One sentence's fault must not cost the user the others.
+            words = f"fracbound failed on this sentence ({type(error).__name__}); please report it"
+            self.paper.notices.append(Notice(sentence.span, words))
+            # It may have said what its symbols are, so that no proof about them can be trusted.
+            unread = Caveat(frozenset([EVERYTHING]), Concern.UNMODELLED, sentence.span, "something")
+            passage.scope.add(unread)
+
     def read(self, sentence: Sentence, block: Block, passage: Passage) -> None:
-        self.checkpoint()
         scope = passage.scope
         if cues.REVERSING.search(sentence.text):
             scope.horizon = scope.now()

@@ -127,9 +127,9 @@ def _solved(place: Coefficient, edits: Edits, screen: Screen) -> Iterator[Edit]:
     farthest = max(roots, key=lambda root: abs(math.log(root / place.value)))
     exact = Fraction(farthest).limit_denominator(64)
     is_always = len(roots) > 1 and math.isclose(min(roots), max(roots), rel_tol=1e-6)
-    is_round = min(exact.numerator, exact.denominator) == 1 or (
-        is_always and screen.fails_everywhere
-    )
+    is_solution = is_always and screen.fails_everywhere
+    is_solution &= bool(screen.claim.free) or screen.claim.operator is EQ
+    is_round = min(exact.numerator, exact.denominator) == 1 or is_solution
     if abs(exact - farthest) < 1e-6 * farthest and is_round and exact <= _LARGEST_CONSTANT:
         yield place.set_to(exact)
         return
@@ -159,7 +159,7 @@ def _is_likely(candidate: _Candidate, screen: Screen, is_understood: bool) -> bo
         return is_tied or (kind == "direction" and screen.fails_everywhere)
     position, end, text = splices[0]
     is_flip = kind == "sign" and position < end and text and candidate.side == 0
-    is_tight = candidate.slack < _TIGHT and (is_flip or kind not in ("sign", "symbol"))
+    is_tight = candidate.slack < _TIGHT and (is_flip or kind not in ("sign", "symbol", "factor"))
     return bool(is_tight) or (is_understood and kind == "factor")
 
 
@@ -176,6 +176,8 @@ def _keeps_symbols(edit: Edit, screen: Screen) -> bool:
     position, end, text = edit.splices[len(edit.splices) // 2]
     names = Formula.of(text).names or claim.part(position, end).names
     sides = chain_of(edited(claim, edit).tree).sides
+    if any(side.item and side.item.kind == "NAME" and side.item.name in names for side in sides):
+        return False  # Any x = y becomes xy = y or the like, if x is 1 or a probability.
     return all(names & side.names for side in sides) or (bool(text) and names <= claim.names)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import arb
 
+from theory.drafts.conventions import IDENTITIES
 from theory.drafts.deciding.estimates import Estimates, extrema_in
 from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.formula import Formula
@@ -248,6 +249,8 @@ def whole_screen(
     """The step under all these premises, if one edit could tie its sides."""
     step = situation.step(met, conditions)
     untied = _untied(step.reading)
+    if any(v.sort == REAL and v.name in IDENTITIES for v in step.reading.claim.free):
+        return None  # It is read as a number, and is likelier the identity matrix.
     if len(untied) > _MOST_UNTIED or sum(v.sort.is_function for v in untied) > 1:
         return None
     others = (Hunt(Problem(variants[-1])) for variants in step.readings[1:])

@@ -183,6 +183,8 @@ class Product:
         reader = self.reader
         if item.is_bracket("[]") and item.parts[0].is_formula:
             return L.indicator(reader.formula(item.parts[0]))
+        if item.is_bracket(r"\{\}") and (lone := item.parts[0].item) and not lone.listings():
+            raise Unmodelled("a set is no number", item.position)
         if item.is_bracket():
             return reader.value(item.parts[0])
         if item.text in _FENCES:

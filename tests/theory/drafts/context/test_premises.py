@@ -2,7 +2,9 @@
 
 import pytest
 
-from tests.support.documents import checked, verdicts
+from tests.support.documents import checked, document, verdicts
+from theory.drafts.context.prose import Prose
+from theory.drafts.context.walker import paper_of
 
 
 @pytest.mark.parametrize(
@@ -204,3 +206,17 @@ def test_suggested_conditions_are_few_and_can_be_pasted(tmp_path, claim, conditi
     assert verdicts(
         tmp_path, "".join(f"% given: {c}\n" for c in conditions) + rf"\[ {claim} \]"
     ) == ["proved"]
+
+
+@pytest.mark.parametrize("supposed", [r"i, j = 1, \dots, n", r"a, b \cup \cup c, d > 0", r"x, y > 0, \forall z"])
+def test_an_odd_list_is_no_fault(tmp_path, supposed):
+    assert paper_of(document(tmp_path, f"Suppose ${supposed}$. \\[ 1 < 2 \\]")).notices == []
+
+
+def test_a_fault_in_one_sentence_costs_its_section_its_proofs_and_no_more(tmp_path, monkeypatch):
+    follow = Prose.follow
+    monkeypatch.setattr(Prose, "follow", lambda p: 1 / ("Odd" not in p.sentence.text) and follow(p))
+    text = r"\section{A} Odd words. Then \[ x + x = 2x \] \section{B} Then \[ x + x = 2x \]"
+    paper = paper_of(document(tmp_path, text))
+    assert [bool(claim.hazard) for claim in paper.claims] == [True, False]
+    assert ["ZeroDivisionError" in notice.message for notice in paper.notices] == [True]
