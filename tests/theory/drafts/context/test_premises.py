@@ -208,7 +208,7 @@ def test_suggested_conditions_are_few_and_can_be_pasted(tmp_path, claim, conditi
     ) == ["proved"]
 
 
-@pytest.mark.parametrize("supposed", [r"i, j = 1, \dots, n", r"a, b \cup \cup c, d > 0", r"x, y > 0, \forall z"])
+@pytest.mark.parametrize("supposed", [r"i, j = 1, \dots, n", r"A = B \cap \{x : x_1 = 0\}"])
 def test_an_odd_list_is_no_fault(tmp_path, supposed):
     assert paper_of(document(tmp_path, f"Suppose ${supposed}$. \\[ 1 < 2 \\]")).notices == []
 
