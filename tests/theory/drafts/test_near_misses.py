@@ -25,6 +25,7 @@ def judged(folder, text):
         (r"\[ \inf_{t > 0} \exp(-t s + n t^2/8) = \exp(-s^2/n) \]", "-2s^2"),
         (r"\[ \langle v, z \rangle \le \frac{c}{2}\|v\|^2 + \frac{1}{4c}\|z\|^2 \]", "{2c}"),
         (r"Let $a, b > 0$. \[ a^{n+1} b^{n+1} = (a b)^n \]", "{n+1}"),
+        (r"\[ (1 - \epsilon)^m \le e^{-2 m \epsilon} \]", r"e^{-m\epsilon}"),
         (r"To show this, \[ R \le (a + b)^2 = a^2 - 2ab + b^2 \]", "+2ab"),
         (
             r"Define the loss as $\phi(z) = e^{-z}$. So \[ \phi(z) \ge \mathbf{1}(z \ge 0) \]",

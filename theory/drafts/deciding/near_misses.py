@@ -75,10 +75,13 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     for candidate in unfailing:
         if (used := _premises_of_proof(candidate.edit, situation, screen, effort)) is not None:
             return replace(_with(candidate, found, edits, screen), used=used, is_edit_proved=True)
+    # A bound that the step turns round may be the other half of an equation.
+    bounds = [p for p in premises if p.role in (Role.HYPOTHESIS, Role.EARLIER, Role.CITED)]
+    bounds = [p for p in bounds if p.formula.names == edits.claim.names]
     # What holds on so many samples is no accident, even if the proof is beyond us.
     for candidate in unfailing[:1] if len(screen.failing) >= _MANY_SAMPLES else ():
         is_turned = candidate.edit == edits.turned and screen.fails_everywhere
-        is_turned &= not (screen.untied or edits.is_between_symbols)
+        is_turned &= not (screen.untied or edits.is_between_symbols or bounds)
         if candidate.slack < 0 or (is_turned and _holds(candidate.edit, screen, at_length=True)):
             return _with(candidate, found, edits, screen)
     return found

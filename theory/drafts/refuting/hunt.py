@@ -274,12 +274,15 @@ class Hunt:
     def worsened(self, trial: Trial, moves: int) -> Trial:
         """A world nearby in which the claim fails by more, if one is found."""
         best = self.score(trial)
+        needs = [obligation.suggested for obligation in self.problem.obligations]
         for _ in range(moves if best is not None else 0):
             moved = trial.copy()
             cell = self.random.choice([cell for cell in trial.cells if cell.owner != "slots"])
             move(moved, cell, self.opposite)
             value = self.score(moved) if self.admits(moved, cell) else None
-            if value is not None and best is not None and value > best:
+            is_worse = value is not None and best is not None and value > best
+            # A power of a negative number is defined by chance, and is not what the author means.
+            if is_worse and all(self.evaluate(moved, need) for need in needs):
                 trial = moved
                 best = value
         return trial
