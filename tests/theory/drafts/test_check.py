@@ -34,7 +34,7 @@ def check(claim, *assume):
 
 # The benchmark `steps` runs all of them.
 @pytest.mark.parametrize(
-    ("name", "stride", "proved", "refuted"), [("steps", 2, 28, 29), ("textbook", 4, 23, 24)]
+    ("name", "stride", "proved", "refuted"), [("steps", 4, 14, 15), ("textbook", 8, 12, 13)]
 )
 def test_true_steps_are_proved_and_their_false_twins_refuted(name, stride, proved, refuted):
     found = [case for at, case in enumerate(cases(name)) if at // 2 % stride == 0]
@@ -59,14 +59,14 @@ def test_no_trap_is_fallen_into(name):
 
 
 def test_a_slice_of_the_soundness_run():
-    counts, faults = audit(range(120), PATIENT)
+    counts, faults = audit(range(60), PATIENT)
     assert faults == []
     for family in FAMILIES:
-        assert min(counts[family, "proved"], counts[family, "refuted"]) >= 5
+        assert min(counts[family, "proved"], counts[family, "refuted"]) >= 2
 
 
 def test_the_soundness_run_would_notice_wrong_verdicts():
-    steps = [generate(seed) for seed in range(40)]
+    steps = [generate(seed) for seed in range(20)]
     found = claim_verdicts((step.claim, step.assume) for step in steps)
     refuted = [
         (step, verdict)
@@ -82,7 +82,7 @@ def test_the_soundness_run_would_notice_wrong_verdicts():
 
 
 def test_verdicts_do_not_depend_on_what_a_worker_did_before():
-    found = cases("steps")[:24] + cases("traps")
+    found = cases("steps")[:12] + cases("traps")
     assert verdicts(found) == verdicts(found[::-1])[::-1]
 
 

@@ -85,8 +85,8 @@ def test_random_derivations_are_true_in_finite_models():
 
 @pytest.mark.parametrize("part", ["head", "argument", "binder"])
 def test_a_term_whose_sorts_do_not_fit_is_in_no_theorem(part):
-    x = Var("x")
-    inside = Var("p", set_of(REAL))(x)
+    x = Var(f"spoilt {part}")  # Variables are shared, so no other test may use these names.
+    inside = Var(f"spoilt set {part}", set_of(REAL))(x)
     formula = ForAll(x, inside & inside) if part == "binder" else inside
     # No public function builds such a term, so this stands for a fault in one of them.
     object.__setattr__(inside.head if part == "head" else x, "sort", BOOL)
