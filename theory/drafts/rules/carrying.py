@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -14,14 +16,15 @@ CLASS_OF = {text: group for group in _ALIKE for text in group.split()}
 _MOST_TERMS = 12
 
 
-class Term(NamedTuple):
+@dataclass(eq=False)
+class Term:
     """A summand of a side or one of its factors, at any depth."""
 
     side: Formula
     summand: Summand
     is_factor: bool = False
 
-    @property
+    @cached_property
     def places(self) -> list[int]:
         """The positions of the tokens that are seen on the page, but for its sign."""
         items = self.summand.items
@@ -29,26 +32,26 @@ class Term(NamedTuple):
         extent = range(items[0].position, items[-1].end)
         return [at for at in extent if texts[at] not in SPACING and texts[at] not in "{}"]
 
-    @property
+    @cached_property
     def texts(self) -> tuple[str, ...]:
         sign = "-" if self.summand.signs.count("-") % 2 else "+"
         return (sign, *(self.side.texts[at] for at in self.places))
 
-    @property
+    @cached_property
     def items(self) -> list[Item]:
         """At any depth."""
         own = self.summand.items
         return [*own, *(i for item in own for part in item.listings() for i in part.items())]
 
-    @property
+    @cached_property
     def factors(self) -> list["Term"]:
         return [Term(self.side, Summand("", [item]), True) for item in self.summand.items]
 
-    @property
+    @cached_property
     def names(self) -> set[str]:
         return {item.name for item in self.items if item.kind == "NAME"}
 
-    @property
+    @cached_property
     def families(self) -> set[str]:
         return {item.name for item in self.items if item.kind == "NAME" and item.below}
 
