@@ -53,6 +53,7 @@ def test_the_edit(tmp_path, text, mended):
         (r"So \[ P[\{6\}] = \frac{1}{6} \]", "open"),
         (r"So \[ B^{-1} B = I \]", "open"),
         (r"Let $\alpha \in [0, 1]$. Then \[ \mathbb{P}(\phi = 1) \le \alpha \]", "open"),
+        (r"Let $x > 0$. We set $x^{k+1} = \arg\min_z f(z)$. Then \[ x^k x^k = x^{2k} \]", "open"),
         (r"Here \[ |A| = 1 \]", "open"),
         (r"Let $p, q > 0$. \[ q^{n+1} = p^{0} q^{n+1-0} \]", "proved"),
         (r"Let $r_t := t^2$. Then \[ r_3 + 1 = 10 \]", "proved"),

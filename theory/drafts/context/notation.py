@@ -137,12 +137,11 @@ def _iterates(mention: Mention, speaks_of_sequence: bool) -> frozenset[str]:
 
 
 def _is_no_power_law(right: Formula, first: Item) -> bool:
-    """Whether the right side has a member at the index itself, and no bare factor of that name."""
-    items = [item for item in right.tree.items() if item.kind == "NAME"]
-    has_earlier = any(
-        item.above and item.above.item and _is_raised_to_index(item) for item in items
-    )
-    return has_earlier and not any(item.name == first.name and not item.above for item in items)
+    """Whether the right side has neither the bare symbol, nor it with the same superscript."""
+    assert first.above is not None
+    own = written(first.above)
+    scripts = [item.above for item in right.tree.items() if item.name == first.name]
+    return all(script is not None and not written(script).startswith(own) for script in scripts)
 
 
 def respelled(formula: Formula, scope: Scope, base: str) -> Formula:
