@@ -76,12 +76,12 @@ def _symbol(listing: Listing) -> Item | None:
     is_call = [(item.text, item.is_plain) for item in rest] == [("()", True)]
     if first.kind != "NAME" or first.factorials or name_of(first) in _NO_SYMBOLS:
         return None
-    if first.above is not None and not (_raised_index(first) or is_call):
+    if first.above is not None and not (raised_index(first) or is_call):
         return None
     return first if not rest or (is_call and first.name not in ("E", "P")) else None
 
 
-def _raised_index(item: Item) -> Listing | None:
+def raised_index(item: Item) -> Listing | None:
     raised = item.above.item if item.above else None
     return raised.parts[0] if raised is not None and raised.is_bracket("()") else None
 
@@ -125,7 +125,7 @@ def defined_by(side: Formula) -> Subject | None:
     if (symbol := _symbol(side.tree)) is None:
         return None
     call = next(side.tree.products())[1:]
-    index = _raised_index(symbol) or symbol.above
+    index = raised_index(symbol) or symbol.above
     lists = [*(item.parts[0] for item in call), *([index] if index else [])]
     entries = [entry for part in lists for entry in part.split(",", ";", r"\mid")]
     if any(entry.item is None or entry.item.kind == "NUMBER" for entry in entries):

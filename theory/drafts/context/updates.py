@@ -1,6 +1,6 @@
 """Update rules, such as xₜ₊₁ = xₜ − ηgₜ, which hold long after the place that states them."""
 
-from theory.drafts.context.symbols import name_of
+from theory.drafts.context.symbols import name_of, raised_index
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Item, Listing
 
@@ -15,8 +15,7 @@ def _is_shifted(script: Listing | None) -> bool:
 
 
 def _index(item: Item) -> Listing | None:
-    raised = item.above.item if item.above else None
-    return raised.parts[0] if raised is not None and raised.is_bracket("()") else item.below
+    return raised_index(item) or item.below
 
 
 def shifted_in(formula: Formula) -> set[str]:
