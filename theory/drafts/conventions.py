@@ -23,6 +23,7 @@ POSITIVE, LARGE, SMALL = USUAL_RANGES = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 LEVELS = frozenset({r"\delta", "p", "q"})  # Probabilities.
 NEVER_LARGE = frozenset({*LEVELS, r"\epsilon", r"\varepsilon", r"\gamma"})
 SIGNS = r"\sigma"  # Rademacher variables, if they are random and have an index.
+LOOSE_CONSTANTS = frozenset("cC")  # Their values may change from one line to the next.
 MATHEMATICAL_CONSTANTS = frozenset({"e", r"\pi"})
 
 _OFTEN_RANDOM = frozenset({*"xyzuvwgXYZUVWSAEFHIJQ", r"\xi", r"\zeta", r"\tau", r"\theta"})

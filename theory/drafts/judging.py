@@ -39,11 +39,17 @@ class Judge:
         chain, at = claim.link
         sources = [step for fact, _ in self.used(case) for step in self.steps_of(fact)[-1:]]
         before = self.by_link.get((chain, at - 1))
-        if any(map(self.is_slip, sources)) or (
-            before and self.is_slip(before) and self.shares_slip(before, case)
-        ):
+        if any(map(self.is_slip, sources)) or self.is_restated(case):
+            return None
+        if before and self.is_slip(before) and self.shares_slip(before, case):
             return None
         return finding_of(case, ruling)
+
+    def is_restated(self, case: Case) -> bool:
+        """Whether it says again what an earlier slip said, with the same meanings."""
+        earlier = (fact for fact in case.claim.facts if fact.role is Role.EARLIER)
+        same = (step for fact in earlier for step in self.steps_of(fact))
+        return any(s.formula.key == case.claim.formula.key and self.is_slip(s) for s in same)
 
     def is_slip(self, claim: Claim) -> bool:
         return claim in self.cases and bool(ruling_on(self.cases[claim]).rule)

@@ -55,6 +55,8 @@ def test_the_edit(tmp_path, text, mended):
         (r"Let $\alpha \in [0, 1]$. Then \[ \mathbb{P}(\phi = 1) \le \alpha \]", "open"),
         (r"Let $x > 0$. We set $x^{k+1} = \arg\min_z f(z)$. Then \[ x^k x^k = x^{2k} \]", "open"),
         (r"Here \[ |A| = 1 \]", "open"),
+        (r"It has the law \[ \Pr[Y = +1] = \Pr[Y = -1] \]", "open"),
+        (r"Since $\psi$ is bounded, \[ c \cdot 4 \sqrt{n} x^2 \le c \sqrt{n} x^2 \]", "open"),
         (r"Let $p, q > 0$. \[ q^{n+1} = p^{0} q^{n+1-0} \]", "proved"),
         (r"Let $r_t := t^2$. Then \[ r_3 + 1 = 10 \]", "proved"),
         (r"Let $\delta \in (0, 1/e)$. Then \[ \ln(1/\delta) \ge 1 \]", "proved"),

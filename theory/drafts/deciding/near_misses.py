@@ -1,13 +1,14 @@
 """Finds the one small edit after which the kernel proves a step that fails."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
+from theory.drafts.conventions import LOOSE_CONSTANTS
 from theory.drafts.deciding.edits import UNKNOWN, Coefficient, Edits, edited
 from theory.drafts.deciding.screening import Screen
 from theory.drafts.deciding.situation import Situation
@@ -16,7 +17,7 @@ from theory.drafts.formulas.tree import chain_of
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
 from theory.drafts.proving.step import Step
-from theory.drafts.tasks import Aim, Edit, Outcome, Result, Role, Splice
+from theory.drafts.tasks import Aim, Edit, Outcome, Premise, Result, Role, Splice
 from theory.logic.terms.core import EQ
 
 _MOST_EDITS = 120  # For each side.
@@ -70,6 +71,8 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     candidates = [c for c in candidates if edited(edits.claim, c.edit).key not in said]
     candidates = [c for c in candidates if _is_likely(c, screen, is_understood)]
     candidates = [c for c in candidates if _keeps_symbols(c.edit, screen)]
+    if not is_understood and _has_loose_constant(screen, premises):
+        candidates = [c for c in candidates if c.edit.kind in ("sign", "index", "operator")]
     effort = Effort(is_thorough=False, work=_WORK)
     unfailing = list(islice((c for c in candidates[:6] if _holds(c.edit, screen)), _MOST_PROOFS))
     for candidate in unfailing:
@@ -81,7 +84,7 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     # What holds on so many samples is no accident, even if the proof is beyond us.
     for candidate in unfailing[:1] if len(screen.failing) >= _MANY_SAMPLES else ():
         is_turned = candidate.edit == edits.turned and screen.fails_everywhere
-        is_turned &= not (screen.untied or edits.is_between_symbols or bounds)
+        is_turned &= screen.has_like_sides and not (edits.is_between_symbols or bounds)
         if candidate.slack < 0 or (is_turned and _holds(candidate.edit, screen, at_length=True)):
             return _with(candidate, found, edits, screen)
     return found
@@ -182,6 +185,18 @@ def _keeps_symbols(edit: Edit, screen: Screen) -> bool:
     if any(side.item and side.item.kind == "NAME" and side.item.name in names for side in sides):
         return False  # Any x = y becomes xy = y or the like, if x is 1 or a probability.
     return all(names & side.names for side in sides) or (bool(text) and names <= claim.names)
+
+
+def _has_loose_constant(screen: Screen, premises: Sequence[Premise]) -> bool:
+    """Whether it is a bound with a c on both sides, which may grow from one line to the next."""
+    defined = (premise.formula for premise in premises if premise.role is Role.DEFINITION)
+    fixed = {next(formula.tree.items()).name for formula in defined}
+    sides = chain_of(screen.step.claim.tree).sides
+    factors = [
+        {item.name for term in side.relations[0].sides[0] for item in term.items if item.is_plain}
+        for side in sides
+    ]
+    return screen.claim.operator is not EQ and bool(LOOSE_CONSTANTS.intersection(*factors) - fixed)
 
 
 def _is_sharp(edit: Edit, screen: Screen) -> bool:

@@ -13,10 +13,11 @@ from theory.drafts.conventions import IDENTITIES
 from theory.drafts.deciding.estimates import Estimates, extrema_in
 from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.formulas.tree import Listing, chain_of, written
+from theory.drafts.formulas.tree import Listing, Summand, chain_of
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.usual import sides_of
 from theory.drafts.reading.problem import Problem
+from theory.drafts.reading.shapes import OPAQUE
 from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.reading.unfolding import unfolded
 from theory.drafts.refuting.hunt import Hunt
@@ -34,6 +35,7 @@ _TIE = 1e-12
 _FEWEST_SAMPLES = 3
 _MOST_UNTIED = 2
 _MOVES = 120
+_MOST_TERMS = 1000  # In one evaluation. Each sample is evaluated again for each edit.
 _BULKY = (L.SUM, L.PRODUCT, L.SUP, L.INF, L.EXPECTATION, L.PROBABILITY, L.VARIANCE)
 
 
@@ -66,7 +68,8 @@ class Screen:
         hypotheses = [self.viewed(hypothesis) for hypothesis in sampled.hypotheses]
         self.claim = self.viewed(sampled.claim)
         self.known = self.claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
-        self.hunt = Hunt(Problem(replace(sampled, claim=self.claim, hypotheses=hypotheses)))
+        problem = Problem(replace(sampled, claim=self.claim, hypotheses=hypotheses))
+        self.hunt = Hunt(problem, _MOST_TERMS)
         self.estimates = Estimates(self.hunt)
         # An estimate costs too much to make again for each edit under the supremum.
         self.extrema = set(extrema_in(self.claim)) if self.claim.operator is EQ else set()
@@ -103,6 +106,11 @@ class Screen:
         """Whether a symbol that nothing ties stands just once, so that no constant cancels it."""
         parts = list(subterms(self.reading.claim))
         return any(parts.count(symbol) == 1 for symbol in self.untied if "§" not in symbol.name)
+
+    @property
+    def has_like_sides(self) -> bool:
+        """Whether they hold the same symbols, so that no unsaid size of one can decide it."""
+        return len({side.free for side in sides_of(self.reading.claim)}) == 1
 
     @property
     def has_probability(self) -> bool:
@@ -169,7 +177,11 @@ class Screen:
         if all(self.hunt.evaluate(trial, claim.operands[0]) == 0 for trial in self.failing):
             is_empty = max(gaps) < _TIE or claim.operands[0].operator is L.PROBABILITY
             return None if is_empty else min(gaps)
-        return -1 if max(gaps) < _TIE else max(0, min(gaps))
+        if max(gaps) >= _TIE:
+            return max(0, min(gaps))
+        # What is not modelled cancels against nothing, so the edit has only made it idle.
+        left, right = claim.operands
+        return None if any(v.name.startswith(OPAQUE) for v in left.free ^ right.free) else -1
 
     def roots(self, formula: Formula, unknown: str) -> list[float]:
         """For each failing sample, the positive value of the unknown that evens the sides."""
@@ -213,11 +225,19 @@ def _is_named(side: Listing) -> bool:
 
 
 def _shape(listing: Listing) -> str:
-    """The text, but for the order of terms and of factors."""
-    if listing.relation is None or listing.relation.signs:
-        return written(listing)
+    """The text, but for the order of terms and of factors, and for a leading plus."""
+    shapes = []
+    for entry in listing.entries:
+        if isinstance(entry, str):
+            shapes.append(entry)
+        else:
+            shapes += [*map(_shape_of_sum, entry.sides), *(sign.text for sign in entry.signs)]
+    return str(shapes)
+
+
+def _shape_of_sum(summands: Sequence[Summand]) -> str:
     terms = []
-    for signs, items in listing.relation.sides[0]:
+    for signs, items in summands:
         factors = [
             f"{item.name}{[_shape(part) for part in item.listings()]}{bool(item.above)}"
             for item in items

@@ -167,7 +167,7 @@ class _Lexer:
 
     def argument(self, after: _Node) -> Sequence[_Node]:
         node = self.take(after)
-        if node.text == r"\frac" and after.text in "^_":
+        if node.text == r"\frac" and after.text in ("^", "_", r"\sqrt"):
             return [node, self.take(node), self.take(node)]
         return [node, self.take(node)] if node.text[1:] in _STYLES else node.content
 
@@ -345,6 +345,8 @@ class _Lexer:
         if is_raised and re.match(r"-[\w(]|-\\(?![lg]e|ne|cdot|right|[,;: ])", ahead):
             self.complain("only the minus sign is raised here; put the exponent in braces", node)
         content = [part for part in self.argument(node) if part.text != " "]
+        if not content:  # A macro leaves one where an optional argument is not given.
+            return []
         if len(content) == 1 and content[0].text in _SIMPLE:
             return [self.made("SCRIPT", node.text, node), *self.braced(self.inside(content), node)]
         marks = []

@@ -12,17 +12,18 @@ def _table(groups: dict[str, str]) -> dict[str, str]:
 ALIASES = _table({
     r"\le": r"\leq \leqslant \leqq ≤", r"\ge": r"\geq \geqslant \geqq ≥", r"\ne": r"\neq ≠",
     "<": r"\lt", ">": r"\gt", "=:": r"\eqqcolon \eqcolon",
-    ":=": r"\coloneqq \coloneq \triangleq \doteq \colonequals \defeq",
+    ":=": r"\coloneqq \coloneq \triangleq \doteq \colonequals \defeq \eqdef",
     r"\succeq": r"\succcurlyeq ⪰", r"\preceq": r"\preccurlyeq ⪯",
     r"\in": "∈", "-": "−", r"\cdot": r"\times \ast * · × \bullet \cdotp", "/": r"\div",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom": r"\dbinom \tbinom",
     r"\ln": r"\log", r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \hdots …",
     "|": r"\vert", r"\|": r"\Vert ‖ \parallel", r"\{": r"\lbrace", r"\}": r"\rbrace",
     "[": r"\lbrack \llbracket", "]": r"\rbrack \rrbracket", r"\langle": "⟨", r"\rangle": "⟩",
-    r"\hat": r"\widehat", r"\tilde": r"\widetilde", r"\bar": r"\overline \widebar",
+    r"\hat": r"\widehat \Hat", r"\tilde": r"\widetilde \Tilde", r"\vec": r"\Vec",
+    r"\bar": r"\overline \widebar \Bar", r"\mathfrak": r"\frak", r"\perp": r"\bot",
     r"\check": r"\widecheck", r"\boldsymbol": r"\bm \pmb \mathbfit", r"\mathbf": r"\textbf",
     r"\mathrm": r"\mathtt \mathup", r"\mathbb": r"\mathds \mathbbm \mathbbold",
-    ":": r"\colon", r"\P": r"\Pr \Prob", r"\sgn": r"\sign", r"\infty": "∞",
+    ":": r"\colon \vcentcolon", r"\P": r"\Pr \Prob", r"\sgn": r"\sign", r"\infty": "∞",
     r"\to": r"\rightarrow \longrightarrow", r"\gets": r"\leftarrow", r"\mapsto": r"\longmapsto",
     r"\setminus": r"\backslash \smallsetminus", r"\emptyset": r"\varnothing",
     r"\bmod": r"\mod", r"\sharp": r"\#",
@@ -30,6 +31,7 @@ ALIASES = _table({
     "for all": r"\forall", "exists": r"\exists",
     "implies": r"\implies \Rightarrow \Longrightarrow",
 })  # fmt: skip
+ALIASES |= {rf"\var{name}": "\\" + name for name in LETTERS if name[0].isupper()}
 SPACING = {" ", "~", "\\ ", "\\\n", "\u00a0"} | {
     "\\" + name
     for name in (*",;:!/", "quad", "qquad", "displaystyle", "textstyle", "limits", "nolimits")
@@ -84,7 +86,7 @@ KINDS = _table({
     "OPEN": r"( [ \{ \lfloor \lceil \langle", "CLOSE": r") ] \} \rfloor \rceil \rangle",
     "SEPARATOR": r", ; : & \\ \mid", "DOTS": r"\dots \vdots \ddots", "STOP": ".",
     "NAME": r"\infty \nabla \imath \jmath \varkappa",
-    "SYMBOL": r"\emptyset \partial \top \perp \sharp \dagger \aleph",
+    "SYMBOL": r"\emptyset \partial \top \perp \sharp \dagger \aleph \angle",
     "WORD": " ".join(JOINING) + " not exists implies",
     "OPERATOR": rf"\P {FUNCTIONS} {UNMODELLED_FUNCTIONS} {LARGE_OPERATORS} {UNMODELLED_OPERATORS}",
 }) | {"for all": "WORD"}  # fmt: skip
@@ -96,8 +98,10 @@ PAIRS = {
     "=": {":": ("REL", "=:")},
     "<": {"=": ("REL", r"\le")},
     ">": {"=": ("REL", r"\ge")},
+    r"\mid": {r"\mid": ("BAR", r"\|")},
     r"\not": {"=": ("REL", r"\ne"), r"\in": ("REL", r"\notin")},
-    r"\arg": {r"\min": ("OPERATOR", r"\argmin"), r"\max": ("OPERATOR", r"\argmax")},
+    r"\arg": dict.fromkeys([r"\min", r"\inf"], ("OPERATOR", r"\argmin"))
+    | dict.fromkeys([r"\max", r"\sup"], ("OPERATOR", r"\argmax")),
 }
 
 # Scripts that are part of a name.

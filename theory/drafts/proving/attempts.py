@@ -17,6 +17,7 @@ from theory.drafts.refuting.display import shown
 from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.refuting.worlds import Trial
 from theory.drafts.tasks import Outcome, Result
+from theory.logic.kernel import arithmetic
 from theory.logic.proof.formulas import oriented
 from theory.logic.search.scope import Budget
 from theory.logic.terms.core import LT, NOT, Term
@@ -144,8 +145,10 @@ def _briefly(hunt: Hunt, effort: Effort) -> tuple[Attempt, list[str]]:
     if not sides_are_related(problem.reading):
         allowed = min(allowed, _WORK_IF_UNRELATED)
         effort.work -= _WORK_ON_THE_SIDE
-    budget = Budget(allowed)
-    found, missing = _search(Prover(problem, hunt), hunt, budget)
+    prover = Prover(problem, hunt)
+    prover.effort = arithmetic.Effort.BRIEF
+    budget = Budget(allowed, effort=prover.effort)
+    found, missing = _search(prover, hunt, budget)
     effort.work -= allowed - budget.left + _WORK_ON_THE_SIDE
     if found.result is Result.PROOF and not hunt.samples:
         return _vacuous(hunt) or found, []

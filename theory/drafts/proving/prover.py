@@ -6,6 +6,7 @@ from functools import cached_property
 from theory.drafts.reading.problem import Obligation, Problem, boundedness
 from theory.drafts.refuting.hunt import Hunt
 from theory.logic.kernel import rules
+from theory.logic.kernel.arithmetic import Effort
 from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.quotients import EVERYTHING
 from theory.logic.proof import logic
@@ -23,6 +24,7 @@ from theory.logic.terms.sorts import REAL
 
 _ABBREVIATIONS = (L.PROBABILITY, L.VARIANCE, L.COVARIANCE, L.INF, L.root, L.sinh, L.cosh, L.tanh)
 SIDE_WORK = 150
+_WORK_AFTER_FAILURE = 15  # The step is then conditional, or open, whatever the others come to.
 
 
 class Prover:
@@ -30,6 +32,7 @@ class Prover:
         self, problem: Problem, hunt: Hunt, extra: Sequence[Term] = (), defaults: bool = True
     ) -> None:
         self.problem = problem
+        self.effort = Effort.NORMAL  # For the side conditions.
         self.samples = [Sample(trial, {}) for trial in hunt.samples]
         plugged = [family.search for family in problem.reading.families]
         self.search = Search(prover.search.strategy, [*prover.FAMILIES, *plugged])
@@ -84,7 +87,8 @@ class Prover:
     ) -> Theorem | None:
         """A theorem of exactly this formula, from nothing but the step's own assumptions."""
         same = self._prepared(formula)
-        found = prover.deepening(self._scope(budget or Budget(SIDE_WORK)), same.claim.operands[1])
+        budget = budget or Budget(SIDE_WORK, effort=self.effort)
+        found = prover.deepening(self._scope(budget), same.claim.operands[1])
         if found is None:
             return None
         if learn:
@@ -102,7 +106,14 @@ class Prover:
 
     @cached_property
     def _obligations(self) -> list[tuple[Obligation, Theorem | None]]:
-        return [(o, self.prove(o.formula)) for o in self.problem.obligations]
+        found = []
+        work = SIDE_WORK
+        for obligation in self.problem.obligations:
+            theorem = self.prove(obligation.formula, Budget(work, effort=self.effort))
+            found.append((obligation, theorem))
+            if theorem is None and self.effort is not Effort.NORMAL:
+                work = _WORK_AFTER_FAILURE
+        return found
 
     @cached_property
     def finiteness(self) -> tuple[list[Theorem], Term | None]:

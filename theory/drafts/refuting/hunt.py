@@ -103,7 +103,7 @@ def _with_equal_laws(assumed: Assumed, bodies: Sequence[Term]) -> Assumed:
 class Hunt:
     """A seeded local search. It keeps the worlds that meet the assumptions, to guide the prover."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, most_terms: int = _TERMS_PER_TRIAL) -> None:
         self.problem = problem
         self.random = Random(0)
         self.examples = examples = Examples(problem)
@@ -122,7 +122,7 @@ class Hunt:
         self.has_defined_point = False
         self.is_spent = False
         self._terms = 0
-        self._most_terms = _TERMS_PER_TRIAL
+        self._most_terms = most_terms
         self._shrinks = True
 
     @property

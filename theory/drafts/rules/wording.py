@@ -3,6 +3,7 @@
 from theory.drafts.context.claims import Claim
 from theory.drafts.findings import Finding, Fix, Related, Slip
 from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.tree import chain_of
 from theory.drafts.latex.lexer import Token
 from theory.drafts.latex.spans import NOWHERE, Span
 from theory.drafts.rules.catalogue import rule_named
@@ -82,7 +83,7 @@ def finding_of(case: Case, ruling: Ruling) -> Finding:
     outcome = case.outcome
     fixes = [fix for edit in outcome.edits if (fix := _fix(claim.formula, edit))]
     span = _marked(claim, fixes)
-    fixes = fixes if outcome.is_edit_proved else []
+    fixes = fixes if outcome.is_edit_proved and not _breaks_chain(case) else []
     lines = [rule.module.headline(outcome), *example_lines(outcome.counterexample)]
     if outcome.reason and ruling.verdict != "open":
         lines.append(outcome.reason)
@@ -92,6 +93,17 @@ def finding_of(case: Case, ruling: Ruling) -> Finding:
         if fact.span.file and fact.role is not Role.KIND and fact.origin is not Origin.DISPLAY
     ]
     return rule.finding(Slip(span, "\n".join(lines), related, fixes))
+
+
+def _breaks_chain(case: Case) -> bool:
+    """Whether its edit turns its sign against the others, so that the chain would say nothing."""
+    claim = case.claim
+    own = chain_of(claim.formula.tree).signs[0]
+    kind, (splice, *_) = case.outcome.edits[0]
+    chain = next((chain for chain in claim.math.claims if id(chain) == claim.link[0]), None)
+    way = ("<", r"\le") if own.text in ("<", r"\le") else (">", r"\ge")
+    alike = sum(sign.text in way for sign in chain.signs) if chain else 0
+    return kind == "direction" and splice.position == own.position and alike > 1
 
 
 def _marked(claim: Claim, fixes: list[Fix]) -> Span:

@@ -67,6 +67,7 @@ class Effort(IntEnum):
     """A budget in z3's own units of work, which unlike seconds are the same on every machine."""
 
     QUICK = 30_000
+    BRIEF = 100_000
     NORMAL = 1_000_000
 
 

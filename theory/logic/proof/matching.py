@@ -81,7 +81,10 @@ class _Matcher:
 
     def assign(self, head: Var, pattern: Term, term: Term) -> bool:
         if head in self.values:
-            return self.visit(self.values[head](*pattern.operands), term)
+            value = self.values[head]
+            if not self.variables.isdisjoint(value.free):  # Its symbols are no part of the pattern.
+                return value(*pattern.operands) == term
+            return self.visit(value(*pattern.operands), term)
         arguments = [contract(argument) for argument in pattern.operands]
         parameters = [a for a in arguments if isinstance(a, Var) and a in self.opened]
         if len(set(parameters)) < len(arguments):

@@ -39,6 +39,7 @@ class Budget:
     left: float
     pause_at: float = -1  # When this much is left, `pause` is called, once.
     pause: Callable[[], object] = lambda: None
+    effort: Effort = Effort.NORMAL  # The most for one question to z3.
 
     def spend(self, amount: float) -> None:
         self.left -= amount
@@ -131,7 +132,7 @@ class Scope:
         self.budget.spend(1)
         premises = list(facts)
         try:
-            return rules.arithmetic(goal, *premises, effort=effort)
+            return rules.arithmetic(goal, *premises, effort=min(effort, self.budget.effort))
         except ProofError as failure:
             # To find that many facts are not enough takes z3 far longer than to use a few.
             self.budget.spend(
