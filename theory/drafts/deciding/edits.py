@@ -1,7 +1,7 @@
 """The small edits that authors get wrong, as changes to a step's tokens."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ _TURNED = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
 _OPPOSITES = {r"\sum": r"\prod", r"\min": r"\max", r"\sup": r"\inf"}
 _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
 _MOST_SYMBOLS = 5
+_LEAST_COPY = 3  # So many symbols and numerals in a bracket are not alike by chance.
 
 
 def edited(claim: Formula, edit: Edit) -> Formula:
@@ -104,12 +105,17 @@ class Edits:
                 splices = [Splice(start, start, "{"), *splices, Splice(end, end, "}")]
         return Edit(edit.kind, sorted(splices, key=lambda splice: splice.position))
 
-    def summands(self, at: int) -> Iterator[Summand]:
-        """Those of a side, at any depth but in subscripts, unless the other side has them too."""
-        same = {_key(summand) for summand in _top(self.sides[1 - at])}
+    def summands(self, at: int, has_copies: bool = False) -> Iterator[Summand]:
+        """Those of a side, at any depth but in subscripts, unless the other side has them too.
+
+        Only with `has_copies` are there those inside a part that the other side has as well.
+        """
+        other = self.sides[1 - at]
+        same = {_key(summand) for summand in _top(other)}
+        copies = set() if has_copies else set(map(_inside, other.items()))
         for summand in _top(self.sides[at]):
             if _key(summand) not in same:
-                yield from _within(summand)
+                yield from _within(summand, copies)
 
     def coefficients(self, at: int) -> Iterator[Coefficient]:
         summands = list(self.summands(at))
@@ -138,6 +144,7 @@ class Edits:
         for item in (item for summand in summands for item in summand.items):
             yield from self._operators(item)
             yield from self._powers(item)
+        for item in (item for summand in self.summands(at, True) for item in summand.items):
             yield from self._indices(item)
         for summand in summands:
             yield from self._roots(summand)
@@ -285,13 +292,21 @@ def _key(summand: Summand) -> str:
     return written(expression([summand])).removeprefix("+").strip()
 
 
-def _within(summand: Summand) -> Iterator[Summand]:
+def _inside(item: Item) -> str:
+    """The item without its scripts, if it holds enough to be known again."""
+    size = sum(1 for part in item.parts for _ in part.items())
+    return item.text + str(list(map(written, item.parts))) if size >= _LEAST_COPY else ""
+
+
+def _within(summand: Summand, copies: Collection[str] = ()) -> Iterator[Summand]:
     yield summand
     for item in summand.items:
         is_power = item.above is not None and item.kind != "OPERATOR" and item.above.names
-        for part in (*item.parts, *([item.above] if is_power and item.above else [])):
+        is_copy = bool(copies) and _inside(item) != "" and _inside(item) in copies
+        parts = () if is_copy else item.parts
+        for part in (*parts, *([item.above] if is_power and item.above else [])):
             for inner in _top(part):
-                yield from _within(inner)
+                yield from _within(inner, copies)
 
 
 def _symbol_key(item: Item) -> str:

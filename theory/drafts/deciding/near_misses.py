@@ -64,8 +64,8 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
         premise.formula for premise in premises if premise.role not in (Role.KIND, Role.RANGE)
     ]
     edits = Edits(situation.task.claim, others)
-    candidates = sorted(_candidates(edits, screen), key=lambda candidate: candidate.rank)
     is_understood = situation.task.may_be_certain or situation.task.aim is Aim.CLOSED
+    candidates = sorted(_candidates(edits, screen, is_understood), key=lambda one: one.rank)
     # To contradict what was said before is to give a new value, unless the text cites it.
     said = {p.formula.key for p in premises if p.role is not Role.CITED and not screen.is_local}
     candidates = [c for c in candidates if edited(edits.claim, c.edit).key not in said]
@@ -103,10 +103,10 @@ def _with(candidate: _Candidate, found: Outcome, edits: Edits, screen: Screen) -
     )
 
 
-def _candidates(edits: Edits, screen: Screen) -> Iterator[_Candidate]:
+def _candidates(edits: Edits, screen: Screen, is_understood: bool) -> Iterator[_Candidate]:
     for side in (0, 1):
         found: list[_Candidate] = []
-        for edit in _worth_trying(edits, side, screen):
+        for edit in _worth_trying(edits, side, screen, is_understood):
             edit = edits.braced(edit)
             slack = screen.slack(edited(edits.claim, edit)) if edit.splices else None
             if slack is not None and all(edit != other.edit for other in found):
@@ -116,12 +116,20 @@ def _candidates(edits: Edits, screen: Screen) -> Iterator[_Candidate]:
             return
 
 
-def _worth_trying(edits: Edits, side: int, screen: Screen) -> list[Edit]:
+def _worth_trying(edits: Edits, side: int, screen: Screen, is_understood: bool) -> list[Edit]:
     small = list(islice(edits.small(side), _MOST_EDITS))
     needs_identity = screen.claim.operator is EQ or len(screen.untied) > 1
+    places = list(edits.coefficients(side))
     if needs_identity and screen.has_lone_symbol:
-        return [edit for edit in small if edit.kind in ("direction", "factor", "symbol")]
-    places = edits.coefficients(side)
+        small = [edit for edit in small if edit.kind in ("direction", "factor", "symbol")]
+        places = []
+    if screen.claim.operator is not EQ and not (screen.fails_everywhere or screen.is_local):
+        # No identity mends such a bound, so the most that an edit can do is to leave it tight.
+        def may_mend(edit: Edit) -> bool:
+            return _is_likely(_Candidate(edit, side, 0), screen, is_understood)
+
+        small = list(filter(may_mend, small))
+        places = [place for place in places if may_mend(place.as_unknown())]
     return [*(edit for place in places for edit in _solved(place, edits, screen)), *small]
 
 

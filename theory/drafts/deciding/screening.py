@@ -65,6 +65,8 @@ class Screen:
         )
         usage = step.usage or Usage()
         self.usage = usage._replace(beside=(*usage.beside, step.claim, *step.assume))
+        # Screens that read the step alike read its edits alike.
+        self.edited = situation.edited[sampled.as_written, sampled.random, self.kinds]
         hypotheses = [self.viewed(hypothesis) for hypothesis in sampled.hypotheses]
         self.claim = self.viewed(sampled.claim)
         self.known = self.claim.free.union(*(hypothesis.free for hypothesis in hypotheses))
@@ -149,19 +151,21 @@ class Screen:
         return self.estimates.value(trial, side)
 
     def read(self, formula: Formula, unknown: str = "") -> Term | None:
-        """An edited step, unless it is trivial or has symbols of other kinds."""
+        """An edited step, unless it has symbols of other kinds."""
         try:
-            left, right = chain_of(formula.read()).sides
-            reading = Display(formula, self.kinds, self.usage).with_random(self.reading.random)
-            claim = self.viewed(unfolded(reading.claim, self.reading.assumed.definitions))
+            if formula not in self.edited:
+                display = Display(formula, self.kinds, self.usage)
+                self.edited[formula] = display.with_random(self.reading.random).claim
+            claim = self.viewed(unfolded(self.edited[formula], self.reading.assumed.definitions))
         except (Unread, ProofError, ValueError):
-            return None
-        is_restated = len(set(claim.operands)) == 1 and self.reading.assumed.definitions
-        if _shape(left) == _shape(right) or (is_restated and _is_named(left)):
-            self.is_one_change = True
             return None
         is_known = claim.free - {Var(unknown)} <= self.known
         return claim if is_known and oriented(claim).operator in (EQ, LE, LT) else None
+
+    def _is_trivial(self, formula: Formula, claim: Term) -> bool:
+        left, right = chain_of(formula.tree).sides
+        is_restated = len(set(claim.operands)) == 1 and self.reading.assumed.definitions
+        return _shape(left) == _shape(right) or bool(is_restated and _is_named(left))
 
     def slack(self, formula: Formula) -> float | None:
         """The least that an edited step has to spare: −1 if it is an identity, None if it fails."""
@@ -174,6 +178,9 @@ class Screen:
                 return None
             if trial in self.failing or gap < -_TIE:
                 gaps.append(-gap)
+        if max(gaps) < _TIE and self._is_trivial(formula, claim):
+            self.is_one_change = True
+            return None
         if all(self.hunt.evaluate(trial, claim.operands[0]) == 0 for trial in self.failing):
             is_empty = max(gaps) < _TIE or claim.operands[0].operator is L.PROBABILITY
             return None if is_empty else min(gaps)

@@ -1,16 +1,19 @@
 """A task's step under each choice of its premises."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
+from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.conditions import minimise
 from theory.drafts.proving.proofs import Attempt
 from theory.drafts.proving.step import Glance, Step
 from theory.drafts.reading.steps import Usage
 from theory.drafts.tasks import Aim, Origin, Outcome, Role, Task
+from theory.logic.terms.core import Term
 
 SURE = (Origin.COMMENT, Origin.DISPLAY, Origin.PROSE)
 _PRIORITY = [
@@ -37,6 +40,7 @@ class Situation:
                 culprit = list(dict.fromkeys(formulas))[error.assumption]
                 error.assumption = self.comments[formulas.index(culprit)]
             raise
+        self.edited: defaultdict[object, dict[Formula, Term]] = defaultdict(dict)
         self.declarations: list[str] = []
         self.declarations = self._hidden_randomness()
 

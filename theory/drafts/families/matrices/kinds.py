@@ -217,12 +217,23 @@ class Kinds:
             [s.items for side in r.sides for s in side] for r in _all_relations(runs, relations)
         ]
         for _ in range(3):
+            count = len(symbols.matrices)
             for group in sums:
-                kinds = [set(self.of_factors(run, symbols)) for run in group]
-                is_matrix = any(self.of_run(run, symbols) is Kind.MATRIX for run in group)
-                for run, own in zip(group, kinds, strict=True):
-                    if is_matrix or own & {Kind.MATRIX, Kind.ROW}:
-                        symbols.matrices |= self._capitals(run, symbols) - numbers
+                self._spread_in(group, numbers, symbols)
+            if len(symbols.matrices) == count:
+                return
+
+    def _spread_in(
+        self, terms: Sequence[Sequence[Item]], numbers: set[str], symbols: Symbols
+    ) -> None:
+        capitals = [self._capitals(run, symbols) - numbers - symbols.matrices for run in terms]
+        if not any(capitals):
+            return
+        kinds = [set(self.of_factors(run, symbols)) for run in terms]
+        is_matrix = any(self.of_run(run, symbols) is Kind.MATRIX for run in terms)
+        for names, own in zip(capitals, kinds, strict=True):
+            if is_matrix or own & {Kind.MATRIX, Kind.ROW}:
+                symbols.matrices |= names
 
     def _capitals(self, run: Sequence[Item], symbols: Symbols) -> set[str]:
         found: set[str] = set()
@@ -317,10 +328,14 @@ def norm_kind(norm: Item) -> str:
 
 
 def _hints_at_matrices(run: Sequence[Item]) -> bool:
+    if any(number_of_a_matrix(i) or (TRANSPOSED in i.marks and is_capital(i.name)) for i in run):
+        return True
     return any(
-        number_of_a_matrix(item) or (TRANSPOSED in item.marks and is_capital(item.name))
-        for item in run
-    ) or any(a.marks.endswith(TRANSPOSED) and is_capital(b.name) for a, b in pairwise(run))
+        (is_capital(item.name) or is_capital(following.name))
+        and following.kind == "NAME"
+        and vectors.untransposed(item, following)
+        for item, following in pairwise(run)
+    )
 
 
 def _shape_in(relation: Relation) -> list[Listing]:
