@@ -22,6 +22,7 @@ DOTTED_VECTORS = frozenset({"w", r"\theta"})  # Vectors, if they stand only besi
 POSITIVE, LARGE, SMALL = USUAL_RANGES = ("{} > 0", r"{} \ge 1", "0 < {} < 1")
 LEVELS = frozenset({r"\delta", "p", "q"})  # Probabilities.
 NEVER_LARGE = frozenset({*LEVELS, r"\epsilon", r"\varepsilon", r"\gamma"})
+SELDOM_LARGE = frozenset({r"\delta", r"\epsilon", r"\varepsilon", r"\gamma", r"\eta"})
 SIGNS = r"\sigma"  # Rademacher variables, if they are random and have an index.
 LOOSE_CONSTANTS = frozenset("cC")  # Their values may change from one line to the next.
 MATHEMATICAL_CONSTANTS = frozenset({"e", r"\pi"})

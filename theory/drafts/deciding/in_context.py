@@ -46,9 +46,9 @@ class InContext:
             return self.at_length(found)
         return found
 
-    def holds(self) -> bool:
-        """Whether values are found under the usual conditions, and none of them breaks it."""
-        step = _narrowed(self.step, self.usual.customary) or self.step
+    def holds(self, conditions: Sequence[str] = ()) -> bool:
+        """Whether values are found under the usual conditions and these, and none breaks it."""
+        step = _narrowed(self.step, [*self.usual.customary, *conditions]) or self.step
         return step.glance is Glance.HOLDS and not step.fails_at_length
 
     def at_length(self, found: Outcome) -> Outcome:
@@ -213,7 +213,9 @@ class InContext:
             _needing_context(self.step), result=Result.COUNTEREXAMPLE, is_plain=is_plain(reading)
         )
         levels = self.situation.levels(self.met, self.basic, self.rewriting)
-        found = self.mended(found, levels, customary)
+        small = [] if self.task.may_be_certain else Usual(reading, ()).small
+        if not (small and self.holds(small)):
+            found = self.mended(found, levels, customary)
         for others, is_fair in self.usual.others() if found.is_plain and not found.edits else ():
             if is_fair and (narrowed := _narrowed(self.step, others)) and not self.breaks(narrowed):
                 return self.rescued(others) or found

@@ -17,7 +17,7 @@ from theory.drafts.formulas.tree import Listing, Summand, chain_of
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.usual import sides_of
 from theory.drafts.reading.problem import Problem
-from theory.drafts.reading.shapes import OPAQUE
+from theory.drafts.reading.shapes import template_of
 from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.reading.unfolding import unfolded
 from theory.drafts.refuting.hunt import Hunt
@@ -150,13 +150,18 @@ class Screen:
             return value
         return self.estimates.value(trial, side)
 
+    def as_written(self, formula: Formula) -> Term:
+        """An edited step, with defined symbols left as they are. Raises `Unread`."""
+        if formula not in self.edited:
+            display = Display(formula, self.kinds, self.usage)
+            self.edited[formula] = display.with_random(self.reading.random).claim
+        return self.edited[formula]
+
     def read(self, formula: Formula, unknown: str = "") -> Term | None:
         """An edited step, unless it has symbols of other kinds."""
         try:
-            if formula not in self.edited:
-                display = Display(formula, self.kinds, self.usage)
-                self.edited[formula] = display.with_random(self.reading.random).claim
-            claim = self.viewed(unfolded(self.edited[formula], self.reading.assumed.definitions))
+            claim = self.as_written(formula)
+            claim = self.viewed(unfolded(claim, self.reading.assumed.definitions))
         except (Unread, ProofError, ValueError):
             return None
         is_known = claim.free - {Var(unknown)} <= self.known
@@ -188,7 +193,7 @@ class Screen:
             return max(0, min(gaps))
         # What is not modelled cancels against nothing, so the edit has only made it idle.
         left, right = claim.operands
-        return None if any(v.name.startswith(OPAQUE) for v in left.free ^ right.free) else -1
+        return None if any(map(_is_unmodelled, left.free ^ right.free)) else -1
 
     def roots(self, formula: Formula, unknown: str) -> list[float]:
         """For each failing sample, the positive value of the unknown that evens the sides."""
@@ -221,6 +226,11 @@ class Screen:
             if root is not None:
                 return float(2**root)
         return None
+
+
+def _is_unmodelled(variable: Var) -> bool:
+    """Whether it stands for opaque text or a conditional law, and not for a symbol."""
+    return template_of(variable) is not None and not plain_name(variable)
 
 
 def _is_named(side: Listing) -> bool:

@@ -93,7 +93,7 @@ KINDS = _table({
 ENVIRONMENTS = _table(
     {"cases": "cases dcases cases* dcases*", "matrix": "matrix pmatrix bmatrix smallmatrix vmatrix"}
 )
-PAIRS = {
+PAIRS: dict[str, dict[str, tuple[str, str]]] = {
     ":": {"=": ("REL", ":=")},
     "=": {":": ("REL", "=:")},
     "<": {"=": ("REL", r"\le")},

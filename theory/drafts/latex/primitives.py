@@ -183,6 +183,12 @@ def _for_items(engine: Engine, token: Token) -> None:
         engine.stream.push([*handler, *braced(unbraced(item), token.span)])
 
 
+def _label(engine: Engine, token: Token) -> Token:
+    """With cleveref, a kind in brackets may come before the name."""
+    engine.stream.optional()
+    return token
+
+
 def install(engine: Engine) -> None:
     engine.expandables |= {
         r"\expandafter": partial(_expand_after, engine),
@@ -201,6 +207,7 @@ def install(engine: Engine) -> None:
         r"\uppercase": partial(_change_case, engine, str.upper),
         r"\lowercase": partial(_change_case, engine, str.lower),
         r"\sqrt": partial(_root, engine),
+        r"\label": partial(_label, engine),
         r"\foreach": partial(_for_each, engine),
     }
     engine.commands |= dict.fromkeys(commands("text mbox hbox"), partial(_box, engine))

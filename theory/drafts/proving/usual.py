@@ -158,6 +158,11 @@ class Usual:
         """Each symbol in the range that its letter suggests."""
         return self._conditions([conventions.usual_range(name) for name in self.symbols])
 
+    @property
+    def small(self) -> list[str]:
+        """That each tolerance and rate is below 1."""
+        return [SMALL.format(name) for name in self.symbols if name in conventions.SELDOM_LARGE]
+
     def others(self) -> Iterator[tuple[list[str], bool]]:
         """Further mixtures, each with whether it may be offered to the author."""
         ranges = conventions.USUAL_RANGES

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from theory.drafts import conventions
@@ -123,7 +124,7 @@ def average(
     ):
         raise Unmodelled("there are too many bars here", item.position)
     given = conditions[0] if conditions else None
-    is_event = given is not None and item.text in (r"\E", r"\P") and _is_event(given)
+    is_event = given is not None and item.text in (r"\E", r"\P") and _is_event(reader, given)
     known = [] if given is None or is_event else [part.item for part in given.split(",")]
     fixed = {
         part.name for part in known if part is not None and part.kind == "NAME" and part.is_plain
@@ -154,17 +155,33 @@ def average(
     )
 
 
-def _is_event(given: Listing) -> bool:
-    """An equation is left out, since it often has probability 0."""
+def _is_event(reader: Reader, given: Listing) -> bool:
+    """An equation often has probability 0, so it counts only for a variable that is discrete."""
     relations = [entry for entry in given.entries if isinstance(entry, Relation)]
     signs = {sign.text for relation in relations for sign in relation.signs}
     if signs:
-        return "=" not in signs and all(relation.signs for relation in relations)
+        is_discrete = _valued(given) <= _discrete(reader.listings[0], reader.symbols)
+        return is_discrete and all(relation.signs for relation in relations)
     return (
         given.item is not None
         and given.item.below is None
         and conventions.is_likely_event(given.item.text)
     )
+
+
+def _valued(event: Listing) -> set[str]:
+    """The X of each X = x in it, without its index."""
+    equations = (r for r in event.relations if "=" in [sign.text for sign in r.signs])
+    return {equation.sides[0][0].items[0].name for equation in equations}
+
+
+def _discrete(step: Listing, symbols: Symbols) -> set[str]:
+    """The variables whose single values the step gives a probability."""
+    found: set[str] = set()
+    for item, bracket in (pair for run in step.products() for pair in pairwise(run)):
+        if as_average(item, bracket, symbols).text == r"\P" and bracket.is_bracket():
+            found |= _valued(bracket.parts[0].split(r"\mid")[0])
+    return found
 
 
 def _law(reader: Reader, item: Item, given: Listing | None) -> Term:

@@ -13,6 +13,8 @@ from theory.drafts.formulas.vocabulary import SPACING
 
 _ALIKE = ["+ -", r"\sum \prod", r"\min \max", r"\sup \inf", "0 1 2 3 4 5 6 7 8 9"]
 CLASS_OF = {text: group for group in _ALIKE for text in group.split()}
+FOLDS = {r"\sum", r"\prod"}
+TURN_FOLDS = (r"\ln", r"\log", r"\exp", "e", r"\det")  # These make the one of the other.
 _MOST_TERMS = 12
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from theory.drafts.context.claims import Claim
 from theory.drafts.context.facts import Concern
-from theory.drafts.tasks import Aim, Origin, Outcome, Result, Role, Task
+from theory.drafts.tasks import Aim, Origin, Outcome, Premise, Result, Role, Task
 from theory.printing.plain import plain
 
 _LASTING = (Role.KIND, Role.RANGE, Role.EARLIER, Role.CITED)  # These seldom hold in one case only.
@@ -54,8 +54,10 @@ class Case:
         earlier = [premise.formula.names for premise in used if premise.role is Role.EARLIER]
         is_reverse = outcome.edits[0].kind == "direction" and self.task.claim.names in earlier
         doubtful = {premise.role for premise in used if premise.origin is Origin.DOUBTFUL}
-        is_stale = not outcome.is_identity and doubtful - {*_LASTING}
-        return is_reverse or bool(is_stale)
+        is_stale = not outcome.is_identity and not doubtful <= {*_LASTING}
+        # In passing, an author gives a new value more often than working one out.
+        is_new = self.claim.math.is_inline and not outcome.is_local and any(map(_is_a_value, used))
+        return is_reverse or is_stale or is_new
 
     @property
     def is_repeated(self) -> bool:
@@ -83,6 +85,13 @@ class Case:
         if self.claim.concerning(Concern.RESTRICTED):
             return is_miswritten and outcome.is_tight and outcome.is_plain
         return outcome.is_tight or self.task.may_be_certain
+
+
+def _is_a_value(premise: Premise) -> bool:
+    """Whether it is like |T| = d: an equation from before, which defines no symbol."""
+    signs = [sign.text for relation in premise.formula.tree.relations for sign in relation.signs]
+    is_passing = premise.role in (Role.HYPOTHESIS, Role.EARLIER)
+    return is_passing and premise.origin is Origin.DOUBTFUL and signs == ["="]
 
 
 class Ruling(NamedTuple):

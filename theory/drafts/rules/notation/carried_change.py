@@ -17,7 +17,7 @@ from theory.drafts.findings import WARNING, Related, Slip
 from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.tree import Item, Listing
 from theory.drafts.formulas.vocabulary import STEP_SIGNS
-from theory.drafts.rules.carrying import Miscopy, Term, miscopies
+from theory.drafts.rules.carrying import FOLDS, TURN_FOLDS, Miscopy, Term, miscopies
 
 SEVERITY = WARNING
 _SHORTEST = 8  # In fewer tokens, two terms look alike by chance.
@@ -49,6 +49,9 @@ def _is_unexplained(found: Miscopy) -> bool:
         return False
     if any(term.summand.items[0].kind == "DOTS" for term in found.beside):
         return False
+    is_fold = new.texts[found.at] in FOLDS
+    if is_fold and any(text in TURN_FOLDS for text in (*new.side.texts, *found.old.side.texts)):
+        return False
     holders = new.holders_of(found.at)
     if any(item.kind != "OPERATOR" and _holds(item.below, new, found.at) for item in holders):
         return False  # An index is often shifted.
@@ -57,6 +60,8 @@ def _is_unexplained(found: Miscopy) -> bool:
         # A limit changes when the index is shifted, or when a term is split off.
         split_off = {name for term in found.beside for name in term.families}
         return not factors and not new.families <= split_off
+    if new.texts[found.at - 1] == "^" and factors:
+        return False  # One factor of the power may have been bounded.
     if _is_shape(holders, new.texts[found.at]):
         return all(term.names.isdisjoint(names) for term in factors)
     # A constant changes when a like term, a number or another factor is absorbed.

@@ -79,6 +79,7 @@ def _is_obscure(formula: Written, use: Use) -> bool:
         atom.kind in (Kind.UNKNOWN, Kind.TEXT)
         or atom.text in _MAY_BIND
         or (atom.kind is Kind.LARGE and not letters(atom.below))
+        or atom.text in (r"\bigcap", r"\bigcup")  # Of events, it reaches past a relation.
         or (atom.text == "E" and use.atom in letters(atom.below))
         for atom in walk(side)
     )

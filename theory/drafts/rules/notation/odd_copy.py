@@ -19,15 +19,14 @@ from itertools import product
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Fix, Related, Slip
 from theory.drafts.formulas.formula import Formula
+from theory.drafts.rules.carrying import FOLDS, TURN_FOLDS
 from theory.drafts.rules.phrases import Phrase, phrases_of
 
 SEVERITY = WARNING
 _USUAL = 3  # A phrase that so many sides hold is a word of the draft.
 _SIGNS = {"+", "-"}
-_FOLDS = {r"\sum", r"\prod"}
 _EXTREMA = ({r"\min", r"\max"}, {r"\sup", r"\inf"})
 _LETTERS = [set(pair) for pair in ("ij", "ik", "jk", "in", "mn", "nN", "st", "tT")]
-_TURN_FOLDS = (r"\ln", r"\log", r"\exp", "e", r"\det")
 
 
 class _Side:
@@ -56,8 +55,8 @@ class _Copy:
         change = {self.old, self.new}
         if change in _LETTERS:
             return sum(side.tokens[self.new] for side in chain) == 1
-        if change == _FOLDS:
-            return self.keeps(_TURN_FOLDS) and self.keeps_order(_TURN_FOLDS)
+        if change == FOLDS:
+            return self.keeps(TURN_FOLDS) and self.keeps_order(TURN_FOLDS)
         if change in _EXTREMA:
             return is_usual and self.keeps(["-"]) and self.keeps(["+"])
         if change == _SIGNS:
@@ -67,7 +66,7 @@ class _Copy:
         before = self.usual.texts[self.at - 1]
         if before == "=":
             return False  # A limit changes when a term that is 0 is left out.
-        is_coefficient = before == r"\frac" and self.at == 1
+        is_coefficient = before == r"\frac" and (self.at == 1 or "^" in self.usual.texts[: self.at])
         may_be_worked_out = is_coefficient or before in (*_SIGNS, "_", "^")
         return comes_back or (is_usual and not may_be_worked_out)
 
@@ -111,7 +110,8 @@ def _slips(chain: Sequence[_Side], at: int, uses: Counter[Phrase]) -> Iterator[S
     neighbours = [other for other in (at - 1, at + 1) if 0 <= other < len(chain)]
     for other in neighbours:
         for odd, usual in product(rare, chain[other].phrases - side.phrases):
-            if (place := odd.only_difference(usual)) is None:
+            # Of two spellings that each stand once, the later is the copy.
+            if (place := odd.only_difference(usual)) is None or (other > at and uses[usual] == 1):
                 continue
             copy = _Copy(side, odd, chain[other], usual, place)
             comes_back = sum(usual in chain[k].phrases for k in neighbours) == 2

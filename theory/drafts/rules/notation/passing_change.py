@@ -5,9 +5,9 @@ step of the argument.
 
 Example:
     \begin{align*}
-      R &\le A(f) + \sqrt{\frac{\ln(2/\delta)}{2n}} \\
-        &\le B(f) + \sqrt{\frac{\ln(2/\delta)}{4n}} \\
-        &\le C(f) + \sqrt{\frac{\ln(2/\delta)}{2n}} .
+      R &\le A(f) + \eta L^2 T + \epsilon \\
+        &\le B(f) + \eta L T + \epsilon \\
+        &\le C(f) + \eta L^2 T + \epsilon .
     \end{align*}
 """
 
@@ -58,6 +58,8 @@ def _by_surroundings(side: Formula) -> dict[_Surroundings, list[_Place]]:
             continue  # An index is often shifted, and shifted back.
         # Terms change their order, so a sign needs the same neighbours on both sides.
         for before, after in _REACHES[:1] if place.text in "+-" else _REACHES:
+            # What follows a numeral shows whether it is a term or a coefficient.
+            after = max(after, place.text.isdigit() and at + 1 < len(places))
             if before <= at < len(places) - after:
                 found[kind, texts[at - before : at], texts[at + 1 : at + 1 + after]].append(place)
     return found

@@ -37,6 +37,8 @@ def _in_own_limit(binder: Binder, variable: Atom) -> Iterator[Slip]:
     plain = [atom for limit in binder.limits for atom in limit]
     if any(atom.text in (",", ":") or atom.kind in (Kind.LARGE, Kind.UNKNOWN) for atom in plain):
         return
+    if any(atom.text == "=" for atom in binder.atom.above):
+        return  # Some write the upper limit as i = n.
     plain += [inner for atom in plain if atom.text == "[]" for inner in atom.parts[0]]
     for atom in plain:
         if _is_same(atom, variable):

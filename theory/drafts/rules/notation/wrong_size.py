@@ -22,6 +22,7 @@ from theory.drafts.rules.usage.uses import Use, Written
 
 SEVERITY = WARNING
 _SIZES = (*"nmkdpNMKT",)
+_RUNNING = (*"ijt",)
 _REMEMBERED = 40  # For how many formulas a family keeps its size.
 
 
@@ -127,6 +128,8 @@ def _is_stranger(usage: Usage, last: Use, known: Use) -> bool:
     formula = last.formula
     if last.name == known.name or not last.is_free or not known.is_free:
         return False
+    if known.name in _RUNNING:
+        return False  # That was a part of the family, up to the present index.
     if (
         formula.number - known.formula.number > _REMEMBERED
         or known.formula.section is not formula.section

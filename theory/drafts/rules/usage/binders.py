@@ -152,6 +152,8 @@ def _set_builder(atom: Atom) -> Binder | None:
     if halves is None:
         return _ranging(atom, "family", inside) if sides(atom.below)[1] else None
     element, condition = halves
+    if sides(condition)[1] == [r"\to"]:
+        return None  # It is the set of maps h : A → B.
     parts, signs = sides(element)
     candidates = [*listed(parts[0]), *_bound_by(condition, element)]
     binder = Binder(atom, "set", [], candidates, condition)

@@ -11,6 +11,7 @@ DEEPEST = 40
 MOST_TOKENS = 10_000
 _MARKS = {"*": "^*", r"\prime": "'", r"\dagger": r"^\dagger"}
 _PAIRS = {(":", "="): ":=", ("=", ":"): "=:", (r"\not", "="): r"\ne", (r"\not", r"\in"): r"\notin"}
+_ANGLES = {"<": r"\langle", ">": r"\rangle"}  # After \left and \right.
 _LARGE_NAME = re.compile(r"(arg|ess)?(min|max|sup|inf)(imi[sz]e)?")
 _ROWS = re.compile(r"\\(begin|end)\{(aligned|split|gathered|multlined|alignedat)\*?\}")
 _STYLES = commands.FONTS | commands.ACCENTS
@@ -155,6 +156,9 @@ class _Parser:
             self.at += self.peek() == "*"
             self.argument()
         elif text in (r"\left", r"\right"):
+            if self.peek() in _ANGLES:
+                bracket = _ANGLES[self.peek()]
+                return [Atom(commands.KINDS[bracket], bracket, self.take())]
             self.at += self.peek() == "."
         elif not _ROWS.fullmatch(text):
             return [Atom(Kind.UNKNOWN if token.is_command else Kind.OTHER, text, token)]
