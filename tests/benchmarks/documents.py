@@ -13,9 +13,8 @@ from pathlib import Path
 from theory import DEFAULT_TIMEOUT
 from theory.drafts.context.walker import paper_of
 from theory.drafts.deciding.pool import outcomes_of
-from theory.drafts.document.loading import read_file
+from theory.drafts.document.loading import read_project
 from theory.drafts.judging import Judge
-from theory.drafts.latex.sources import Sources
 from theory.drafts.report.terminal import finding_lines
 from theory.drafts.rules.catalogue import notation_findings
 from theory.drafts.tasks import Task
@@ -32,6 +31,11 @@ def drafts(listing):
         yield listing.parent / file, [listing.parent / name for name in macros.split(",") if name]
 
 
+def read(path, macros, text=None):
+    """The file's document, with the macros of its root, and with this text if one is given."""
+    return read_project(path, macros, overlays={path.resolve(): text} if text else None)[0]
+
+
 def judged(document, is_wanted=lambda claim: True):
     """The verdicts and the findings of the wanted steps."""
     judge = Judge(paper_of(document))
@@ -46,7 +50,7 @@ def judged(document, is_wanted=lambda claim: True):
 def as_they_are(listed):
     counts = Counter()
     for path, macros in listed:
-        verdicts, findings = judged(read_file(path, macros))
+        verdicts, findings = judged(read(path, macros))
         counts.update(verdict.verdict for verdict in verdicts if not verdict.inline)
         counts.update(finding.severity for finding in findings)
         counts["lines"] += path.read_bytes().count(b"\n")
@@ -57,7 +61,7 @@ def as_they_are(listed):
 
 def places(path, macros):
     """For each later link of a displayed chain, the tokens in it that can be mistyped."""
-    for claim in paper_of(read_file(path, macros)).claims:
+    for claim in paper_of(read(path, macros)).claims:
         is_derived = not claim.math.is_inline and claim.link[1] > 0 and claim.span.file == str(path)
         tokens = [t for t in claim.formula.tokens if t.span.start >= claim.span.start]
         own = [t for t in tokens if t.text in MISTYPED and t.span.text == t.text]
@@ -67,7 +71,7 @@ def places(path, macros):
 
 def findings_in(path, macros, text, start):
     """Those in the display that starts here."""
-    document = read_file(path, macros, sources=Sources({path.resolve(): text}))
+    document = read(path, macros, text)
     maths = [m for m in document.maths if m.span.file == str(path) and m.span.start == start]
     findings = judged(document, lambda claim: claim.math in maths)[1]
     notation = [f for f in notation_findings(document) if any(m.span.holds(f.span) for m in maths)]

@@ -8,11 +8,12 @@ Example:
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Fix, Related, Slip
 from theory.drafts.latex.spans import Span
+from theory.drafts.rules.surface import Glyph, surfaces
 from theory.drafts.rules.usage.atoms import only_letter, spelling
 from theory.drafts.rules.usage.edits import named, subscripted
 from theory.drafts.rules.usage.index import CLOSE, Usage, usage_of
@@ -31,7 +32,7 @@ _SHIFT = re.compile(r"([A-Za-z])([-+])(\d)(?![\d/.]\d?\w)|([a-z])([a-z])(?![A-Za
 def check(document: Document) -> Iterator[Slip]:
     usage = usage_of(document)
     for formula in usage.formulas:
-        yield from _torn(formula)
+        yield from _torn(formula, surfaces(document).get(formula.math, ()))
         for use in formula.uses:
             if use.atom.below and not use.atom.has_braces:
                 yield from _shortened(usage, use)
@@ -43,10 +44,10 @@ def _slip(span: Span, related: list[Related]) -> Slip:
     return Slip(span, message, related, [Fix(span, f"{{{span.text}}}")])
 
 
-def _torn(formula: Written) -> Iterator[Slip]:
+def _torn(formula: Written, glyphs: Sequence[Glyph]) -> Iterator[Slip]:
     if "_" not in formula.pieces and "^" not in formula.pieces:
         return
-    for token in formula.math.tokens:
+    for token in (glyph.token for glyph in glyphs):
         source, _, end = token.span
         if (
             token.text in ("_", "^")

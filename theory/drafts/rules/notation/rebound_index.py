@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Related, Slip
-from theory.drafts.rules.usage.atoms import Atom, Kind, letters, spelling, walk
+from theory.drafts.rules.usage.atoms import Atom, Kind, letters, sides, spelling, walk
 from theory.drafts.rules.usage.binders import Binder
 from theory.drafts.rules.usage.edits import named
 from theory.drafts.rules.usage.index import usage_of
@@ -39,6 +39,8 @@ def _in_own_limit(binder: Binder, variable: Atom) -> Iterator[Slip]:
         return
     if any(atom.text == "=" for atom in binder.atom.above):
         return  # Some write the upper limit as i = n.
+    if len(sides(binder.atom.below)[1]) > 1 and len(binder.variables) > 1:
+        return  # A condition such as i ≠ j follows the range.
     plain += [inner for atom in plain if atom.text == "[]" for inner in atom.parts[0]]
     for atom in plain:
         if _is_same(atom, variable):
