@@ -27,7 +27,8 @@ LETTERS = (
 ACCENTS = {
     "hat": "\u0302", "widehat": "\u0302", "tilde": "\u0303", "widetilde": "\u0303",
     "bar": "\u0304", "overline": "\u0304", "check": "\u030c", "dot": "\u0307", "vec": "\u20d7",
-    "underline": "\u0332",
+    "underline": "\u0332", "acute": "\u0301", "grave": "\u0300", "breve": "\u0306",
+    "ddot": "\u0308", "mathring": "\u030a",
 }  # fmt: skip
 FONTS = ("mathcal", "mathbb", "mathbf", "mathrm", "mathsf", "mathit", "mathfrak", "boldsymbol")
 

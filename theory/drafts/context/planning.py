@@ -207,8 +207,9 @@ class Planner:
         relevance.shadowed = shadowed | {found[0].name for found in restated if found}
         relevance.take_definitions()
         if not notes.is_closed:
-            relevance.take_hypotheses()
             relevance.take_updates()
+            relevance.take_hypotheses()
+            relevance.take_memberships()
             relevance.take_earlier(self.setting.is_derived and is_first)
         relevance.take_ranges()
         relevance.spread_matrices()

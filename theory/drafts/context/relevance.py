@@ -18,7 +18,7 @@ from theory.drafts.context.symbols import (
     symbols_of,
 )
 from theory.drafts.context.updates import shifted_in, update_in
-from theory.drafts.conventions import MATHEMATICAL_CONSTANTS
+from theory.drafts.conventions import MATHEMATICAL_CONSTANTS, is_capital
 from theory.drafts.english import descriptions
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Listing, written
@@ -157,6 +157,18 @@ class Relevance:
         ]
         close.sort(key=lambda fact: (not self.scope.is_sure(fact), -self.overlap(fact)))
         self.take_some(close[:MOST_HYPOTHESES], found)
+
+    def take_memberships(self) -> None:
+        """That the step's points lie in a set of which a premise says something."""
+        said = [f for f in self.context.origins if f.role is Role.HYPOTHESIS]
+        sets = {name for f in said for name in f.formula.names if is_capital(name)}
+        for fact in self.facts(Role.HYPOTHESIS):
+            signs = [sign.text for r in fact.formula.tree.relations for sign in r.signs]
+            is_member = signs == [r"\in"]
+            members = {name_of(item) for item in subjects_in(fact.formula.tree)}
+            if is_member and fact.formula.names & sets and members <= self.names:
+                self.take(fact)
+                self.widen(fact)
 
     def take_earlier(self, is_derived: bool) -> None:
         found = [fact for fact in self.facts(Role.EARLIER) if fact.names & self.own.names]

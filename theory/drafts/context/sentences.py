@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from theory.drafts import conventions
 from theory.drafts.context.symbols import listed_symbols, subjects_in
 from theory.drafts.document.blocks import Sentence
 from theory.drafts.document.mathematics import Math
@@ -279,8 +280,12 @@ class _Reader:
         is_apart = not copula and self.text[self.at : self.at + 5].startswith((",", " and "))
         said = [] if is_apart else self.descriptions()
         unknown = self.phrase() if copula or said else ""
+        is_plural = said and descriptions.PLURAL.search(f"{said[-1][1][0]} {unknown}".strip())
+        is_count = not copula and group[-1].math.formula.key in conventions.COUNTS
         if not said and not unknown:
             self.at = start
+        elif is_count and is_plural and not _MATH.match(self.text, self.at + 1):
+            self.describe(subjects[-1:], [], descriptions.SO_MANY)  # As in "n random walks".
         elif not copula and unknown and not said[0][1][0].startswith(("with", "in", "tak")):
             self.describe(subjects, [], f"{said[-1][1][0]} {unknown}")  # As in "n iid examples".
         elif copula or not _MATH.match(self.text, self.at + 1) or said[-1][1].lastindex:
@@ -304,6 +309,14 @@ class _Reader:
         self.unknown = list(words)
         return " ".join(words)
 
+    def set_before(self, mention: Mention) -> Math | None:
+        """The formula just before this one, if it names a set."""
+        maths = self.sentence.maths
+        before = maths[: maths.index(mention.math)][-1:]
+        subjects = [item for math in before for item in math.formula.tree.items()][:1]
+        is_set = any(conventions.is_capital(item.name) for item in subjects)
+        return before[0] if is_set else None
+
     def describe(
         self, subjects: list[Mention], said: list[tuple[Description, re.Match[str]]], unknown: str
     ) -> None:
@@ -311,7 +324,10 @@ class _Reader:
             text = words[words.lastindex] if words.lastindex else None
             number = _MATH.fullmatch(text or "")
             parameter = self.sentence.maths[int(number[1])] if number else text
-            for subject in subjects:
+            if text == "it":
+                parameter = self.set_before(subjects[0])
+                unknown = unknown if parameter else words[0]
+            for subject in subjects if parameter or text != "it" else ():
                 subject.traits.append(Trait(description, words[0], parameter, subjects))
         for subject in subjects:
             subject.unknown = f"{subject.unknown} {unknown}".strip()

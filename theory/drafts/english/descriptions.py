@@ -72,6 +72,12 @@ DESCRIPTIONS = [
         r"@(i) \ge 0 \text{ for all } i \in #1",
         r"\sum_{i \in #1} @(i) = 1",
     ),
+    _says(
+        r"(?:euclidean |orthogonal )?projection(?: operator)? (?:on|onto|to) (?:the set )?"
+        r"(⟦\d+⟧|it)",
+        _O,
+        r"@ \text{ is the projection onto } #1",
+    ),
     _says(r"vectors?", _O, r"@ \text{ vector}"),
     _says(r"(?:strictly )?positive integers?|natural numbers?", _N, r"@ \in \mathbb{N}", _CONSTANT),
     _says(r"non-?negative integers?", _N, r"@ \in \mathbb{N}_0", _CONSTANT),
@@ -132,6 +138,7 @@ DESCRIPTIONS = [
         partly=True,  # Authors differ on whether it is centred.
         unbounded=True,
     ),
+    _says(r"(?:closed|compact|non-?empty)(?=,? (?:and )?(?:closed|convex|compact))", _A),
     _says(r"bounded(?! by| above| below)", _A),
     _says(
         r"(?:standard )?(?:gaussian|normal|exponential|poisson|geometric|cauchy|laplace)"

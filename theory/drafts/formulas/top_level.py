@@ -8,7 +8,7 @@ from functools import cache
 from string import ascii_letters, digits
 from typing import NamedTuple
 
-from theory.drafts.english.remarks import KEYWORD, UPRIGHT_WORDS
+from theory.drafts.english.remarks import KEYWORD, REASON, UPRIGHT_WORDS
 from theory.drafts.formulas import vocabulary as known
 from theory.drafts.formulas.tidy import (
     LABEL,
@@ -86,6 +86,7 @@ def pieces(nodes: Sequence[Node]) -> list[Piece]:
             is_argument = found[at].text in ("(", "[") and all(
                 piece.text == " " for piece in before[1:]
             )
+            is_argument &= not (REASON.match(words) and before and len(before[0].nodes) > 1)
             if not (is_argument and before) and _is_remark(words, before, after):
                 found[at] = Piece(Kind.WORDS, found[at].nodes, words)
     return found
