@@ -17,7 +17,7 @@ from theory.drafts.proving.prover import Prover
 from theory.drafts.proving.step import BITS, Step
 from theory.drafts.reading.problem import Problem
 from theory.drafts.refuting.hunt import Hunt
-from theory.drafts.tasks import Origin, Outcome, Result
+from theory.drafts.tasks import Origin, Outcome, Result, Role
 from theory.drafts.theorems import applied
 from theory.logic.kernel.rules import Theorem
 from theory.logic.proof import logic
@@ -25,6 +25,8 @@ from theory.logic.search.scope import Budget
 from theory.logic.terms.core import Term
 
 _WORK = 600
+_WORK_IF_UNPROVED = 20
+_WORK_ON_SAMPLES = 5000
 
 
 def joined(situation: Situation) -> Outcome:
@@ -57,8 +59,13 @@ def _without(
         return proof
     problem = Problem(proof.view(before.readings[0][0]))
     owed = (stated(Problem(proof.view(after.readings[0][0]))) - stated(problem)) & proof.hypotheses
+    # Only what has been proved once is worth a long search.
+    is_proved = situation.task.premises[at].role is Role.EARLIER
+    hunt = Hunt(problem)
+    hunt.gather(8, 20 if owed and is_proved else 0, work=_WORK_ON_SAMPLES)
     for hypothesis in sorted(owed, key=repr):
-        lemma = _by_theorem(situation, at, before, hypothesis) or _by_search(problem, hypothesis)
+        lemma = _by_theorem(situation, at, before, hypothesis)
+        lemma = lemma or _by_search(hunt, hypothesis, _WORK if is_proved else _WORK_IF_UNPROVED)
         if lemma is not None:
             theorems = [
                 logic.cut(lemma, t) if hypothesis in t.hypotheses else t for t in proof.theorems
@@ -79,8 +86,6 @@ def _by_theorem(situation: Situation, at: int, before: Step, hypothesis: Term) -
     return theorem if theorem.claim == hypothesis else None
 
 
-def _by_search(problem: Problem, hypothesis: Term) -> Theorem | None:
-    hunt = Hunt(problem)
-    hunt.gather(8, 20)
-    prover = Prover(Problem(replace(problem.reading, claim=hypothesis)), hunt)
-    return prover.prove(hypothesis, Budget(_WORK)) if prover.finiteness[1] is None else None
+def _by_search(hunt: Hunt, hypothesis: Term, work: int) -> Theorem | None:
+    prover = Prover(Problem(replace(hunt.problem.reading, claim=hypothesis)), hunt)
+    return prover.prove(hypothesis, Budget(work)) if prover.finiteness[1] is None else None

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from theory.logic.proof.matching import bound_variable
-from theory.logic.proof.occurrences import OVER_NUMBERS, OVER_OUTCOMES, OVER_SETS, occurrences
-from theory.logic.terms import language as L
+from theory.logic.proof.occurrences import BINDERS, occurrences
 from theory.logic.terms.analysis import DERIVATIVE
 from theory.logic.terms.core import Lambda, Term, Var, contract
 
-_BINDERS = (*OVER_SETS, *OVER_NUMBERS, *OVER_OUTCOMES, L.FORALL, L.EXISTS, DERIVATIVE)
+_BINDERS = BINDERS | {DERIVATIVE}
 _PASSED = "§p"
 
 

@@ -32,6 +32,7 @@ _EXTREMES = [
 ]
 _TERMS_PER_TRIAL = 100_000
 _TERMS_IN_HASTE = 500
+_LONG = 13  # A sample is evaluated many times, so its sums have fewer terms than this.
 _TIE = -1e-200  # A score above this may be a failure.
 
 
@@ -193,16 +194,19 @@ class Hunt:
 
     def gather(self, count: int = 14, attempts: int = 112, work: float = math.inf) -> None:
         """Keeps worlds that meet the assumptions, whether or not the claim is defined in them."""
-        lengths = self.setting.limits - self.setting.definitions.keys()
+        lengths = sorted(self.setting.limits - self.setting.definitions.keys(), key=repr)
         limit = self._work + work
         for attempt in range(attempts):
             if self._work > limit:
                 return
             trial = Trial(self.setting, self.random, wildness=(1, 2, 1, 2, 0)[attempt % 5])
             trial.terms_left = 2000
+            for length in lengths:
+                if abs(trial.cell(Cell(length))) >= _LONG:
+                    trial.cells[Cell(length)] = fmpq(_LONG // 2)
             if not meet(trial, self.constraints):
                 continue
-            is_small = all(abs(trial.cell(Cell(v))) < 13 for v in lengths)
+            is_small = all(abs(trial.cell(Cell(v))) < _LONG for v in lengths)
             is_new = not trial.cells or all(trial.cells != other.cells for other in self.samples)
             if is_small and is_new:
                 self.samples.append(trial)

@@ -64,6 +64,9 @@ class Setting:
     # Counted, not timed, so that every run ends alike.
     work: Counter[str] = field(default_factory=Counter)
 
+    # The symbols that have turned out to be mere tables of values, which is the common case.
+    plain_arities: dict[Var, int] = field(default_factory=dict)
+
     @cached_property
     def coordinates(self) -> list[tuple[Var, int]]:
         """A product space gives each independent variable a coordinate of its own."""
@@ -154,10 +157,12 @@ class Trial(World):
         self.setting.work["values"] += 1
         if self.values and head in self.values:
             return self.value(self.values[head], arguments) if arguments else self.values[head]
+        if isinstance(head, Var):
+            if self.setting.plain_arities.get(head) == len(arguments):
+                return self._tabulated(head, arguments) if arguments else self.cell(Cell(head))
+            return self._of_a_symbol(head, arguments)
         if isinstance(head, Partial):
             return self.value(head.head, (*head.arguments, *arguments))
-        if isinstance(head, Var):
-            return self._of_a_symbol(head, arguments)
         return self._tabulated(head, arguments)
 
     def _of_a_symbol(self, head: Var, arguments: tuple[Any, ...]) -> Any:
@@ -169,19 +174,18 @@ class Trial(World):
             return self._defined(*setting.definitions[head], arguments)
         if head in setting.routines:
             return setting.routines[head](self, *arguments)
-        if not arguments:
-            return self.outcomes()[0][0] if head == OMEGA else self.cell(Cell(head))
+        if head == OMEGA:
+            return self.outcomes()[0][0]
         if arb in map(type, arguments):
             raise Undecided
-        if head in setting.independent:
+        if arguments and head in setting.independent:
             return self._independent(head, arguments)
         if len(sorts) == 2 and sorts[1] == BOOL and sorts[0] != OUTCOME:
             return arguments[0] in self.members(head)
-        return self.cell(Cell(head, _as_key(arguments)))
+        setting.plain_arities[head] = len(arguments)
+        return self._tabulated(head, arguments)
 
     def _tabulated(self, head: Any, arguments: tuple[Any, ...]) -> Any:
-        if arb in map(type, arguments):
-            raise Undecided
         return self.cell(Cell(head, _as_key(arguments)))
 
     def _defined(self, parameters: Sequence[Var], meaning: Term, arguments: tuple[Any, ...]) -> Any:
@@ -224,8 +228,14 @@ class Trial(World):
 
 
 def _as_key(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Equal arguments that are quicker to hash."""
-    return tuple([int(a) if type(a) is fmpq and a.q == 1 else a for a in arguments])
+    """Equal arguments that are quicker to hash. Raises `Undecided` at a ball."""
+    key = []
+    for argument in arguments:
+        kind = type(argument)
+        if kind is arb:
+            raise Undecided
+        key.append(int(argument.p) if kind is fmpq and argument.q == 1 else argument)
+    return tuple(key)
 
 
 @lru_cache(maxsize=2000)

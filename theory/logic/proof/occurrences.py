@@ -11,6 +11,7 @@ OVER_SETS = (L.SUM, L.PRODUCT, L.SUP, L.INF)
 # Like those, each takes a set and a function on it. Their sets need not be finite.
 OVER_NUMBERS = (*EXISTENCE, *EXISTENCE.values())
 OVER_OUTCOMES = (L.EXPECTATION, L.PROBABILITY, L.VARIANCE, L.COVARIANCE)
+BINDERS = frozenset({*OVER_SETS, *OVER_NUMBERS, *OVER_OUTCOMES, L.FORALL, L.EXISTS})
 
 
 def occurrences(
@@ -18,7 +19,7 @@ def occurrences(
 ) -> Iterator[tuple[Term, tuple[Term, ...]]]:
     """Inner parts come first. The givens are variables and formulas, as for `Proof.given`."""
     operator, operands = term.operator, term.operands
-    if operator in (*OVER_SETS, *OVER_NUMBERS, *OVER_OUTCOMES, L.FORALL, L.EXISTS):
+    if operator in BINDERS:
         functions = operands if operator in (L.FORALL, L.EXISTS) else operands[1:]
         for function in functions:
             variable = bound_variable(function, f"§o{len(givens)}")
