@@ -17,7 +17,7 @@ ALIASES = _table({
     r"\in": "∈", "-": "−", r"\cdot": r"\times \ast * · × \bullet \cdotp", "/": r"\div",
     r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac", r"\binom": r"\dbinom \tbinom",
     r"\ln": r"\log", r"\dots": r"\ldots \cdots \dotsc \dotsb \dotsm \hdots …",
-    "|": r"\vert", r"\|": r"\Vert ‖ \parallel", r"\{": r"\lbrace", r"\}": r"\rbrace",
+    "|": r"\vert \arrowvert", r"\|": r"\Vert ‖ \parallel", r"\{": r"\lbrace", r"\}": r"\rbrace",
     "[": r"\lbrack \llbracket", "]": r"\rbrack \rrbracket", r"\langle": "⟨", r"\rangle": "⟩",
     r"\hat": r"\widehat \Hat", r"\tilde": r"\widetilde \Tilde", r"\vec": r"\Vec",
     r"\bar": r"\overline \widebar \Bar", r"\mathfrak": r"\frak", r"\perp": r"\bot",

@@ -51,7 +51,7 @@ def odd_copies(*sides):
     chain = r" \\ &\le ".join(sides)
     text = rf"\[ {sides[0]} \le u \le {sides[0]} \] \begin{{align*}} R &\le {chain} \end{{align*}}"
     findings = findings_in(text, "odd-copy")
-    return [(finding.span.text, finding.fixes[0].text) for finding in findings]
+    return [(f.span.text, f.fixes[0].text if f.fixes else None) for f in findings]
 
 
 @pytest.mark.parametrize(
@@ -62,6 +62,8 @@ def odd_copies(*sides):
         (r"\sum_{i=1}^n a_i", r"\prod_{i=1}^n b_i", r"\prod", r"\sum"),
         (r"\max_{a \in A} f(a)", r"\min_{a \in A} g(a)", r"\min", r"\max"),
         (r"a \ln(2 K / \delta)", r"b \ln(4 K / \delta)", "4", "2"),
+        (r"a (1 - \eta \lambda)^t", r"b (1 - \eta^2 \lambda)^t", "^2", ""),
+        (r"a \|w_t - \eta g_t\|", r"b \|w_t - g_t\|", "-", None),
     ],
 )
 def test_a_phrase_of_the_draft_that_is_miscopied(before, after, wrong, right):
