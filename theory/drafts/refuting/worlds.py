@@ -155,9 +155,9 @@ class Trial(World):
 
     def value(self, head: Any, arguments: tuple[Any, ...]) -> Any:
         self.setting.work["values"] += 1
-        if self.values and head in self.values:
-            return self.value(self.values[head], arguments) if arguments else self.values[head]
         if isinstance(head, Var):
+            if self.values and head in self.values:
+                return self.value(self.values[head], arguments) if arguments else self.values[head]
             if self.setting.plain_arities.get(head) == len(arguments):
                 return self._tabulated(head, arguments) if arguments else self.cell(Cell(head))
             return self._of_a_symbol(head, arguments)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Item
@@ -10,14 +9,7 @@ from theory.drafts.formulas.vocabulary import ALIASES, SPACING
 
 _SHORTEST = 5  # In fewer tokens, two phrases look alike by chance.
 _LONGEST = 80
-_MOST_CHANGED = 2  # Tokens, in the two phrases together.
 _UNSEEN = {*SPACING, "{", "}"}
-
-
-class Change(NamedTuple):
-    at: int
-    old: tuple[str, ...]
-    new: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -27,21 +19,12 @@ class Phrase:
     texts: tuple[str, ...]
     positions: Sequence[int] = field(compare=False)  # Of each text, among the formula's tokens.
 
-    def change_to(self, other: "Phrase") -> Change | None:
-        """What stands in each between the start and the end that they share, if that is little."""
-        old = self.texts
-        new = other.texts
-        if abs(len(old) - len(new)) > _MOST_CHANGED or old == new:
+    def only_difference(self, other: "Phrase") -> int | None:
+        """Where the two differ, if it is in just one token."""
+        if len(self.texts) != len(other.texts):
             return None
-        at = _shared_start(old, new)
-        shared = _shared_start(old[at:][::-1], new[at:][::-1])
-        change = Change(at, old[at : len(old) - shared], new[at : len(new) - shared])
-        return change if len(change.old) + len(change.new) <= _MOST_CHANGED else None
-
-
-def _shared_start(one: Sequence[str], other: Sequence[str]) -> int:
-    shortest = min(len(one), len(other))
-    return next((at for at in range(shortest) if one[at] != other[at]), shortest)
+        places = [at for at, text in enumerate(self.texts) if text != other.texts[at]]
+        return places[0] if len(places) == 1 else None
 
 
 def phrases_of(formula: Formula) -> list[Phrase]:

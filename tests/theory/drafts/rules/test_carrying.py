@@ -35,6 +35,12 @@ def test_a_carried_part_that_changes(before, after, place):
         (r"\sum_{t=1}^T f_t(w_t)", r"f_1(w_1) + \sum_{t=2}^T f_t(w_t)"),
         (r"\sum_{k=1}^n k p^k q", r"p \sum_{k=0}^n (k + 1) p^k q"),
         (r"\eta \xi + \|x_{t-1} - u\|^2", r"2 \eta + \|x_{t-2} - u\|^2"),
+        (r"\ln \prod_{t=1}^T (1 + g_t b_t) + e", r"c + \sum_{t=1}^T (1 + g_t b_t)"),
+        (r"\sum_r |A(r)|^4", r"\alpha^3 \sum_r |A(r)|^2"),
+        (
+            r"\langle w + v, w - v \rangle",
+            r"\langle w - v, w - v \rangle + 2 \langle v, w - v \rangle",
+        ),
         (r"1 + \frac{2 B \sqrt{p}}{\epsilon}", r"\frac{3 B \sqrt{p}}{\epsilon}"),
     ],
 )
@@ -51,7 +57,7 @@ def odd_copies(*sides):
     chain = r" \\ &\le ".join(sides)
     text = rf"\[ {sides[0]} \le u \le {sides[0]} \] \begin{{align*}} R &\le {chain} \end{{align*}}"
     findings = findings_in(text, "odd-copy")
-    return [(f.span.text, f.fixes[0].text if f.fixes else None) for f in findings]
+    return [(finding.span.text, finding.fixes[0].text) for finding in findings]
 
 
 @pytest.mark.parametrize(
@@ -62,8 +68,6 @@ def odd_copies(*sides):
         (r"\sum_{i=1}^n a_i", r"\prod_{i=1}^n b_i", r"\prod", r"\sum"),
         (r"\max_{a \in A} f(a)", r"\min_{a \in A} g(a)", r"\min", r"\max"),
         (r"a \ln(2 K / \delta)", r"b \ln(4 K / \delta)", "4", "2"),
-        (r"a (1 - \eta \lambda)^t", r"b (1 - \eta^2 \lambda)^t", "^2", ""),
-        (r"a \|w_t - \eta g_t\|", r"b \|w_t - g_t\|", "-", None),
     ],
 )
 def test_a_phrase_of_the_draft_that_is_miscopied(before, after, wrong, right):
@@ -78,6 +82,7 @@ def test_a_phrase_of_the_draft_that_is_miscopied(before, after, wrong, right):
         (r"\sum_{k=0}^n k p_k", r"\sum_{k=1}^n k p_k"),
         (r"\sum_{i=1}^n a_i", r"\sum_{j=1}^n a_j"),
         (r"(1 - \eta \lambda)^{-1}", r"(1 + \eta \lambda) (1 - \eta \lambda)^{-2}"),
+        (r"n \delta^{\frac1a} b", r"3 n \delta^{\frac2a}"),
         (r"a_{t-1}^2 + 1", r"a_{t-2}^2 + 2"),
     ],
 )
@@ -88,3 +93,19 @@ def test_a_phrase_that_a_step_changes_on_purpose(before, after):
 def test_a_phrase_that_the_draft_has_elsewhere_is_no_miscopy():
     changed = r"(1 + \eta \lambda)"
     assert odd_copies(r"a (1 - \eta \lambda)", f"b {changed}", f"c {changed}") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ 1 + a + n + 2 - s(k) \le b + a + n + 3 - s(k) \le c + a + n + 2 - s(k) \]",
+        r"\begin{align} \label[ineq]{eq:theta_34} a \le b \end{align}",
+        r"Let $Q$ be a set. \[ R := \sup_{v \in Q} \frac1n \left< v, \sigma \right> \]",
+        r"\[ s := \sum_{i=0}^{i=r-1} x_i \]",
+        r"\[ s := \sum_{j,l = 2, j \ne l}^R x_j x_l \]",
+        r"Let $H = \{h : [m] \to [n]\}$.",
+        r"We have fixed $v_1, \dots, v_i$. Then order all of $v_1, \dots, v_n$ anew.",
+    ],
+)
+def test_notation_that_authors_use_on_purpose(text):
+    assert findings_in(text) == []

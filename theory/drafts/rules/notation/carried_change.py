@@ -63,7 +63,9 @@ def _is_unexplained(found: Miscopy) -> bool:
     if new.texts[found.at - 1] == "^" and factors:
         return False  # One factor of the power may have been bounded.
     if _is_shape(holders, new.texts[found.at]):
-        return all(term.names.isdisjoint(names) for term in factors)
+        # An inner product is split into two, or a square expanded, in the same letters.
+        is_split = any(term.names == names for term in found.beside)
+        return not is_split and all(term.names.isdisjoint(names) for term in factors)
     # A constant changes when a like term, a number or another factor is absorbed.
     is_absorbed = any(2 * len(term.names & names) > len(names) for term in found.beside)
     is_number = any(not term.names and term.texts[1:] != ("0",) for term in found.beside)

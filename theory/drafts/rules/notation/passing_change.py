@@ -56,6 +56,8 @@ def _by_surroundings(side: Formula) -> dict[_Surroundings, list[_Place]]:
         kind = CLASS_OF.get(place.text, place.text.removesuffix("^2"))
         if r"\infty" in texts[at : at + 3] or place.position in in_subscripts:
             continue  # An index is often shifted, and shifted back.
+        if place.text.isdigit() and {*texts[max(0, at - 1) : at + 2]} <= {place.text, *"+-"}:
+            continue  # A term that is a number absorbs another.
         # Terms change their order, so a sign needs the same neighbours on both sides.
         for before, after in _REACHES[:1] if place.text in "+-" else _REACHES:
             # What follows a numeral shows whether it is a term or a coefficient.
