@@ -56,6 +56,9 @@ def test_the_edit(tmp_path, text, mended):
         (r"Let $\alpha \in [0, 1]$. Then \[ \mathbb{P}(\phi = 1) \le \alpha \]", "open"),
         (r"Let $x > 0$. We set $x^{k+1} = \arg\min_z f(z)$. Then \[ x^k x^k = x^{2k} \]", "open"),
         (r"Here \[ |A| = 1 \]", "open"),
+        (r"By two lemmas, \[ 2LR + 4nLR + \frac{1}{2} LR - s \le 6nLR - s \]", "open"),
+        (r"Put $f(x) := x^3$. \begin{lemma} Let $f \colon (a, b) \to \mathbb{R}$ be continuous."
+         r"\end{lemma} \begin{proof} Let $x < y$. Then \[ f(x) \le f(y) \] \end{proof}", "open"),
         (r"As $f_0$ is zero, \[ |f_0(z)| + |g(z)| \le |g(z)| \]", "open"),
         (r"If both have one value, \[ \frac{g(S(x)) h(x)}{g(S(y)) h(y)} = \frac{h(x)}{h(y)} \]",
          "open"),

@@ -31,6 +31,7 @@ from theory.drafts.tasks import Origin, Role
 
 _CLAIMING = (Mood.ASSERT, Mood.REASON, Mood.NEUTRAL)
 _FOR_ONE_SENTENCE = (Mood.QUANTIFY, Mood.IF, Mood.SUBSTITUTE)
+_SUPPOSING = (Mood.SUPPOSE, Mood.IF)
 _DEFINING = (Mood.DEFINE, Mood.INTRODUCE, Mood.SUBSTITUTE, Mood.QUALIFY)
 _STANCES = {
     Mood.EXIST: "the text says that it holds for some values",
@@ -60,6 +61,7 @@ class Prose:
         self.scope = passage.scope
         self.unsettling = cues.UNSETTLING.search(sentence.text)
         self.is_standing = cues.STANDING.search(sentence.text) is not None
+        self.start = len(self.scope.own)
         self.own: list[Entry] = []  # What ends with the sentence.
         self.caveats: list[Caveat] = []
         self.indices: set[str] = set()  # Those that its formulas have used so far.
@@ -129,11 +131,15 @@ class Prose:
         if mention.mood in (Mood.INTRODUCE, Mood.QUANTIFY, Mood.EXIST) and mention.is_simple:
             self.introduce(mention)
             self.renew_caveats()
+        maps = stating.typed_maps(math, origin) if math.is_inline else None
+        if maps is not None and mention.mood in (Mood.INTRODUCE, Mood.QUANTIFY, *_SUPPOSING):
+            for member in stating.members_of(math.formula.tree.split(":")[0]):
+                self.scope.introduce(member.name, is_complete=False)
+        self.doubt_examples(mention)
         for entry in stating.described(mention, origin):
             self.scope.add(entry)
         if math.fault is not None and not math.is_inline:
             self.passage.claims.append(unread_display(math))
-        maps = stating.typed_maps(math, origin) if math.is_inline else None
         for entry in maps or ():
             self.scope.add(entry)
         for chain in _chains(math) if maps is None else ():
@@ -141,6 +147,22 @@ class Prose:
         self.indices.update(*(symbols_of(formula).indices for formula in math.formulas()))
         made = [entry for entry in self.scope.own[start:] if entry not in self.caveats]
         self.mark(mention, made, bool(quantifier.tokens))
+
+    def doubt_examples(self, mention: Mention) -> None:
+        """A symbol that stood for x³ or 3 may be general again, once it is described afresh."""
+        has_words = mention.traits or mention.unknown or not mention.is_plain
+        is_described = mention.is_bare and (has_words or mention.mood is Mood.SUBSTITUTE)
+        is_supposed = mention.is_simple and mention.mood in _SUPPOSING
+        if mention.mood is Mood.REASON or not (is_described or is_supposed):
+            return
+        place = self.sentence.text.find(f"⟦{self.sentence.maths.index(mention.math)}⟧")
+        if cues.DEFINITE.search(self.sentence.text[max(0, place - 40) : place]):
+            return
+        for member in stating.subjects_of(mention.math):
+            for fact in self.scope.definitions_of(member.name):
+                if len(fact.names) == 1 and fact not in self.scope.own[self.start :]:
+                    self.scope.doubt([fact])
+                    self.scope.add(Caveat(fact.names, Concern.RESTRICTED, mention.math.span))
 
     def introduce(self, mention: Mention) -> None:
         math = mention.math
@@ -227,6 +249,8 @@ class Prose:
             return False
         if not all(sign.text in STEP_SIGNS for sign in chain.signs) or not all(chain.sides):
             return False
+        if [sign.text for sign in chain.signs] == ["="] and not mention.is_plain:
+            return False  # As in "it has diameter |C| = 2C", it says what the words name.
         found = stating.definition_in(chain.link(0), True)
         is_new = found is not None and not self.scope.definitions_of(found[0].name)
         is_main = self.sentence.block.kind is Kind.STATEMENT or len(chain.signs) > 1
@@ -289,7 +313,7 @@ class Prose:
                 entry.is_general = not has_one_value and mention.mood not in (Mood.IF, Mood.EXIST)
         lasting = (Role.EARLIER, Role.UPDATE)
         held = [e for e in entries if not isinstance(e, Fact) or e.role not in lasting]
-        if mention.mood in _FOR_ONE_SENTENCE:
+        if mention.mood in _FOR_ONE_SENTENCE or cues.EXEMPLIFYING.search(self.sentence.text):
             self.passage.passing += held
         if (
             mention.mood not in (Mood.DEFINE, Mood.INTRODUCE, Mood.SUPPOSE)
@@ -298,7 +322,7 @@ class Prose:
             self.own += filter(_is_special_value, held)
         if mention.mood is Mood.IF:
             self.cases += held
-        if mention.mood in (Mood.SUPPOSE, Mood.IF):
+        if mention.mood in _SUPPOSING:
             self.passage.supposed += held
 
 

@@ -33,6 +33,7 @@ class Scope:
         self.particular: ChainMap[str, bool] = ChainMap()  # Indices that have one value.
         self.uses: ChainMap[str, frozenset[str]] = ChainMap()  # As a number, or as a function.
         self.own: list[Entry] = []
+        self.replaced: list[Entry] = []  # What ended here because its symbol started afresh.
         self.horizon = -1  # What was supposed before this time is no longer sure,
         self.far_horizon = -1  # and before this one, nor is what was defined.
         if parent is not None:
@@ -97,7 +98,9 @@ class Scope:
         entries = list(self.about(name))
         lingering = [entry for entry in entries if _lingers(entry, name) and not is_complete]
         self.doubt(entry for entry in lingering if not entry.is_standing)
-        self.end(entry for entry in entries if entry not in lingering)
+        replaced = [entry for entry in entries if entry not in lingering]
+        self.end(replaced)
+        self.replaced += replaced
         self.times[name] = self.now()
 
     def redefine(self, old: Fact) -> None:

@@ -57,6 +57,7 @@ class _Walker:
         self.paper = Paper(document)
         self.planned: dict[Link, Claim] = {}
         self.stated: dict[Block, list[tuple[Entry, bool]]] = {}  # With whether each is sure.
+        self.replaced: dict[Block, list[Entry]] = {}  # What each statement's symbols meant before.
         self.definitions: dict[Math, dict[str, Fact]] = {}  # Those under which each was made.
         self.leads: dict[Block, str] = {}  # The words that lead to each item of a list.
 
@@ -141,6 +142,7 @@ class _Walker:
             scope.far_horizon = scope.horizon
         if block.kind is Kind.SECTION and block.heading is not None and block.title == "paragraph":
             self.read(block.heading, block, Passage(scope, base, lambda *_: []))
+        scope.end(self.replaced.get(block.proves or block, ()))
         for entry, is_sure in self.stated.get(block.proves or block, ()):
             _inherit(entry, is_sure, scope)
         start = len(scope.own)
@@ -148,6 +150,7 @@ class _Walker:
         own = [e for e in dict.fromkeys(scope.own[start:]) if not scope.has_ended(e)]
         if block.kind is Kind.STATEMENT:
             self.stated[block] = _hypotheses(own, scope, block)
+            self.replaced[block] = scope.replaced
         if block.kind is not Kind.PROOF:
             _export(block, own, scope, outer, self.is_supposed(block))
 

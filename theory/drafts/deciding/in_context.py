@@ -213,8 +213,8 @@ class InContext:
             _needing_context(self.step), result=Result.COUNTEREXAMPLE, is_plain=is_plain(reading)
         )
         levels = self.situation.levels(self.met, self.basic, self.rewriting)
-        small = [] if self.task.may_be_certain else Usual(reading, ()).small
-        if not (small and self.holds(small)):
+        typical = [] if self.task.may_be_certain else Usual(reading, ()).typical
+        if not (typical and self.holds(typical)):
             found = self.mended(found, levels, customary)
         for others, is_fair in self.usual.others() if found.is_plain and not found.edits else ():
             if is_fair and (narrowed := _narrowed(self.step, others)) and not self.breaks(narrowed):

@@ -108,6 +108,8 @@ RETRACTING = _anywhere(
 CONTRADICTING = _anywhere(r"contradict\w+|absurd\w*|contrary|contrapositi\w+")
 # After these, the formula may hold only in some cases, or only for a value that was meant.
 RESTRICTING = _anywhere(r"with (?:high )?probab\w+|w\.h\.p|satisfies|event|case|wlog|w\.l\.o\.g")
+EXEMPLIFYING = _anywhere(r"for (?:example|instance)|(?:as|is) an example|e\.g")
+DEFINITE = re.compile(r"\b(?:the|this|our)(?: [\w-]+){0,2} $", re.IGNORECASE)
 PRONOUN = _anywhere("they|their|them|both are|the latter|the former")
 STANDING = _anywhere(
     r"throughout|from now on|henceforth|in what follows|in the sequel|always"

@@ -159,9 +159,10 @@ class Usual:
         return self._conditions([conventions.usual_range(name) for name in self.symbols])
 
     @property
-    def small(self) -> list[str]:
-        """That each tolerance and rate is below 1."""
-        return [SMALL.format(name) for name in self.symbols if name in conventions.SELDOM_LARGE]
+    def typical(self) -> list[str]:
+        """That each tolerance and rate is below 1, and each count is at least 2."""
+        small = [SMALL.format(name) for name in self.symbols if name in conventions.SELDOM_LARGE]
+        return [*small, *(rf"{name} \ge 2" for name in self.symbols if name in conventions.COUNTS)]
 
     def others(self) -> Iterator[tuple[list[str], bool]]:
         """Further mixtures, each with whether it may be offered to the author."""

@@ -83,6 +83,7 @@ def test_a_phrase_of_the_draft_that_is_miscopied(before, after, wrong, right):
         (r"\sum_{i=1}^n a_i", r"\sum_{j=1}^n a_j"),
         (r"(1 - \eta \lambda)^{-1}", r"(1 + \eta \lambda) (1 - \eta \lambda)^{-2}"),
         (r"n \delta^{\frac1a} b", r"3 n \delta^{\frac2a}"),
+        (r"\frac{1}{1000} a", r"\frac{1}{2000} b"),
         (r"a_{t-1}^2 + 1", r"a_{t-2}^2 + 2"),
     ],
 )

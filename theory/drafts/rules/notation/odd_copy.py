@@ -67,6 +67,7 @@ class _Copy:
         if before == "=":
             return False  # A limit changes when a term that is 0 is left out.
         may_be_worked_out = before in (*_SIGNS, "_", "^", r"\frac")
+        may_be_worked_out |= all(text.isdigit() for text in self.usual.texts[1:])
         return comes_back or (is_usual and not may_be_worked_out)
 
     def keeps(self, texts: Sequence[str]) -> bool:
