@@ -72,6 +72,11 @@ def _escapes(usage: Usage, free: list[Use], binder: Binder, side: int) -> bool:
     return is_index and not first.atom.below and not usage.is_fixed(first.name, formula, (3, 2))
 
 
+def _may_be_random(use: Use) -> bool:
+    """Whether it is an argument, as the x of E[f(x)], which a mean binds without naming it."""
+    return use.role == "argument"
+
+
 def _is_obscure(formula: Written, use: Use) -> bool:
     """Whether its side may bind it in a way that we cannot see."""
     side = sides(formula.clauses[use.clause])[0][use.side]
@@ -80,6 +85,6 @@ def _is_obscure(formula: Written, use: Use) -> bool:
         or atom.text in _MAY_BIND
         or (atom.kind is Kind.LARGE and not letters(atom.below))
         or atom.text in (r"\bigcap", r"\bigcup")  # Of events, it reaches past a relation.
-        or (atom.text == "E" and use.atom in letters(atom.below))
+        or (atom.text == "E" and (use.atom in letters(atom.below) or _may_be_random(use)))
         for atom in walk(side)
     )

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Related, Slip
-from theory.drafts.rules.usage.atoms import Kind, sides
+from theory.drafts.rules.usage.atoms import Kind, letters, sides
 from theory.drafts.rules.usage.binders import Binder
 from theory.drafts.rules.usage.edits import named
 from theory.drafts.rules.usage.index import Usage, is_chosen, usage_of
@@ -66,6 +66,8 @@ def _is_in_use(use: Use, binder: Binder) -> bool:
     """Whether the binder is a sum whose own index is used; if not, that is the slip."""
     if not binder.is_repeated or len(binder.variables) != 1:
         return False
+    if use.name in [atom.name for atom in letters(binder.atom.below)] and binder.variables[0].below:
+        return False  # A sum over x_i ∈ I ranges over i.
     return use.formula.is_used(binder) and (
         binder.outer is None or use.formula.is_used(binder.outer)
     )

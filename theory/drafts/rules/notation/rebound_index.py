@@ -8,6 +8,7 @@ Example:
 """
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Related, Slip
@@ -42,8 +43,9 @@ def _in_own_limit(binder: Binder, variable: Atom) -> Iterator[Slip]:
     if len(sides(binder.atom.below)[1]) > 1 and len(binder.variables) > 1:
         return  # A condition such as i ≠ j follows the range.
     plain += [inner for atom in plain if atom.text == "[]" for inner in atom.parts[0]]
-    for atom in plain:
-        if _is_same(atom, variable):
+    for atom, sequel in zip_longest(plain, plain[1:]):
+        is_called = sequel is not None and sequel.text == "()"
+        if _is_same(atom, variable) and not is_called:
             message = f"{named(variable)} is the index of this {binder.noun}, and in its own limit"
             yield Slip(atom.span, message, [Related(variable.span, "it is bound here")])
             return

@@ -112,7 +112,10 @@ def _bar(glyphs: Sequence[Glyph], at: int, side: int) -> _Bar:
     is_evaluation = width == 1 and any(
         after.text == "_" or (after.text == "^" and glyph.size) for after in glyphs[at + 1 : at + 2]
     )
-    if is_evaluation or glyph.token.text in (r"\mid", r"\parallel") or _is_in_script(glyphs, at):
+    # \left| \right. is typed for a tall bar of conditioning.
+    is_stretched = any(other.size and other.text == "." for other in beside)
+    is_condition = is_stretched or glyph.token.text in (r"\mid", r"\parallel")
+    if is_evaluation or is_condition or _is_in_script(glyphs, at):
         return _Bar(glyph, _EITHER, width, side, may_be_lone=True)
     if glyph.size in _SIDES and not any(other.size and other.text == "." for other in glyphs):
         return _Bar(glyph, _SIDES[glyph.size], width, side, may_be_lone=False)
