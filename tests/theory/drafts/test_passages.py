@@ -19,7 +19,10 @@ def cases(name):
 
 
 def checked(text):
-    return check_all([document_of(text)], Options(timeout=PATIENT))
+    found = check_all([document_of(text)], Options(timeout=PATIENT))
+    # A step on which the checker fails is open, which a test for silence would not notice.
+    assert not any("fracbound failed" in step.reason for step in found.steps)
+    return found
 
 
 def corrected(case):
@@ -133,6 +136,19 @@ def test_a_weaker_bound_or_an_unstated_range_gets_no_finding(context, exponent):
 )
 def test_a_list_or_a_display_may_give_the_hypotheses(context):
     assert checked(context + r" Then \[ y > 2 . \]").steps[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        r"""\section{Lifted} We claim that \[ p_1 = \alpha . \]
+        \section{Reversible} Denote by $p_i$ the chance to return.
+        Thus \[ p_1 = \frac{\alpha}{2} \]""",
+        r"We have that $x \le \epsilon \max(C_1, C_2) \le \epsilon C_2$.",
+    ],
+)
+def test_a_namesake_or_the_larger_of_two_values_gets_no_finding(draft):
+    assert checked(draft).findings == []
 
 
 TANGENT = r"f(x) - f(y) \le \langle \nabla f(x), x - y \rangle"

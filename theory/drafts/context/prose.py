@@ -135,6 +135,7 @@ class Prose:
         if maps is not None and mention.mood in (Mood.INTRODUCE, Mood.QUANTIFY, *_SUPPOSING):
             for member in stating.members_of(math.formula.tree.split(":")[0]):
                 self.scope.introduce(member.name, is_complete=False)
+        self.end_namesakes(mention)
         self.doubt_examples(mention)
         for entry in stating.described(mention, origin):
             self.scope.add(entry)
@@ -147,6 +148,16 @@ class Prose:
         self.indices.update(*(symbols_of(formula).indices for formula in math.formulas()))
         made = [entry for entry in self.scope.own[start:] if entry not in self.caveats]
         self.mark(mention, made, bool(quantifier.tokens))
+
+    def end_namesakes(self, mention: Mention) -> None:
+        """After "denote by p the ...", a definition of p from further back is of another p."""
+        scope = self.scope
+        is_named = mention.is_bare and mention.mood is Mood.DEFINE
+        if is_named and cues.NAMING.search(self.sentence.text):
+            for member in stating.subjects_of(mention.math):
+                definitions = scope.definitions_of(member.name)
+                if definitions and scope.times[definitions[-1]] <= scope.horizon:
+                    scope.introduce(member.name, is_complete=False)
 
     def doubt_examples(self, mention: Mention) -> None:
         """A symbol that stood for x³ or 3 may be general again, once it is described afresh."""

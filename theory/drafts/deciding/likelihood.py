@@ -113,6 +113,8 @@ class Likelihood:
             return False
         if kind in ("sign", "symbol") and screen.has_copies:
             return False
+        if self._picks_an_extremum:
+            return False
         if candidate.slack < 0:
             # Sides that differ in one place only are there to use a fact about that place.
             is_bound = not self.is_equation and not screen.fails_everywhere
@@ -154,6 +156,16 @@ class Likelihood:
         scripts = (item.below for item in self.edits.claim.tree.items() if item.kind == "NAME")
         has_previous = any(script and "- 1" in written(script) for script in scripts)
         return kind == "index" and text == "0" and has_previous  # A member before the first is 0.
+
+    @cached_property
+    def _picks_an_extremum(self) -> bool:
+        """Whether it resolves a max or min of listed values, and is right if one of them wins."""
+        is_on_side = (
+            any(item.text in (r"\max", r"\min") and not item.below for item in side.items())
+            for side in self.edits.sides
+        )
+        is_tied = self.screen.fails_everywhere and bool(self.screen.holding)
+        return sum(is_on_side) == 1 and is_tied and not self.is_understood
 
     @cached_property
     def _has_loose_constant(self) -> bool:

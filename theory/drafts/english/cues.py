@@ -109,6 +109,7 @@ CONTRADICTING = _anywhere(r"contradict\w+|absurd\w*|contrary|contrapositi\w+")
 # After these, the formula may hold only in some cases, or only for a value that was meant.
 RESTRICTING = _anywhere(r"with (?:high )?probab\w+|w\.h\.p|satisfies|event|case|wlog|w\.l\.o\.g")
 EXEMPLIFYING = _anywhere(r"for (?:example|instance)|(?:as|is) an example|e\.g")
+NAMING = _words(r"denot(?:e|ed|ing)")
 DEFINITE = re.compile(r"\b(?:the|this|our)(?: [\w-]+){0,2} $", re.IGNORECASE)
 PRONOUN = _anywhere("they|their|them|both are|the latter|the former")
 STANDING = _anywhere(

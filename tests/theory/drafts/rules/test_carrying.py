@@ -84,6 +84,7 @@ def test_a_phrase_of_the_draft_that_is_miscopied(before, after, wrong, right):
         (r"(1 - \eta \lambda)^{-1}", r"(1 + \eta \lambda) (1 - \eta \lambda)^{-2}"),
         (r"n \delta^{\frac1a} b", r"3 n \delta^{\frac2a}"),
         (r"\frac{1}{1000} a", r"\frac{1}{2000} b"),
+        (r"\sum_{m=0}^n (1 - p)^{m+1}", r"\sum_{m=2}^{n+2} (1 - p)^{m-1}"),
         (r"a_{t-1}^2 + 1", r"a_{t-2}^2 + 2"),
     ],
 )
@@ -108,6 +109,8 @@ def test_a_phrase_that_the_draft_has_elsewhere_is_no_miscopy():
         r"Fix $j$. \[ s := \sum_{x_i \in I_j} (y_i - c) x_i \]",
         r"\[ \mathbb{E}\left[ a \left| \right. b \right] \le \| u \| \]",
         r"\[ r := \sum_{k=1}^{k(t)} a_k \]",
+        r"\[ |T - E[T(k, C)]| \le (E[T(k, C)^2] - E[T(k, C)]^2)^{1/2} \le 2 E[T(k, C)] \]",
+        r"Fix $x$ and $y$. \[ B := \{ p' : |x - x'| \le e^{y + y'} \} \]",
         r"Let $H = \{h : [m] \to [n]\}$.",
         r"We have fixed $v_1, \dots, v_i$. Then order all of $v_1, \dots, v_n$ anew.",
     ],

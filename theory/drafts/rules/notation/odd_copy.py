@@ -14,7 +14,7 @@ Example:
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 
 from theory.drafts.document.blocks import Document
 from theory.drafts.findings import WARNING, Fix, Related, Slip
@@ -38,6 +38,12 @@ class _Side:
     def tokens(self) -> Counter[str]:
         return Counter(self.formula.texts)
 
+    @cached_property
+    def starts(self) -> set[str]:
+        """The values from which its sums run."""
+        texts = (text for text in self.formula.texts if text != " ")
+        return {value for sign, value in pairwise(texts) if sign == "="}
+
 
 class _Copy:
     """A phrase of one side that differs in one token from a phrase of a side next to it."""
@@ -60,7 +66,9 @@ class _Copy:
         if change in _EXTREMA:
             return is_usual and self.keeps(["-"]) and self.keeps(["+"])
         if change == _SIGNS:
-            return is_usual or comes_back
+            is_shift = "".join(self.odd.texts[self.at + 1 : self.at + 2]).isdigit()
+            is_reindexed = is_shift and self.side.starts != self.other.starts
+            return (is_usual or comes_back) and not is_reindexed
         if not (self.old.isdigit() and self.new.isdigit()):
             return False
         before = self.usual.texts[self.at - 1]

@@ -58,8 +58,9 @@ def _by_surroundings(side: Formula) -> dict[_Surroundings, list[_Place]]:
             continue  # An index is often shifted, and shifted back.
         if place.text.isdigit() and {*texts[max(0, at - 1) : at + 2]} <= {place.text, *"+-"}:
             continue  # A term that is a number absorbs another.
-        # Terms change their order, so a sign needs the same neighbours on both sides.
-        for before, after in _REACHES[:1] if place.text in "+-" else _REACHES:
+        # Terms change their order, and a bracket is squared in one term and not in the next.
+        needs_both_neighbours = place.text.removesuffix("^2") in ("+", "-", ")", "]")
+        for before, after in _REACHES[:1] if needs_both_neighbours else _REACHES:
             # What follows a numeral shows whether it is a term or a coefficient.
             after = max(after, place.text.isdigit() and at + 1 < len(places))
             if before <= at < len(places) - after:

@@ -56,6 +56,8 @@ def _may_depend(atom: Atom, variable: Atom) -> bool:
     """Whether it is the variable, or is named after it, as an element i_1 of the set I is."""
     if atom.text == variable.text:
         return True
+    if variable.marks and atom.marks == variable.marks and atom.text in "xyz":
+        return True  # The coordinates of a point p' are x' and y'.
     is_derived = bool(atom.below or atom.styles or variable.styles) or atom.text.isupper()
     return is_derived and atom.text.lower() == variable.text.lower()
 
