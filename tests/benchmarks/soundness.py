@@ -10,7 +10,7 @@ from tests.support.documents import claim_verdicts
 from tests.support.generated import EXTRA, FAMILIES, generate
 from theory.drafts.verdict import VERDICTS
 
-SECONDS_PER_STEP = 2
+SECONDS_PER_STEP = 10
 
 
 def audit(seeds, seconds=SECONDS_PER_STEP, families=FAMILIES):
@@ -26,7 +26,7 @@ def audit(seeds, seconds=SECONDS_PER_STEP, families=FAMILIES):
     return Counter((step.family, verdict.verdict) for step, verdict in pairs), faults
 
 
-def main(count="20000", first="0", *chosen):
+def main(count="50000", first="0", *chosen):
     families = chosen or (*FAMILIES, *EXTRA)
     seeds = range(int(first), int(first) + int(count))
     counts = Counter()

@@ -25,7 +25,7 @@ def displayed(found):
 def claim_verdicts(cases, timeout=PATIENT):
     """The verdict on each pair of a claim and its assumptions."""
     documents = [read_claim(claim, assume) for claim, assume in cases]
-    options = Options(timeout=timeout, has_notation=False, ignored=["false-step", "near-miss"])
+    options = Options(timeout=timeout, has_notation=False, seeks_slips=False)
     return check_all(documents, options).steps
 
 

@@ -58,5 +58,5 @@ def check_claim(claim: object, assume: object, timeout: float) -> Verdict:
         raise InputError(
             f"this chain has {count} steps; check them one at a time, or with `fracbound check`"
         )
-    options = Options(timeout=timeout, has_notation=False, ignored=["false-step", "near-miss"])
+    options = Options(timeout=timeout, has_notation=False, seeks_slips=False)
     return check_all([document], options).steps[0]

@@ -24,6 +24,7 @@ class Options:
     timeout: float  # For each step.
     is_quick: bool = False
     has_notation: bool = True
+    seeks_slips: bool = True  # Whether to look for the edit that mends a step.
     ignored: Collection[str] = ()
     has_cache: bool = False
     outcomes: dict[Task, Outcome] = field(default_factory=dict)  # Known already; a run adds to it.

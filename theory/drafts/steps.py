@@ -28,7 +28,8 @@ class _Run:
     def __init__(self, checked: Checked, options: Options, cache: Cache | None) -> None:
         self.checked = checked
         self.options = options
-        seeks_slips = not {"false-step", "near-miss", "theorem-mismatch"} <= set(options.ignored)
+        wanted = {"false-step", "near-miss", "theorem-mismatch"}.difference(options.ignored)
+        seeks_slips = options.seeks_slips and bool(wanted)
         self.judges: list[Judge] = []
         for document in checked.documents:
             self.judges.append(Judge(paper_of(document, seeks_slips, options.checkpoint)))
