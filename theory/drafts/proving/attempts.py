@@ -20,8 +20,8 @@ from theory.drafts.tasks import Outcome, Result
 from theory.logic.kernel import arithmetic
 from theory.logic.proof.formulas import oriented
 from theory.logic.search.scope import Budget
-from theory.logic.terms.core import LT, NOT, Term
-from theory.logic.terms.language import EXPECTATION, Range, integer, natural, size
+from theory.logic.terms.core import LT, NOT, Term, subterms
+from theory.logic.terms.language import EXPECTATION, PROBABILITY, Range, integer, natural, size
 from theory.logic.terms.sorts import OUTCOME
 from theory.logic.terms.unstated import UNSTATED
 from theory.printing.plain import plain
@@ -235,6 +235,9 @@ def sides_are_related(reading: Reading) -> bool:
     sides = _sides(reading.claim)
     left, right = ({v for v in side.free if v.sort.is_function} for side in (sides[0], sides[-1]))
     is_tied = any(left | right <= hypothesis.free for hypothesis in reading.hypotheses)
+    if not any(part.operator is PROBABILITY for side in sides for part in subterms(side)):
+        said = frozenset[Term]().union(*(hypothesis.free for hypothesis in reading.hypotheses))
+        is_tied |= not (left and right) and not said.isdisjoint(left | right)
     return not (left or right) or not left.isdisjoint(right) or is_tied
 
 

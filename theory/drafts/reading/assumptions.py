@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from itertools import combinations, product
 
+from theory.drafts.conventions import is_capital
 from theory.drafts.formulas.tree import Item, Listing, Relation, expression, only_item, plain_symbol
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.reading import domains, events, properties, vectors
@@ -183,6 +184,12 @@ def universal_names(listing: Listing) -> set[str]:
     if "for all" in entries:
         return listing.of(entries[entries.index("for all") + 1 :]).names
     return expression(entries[0].sides[0]).names if _defines(listing) else set()  # type: ignore[union-attr]
+
+
+def varying_names(listing: Listing) -> set[str]:
+    """Those of them that can take other values. The S of a definition of L(h, S) cannot."""
+    names = universal_names(listing)
+    return {name for name in names if not (_defines(listing) and is_capital(name))}
 
 
 def _defines(listing: Listing) -> bool:

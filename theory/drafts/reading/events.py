@@ -15,6 +15,7 @@ from theory.drafts.formulas.tree import (
     Summand,
     alone,
     expression,
+    only_item,
     plain_symbol,
 )
 from theory.drafts.formulas.unread import Unread
@@ -70,6 +71,9 @@ def link(reader: Reader, left: Sequence[Summand], sign: Item, right: Sequence[Su
             member = reader.argument(expression(left))
             claim = domains.collection(reader, expression(right), member.sort)(member)
             return claim if sign.text == r"\in" else ~claim
+        if sign.text == r"\subseteq" and (item := only_item(left)) and item.kind == "NAME":
+            part = domains.named_set(reader, item)
+            return L.Subset(part, domains.collection(reader, expression(right), part.sort.parts[0]))
     except Unmodelled:
         pass
     return reader.opaque_term(Listing([Relation([left, right], [sign])], sign.position), BOOL)
@@ -115,6 +119,8 @@ def _formula(reader: Reader, listing: Listing) -> Term:
             rest,
             lambda: formula(reader, rest),
         )
+    if len(sides := listing.split("implies")) == 2 and all(side.entries for side in sides):
+        return _formula(reader, sides[0]).implies(_formula(reader, sides[1]))
     words = {entry for entry in entries if isinstance(entry, str)}
     if not words <= {"and", "or", "not", ","} or {"or"} < words - {"not"}:
         raise Unmodelled("these words need brackets", listing.position)

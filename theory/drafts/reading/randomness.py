@@ -23,11 +23,15 @@ class Dependence:
 
 
 def ways_to_be_constant(
-    averaged: Sequence[Set[str]], outside: Set[str], declared: Set[str]
+    averaged: Sequence[Set[str]], outside: Set[str], declared: Set[str], limits: Set[str]
 ) -> Iterator[set[str]]:
-    """Sets to take as constant, smallest first. Each leaves every E something random."""
+    """Sets to take as constant, smallest first. Each leaves every E something random.
+
+    `limits` are the symbols that say how many terms a sum has.
+    """
     candidates = set[str]().union(*averaged) - declared
-    outside, small = candidates & outside, {name for name in candidates if not is_capital(name)}
+    outside = candidates & outside
+    small = {name for name in candidates if not is_capital(name) or name in limits}
     exact = {name for name in candidates if rf"\hat{{{name}}}" in candidates}
     options = (
         set[str](),

@@ -139,7 +139,8 @@ class Display:
                 for names in averaged
             ]
         readings = []
-        for constants in ways_to_be_constant(averaged, reader.unaveraged, declared):
+        limits = {v.name for domain in reader.all_ranges for v in domain.free if v.sort == REAL}
+        for constants in ways_to_be_constant(averaged, reader.unaveraged, declared, limits):
             random = dependence.affected(declared.union(*averaged) - constants) - constant
             readings.append(
                 reading
@@ -154,7 +155,7 @@ class Display:
         symbols = deepcopy(self._symbols)
         symbols.random = set(random)
         stated = [listing for _, listing in self._assumptions]
-        universal = {name for listing in stated for name in assumptions.universal_names(listing)}
+        universal = {name for listing in stated for name in assumptions.varying_names(listing)}
         reader = Reader(symbols, choices, [self._listing, *stated], universal)
         sides = self._chain.sides
         as_written = events.compared(reader, sides[step], self._chain.signs[step], sides[step + 1])

@@ -34,6 +34,8 @@ def _values(subject: Term, meaning: Term, use: Term) -> dict[Var, Term] | None:
         return None
     values: dict[Var, Term] = {}
     for written, given in zip(map(contract, subject.operands), use.operands, strict=True):
+        if written.operands and head_of(written) == head_of(given):  # As S(ω) and S(ω′).
+            written, given = _outcomes_apart(written, given)
         is_parameter = isinstance(written, Var) and (
             written.sort == OUTCOME or (written in meaning.free and not is_capital(written.name))
         )
@@ -44,3 +46,9 @@ def _values(subject: Term, meaning: Term, use: Term) -> dict[Var, Term] | None:
         ) != given:
             return None
     return values
+
+
+def _outcomes_apart(one: Term, other: Term) -> tuple[Term, Term]:
+    """The outcomes at which two uses of one random symbol are taken, or else the uses."""
+    is_random = one.operands[-1].sort == OUTCOME and one.operands[:-1] == other.operands[:-1]
+    return (one.operands[-1], other.operands[-1]) if is_random else (one, other)

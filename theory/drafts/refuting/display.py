@@ -71,8 +71,9 @@ def shown(hunt: Hunt, found: Trial) -> dict[str, Any]:
         values[applied(head, arguments, trial)] = number(trial.seen[head, arguments])
     for cell in read:
         if cell.owner == "size" and cell.arguments:
-            members = ", ".join(map(number, trial.members(cell.arguments[0])))
-            values[_name(cell.arguments[0])] = f"{{{members}}}"
+            collection, scripts = cell.arguments[0], cell.arguments[1:]
+            members = ", ".join(map(number, trial.members(collection, scripts)))
+            values[applied(collection, scripts, trial)] = f"{{{members}}}"
     for outcome, mass in masses.items():
         values[rf"\mathbb{{P}}({_outcome(outcome, trial)})"] = number(mass)
     for family in hunt.examples.families:

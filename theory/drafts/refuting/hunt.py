@@ -16,6 +16,7 @@ from theory.drafts.reading.problem import Problem
 from theory.drafts.refuting.constraints import Constraint, definitions, is_met_by, meet
 from theory.drafts.refuting.examples import Examples
 from theory.drafts.refuting.moves import move, simpler_values
+from theory.drafts.refuting.ranges import is_listed, ranges_apart
 from theory.drafts.refuting.worlds import Cell, Setting, Trial
 from theory.logic.kernel.arithmetic import Effort, script_for, solver_for
 from theory.logic.kernel.enclosures import Undecided, Undefined, exact
@@ -23,7 +24,7 @@ from theory.logic.kernel.evaluation import program
 from theory.logic.proof.formulas import atoms, oriented
 from theory.logic.proof.matching import bound_variable, head_of
 from theory.logic.terms import language as L
-from theory.logic.terms.core import EQ, LT, NOT, Lambda, Term, Var, contract, subterms
+from theory.logic.terms.core import EQ, LT, NOT, Term, Var, subterms
 
 _EXTREMES = [
     sign * fmpq(10) ** power
@@ -48,7 +49,7 @@ def _at_a_point(claim: Term) -> tuple[Term, list[Term]]:
     for at, operator in enumerate((L.SUP, L.INF)):
         if claim.operator is EQ:
             at = next((other for other in (0, 1) if sides[other].operator is operator), at)
-        if sides[at].operator is not operator or _is_listed(sides[at].operands[0]):
+        if sides[at].operator is not operator or is_listed(sides[at].operands[0]):
             continue
         domain, function = sides[at].operands
         point = bound_variable(function, f"§{at}")
@@ -60,15 +61,10 @@ def _at_a_point(claim: Term) -> tuple[Term, list[Term]]:
     return (head_of(oriented(claim))(*sides), guards) if guards else (claim, [])
 
 
-def _is_listed(domain: Term) -> bool:
-    """Whether a world can list the members of the set."""
-    if not isinstance(contract(domain), Lambda):
-        return True
-    is_of_numbers = not domain.sort.parts[0].is_function
-    return is_of_numbers and any(part.operator in (EQ, L.Range) for part in subterms(domain))
-
-
-def _setting(problem: Problem, stated: Sequence[Constraint], examples: Examples) -> Setting:
+def _setting(
+    problem: Problem, stated: Sequence[Constraint], examples: Examples
+) -> tuple[Setting, list[Constraint]]:
+    """What all worlds share, and the constraints that they do not meet by construction."""
     bodies = [constraint.body for constraint in stated]
     whole = {head_of(b.operands[0]) for b in bodies if b.operator in (L.integer, L.natural)}
     whole |= {body.operands[2] for body in bodies if body.operator is L.Range}
@@ -81,7 +77,9 @@ def _setting(problem: Problem, stated: Sequence[Constraint], examples: Examples)
     known = definitions(stated, set(problem.reading.assumed.independent), counts)
     examples.definitions |= known
     has_sequences = any(v.sort.is_function for v in problem.claim.free)
-    return Setting(
+    computed = {*examples.definitions, *examples.routines, *belonging}
+    ranges, others = ranges_apart(stated, computed.union(problem.reading.assumed.independent))
+    setting = Setting(
         whole=counts,
         limits=set(problem.limits),
         signed={v for v in problem.limits if L.integer(v) in problem.hypotheses},
@@ -89,9 +87,12 @@ def _setting(problem: Problem, stated: Sequence[Constraint], examples: Examples)
         routines=examples.routines,
         assumed=_with_equal_laws(problem.reading.assumed, bodies),
         belonging=belonging,
+        ranges=ranges,
         longest=25 if has_sequences else 40_000,
         prefers_round=bool(examples.families),
     )
+    # A definition must still have a value, which its obligations among the hypotheses see to.
+    return setting, [part for part in others if not is_met_by(part, setting.definitions)]
 
 
 def _with_equal_laws(assumed: Assumed, bodies: Sequence[Term]) -> Assumed:
@@ -114,9 +115,7 @@ class Hunt:
         stated = [part for formula in formulas for part in examples.constraints(formula)]
         needed = [] if guards else [obligation.formula for obligation in problem.obligations]
         self.defined = [part for formula in needed for part in examples.constraints(formula)]
-        self.setting = _setting(problem, stated, examples)
-        # A definition must still have a value, which its obligations among the hypotheses see to.
-        unmet = [part for part in stated if not is_met_by(part, self.setting.definitions)]
+        self.setting, unmet = _setting(problem, stated, examples)
         self.constraints = sorted(unmet, key=lambda part: len(part.body.free))
         self.opposite = Constraint((), _opposite(self.target))
         self.samples: list[Trial] = []

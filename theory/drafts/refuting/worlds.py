@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import arb, fmpq
 
 from theory.drafts.reading.assumptions import Assumed
-from theory.drafts.reading.shapes import OMEGA
+from theory.drafts.reading.shapes import OMEGA, SET
 from theory.logic.kernel.enclosures import Real, Undecided, exact
 from theory.logic.kernel.evaluation import World, program
 from theory.logic.terms.core import Term, Var
@@ -28,6 +28,7 @@ _ROUND = [
     )
 ]  # fmt: skip
 _MEMBERS_OF_A_FAMILY = 3  # How many variables of one independent family a world can hold.
+_TESTED = Var("§tested")
 
 Definition: TypeAlias = tuple[Sequence[Var], Term]  # The parameters, and the meaning.
 Routine: TypeAlias = Callable[..., Any]  # Takes the trial and the values of the arguments.
@@ -41,11 +42,29 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Member:
+    """A function in a class, which has no name of its own."""
+
+    among: Var
+    place: tuple[Any, ...]  # The subscripts of the class, and then its own number.
+
+    def __str__(self) -> str:
+        return f"{self.among.name}_{self.place[-1]}"
+
+
+@dataclass(frozen=True)
 class Partial:
     """A function that has only its first arguments, as the vector xₜ lacks its coordinate."""
 
     head: Var
     arguments: tuple[Any, ...]
+
+
+class ValueRange(NamedTuple):
+    """The set in which all values of a function lie."""
+
+    contains: Term
+    candidates: Sequence[Term]  # Numbers that may lie in it, such as its ends. The last does.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +78,7 @@ class Setting:
     routines: Mapping[Var, Routine]
     assumed: Assumed
     belonging: Mapping[Var, Sequence[Var]]  # The named functions that each class must hold.
+    ranges: Mapping[Var, ValueRange]  # Of a function, or of each member of a class.
     longest: int  # The most terms that a sum is given.
     prefers_round: bool  # Where equations tie many values together, none can be rounded later.
     # Counted, not timed, so that every run ends alike.
@@ -113,13 +133,15 @@ class Trial(World):
         return value
 
     def is_whole(self, cell: Cell) -> bool:
-        return cell.owner in ("size", "mass") or cell.owner in self.setting.whole
+        return cell.owner in ("size", "mass", "index") or cell.owner in self.setting.whole
 
     def draw(self, cell: Cell) -> Any:
         random = self.random
         owner = cell.owner
         if owner == "size":
             return fmpq(random.choice([2, 2, 3]))
+        if owner == "index":
+            return fmpq(random.randint(1, 4))
         if owner == "mass":
             return fmpq(random.choice([1, 1, 1, 2, 3, 9] if self.wildness == 2 else [1, 1, 2]))
         if isinstance(owner, Var) and signature(owner.sort)[-1] == BOOL:
@@ -180,13 +202,29 @@ class Trial(World):
             raise Undecided
         if arguments and head in setting.independent:
             return self._independent(head, arguments)
-        if len(sorts) == 2 and sorts[1] == BOOL and sorts[0] != OUTCOME:
-            return arguments[0] in self.members(head)
+        if _is_set(head, len(arguments)):
+            return arguments[-1] in self.members(head, arguments[:-1])
         setting.plain_arities[head] = len(arguments)
         return self._tabulated(head, arguments)
 
     def _tabulated(self, head: Any, arguments: tuple[Any, ...]) -> Any:
-        return self.cell(Cell(head, _as_key(arguments)))
+        cell = Cell(head, _as_key(arguments))
+        value = self.cell(cell)
+        owner = head.among if isinstance(head, Member) else head
+        if (allowed := self.setting.ranges.get(owner)) and not self._lies_in(allowed, value):
+            value = self.cells[cell] = self._nearest(allowed, value)
+        return value
+
+    def _lies_in(self, allowed: ValueRange, value: Real) -> bool:
+        return bool(self._defined([_TESTED], allowed.contains(_TESTED), (value,)))
+
+    def _nearest(self, allowed: ValueRange, value: Real) -> Real:
+        """A value in the range, near this one."""
+        candidates = [program(candidate)(self) for candidate in allowed.candidates]
+        inside = [c for c in candidates if isinstance(c, fmpq) and self._lies_in(allowed, c)]
+        if not inside:
+            raise Undecided
+        return min(inside, key=lambda candidate: abs(candidate - value))
 
     def _defined(self, parameters: Sequence[Var], meaning: Term, arguments: tuple[Any, ...]) -> Any:
         outer = self.values
@@ -196,15 +234,18 @@ class Trial(World):
         finally:
             self.values = outer
 
-    def members(self, collection: Var) -> Sequence[Any]:
-        if collection in self.setting.definitions:
+    def members(self, collection: Var, arguments: tuple[Any, ...] = ()) -> Sequence[Any]:
+        is_indexed_set = _is_set(collection, len(arguments) + 1)
+        if collection in self.setting.definitions or (arguments and not is_indexed_set):
             raise Undecided
-        count = max(1, min(4, int(self.cell(Cell("size", (collection,))))))
-        if collection.sort.parts[0] == REAL:
-            numbers = (self.cell(Cell("member", (collection, at))) for at in range(count))
+        key = _as_key(arguments)
+        count = max(1, min(4, int(self.cell(Cell("size", (collection, *key))))))
+        if signature(collection.sort)[-2] == REAL:
+            owner = "index" if arguments else "member"
+            numbers = (self.cell(Cell(owner, (collection, *key, at))) for at in range(count))
             return list(dict.fromkeys(numbers))
         named = self.setting.belonging.get(collection, ())
-        return [*named, *(f"{collection.name}_{at + 1}" for at in range(count - len(named)))]
+        return [*named, *(Member(collection, (*key, at + 1)) for at in range(count - len(named)))]
 
     def _independent(self, head: Var, arguments: tuple[Any, ...]) -> Any:
         *indices, outcome = _as_key(arguments)
@@ -236,6 +277,13 @@ def _as_key(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
             raise Undecided
         key.append(int(argument.p) if kind is fmpq and argument.q == 1 else argument)
     return tuple(key)
+
+
+def _is_set(head: Var, arity: int) -> bool:
+    """Whether it tests its last argument for membership, as H and Cⱼ do."""
+    sorts = signature(head.sort)
+    is_test = len(sorts) == arity + 1 and sorts[-1] == BOOL and sorts[-2] != OUTCOME
+    return is_test and (arity == 1 or SET in head.name)
 
 
 @lru_cache(maxsize=2000)

@@ -28,7 +28,8 @@ class World:
             raise Undecided
         return self.values[head]
 
-    def members(self, collection: Var) -> Sequence[Any]:
+    def members(self, collection: Var, arguments: tuple[Any, ...] = ()) -> Sequence[Any]:
+        """Those of a set, which may be one of a family."""
         raise Undecided
 
     def outcomes(self) -> Sequence[tuple[Any, Real]]:
@@ -165,14 +166,11 @@ def _members(guard: Term, variable: Var, slots: _Slots) -> Callable[[World], Seq
         if constant is L.Range:
             low, high = _compile(L.ceil(operands[0]), slots), _compile(L.floor(operands[1]), slots)
             return lambda world: _integers(int(low(world)), int(high(world)), world)
-        if (
-            isinstance(guard, App)
-            and isinstance(guard.head, Var)
-            and len(operands) == 1
-            and guard.head not in slots
-        ):
-            collection = guard.head
-            return lambda world: world.members(collection)
+        collection = guard.head if isinstance(guard, App) else None
+        is_event = variable.sort == OUTCOME and len(operands) > 1
+        if isinstance(collection, Var) and collection not in slots and not is_event:
+            scripts = [_compile(operand, slots) for operand in operands[:-1]]
+            return lambda world: world.members(collection, tuple(s(world) for s in scripts))
     if constant is core.EQ and operands[0] == variable and variable not in operands[1].free:
         only = _compile(operands[1], slots)
         return lambda world: [

@@ -8,14 +8,15 @@ from theory.errors import ProofError
 from theory.logic.axioms import probability
 from theory.logic.kernel.derivatives import derivative
 from theory.logic.kernel.rules import Theorem, cite
-from theory.logic.lemmas import moments
+from theory.logic.lemmas import inequalities, moments
 from theory.logic.lemmas.holder import holder
 from theory.logic.proof import logic
 from theory.logic.proof.formulas import atoms
-from theory.logic.proof.lemma import law
+from theory.logic.proof.lemma import Lemma, law
 from theory.logic.search.binders import OPERATORS, beneath, like, pointwise_equal
 from theory.logic.search.lifting import by_domain, compared, lifted, same_kind, totals_in
 from theory.logic.search.logarithms import expanded_ln
+from theory.logic.search.normal import normal
 from theory.logic.search.polynomials import (
     ONE,
     ZERO,
@@ -27,14 +28,29 @@ from theory.logic.search.polynomials import (
     with_arguments_simplified,
 )
 from theory.logic.search.rearranging import arithmetic_parts
-from theory.logic.search.saturation import by_linearity, described
+from theory.logic.search.saturation import Premises, by_linearity, described
 from theory.logic.search.scalar_facts import Facts
 from theory.logic.search.scope import Scope
 from theory.logic.terms import language as L
-from theory.logic.terms.core import EQ, LE, LT, POWER, Lambda, Term, Var, substitute, subterms
+from theory.logic.terms.core import (
+    EQ,
+    LE,
+    LT,
+    POWER,
+    Const,
+    Lambda,
+    Term,
+    Var,
+    substitute,
+    subterms,
+)
 from theory.logic.terms.language import EXPECTATION, SUM, SUP
 
 _MOST_COMPARED = 7
+_JENSEN: dict[Const | None, Lemma] = {
+    L.exp: inequalities.jensen_for_exp,
+    L.sqrt: inequalities.jensen_for_sqrt,
+}
 
 
 def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
@@ -67,6 +83,28 @@ def by_comparisons(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         if source in restating:
             premises = described(scope, goal, *facts)
     return None
+
+
+def by_jensen(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """For a goal that has both exp of a sum and a weighted sum of exponentials, or so with √."""
+    outside = {part.operator for part in arithmetic_parts(goal) if totals_in(part.operands)}
+    for atom in (atom for atom in totals_in([goal]) if atom.operator is SUM):
+        _, index, _ = beneath(scope, atom)
+        body = atom.operands[1](index)
+        for curve in atoms(body):
+            if curve.operator in outside & _JENSEN.keys() and index in curve.free:
+                weight = Lambda(index, simplified(body / curve))
+                argument = Lambda(index, curve.operands[0])
+                rule = _JENSEN[curve.operator](A=atom.operands[0], w=weight, f=argument)
+                if fact := scope.meet(cite("Jensen's inequality", rule), 0):
+                    return _in_normal_form(scope, goal, fact)
+    return None
+
+
+def _in_normal_form(scope: Scope, goal: Term, fact: Theorem) -> Theorem | None:
+    """The goal, if it is the fact up to arithmetic and the laws of sums."""
+    sides = [normal(scope, side) for side in (*goal.operands, *fact.claim.operands)]
+    return Premises(scope, goal).add([fact, *sides]).close()
 
 
 def _summed_hypotheses(scope: Scope, goal: Term, known: Sequence[Term], depth: int) -> Facts:

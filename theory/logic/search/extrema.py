@@ -1,11 +1,14 @@
 """Methods for suprema and for quantifiers inside events."""
 
+from functools import partial
+
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem, cite
 from theory.logic.lemmas.bounded import size_bound
 from theory.logic.lemmas.increasing import soft_maximum
 from theory.logic.lemmas.maxima import maximum_attained
 from theory.logic.lemmas.order import sup_least
+from theory.logic.lemmas.unions import some_fails
 from theory.logic.proof import logic
 from theory.logic.proof.occurrences import occurrences
 from theory.logic.search.binders import beneath, like
@@ -16,15 +19,17 @@ from theory.logic.search.polynomials import as_quotient, gap
 from theory.logic.search.rearranging import arithmetic_parts, by_antisymmetry, isolated, through
 from theory.logic.search.saturation import Premises
 from theory.logic.search.scope import Scope
-from theory.logic.terms.core import EQ, LE, Lambda, Term, Var, substitute
+from theory.logic.terms.core import EQ, IMPLIES, LE, Lambda, Term, Var, substitute
 from theory.logic.terms.language import (
     EXISTS,
     EXPECTATION,
+    FORALL,
     SUP,
     Finite,
     NonEmpty,
     Sum,
     exp,
+    indicator,
     lambdas,
 )
 
@@ -45,7 +50,7 @@ def obtaining(
 
 
 def by_maximiser(scope: Scope, goal: Term, depth: int) -> Theorem | None:
-    """Name the point at which a finite maximum is attained, or an existential event happens."""
+    """Name the point at which a finite maximum is attained, or a quantified event is decided."""
     for atom in _suprema(goal):
         if atom not in scope.settled and scope.side(Finite(atom.operands[0])):
             rule = cite(
@@ -54,24 +59,39 @@ def by_maximiser(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             )
             if existence := scope.meet(rule):
                 return obtaining(scope, existence, goal, depth, atom)
-    for event in (
-        part
-        for part in arithmetic_parts(goal)
-        if part.operator is EXISTS and part not in scope.settled
-    ):
-
-        def in_case(case: Scope, event: Term = event) -> Theorem | None:
-            case.settled = (*scope.settled, event)
-            if event in case.context.proved:
-                return obtaining(case, rules.assume(event), goal, depth, event)
-            never = logic.unfolding(event)
-            none = through(
-                case, never.claim.operands[1].operands[0], [], never, rules.assume(~event)
-            )
-            return none and case.knowing(none).prove(goal, depth)
-
-        return scope.by_cases(event, in_case)
+    for event in arithmetic_parts(goal):
+        if event.operator in (EXISTS, FORALL) and event not in scope.settled:
+            return scope.by_cases(event, partial(_in_case, scope, event, goal, depth))
     return None
+
+
+def _in_case(scope: Scope, event: Term, goal: Term, depth: int, case: Scope) -> Theorem | None:
+    """The goal where a quantified event happens, or where it does not."""
+    case.settled = (*scope.settled, event)
+    happens = event in case.context.proved
+    if event.operator is FORALL:
+        assumed = rules.assume(event if happens else ~event)
+        # Arithmetic takes a "for all" for a rule and not for a fact, so it is given the indicator.
+        known = through(case, indicator(event).eq(int(happens)), [], assumed)
+        inside = known and case.knowing(known)
+        if inside and not happens and (failure := _some_failure(scope, event)):
+            return obtaining(inside, failure, goal, depth, event)
+        return inside and inside.prove(goal, depth)
+    if happens:
+        return obtaining(case, rules.assume(event), goal, depth, event)
+    never = logic.unfolding(event)
+    none = through(case, never.claim.operands[1].operands[0], [], never, rules.assume(~event))
+    return none and case.knowing(none).prove(goal, depth)
+
+
+def _some_failure(scope: Scope, event: Term) -> Theorem | None:
+    """¬∀x ∈ A. p(x) ⊢ ∃x ∈ A. ¬p(x)."""
+    member = scope.fresh(event.operands[0])
+    body = event.operands[0](member)
+    if body.operator is not IMPLIES:
+        return None
+    among, holds = (Lambda(member, part) for part in body.operands)
+    return logic.detach(some_fails(A=among, p=holds), rules.assume(~event))
 
 
 def by_any_member(scope: Scope, goal: Term, depth: int) -> Theorem | None:

@@ -59,6 +59,8 @@ _METHODS = (
     Method(events.by_union_bound),
     Method(extrema.by_soft_maximum),
     Method(lifting.by_terms),
+    Method(rearranging.by_the_changed_part),
+    Method(classical.by_jensen, is_final=True),
     Method(induction.by_telescoping),
     Method(lifting.by_factors),
     Method(rearranging.by_exponentiating),

@@ -43,6 +43,7 @@ from theory.logic.terms.language import exp, ln, sqrt
 from theory.logic.terms.sorts import REAL
 
 HIGH_POWER = 5
+_TOTALS = (L.SUM, L.EXPECTATION)
 _PIECEWISE = (L.Abs, L.Max, L.Min, L.If, L.indicator)
 
 
@@ -138,6 +139,18 @@ def by_congruence(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     return through(scope, goal, [*left.operands, *right.operands], *facts)
 
 
+def differ_in_one_part(left: Term, right: Term) -> bool:
+    """Whether they are one function of one part each, as ln a and ln b, or a + c and b + c, are."""
+    if left.operator is None or left.operator is not right.operator:
+        return False
+    return sum(a != b for a, b in zip(left.operands, right.operands, strict=True)) == 1
+
+
+def by_the_changed_part(scope: Scope, goal: Term, depth: int) -> Theorem | None:
+    """Most links of a chain change one part of an expression, and copy the rest."""
+    return by_congruence(scope, goal, depth) if differ_in_one_part(*goal.operands) else None
+
+
 def _is_multiplicative(term: Term) -> bool:
     if term.operator in (MULTIPLY, DIVIDE, sqrt):
         return any(map(_is_multiplicative, term.operands))
@@ -150,6 +163,8 @@ def _is_multiplicative(term: Term) -> bool:
 def by_logarithms(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Compare two positive products by their logarithms."""
     left, right = goal.operands
+    if by_undoing_ln in scope.settled and any(side.operator in _TOTALS for side in goal.operands):
+        return None  # That would be the goal from which this one came.
     if not any(map(_is_multiplicative, goal.operands)):
         return None
     if not all(scope.plausible(side > 0) for side in goal.operands):
@@ -261,9 +276,7 @@ def by_undoing_ln(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         else None
     )
     unknowns = form.unknowns if form else ()
-    logarithms = [
-        u for u in unknowns if u.operator is ln and u.operands[0].operator in (L.SUM, L.EXPECTATION)
-    ]
+    logarithms = [u for u in unknowns if u.operator is ln and u.operands[0].operator in _TOTALS]
     logarithms = [u for u in logarithms if u.operands[0].operands[1].free] or logarithms
     found = isolated(scope, goal, logarithms[0]) if len(logarithms) == 1 else None
     if found is None:
@@ -284,7 +297,7 @@ def by_factoring(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         return None
     constant, factors = form.factors()
     is_total = any(
-        u.operator in (L.SUM, L.EXPECTATION) and (scope.focus is None or scope.focus in u.free)
+        u.operator in _TOTALS and (scope.focus is None or scope.focus in u.free)
         for u in form.unknowns
     )
     if (len(factors) == 1 and factors[0][1] == 1) or is_total:

@@ -111,7 +111,8 @@ def by_signs(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         .instances()
         .about_each(*sources, wide=False)
     )
-    return premises.close() or premises.about_each(*sources).close()
+    tidy = depth >= 0  # The lemmas of a side condition are not named.
+    return premises.close(tidy=tidy) or premises.about_each(*sources).close(tidy=tidy)
 
 
 def described(scope: Scope, goal: Term, *extra: Theorem) -> Premises:
