@@ -62,6 +62,22 @@ class Judge:
         kinds = [edit.kind for own in edits for edit in own]
         return "direction" not in kinds
 
+    def conclusions(self) -> dict[Claim, tuple[Task, list[Fact]]]:
+        """For each open conclusion of a statement, the task of deriving it from its proof."""
+        found = {}
+        for claim, case in self.cases.items():
+            ruling = ruling_on(case)
+            if claim.in_proof and ruling.verdict == "open" and not (ruling.rule or claim.hazard):
+                more = (Premise(fact.formula, Role.CITED, fact.origin) for fact in claim.in_proof)
+                premises = (*case.task.premises, *more)
+                task = replace(case.task, premises=premises, seeks_slip=False, may_be_certain=False)
+                found[claim] = task, [*claim.facts, *claim.in_proof]
+        return found
+
+    def note_conclusion(self, claim: Claim, task: Task, facts: list[Fact], found: Outcome) -> None:
+        if found.result is Result.PROOF:
+            self.cases[claim] = Case(replace(claim, facts=facts), task, found)
+
     def joins(self) -> dict[Claim, tuple[Task, list[Fact]]]:
         """For each proof from proved steps, the task of making them all one theorem."""
         found = {}

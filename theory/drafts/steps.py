@@ -1,18 +1,23 @@
 """Has the steps of some documents decided, and announces each finding as soon as it stands."""
 
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
+from typing import TypeAlias
 
 from theory.drafts.cache import Cache
 from theory.drafts.context.claims import Claim
+from theory.drafts.context.facts import Fact
 from theory.drafts.context.walker import paper_of
 from theory.drafts.deciding.pool import outcomes_of
 from theory.drafts.findings import ERROR, Finding
 from theory.drafts.judging import Judge
 from theory.drafts.results import Checked, Options
 from theory.drafts.rules.catalogue import Silencer
-from theory.drafts.tasks import Task
+from theory.drafts.tasks import Outcome, Task
+
+_Asker: TypeAlias = Callable[[Judge], dict[Claim, tuple[Task, list[Fact]]]]
+_Noter: TypeAlias = Callable[[Judge, Claim, Task, list[Fact], Outcome], None]
 
 
 def check_steps(checked: Checked, options: Options) -> None:
@@ -78,7 +83,8 @@ class _Run:
                     judge, claim, task = waiting.popleft()
                     judge.note(claim, self.outcomes[task])
                     self.announce(judge, claim)
-        self.join()
+        self.follow_up(Judge.conclusions, Judge.note_conclusion)
+        self.follow_up(Judge.joins, Judge.note_join)
         for judge in self.judges:
             self.checked.notices += judge.paper.notices
             for claim, verdict in judge.verdicts():
@@ -99,13 +105,12 @@ class _Run:
                     self.announced.add(key)
                     self.options.on_finding(finding)
 
-    def join(self) -> None:
-        joins = [
-            (judge, claim, *join) for judge in self.judges for claim, join in judge.joins().items()
-        ]
-        deque(self.decided([task for _, _, task, _ in joins]), maxlen=0)
-        for judge, claim, task, facts in joins:
-            judge.note_join(claim, task, facts, self.outcomes[task])
+    def follow_up(self, ask: _Asker, note: _Noter) -> None:
+        """Decide the tasks that the judges set in the light of the outcomes so far."""
+        asked = [(judge, claim, *job) for judge in self.judges for claim, job in ask(judge).items()]
+        deque(self.decided([task for _, _, task, _ in asked]), maxlen=0)
+        for judge, claim, task, facts in asked:
+            note(judge, claim, task, facts, self.outcomes[task])
 
 
 def _is_same_slip(notation: Finding, step: Finding, claim: Claim) -> bool:

@@ -35,6 +35,7 @@ class Claim:
     maybe_not_numbers: Sequence[str] = ()  # Symbols that words which were not understood describe.
     # Facts that are sure here too, of those which its earlier claims were given.
     also_sure: set[Fact] = field(default_factory=set)
+    in_proof: Sequence[Fact] = ()  # If a statement concludes it, what its proof arrives at.
 
     def concerning(self, concern: Concern) -> list[Caveat]:
         return [caveat for caveat, own in self.caveats.items() if own is concern]

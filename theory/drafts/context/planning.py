@@ -251,10 +251,11 @@ class Planner:
             return f"line {caveat.span.line} says “{words}”, and that is not modelled"
         return ""
 
-    def remember(self, chain: Chain, quantifier: Formula) -> None:
+    def remember(self, chain: Chain, quantifier: Formula, case: Formula | None) -> None:
         """Keep what a chain claims, for later steps."""
         for fact in earlier_facts(chain, len(chain.signs) - 1, Role.EARLIER):
-            fact = replace(fact, formula=Formula.of(self.spelled(fact.formula), quantifier))
+            formula = Formula.of(self.spelled(fact.formula), quantifier)
+            fact = replace(fact, formula=formula, case=case)
             if not fact.names:
                 continue
             if not any(

@@ -131,6 +131,9 @@ class Prose:
         if mention.mood in (Mood.INTRODUCE, Mood.QUANTIFY, Mood.EXIST) and mention.is_simple:
             self.introduce(mention)
             self.renew_caveats()
+        elif mention.mood is Mood.SUPPOSE and mention.is_simple and origin is Origin.PROSE:
+            subjects = stating.subjects_of(math)
+            self.note_constants(mention, [m for m in subjects if not any(self.known_of(m.name))])
         maps = stating.typed_maps(math, origin) if math.is_inline else None
         if maps is not None and mention.mood in (Mood.INTRODUCE, Mood.QUANTIFY, *_SUPPOSING):
             for member in stating.members_of(math.formula.tree.split(":")[0]):
@@ -180,16 +183,29 @@ class Prose:
         natures = {trait.description.nature for trait in mention.traits}
         is_range = bool(math.claims) and all(chain.is_range for chain in math.claims)
         is_complete = bool(natures - {Nature.ANY}) or (is_range and r"\in" in math.formula.texts)
-        is_value = any(sign.text == "=" for chain in math.claims for sign in chain.signs[:1])
         for member in stating.subjects_of(math):
             if mention.mood is not Mood.QUANTIFY or not mention.is_bare or natures:
                 self.scope.introduce(member.name, is_complete and "_" not in member.text)
             self.scope.particular[member.name] = (
                 mention.mood is not Mood.QUANTIFY and member.name not in self.indices
             )
-            if is_range and not is_value and conventions.is_parameter(member.text):
+        self.note_constants(mention, stating.subjects_of(math))
+
+    def known_of(self, name: str) -> Iterator[Entry]:
+        """What earlier sentences have said of a symbol."""
+        return (entry for entry in self.scope.about(name) if entry not in self.caveats)
+
+    def note_constants(self, mention: Mention, members: Sequence[stating.Member]) -> None:
+        """A parameter that comes with its range is not random, unless words may say that it is."""
+        chains = mention.math.claims
+        is_value = any(sign.text == "=" for chain in chains for sign in chain.signs[:1])
+        if is_value or not chains or not all(chain.is_range for chain in chains):
+            return
+        origin = Origin.DOUBTFUL if mention.unknown else Origin.PROSE
+        for member in members:
+            if conventions.is_parameter(member.text):
                 formula = Formula.of(member.text, stating.CONSTANT)
-                self.scope.add(Fact(formula, Role.KIND, Origin.PROSE, math.span))
+                self.scope.add(Fact(formula, Role.KIND, origin, mention.math.span))
 
     def state_chain(
         self, mention: Mention, chain: Chain, quantifier: Formula, origin: Origin
@@ -215,7 +231,8 @@ class Prose:
         if mention.mood is Mood.MENTION or annotations_of(math).level:
             self.scope.add(Caveat(math.names, Concern.MENTIONED, math.span))
         elif is_defined or (is_claim and is_step and not chain.is_range):
-            planner.remember(chain, quantifier)
+            cases = [e for e in self.cases if isinstance(e, Fact) and e.role is Role.HYPOTHESIS]
+            planner.remember(chain, quantifier, cases[0].formula if len(cases) == 1 else None)
         else:
             self.suppose(math, chain, planner, quantifier, origin)
 

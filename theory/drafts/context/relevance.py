@@ -21,7 +21,7 @@ from theory.drafts.context.updates import shifted_in, update_in
 from theory.drafts.conventions import MATHEMATICAL_CONSTANTS, is_capital
 from theory.drafts.english import descriptions
 from theory.drafts.formulas.formula import Formula
-from theory.drafts.formulas.tree import Listing, written
+from theory.drafts.formulas.tree import Listing, expression, written
 from theory.drafts.formulas.vocabulary import TRANSPOSED
 from theory.drafts.reading.averages import AVERAGES
 from theory.drafts.tasks import Origin, Role
@@ -31,6 +31,7 @@ MOST_HYPOTHESES = 6
 MOST_EARLIER = 4
 MOST_UPDATES = 2
 DEEPEST_DEFINITION = 3
+_LONG_SIDE = 12
 _VECTOR = re.compile(r"\\in \\mathbb\{R\}\^\{\w\}$|\\text\{ vector \}$")
 
 
@@ -153,6 +154,7 @@ class Relevance:
             for fact in found
             if self.overlap(fact) >= (0.3 if self.scope.is_sure(fact) else 1)
             and not _is_collection(fact)
+            and not self.has_event(fact.formula)
             and (self.scope.is_sure(fact) or not _is_special_case(fact))
         ]
         close.sort(key=lambda fact: (not self.scope.is_sure(fact), -self.overlap(fact)))
@@ -173,14 +175,30 @@ class Relevance:
     def take_earlier(self, is_derived: bool) -> None:
         found = [fact for fact in self.facts(Role.EARLIER) if fact.names & self.own.names]
         latest = [fact for fact in found[:2] if is_derived and self.overlap(fact) >= 0.5]
-        close = [fact for fact in found if self.overlap(fact) == 1 and fact not in latest]
+        quoted = [fact for fact in found if self.quotes(fact) and self.overlap(fact) >= 0.5]
+        close = [fact for fact in found if self.overlap(fact) == 1]
         close.sort(key=lambda fact: len(fact.names) > 2)
+        close = [fact for fact in dict.fromkeys([*quoted[:2], *close]) if fact not in latest]
         self.take_some([self.generalised(f) for f in (*latest, *close)][:MOST_EARLIER], found)
         if latest:
             self.take_definitions()
 
+    def quotes(self, fact: Fact) -> bool:
+        """Whether a side of the fact, of some length, stands in the step as it is."""
+        sides = (side for relation in fact.formula.tree.relations[:1] for side in relation.sides)
+        step = written(self.claim.tree)
+        texts = (written(expression(side)) for side in sides)
+        return any(len(text) >= _LONG_SIDE and text in step for text in texts)
+
+    def has_event(self, formula: Formula) -> bool:
+        """Whether the step speaks of its probability, and so does not suppose it."""
+        has_probability = any(item.text == r"\P" for item in self.claim.tree.items())
+        return has_probability and written(formula.tree) in written(self.claim.tree)
+
     def generalised(self, fact: Fact) -> Fact:
-        """An earlier claim about one f, for each f of the class that the step runs over."""
+        """An earlier claim in one case or about one f, as a step on all cases or all f needs it."""
+        if fact.case is not None and self.has_event(fact.case):
+            return replace(fact, formula=Formula.of(fact.case, r" \implies ", fact.formula))
         for item in self.claim.tree.items():
             among = item.below.relation if item.kind == "OPERATOR" and item.below else None
             if item.below and among and [sign.text for sign in among.signs] == [r"\in"]:

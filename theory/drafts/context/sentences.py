@@ -87,6 +87,7 @@ class _Reader:
         self.host: Mention | None = None  # That which the present clause does belong to.
         self.starts_clause = True
         self.has_content = False  # Whether anything stands between the cue and here.
+        self.restricts = False  # Whether the cue picks some of the things just named.
         self.after_comma = False
         self.after_and = False
         self.unknown: list[str] = []  # Since the last cue, comma or formula.
@@ -126,6 +127,7 @@ class _Reader:
             mood = self.standing_alone(mood, found[0])
         if not self.goes_on(mood, words):
             self.start_clause(mood, words, trails)
+        self.restricts = cues.SELECTING.fullmatch(words) is not None and self.has_content
         self.starts_clause = True
         self.has_content = self.after_comma = self.after_and = False
         self.unknown = []
@@ -222,6 +224,7 @@ class _Reader:
         self.describe_from_before(group, before, naming)
         if group[-1].math.is_inline:
             self.describe_from_after(group)
+        self.restricts = False
         return True
 
     def mention(self, number: int) -> Mention:
@@ -270,6 +273,10 @@ class _Reader:
         copula = self.take(descriptions.COPULA)
         if copula is None and group[-1].mood is Mood.DEFINE and group[-1].is_bare:
             copula = self.take(descriptions.NAMING)
+        if copula and copula[1] in ("is", "are") and self.restricts and not group[-1].is_bare:
+            group[-1].mood = Mood.MENTION  # As in "the xᵢ with i ∈ C are distinct".
+            self.unknown.append(copula[1])
+            return
         is_one = copula is not None and copula[1] in ("is", "denotes", "represents")
         subjects = group[-1:]
         for mention in reversed(group[:-1]):

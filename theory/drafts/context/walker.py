@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from theory.drafts.context import notation
 from theory.drafts.context.claims import Claim, annotations_of
+from theory.drafts.context.conclusions import concluding_facts
 from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact, Link
 from theory.drafts.context.planning import add_definition, earlier_facts
 from theory.drafts.context.prose import Passage, Prose
@@ -57,6 +58,7 @@ class _Walker:
         self.paper = Paper(document)
         self.planned: dict[Link, Claim] = {}
         self.stated: dict[Block, list[tuple[Entry, bool]]] = {}  # With whether each is sure.
+        self.conclusions: dict[Block, list[Claim]] = {}
         self.replaced: dict[Block, list[Entry]] = {}  # What each statement's symbols meant before.
         self.definitions: dict[Math, dict[str, Fact]] = {}  # Those under which each was made.
         self.leads: dict[Block, str] = {}  # The words that lead to each item of a list.
@@ -146,13 +148,24 @@ class _Walker:
         for entry, is_sure in self.stated.get(block.proves or block, ()):
             _inherit(entry, is_sure, scope)
         start = len(scope.own)
+        first = len(self.paper.claims)
         self.walk(block, scope, base)
+        self.link_conclusions(block, self.paper.claims[first:])
         own = [e for e in dict.fromkeys(scope.own[start:]) if not scope.has_ended(e)]
         if block.kind is Kind.STATEMENT:
             self.stated[block] = _hypotheses(own, scope, block)
             self.replaced[block] = scope.replaced
         if block.kind is not Kind.PROOF:
             _export(block, own, scope, outer, self.is_supposed(block))
+
+    def link_conclusions(self, block: Block, claims: Sequence[Claim]) -> None:
+        """Keep the claims of a statement, or give them what these steps of its proof arrive at."""
+        if block.kind is Kind.STATEMENT:
+            self.conclusions[block] = [
+                c for c in claims if isinstance(c.task, Task) and not c.stance
+            ]
+        for conclusion in self.conclusions.get(block.proves, ()) if block.proves else ():
+            conclusion.in_proof = concluding_facts(conclusion, claims) or conclusion.in_proof
 
     def adopt(self, sentence: Sentence, scope: Scope) -> None:
         """Take on the assumptions that a sentence names."""

@@ -1,11 +1,12 @@
 """Decides a step whose context comes from the text, and so may be too little or too much."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from theory.drafts.deciding.estimates import extrema_in
 from theory.drafts.deciding.near_misses import near_miss
 from theory.drafts.deciding.screening import rewriting_screen, whole_screen
+from theory.drafts.deciding.selecting import Selection
 from theory.drafts.deciding.situation import SURE, Situation
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt, given, refuted, vacuous
@@ -18,8 +19,6 @@ from theory.drafts.tasks import Aim, Origin, Outcome, Result, Role
 from theory.logic.proof.matching import plain_name
 from theory.logic.terms.core import EQ
 from theory.printing.plain import plain
-
-_MOST_ALONE = 5  # So many premises are tried one at a time, before all are tried together.
 
 
 class InContext:
@@ -128,70 +127,48 @@ class InContext:
         is_worth_more = self.effort.is_thorough or self.task.may_be_certain
         return step.fails_at_length if is_worth_more else step.fails
 
-    def choices(self, conditions: Sequence[str] = ()) -> Iterator[list[int]]:
-        """The sets of premises under which a glance does not break it, the smaller first."""
-        situation = self.situation
-        basic = [*situation.kinds, *situation.numbers(origins=[Origin.DISPLAY])]
-        basic += situation.ranges_for([])
-        rest = [
-            at
-            for at in self.met
-            if at not in basic and self.task.premises[at].role is not Role.RANGE
-        ]
-        cited = situation.numbers([Role.CITED])
-        alone = [cited, *([at] for at in rest[:_MOST_ALONE])]
-        groups = [[*basic, *some, *situation.ranges_for(some)] for some in alone]
-        sure = situation.numbers(origins=SURE)
-        levels = situation.levels(
-            self.met, basic, *(g for g in groups if set(g) <= set(sure)), sure, self.basic, *groups
-        )
-        if not situation.step(self.met, conditions).fails:
-            yield from (level for level in levels if not situation.step(level, conditions).fails)
-
     def proof(self) -> Outcome:
         """A proof from as few premises as may be; or else the outcome of the first attempt."""
-        situation = self.situation
-        outcomes = []
-        first = next(self.choices(), None)
+        first = Selection(self.situation, self.usable, self.met).fewest()
         unmet = [self.task.premises[at].formula for at in self.usable if at not in self.met]
         # No values are found for an assumption about all numbers, but a proof can use it.
         last = self.usable if any(r"\text" in formula.text for formula in unmet) else self.met
-        levels = [last] if first is None or first == last else [first, last]
-        for level in levels:
-            step = situation.step(level)
-            if step.fails or self.effort.is_spent:
-                continue
-            found = attempt(step, self.effort)
-            is_proof = found.result is Result.PROOF
-            outcomes.append(situation.with_fewest(found, level) if is_proof else found.outcome)
-            if is_proof and (
-                not outcomes[-1].conditions or not self.has_range_for(outcomes[-1], last)
-            ):
-                return outcomes[-1]
-        proofs = [outcome for outcome in outcomes if outcome.result is Result.PROOF]
-        failures = [o for o in outcomes if o.result is not Result.CONTRADICTION]
-        if (
-            failures
-            and failures[0].result is Result.COUNTEREXAMPLE
-            and list(first or ()) != self.met
-        ):
-            failures.pop(0)
-        return [*proofs[::-1], *failures, _needing_context(self.step)][0]
+        found = self.attempted(first) if first is not None and first != last else None
+        if found is not None and first is not None and found.result is Result.PROOF:
+            return self.with_fewer_conditions(found, first)
+        outcomes = [found, self.attempted(last)]
+        if found is None or (found.result is Result.COUNTEREXAMPLE and first != self.met):
+            outcomes.pop(0)
+        known = [o for o in outcomes if o is not None and o.result is not Result.CONTRADICTION]
+        proofs = [outcome for outcome in known if outcome.result is Result.PROOF]
+        return [*proofs, *known, _needing_context(self.step)][0]
 
-    def has_range_for(self, proof: Outcome, numbers: Sequence[int]) -> bool:
-        """Whether a premise that a proof was not given speaks of a symbol in its conditions."""
-        others = (self.task.premises[at] for at in numbers if at not in proof.used)
-        names = {
-            name
-            for premise in others
-            if premise.role is not Role.KIND
-            for name in premise.formula.names
-        }
-        return any(name in condition for name in names for condition in proof.conditions)
+    def attempted(self, numbers: Sequence[int]) -> Outcome | None:
+        """The outcome under these premises, unless a glance breaks it or no work is left."""
+        step = self.situation.step(numbers)
+        if step.fails or self.effort.is_spent:
+            return None
+        found = attempt(step, self.effort)
+        is_proof = found.result is Result.PROOF
+        return self.situation.with_fewest(found, numbers) if is_proof else found.outcome
+
+    def with_fewer_conditions(self, proof: Outcome, numbers: Sequence[int]) -> Outcome:
+        """The proof, or a better one if the text surely speaks of a symbol in its conditions."""
+        sure = [at for at in self.situation.numbers(origins=SURE) if at in self.met]
+        others = (self.task.premises[at] for at in sure if at not in numbers)
+        names = {name for p in others if p.role is not Role.KIND for name in p.formula.names}
+        if not any(name in condition for name in names for condition in proof.conditions):
+            return proof
+        other = self.attempted(sorted({*numbers, *sure}))
+        is_better = (
+            other and other.result is Result.PROOF and len(other.conditions) < len(proof.conditions)
+        )
+        return other if other and is_better else proof
 
     def rescued(self, conditions: Sequence[str]) -> Outcome | None:
         """A proof with as few of these conditions as will do."""
-        if (level := next(self.choices(conditions), None)) is None:
+        level = Selection(self.situation, self.usable, self.met, conditions).fewest()
+        if level is None:
             return None
         step = self.situation.step(level)
         effort = Effort(is_thorough=False, work=max(self.effort.work, 300))

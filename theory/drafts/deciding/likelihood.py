@@ -165,7 +165,7 @@ class Likelihood:
             for side in self.edits.sides
         )
         is_tied = self.screen.fails_everywhere and bool(self.screen.holding)
-        return sum(is_on_side) == 1 and is_tied and not self.is_understood
+        return sum(is_on_side) == 1 and is_tied and self.task.aim is not Aim.CLOSED
 
     @cached_property
     def _has_loose_constant(self) -> bool:

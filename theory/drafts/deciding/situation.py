@@ -149,5 +149,5 @@ class Situation:
         return replace(
             found.outcome,
             used=sorted(k for k in kept if isinstance(k, int)),
-            conditions=[condition for condition in conditions if condition in kept],
+            conditions=[*(text for text in conditions if text in kept), *found.as_read],
         )

@@ -65,6 +65,7 @@ COMMANDS = [
 BEFORE_COMMAND = _words("and|we|us|also|next|first|finally|further|just|simply|can|may|will|shall")
 BEFORE_NEW_CLAUSE = _words("and|but|while|whereas")
 LOOSE = _words("here|with|where")  # These qualify only what stands just before them.
+SELECTING = _words(r"with|such that|satisfying|s\.t\.")
 WANTED = _words("have|get|show|obtain")
 STATIVE = _words("have|satisfies|holds?|know|equals|now")
 REPHRASING = _words(r"that is|i\.e\.")

@@ -18,7 +18,7 @@ from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.refuting.worlds import Trial
 from theory.drafts.tasks import Outcome, Result
 from theory.logic.kernel import arithmetic
-from theory.logic.proof.formulas import oriented
+from theory.logic.proof.formulas import RELATIONS, oriented
 from theory.logic.search.scope import Budget
 from theory.logic.terms.core import LT, NOT, Term, subterms
 from theory.logic.terms.language import EXPECTATION, PROBABILITY, Range, integer, natural, size
@@ -55,6 +55,8 @@ def attempt(step: Step, effort: Effort) -> Attempt:
     first = attempts[0]
     likeliest = step.readings[0][0]
     if len({_word(attempts[at].outcome) for at in meant}) > 1:
+        if first.result is Result.PROOF and not effort.is_thorough and (read := _as_read(step)):
+            return first._replace(as_read=read)
         each = [
             f"as {_told_apart(variants[0], likeliest if at else step.readings[1][0])} "
             f"it is {_word(one.outcome)}"
@@ -67,6 +69,18 @@ def attempt(step: Step, effort: Effort) -> Attempt:
     reason = "; ".join(filter(None, [first.outcome.reason, *others]))
     proofs = [proof for at in meant for proof in attempts[at].proofs]
     return Attempt(replace(first.outcome, reason=reason), proofs)
+
+
+def _as_read(step: Step) -> list[str]:
+    """The assumptions that have several readings, in the likeliest; none if the claim has too."""
+    likeliest, *others = (variants[0] for variants in step.readings)
+    if any(other.claim != likeliest.claim for other in others):
+        return []
+    unclear = [
+        h for h in likeliest.hypotheses if any(h not in other.hypotheses for other in others)
+    ]
+    are_plain = all(hypothesis.operator in RELATIONS for hypothesis in unclear)
+    return list(map(likeliest.printer, unclear)) if are_plain else []
 
 
 def _word(outcome: Outcome) -> str:
@@ -211,7 +225,13 @@ def _search(prover: Prover, hunt: Hunt, budget: Budget) -> tuple[Attempt, list[s
         kind = "an expectation" if unbounded.operator is EXPECTATION else "a supremum or infimum"
         reason = f"{kind} in it is not known to be finite; assume bounds on what stands under it"
         return unknown.but(reason=reason), counts
-    theorem = prover.prove(problem.claim, budget)
+    if undeclared and prover.effort is arithmetic.Effort.BRIEF:
+        # Few laws of sums hold without whole limits, so the work is kept for the next attempt.
+        theorem = prover.prove(
+            problem.claim, Budget(min(budget.left, _WORK_ON_THE_SIDE), effort=prover.effort)
+        )
+    else:
+        theorem = prover.prove(problem.claim, budget)
     if theorem is None:
         filled = [printer(size(among) >= 1) for among in problem.summed_sets]
         return unknown.but(reason="neither a proof nor a counterexample was found"), counts + filled

@@ -18,6 +18,7 @@ from theory.logic.terms.sorts import REAL
 
 T = TypeVar("T")
 _MOST_PRUNED = 6
+_WORK = 12  # To show that a sum is positive, once its limits are known to be whole.
 
 
 def minimise(
@@ -43,7 +44,9 @@ def fewest_obligations(
         extra = [*known, *(obligation.suggested for obligation in fewer)]
         prover = Prover(hunt.problem, hunt, extra, defaults=False)
         prover.samples = []
-        return all(prover.prove(o.formula, Budget(2)) for o in unmet if o not in fewer)
+        return all(
+            prover.prove(o.formula, Budget(_WORK if known else 2)) for o in unmet if o not in fewer
+        )
 
     return minimise(unmet, suffice) if 1 < len(unmet) + len(known) <= _MOST_PRUNED else list(unmet)
 

@@ -45,6 +45,7 @@ class Proof(NamedTuple):
 class Attempt(NamedTuple):
     outcome: Outcome
     proofs: Sequence[Proof] = ()
+    as_read: Sequence[str] = ()  # Ambiguous assumptions, in the one reading that gives a proof.
 
     @classmethod
     def of(cls, blank: Outcome, proofs: Sequence[Proof]) -> Attempt:

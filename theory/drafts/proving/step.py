@@ -74,6 +74,17 @@ class Step:
                 return Glance.HOLDS
             return Glance.BLIND if hunt.samples else Glance.UNMET
 
+    @cached_property
+    def may_be_undefined(self) -> bool:
+        """Whether some values that meet the assumptions leave the claim with none."""
+        problem = Problem(self.reading)
+        if not problem.obligations:
+            return False
+        with ctx.workprec(BITS):
+            hunt = Hunt(problem)
+            hunt.gather(14, 28, work=5000)
+            return any(hunt.score(trial) is None for trial in hunt.samples)
+
     @property
     def fails(self) -> bool:
         return self.glance is Glance.FAILS

@@ -120,7 +120,8 @@ def _formula(reader: Reader, listing: Listing) -> Term:
             lambda: formula(reader, rest),
         )
     if len(sides := listing.split("implies")) == 2 and all(side.entries for side in sides):
-        return _formula(reader, sides[0]).implies(_formula(reader, sides[1]))
+        # As an implication it would be used only where its first half can be proved.
+        return ~_formula(reader, sides[0]) | _formula(reader, sides[1])
     words = {entry for entry in entries if isinstance(entry, str)}
     if not words <= {"and", "or", "not", ","} or {"or"} < words - {"not"}:
         raise Unmodelled("these words need brackets", listing.position)

@@ -7,6 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from theory.drafts.reading.parts import all_parts, is_passed
+from theory.drafts.reading.shapes import SET
 from theory.logic.kernel.arithmetic import rational
 from theory.logic.proof.matching import head_of, plain_name
 from theory.logic.proof.occurrences import closed_over, needed
@@ -27,8 +28,8 @@ def places(term: Term) -> Iterator[tuple[Var, int, Use]]:
     for part, givens in all_parts(term):
         head = head_of(part)
         is_membership = part.sort == BOOL and part.operands and part.operands[-1].sort != OUTCOME
-        if isinstance(head, Var) and head in term.free and not is_membership:
-            for position, operand in enumerate(part.operands):
+        if isinstance(head, Var) and head in term.free and (not is_membership or SET in head.name):
+            for position, operand in enumerate(part.operands[: -1 if is_membership else None]):
                 if operand.sort != OUTCOME and not any(map(is_passed, operand.free)):
                     yield head, position, Use(needed(givens, operand), operand)
 

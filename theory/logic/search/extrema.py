@@ -73,10 +73,10 @@ def _in_case(scope: Scope, event: Term, goal: Term, depth: int, case: Scope) -> 
         assumed = rules.assume(event if happens else ~event)
         # Arithmetic takes a "for all" for a rule and not for a fact, so it is given the indicator.
         known = through(case, indicator(event).eq(int(happens)), [], assumed)
-        inside = known and case.knowing(known)
-        if inside and not happens and (failure := _some_failure(scope, event)):
+        inside = case.knowing(known) if known else case
+        if not happens and (failure := _some_failure(scope, event)):
             return obtaining(inside, failure, goal, depth, event)
-        return inside and inside.prove(goal, depth)
+        return inside.prove(goal, depth)
     if happens:
         return obtaining(case, rules.assume(event), goal, depth, event)
     never = logic.unfolding(event)

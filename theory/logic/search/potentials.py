@@ -17,7 +17,8 @@ def by_linearising_ln(scope: Scope, goal: Term, depth: int) -> Theorem | None:
             continue
         line = atom.operands[0] - 1
         stronger = logic.with_hole(goal, atom)(line)
-        found = scope.prove(stronger, depth) if scope.likely(stronger) else None
+        # The samples bear it out, so it is worth more than a shallow search.
+        found = scope.prove(stronger, max(depth, 1)) if scope.likely(stronger) else None
         if found and (below := scope.prove(atom <= line, 0)):
             return Premises(scope, goal).add([found, below]).about_each(*scope.search.signs).close()
     return None
