@@ -184,7 +184,9 @@ class Relevance:
             self.take_definitions()
 
     def quotes(self, fact: Fact) -> bool:
-        """Whether a side of the fact, of some length, stands in the step as it is."""
+        """Whether most of the fact, or a side of some length, stands in the step as it is."""
+        if len(fact.formula.text) >= 2 * _LONG_SIDE and fact.formula.share_in(self.claim) >= 0.75:
+            return True
         sides = (side for relation in fact.formula.tree.relations[:1] for side in relation.sides)
         step = written(self.claim.tree)
         texts = (written(expression(side)) for side in sides)

@@ -151,7 +151,8 @@ class Likelihood:
         kind, ((position, end, text), *_) = edit
         if self._has_loose_constant and kind not in ("sign", "index", "operator"):
             return True
-        if kind == "sign" and (position == end or not text):
+        is_before_signs = SIGNS in self.edits.claim.texts[end : end + 2]
+        if kind == "sign" and (position == end or not text or is_before_signs):
             return SIGNS in self.screen.reading.random  # Then σ and −σ have one law.
         scripts = (item.below for item in self.edits.claim.tree.items() if item.kind == "NAME")
         has_previous = any(script and "- 1" in written(script) for script in scripts)

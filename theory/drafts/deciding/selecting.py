@@ -4,7 +4,6 @@ The search for a proof drowns in premises that it does not need, and above all i
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from theory.drafts.deciding.situation import SURE, Situation
 from theory.drafts.formulas.unread import Unread
@@ -109,6 +108,5 @@ class Selection:
         if role is Role.DEFINITION:
             share = 0.5 if next(formula.tree.items()).name in claim.names else 0.25
         else:
-            pairs = set(pairwise(formula.texts))
-            share = len(pairs.intersection(pairwise(claim.texts))) / max(1, len(pairs))
+            share = formula.share_in(claim)
         return role is not Role.CITED, -share

@@ -29,6 +29,7 @@ _RANDOM = r"@ \text{ random}"
 _CONSTANT = r"@ \text{ constant}"
 _HAVING = "(?:with|of|having|and)(?: common| finite)?"
 _MATRIX = r"@ \text{ matrix}"
+_KERNEL = r"(?: \w+)? (?:function|kernel)"
 # A property that the next words narrow to a set, an argument or a norm is not taken as it stands.
 _OUTRIGHT = r"(?!(?: \w+)? (?:on|over|in|with respect|w\.r\.t|wrt|relative|near|at)\b)"
 
@@ -50,10 +51,15 @@ DESCRIPTIONS = [
     _says(r"residues?|ordinals?|cardinals?|extended reals?|tensors?|languages?", _U),
     _says(r"finite (?:hypothesis |function )?(?:set|class|family|subset)", _U, r"@ \text{ finite}"),
     _says(r"(?:sub)?sets?|(?:sub)?spaces?|intervals?|(?:hypothesis |function )?class(?:es)?", _U),
-    _says(r"positive[- ](?:semi-?)?definite(?=(?: \w+)? (?:function|kernel))", _A, partly=True),
-    _says(r"(?:symmetric )?positive[- ]definite", _O, _MATRIX, r"@ \text{ positive definite}"),
+    _says(rf"positive[- ](?:semi-?)?definite(?={_KERNEL})", _A, partly=True),
     _says(
-        r"(?:symmetric )?positive[- ]semi-?definite|p\.?s\.?d\.?",
+        rf"(?:symmetric )?positive[- ]definite(?!{_KERNEL})",
+        _O,
+        _MATRIX,
+        r"@ \text{ positive definite}",
+    ),
+    _says(
+        rf"(?:(?:symmetric )?positive[- ]semi-?definite|p\.?s\.?d\.?)(?!{_KERNEL})",
         _O,
         _MATRIX,
         r"@ \text{ positive semidefinite}",

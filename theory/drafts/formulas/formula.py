@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from theory.drafts.formulas.parser import parse
 from theory.drafts.formulas.tree import Item, Listing, Summand, written
@@ -79,6 +80,11 @@ class Formula:
 
     def span_of(self, item: Item) -> Span:
         return self.span_at(item.position, item.end)
+
+    def share_in(self, other: Formula) -> float:
+        """How much of it is spelled out in the other, from 0 to 1."""
+        pairs = set(pairwise(self.texts))
+        return len(pairs.intersection(pairwise(other.texts))) / max(1, len(pairs))
 
     def part(self, position: int, end: int) -> Formula:
         return Formula(self.tokens[position:end])

@@ -227,18 +227,34 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
     end = len(entries) if at else next((at for at, entry in enumerate(entries) if entry == ":"), 2)
     below = listing.of(entries[at + 1 : end])
     body = listing.of(entries[: at - (entries[at - 1] in (",", ":"))] if at else entries[end + 1 :])
-    if below.is_formula:
-        assumed.formulas += _over(below, body, reader, lambda: _relations(body, reader))
+    ranged, bare = _without_range(below)
+    if ranged.entries:
+        formulas = _over(ranged, body, reader, lambda: _relations(body, reader))
     else:
-        _read_universal(below, body, reader, assumed)
+        formulas = _relations(body, reader)
+    _read_universal(bare, formulas, reader, assumed)
 
 
-def _read_universal(below: Listing, body: Listing, reader: Reader, assumed: Assumed) -> None:
-    """An assumption for all values of some symbols. An index runs over those in use."""
-    names = [plain_symbol(part.item) for part in below.split(",")]
+def _without_range(below: Listing) -> tuple[Listing, list[Listing]]:
+    """What follows "for all", parted into what has a range and the symbols that have none."""
+    parts = below.split(",")
+    if not below.is_formula:
+        return below.of([]), parts
+    *before, last = parts
+    signs = [sign.text for part in before[-1:] for one in part.relations for sign in one.signs]
+    if signs == [r"\in"] and plain_symbol(last.item):  # As the z of "for all h ∈ H, z".
+        return below.of(below.entries[:-2]), [last]
+    return below, []
+
+
+def _read_universal(
+    symbols: Sequence[Listing], formulas: Sequence[Term], reader: Reader, assumed: Assumed
+) -> None:
+    """Assumptions for all values of some symbols. An index runs over those in use."""
+    names = [plain_symbol(part.item) for part in symbols]
     if None in names:
-        raise Unread("it is not clear which variable this binds", below.position)
-    for formula in _relations(body, reader):
+        raise Unread("it is not clear which variable this binds", symbols[0].position)
+    for formula in formulas:
         named = sorted((v for v in formula.free if v.name in names), key=repr)
         vectors_ = reader.symbols.vectors
         for variable in (v for v in named if v.subscripts == ((v.name, 0) in vectors_)):

@@ -139,7 +139,8 @@ class Display:
                 for names in averaged
             ]
         readings = []
-        limits = {v.name for domain in reader.all_ranges for v in domain.free if v.sort == REAL}
+        ends = {v.name for domain in reader.all_ranges for v in domain.free if v.sort == REAL}
+        limits = dependence.sources(ends)
         for constants in ways_to_be_constant(averaged, reader.unaveraged, declared, limits):
             random = dependence.affected(declared.union(*averaged) - constants) - constant
             readings.append(

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeAlias
 from flint import arb, fmpq
 
 from theory.drafts.reading.assumptions import Assumed
-from theory.drafts.reading.shapes import OMEGA, SET
+from theory.drafts.reading.shapes import SET
 from theory.logic.kernel.enclosures import Real, Undecided, exact
 from theory.logic.kernel.evaluation import World, program
 from theory.logic.terms.core import Term, Var
@@ -196,7 +196,7 @@ class Trial(World):
             return self._defined(*setting.definitions[head], arguments)
         if head in setting.routines:
             return setting.routines[head](self, *arguments)
-        if head == OMEGA:
+        if head.sort == OUTCOME:
             return self.outcomes()[0][0]
         if arb in map(type, arguments):
             raise Undecided
