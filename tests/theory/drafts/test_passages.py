@@ -168,3 +168,50 @@ TANGENT = r"f(x) - f(y) \le \langle \nabla f(x), x - y \rangle"
 )
 def test_words_give_the_assumptions_of_a_family(context, step, verdict):
     assert checked(rf"{context} Then \[ {step} . \]").steps[-1].verdict == verdict
+
+
+def test_a_list_is_as_long_as_a_natural_number():
+    draft = r"Let $a_1, \dots, a_n$ be positive. Then \[ \sum_{i=1}^n (a_i + 1) > n . \]"
+    assert checked(draft).steps[-1].verdict == "proved"
+
+
+def test_a_statement_follows_from_the_last_chain_of_its_proof():
+    draft = r"""\begin{lemma} We have \[ 2A \le 2C . \] \end{lemma}
+    \begin{proof} By the choice of the method, \[ 2A \le B \le 2C - 1 . \] \end{proof}"""
+    statement = checked(draft).steps[0]
+    assert (statement.verdict, statement.conditions) == ("conditional", [r"2A \le 2C - 1"])
+
+
+def test_a_claim_in_one_case_orders_two_probabilities():
+    draft = r"If $X > 1$, then $Y > t$. Hence \[ \Pr(X > 1) \le \Pr(Y > t) . \]"
+    assert checked(draft).steps[-1].verdict == "conditional"
+
+
+@pytest.mark.parametrize(
+    ("draft", "lost"),
+    [
+        (
+            r"""Let $t, b, v > 0$. Let $X_1, \dots, X_n$ be independent, with $\mathbb{E}[X_i] = 0$,
+            $|X_i| \le b$ and $\mathbb{E}[X_i^2] \le v$. By Bernstein's inequality,
+            \[ \Pr(\sum_{i=1}^n X_i \ge t) \le \exp(-%s\frac{t^2}{n v + b t/3}) . \]""",
+            r"\frac{1}{2}",
+        ),
+        (
+            r"""Let $s_1, \dots, s_m$ be i.i.d. Rademacher variables, and let $F$ be a finite class
+            with $|f(z)| \le 1$ for all $f \in F$ and $z$. By Massart's lemma,
+            \[ \mathbb{E}_s \sup_{f \in F} \sum_{i=1}^m s_i f(z_i) \le \sqrt{%sm \ln|F|} . \]""",
+            "2",
+        ),
+        (
+            r"""Let $D_1, \dots, D_k$ be a martingale difference sequence with $|D_i| \le 1$, and
+            let $s > 0$. By Azuma's inequality,
+            \[ \Pr(\sum_{i=1}^k D_i \ge s) \le \exp(-\frac{s^2}{%sk}) . \]""",
+            "2",
+        ),
+    ],
+    ids=["Bernstein", "Massart", "Azuma"],
+)
+def test_a_named_lemma_is_applied_and_gives_its_own_constant(draft, lost):
+    assert checked(draft % lost).steps[-1].verdict in ("proved", "conditional")
+    (finding,) = checked(draft % "").findings
+    assert with_fix(draft % "", finding) == draft % lost

@@ -1,6 +1,8 @@
 """Hypothesis looks for a finite model that breaks each axiom, and must break a false copy."""
 
 from dataclasses import replace
+from fractions import Fraction
+from itertools import product
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -17,7 +19,9 @@ from theory.logic.proof.matching import head_of
 from theory.logic.terms import analysis, core, matrices
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Var, subterms
+from theory.logic.terms.sorts import REAL, sequence_of
 
+HALF = Fraction(1, 2)
 # These are tested in test_calculus_axioms.py.
 ON_THE_REAL_LINE = [value.name for value in vars(calculus).values() if isinstance(value, Axiom)]
 IN_FINITE_MODELS = [name for name in AXIOMS if name not in ON_THE_REAL_LINE]
@@ -94,6 +98,7 @@ FALSIFIED = {
     "mcdiarmid-moment": swap(8, 9),
     "fair-coin": swap(2, 3),
     "sign-flip": drop(0),
+    "law-of-signs": drop(0),
     "contraction": drop(3),
     "mean-of-bounded": negate,
     "mean-dominated": negate,
@@ -146,6 +151,19 @@ def two_bits(random):
     }
 
 
+def two_signs(random):
+    """They may be unfair, and they may be one sign twice."""
+    first = random.choice([[(-1, HALF), (1, HALF)], random_law(random, [-1, 1])])
+    are_one = random.random() < 0.3
+    table = {(x, y): random.randint(0, 3) for x in (-1, 1) for y in (-1, 1)}
+    return {
+        "n": 2,
+        "mu": [((x, x if are_one else y), p * HALF) for x, p in first for y in (-1, 1)],
+        "X": lambda outcome: sequence(outcome if isinstance(outcome, tuple) else (1, 1), 0),
+        "g": lambda z: table.get((z(1), z(2)), 0),
+    }
+
+
 def lipschitz_maps(random):
     slopes = [(random.randint(-2, 2), random.randint(-2, 2)) for _ in range(2)]
     return {"u": lambda i: lambda t: slopes[i - 1][t > 0] * t + 1, "n": 2}
@@ -172,6 +190,7 @@ LIKELY_TO_MEET_PREMISES = {
     "product-monotone": lambda random: mixed_signs(random) if random.random() < 0.3 else {},
     "disjoint-blocks": local_functions,
     "mcdiarmid-moment": two_bits,
+    "law-of-signs": two_signs,
     "contraction": lipschitz_maps,
     "inverse-law": made_of_matrices(None),
     "determinant-of-product": made_of_matrices(
@@ -184,10 +203,15 @@ LIKELY_TO_MEET_PREMISES = {
 }
 
 
+# A premise on all pairs of sequences is slow to test on the usual 64.
+FEW_SEQUENCES = {sequence_of(REAL): [sequence(pair, 0) for pair in product((-1, 1), repeat=2)]}
+
+
 def model_for(axiom, seed):
     random = Random(seed)
     values = LIKELY_TO_MEET_PREMISES.get(axiom.name, lambda _: {})(random)
-    return Model(values, draw=lambda model, variable: random_value(random, model, variable.sort))
+    carriers = FEW_SEQUENCES if axiom.name == "law-of-signs" else None
+    return Model(values, carriers, draw=lambda model, v: random_value(random, model, v.sort))
 
 
 def search(axiom, is_wanted):
@@ -229,6 +253,7 @@ def test_rules_for_sup_and_expectation_ask_for_boundedness():
         "series-of-means": "its premise bounds each term",
         "fair-coin": "two outcomes",
         "sign-flip": "finitely many outcomes",
+        "law-of-signs": "a function of finitely many signs",
     }
     for axiom in AXIOMS.values():
         if constants(axiom.conclusion) & {L.SUP, L.EXPECTATION} and axiom.name not in needs_none:

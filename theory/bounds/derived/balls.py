@@ -13,7 +13,6 @@ from theory.bounds.extensions.classes import (
     theta,
 )
 from theory.bounds.extensions.holdout import z
-from theory.bounds.extensions.massart import massart_lemma
 from theory.bounds.paper import thm6
 from theory.bounds.paper.complexity import Q, average_fit, best_fit, fractional, sigma
 from theory.bounds.paper.kernels import B, H, InKernelBall, K, Phi, h, value_bounded, with_features
@@ -24,6 +23,7 @@ from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.bounded import sum_bounded
 from theory.logic.lemmas.inequalities import inner_nonnegative
 from theory.logic.lemmas.linear import linearity
+from theory.logic.lemmas.massart import massart_lemma
 from theory.logic.lemmas.maxima import finite_bounded_above
 from theory.logic.lemmas.numbers import ln_positive
 from theory.logic.lemmas.order import sum_nonnegative, sup_least, sup_upper

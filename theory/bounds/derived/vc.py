@@ -2,7 +2,6 @@
 
 from theory.bounds.derived.uniform import loss, loss_fit, over_the_cover, uniform_bound
 from theory.bounds.extensions.classes import Labels, d, labelling
-from theory.bounds.extensions.massart import massart_lemma
 from theory.bounds.paper.complexity import sigma
 from theory.bounds.paper.kernels import H, h
 from theory.bounds.paper.setting import C, N, Z, chi, classes, i, j
@@ -12,6 +11,7 @@ from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.confidence import unit_interval
 from theory.logic.lemmas.exponentials import ln_of_one, ln_of_power, ln_order
 from theory.logic.lemmas.linear import linearity
+from theory.logic.lemmas.massart import massart_lemma
 from theory.logic.lemmas.numbers import exp_tangent, ln_positive
 from theory.logic.lemmas.order import sum_congruence, sum_nonnegative, sup_over_image
 from theory.logic.lemmas.sums import sum_positive, term_below_sum

@@ -39,6 +39,7 @@ class Member(NamedTuple):
     name: str
     text: str
     quantifier: str = ""
+    length: str = ""  # The n of that list.
 
 
 def members_of(listing: Listing) -> list[Member]:
@@ -52,7 +53,9 @@ def members_of(listing: Listing) -> list[Member]:
         return []
     index = next(letter for letter in "ijklrs" if letter not in listing.names)
     limits = rf" \text{{ for all }} {written(first.below)} \le {index} \le {written(last.below)}"
-    return [Member(name_of(first), f"{first.name}_{{{index}}}", limits if last.below.names else "")]
+    member = Member(name_of(first), f"{first.name}_{{{index}}}", limits if last.below.names else "")
+    is_counted = written(first.below) == "1" and last.below.names == {written(last.below)}
+    return [member._replace(length=written(last.below)) if is_counted else member]
 
 
 def _top_items(listing: Listing) -> Iterator[list[Item]]:
@@ -76,6 +79,8 @@ def described(mention: Mention, origin: Origin) -> Iterator[Entry]:
     span = mention.math.span
     members = subjects_of(mention.math)
     names = frozenset(member.name for member in members) or mention.math.names
+    for length in (member.length for member in members if member.length and mention.traits):
+        yield Fact(Formula.of(rf"{length} \in \mathbb{{N}}"), Role.RANGE, origin, span)
     for trait in mention.traits:
         description = trait.description
         is_sure = origin is not Origin.DOUBTFUL and _ends_in_noun(mention)

@@ -106,7 +106,14 @@ DESCRIPTIONS = [
     _says(r"i\.?i\.?d\.?|independent(?:,| and) identically distributed", _R, r"@@ \text{ i.i.d.}"),
     _says(r"independent of #", _R, r"@, #1 \text{ independent}"),
     _says(r"(?:mutually |jointly )?independent(?! cop)", _R, r"@@ \text{ independent}"),
-    _says(r"rademacher(?! compl| aver)", _R, _RANDOM, r"@ \in \{-1, 1\}", r"\mathbb{E}[@] = 0"),
+    _says(r"rademacher(?! compl| aver)", _R, _RANDOM, r"@@ \text{ Rademacher}"),
+    _says(
+        r"martingale[- ]differences?(?: sequences?)?",
+        _R,
+        _RANDOM,
+        r"@@ \text{ are martingale differences}",
+        partly=True,  # The filtration may hold more than the earlier terms.
+    ),
     _says(r"bernoulli", _R, _RANDOM, r"@ \in \{0, 1\}"),
     _says(r"centred|centered|(?:zero[- ]mean|mean[- ]zero)", _R, r"\mathbb{E}[@] = 0"),
     _says(rf"{_HAVING} (?:mean|expectation) #", _R, r"\mathbb{E}[@] = #1"),

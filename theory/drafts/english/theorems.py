@@ -9,6 +9,15 @@ _NAMES = {
     "janson": r"janson",
     "union": r"\bunion|\bboole|bonferroni",
 }
+# The search applies these unasked, and cites them by these names.
+LEMMAS = {
+    "Azuma's inequality": r"azuma",
+    "Bernstein's inequality": r"bernstein",
+    "Hoeffding's lemma": r"hoeffding(s| s)? lemma",
+    "Massart's lemma": r"massart",
+    "Pinsker's inequality": r"pinsker",
+    "the contraction lemma": r"contraction (lemma|inequality|principle)|ledoux talagrand",
+}
 
 
 def named_in(text: str) -> list[str]:
@@ -17,7 +26,8 @@ def named_in(text: str) -> list[str]:
 
 def published_in(text: str) -> list[str]:
     """As `named_in`, for prose, in which a numbered theorem is the author's own."""
-    return [theorem for theorem in named_in(text) if theorem != "theorem 2"]
+    lemmas = [lemma for lemma, pattern in LEMMAS.items() if re.search(pattern, _words(text))]
+    return [theorem for theorem in named_in(text) if theorem != "theorem 2"] + lemmas
 
 
 def results_in(text: str) -> list[str]:

@@ -39,6 +39,7 @@ class Effort:
 
     is_thorough: bool
     work: float = 500
+    is_prompted: bool = False  # Whether the text names a lemma that would relate the sides.
 
     @property
     def is_spent(self) -> bool:
@@ -155,8 +156,9 @@ def _briefly(hunt: Hunt, effort: Effort) -> tuple[Attempt, list[str]]:
     for trial in hunt.samples:
         hunt.score(trial)
     # With no sample on which it holds, the search has no guide and little reason to hope.
-    allowed = min(effort.work, _WORK_WITH_EVIDENCE if hunt.has_defined_point else _WORK_WITHOUT)
-    if not sides_are_related(problem.reading):
+    is_hopeful = hunt.has_defined_point or effort.is_prompted
+    allowed = min(effort.work, _WORK_WITH_EVIDENCE if is_hopeful else _WORK_WITHOUT)
+    if not effort.is_prompted and not sides_are_related(problem.reading):
         allowed = min(allowed, _WORK_IF_UNRELATED)
         effort.work -= _WORK_ON_THE_SIDE
     prover = Prover(problem, hunt)

@@ -131,7 +131,7 @@ class Display:
         constant = self._symbols.constant
         averaged = [dependence.sources(names) - constant for names in reader.averaged]
         declared = self._symbols.random | reader.laws.declared
-        if declared and self._declares_all:
+        if declared and (self._declares_all or reader.laws.declared):
             # An estimate is hardly meant to be constant, nor is all that stands under an E.
             averaged = [
                 names & declared

@@ -282,7 +282,7 @@ def _as_key(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
 def _is_set(head: Var, arity: int) -> bool:
     """Whether it tests its last argument for membership, as H and Cⱼ do."""
     sorts = signature(head.sort)
-    is_test = len(sorts) == arity + 1 and sorts[-1] == BOOL and sorts[-2] != OUTCOME
+    is_test = len(sorts) == arity + 1 > 1 and sorts[-1] == BOOL and sorts[-2] != OUTCOME
     return is_test and (arity == 1 or SET in head.name)
 
 

@@ -175,6 +175,20 @@ sign_flip = Axiom(
     E(sigma, signs(n), T(Lambda(i, sigma(i).eq(flips(i))))).eq(E(sigma, signs(n), T(sigma))),
 )
 
+tosses = Var("X", function(ALPHA, sequence_of(REAL)))
+of_signs = Var("g", function(sequence_of(REAL), REAL))
+_is_fair = ForAll(x, tosses(x, i).eq(-1) | tosses(x, i).eq(1)) & E(x, mu, tosses(x, i)).eq(0)
+law_of_signs = Axiom(
+    "law-of-signs",
+    "Independent variables with the values ±1 and the mean 0 have the law of Rademacher signs.",
+    (
+        Independent(mu, Range(1, n), tosses),
+        ForAll(i, _is_fair, within=Range(1, n)),
+        DependsOnly(of_signs, Range(1, n)),
+    ),
+    E(x, mu, of_signs(tosses(x))).eq(E(sigma, signs(n), of_signs(Lambda(i, sign(sigma(i)))))),
+)
+
 u, v, L = (
     Var("u", function(REAL, REAL, REAL), 1),
     Var("v", function(REAL, ALPHA, REAL), 1),

@@ -48,6 +48,12 @@ def sum_positive(proof: Proof) -> None:
         proof.calc(0).lt(f(u)).le(Sum(x, A, f(x)), by=term_below_sum).qed()
 
 
+@lemma(STANDARD, Finite(A), NonEmpty(A), size(A) >= 1)
+def size_at_least_one(proof: Proof) -> None:
+    with proof.obtain(u, logic.unfolded(proof.note(NonEmpty(A)))):
+        proof.note(size(A) >= 1, by=term_below_sum.at(u=u))
+
+
 @lemma(
     STANDARD,
     A(u),

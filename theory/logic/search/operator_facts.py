@@ -70,7 +70,9 @@ def _of_nonnegative_terms(scope: Scope, atom: Term) -> Facts:
     domain, function = atom.operands
     inside, variable, _guards = beneath(scope, atom)
     has_terms = not ends(atom) and L.NonEmpty(domain) in scope.context.proved
-    if has_terms and inside.side(function(variable) > 0):
+    if has_terms and function(variable) == ONE:
+        yield scope.meet(sums.size_at_least_one(A=domain))
+    elif has_terms and inside.side(function(variable) > 0):
         yield scope.meet(sums.sum_positive(A=domain, f=function))
     for point in _points(scope, atom, or_first=domain != ALL_COORDINATES):
         rule = sums.term_below_sum(A=domain, f=function, u=point)

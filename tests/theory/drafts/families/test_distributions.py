@@ -4,7 +4,7 @@ import pytest
 
 import theory
 from tests.support.documents import PATIENT, closed, word
-from theory.drafts.families.distributions import lemmas, tails
+from theory.drafts.families.distributions import bernstein, lemmas, rademacher, tails
 from theory.drafts.families.information import lemmas as information
 from theory.logic.proof.lemma import Lemma
 
@@ -16,6 +16,8 @@ SUB_GAUSSIAN = [
     r"\mathbb{E}[X] = 0",
     r"\sigma, t > 0",
 ]
+SIGNS = [r"s_i \text{ i.i.d. Rademacher}", r"n \in \mathbb{N}"]
+AVERAGE = r"\mathbb{E}_s \sup_{f \in F} \sum_{i=1}^n s_i %s"
 # The assumptions, a true step, and the slip that makes it false.
 TWINS = [
     ([r"s \text{ Rademacher}"], r"\mathbb{E}[e^{t s}] \le e^{t^2/2}", ("/2", "/4")),
@@ -35,8 +37,41 @@ TWINS = [
     ([r"p \text{ is a distribution over } [K]"], r"H(p) \le \ln K", (r"\ln", r"\frac12 \ln")),
     ([r"p \in \Delta_K"], r"p_i \le 1", ("1", "0")),
     ([r"s_1, \dots, s_n \text{ Rademacher}"], r"\mathbb{E}[s_i^2] = 1", ("= 1", "= 0")),
+    (
+        [r"X > 1 \implies Y > 2", r"X, Y \text{ random}"],
+        r"\Pr(X > 1) \le \Pr(Y > 2)",
+        (r"\le", r"\ge"),
+    ),
+    (
+        [r"0 \le f(z) \le 1 \text{ for all } z", r"X \text{ random}"],
+        r"\mathbb{E}[f(X)^2] \le \mathbb{E}[f(X)]",
+        (r"\le", r"\ge"),
+    ),
     (["0 < p < 1", "0 < q < 1"], r"\mathrm{kl}(p, q) \ge 2 (p - q)^2", ("2 ", "4 ")),
 ]
+
+
+@pytest.mark.parametrize(
+    ("assume", "term", "factor"),
+    [
+        ([r"\phi \text{ is } L\text{-Lipschitz}"], r"\phi(f(z_i))", "L"),
+        ([r"y_i \in \{-1, 1\}"], "y_i f(z_i)", ""),
+    ],
+)
+def test_a_rademacher_average_is_compared_with_another(assume, term, factor):
+    claim = rf"{AVERAGE % term} \le {factor} {AVERAGE % 'f(z_i)'}"
+    assert check(claim, [*SIGNS, *assume]).verdict == "proved"
+    assert check(claim, SIGNS).verdict != "proved"
+
+
+def test_bernsteins_inequality_bounds_both_tails_of_a_mean():
+    assume = [
+        *(r"X_i \text{ independent}", r"X_i \in [0, 1]", r"\mathbb{E}[X_i] = m"),
+        *(r"\operatorname{Var}(X_i) = v", "t, v > 0", r"n \in \mathbb{N}"),
+        r"t, m, v, n \text{ constant}",
+    ]
+    claim = r"\Pr(|\frac1n \sum_{i=1}^n X_i - m| > t) \le 2 \exp(-\frac{n t^2}{2 v + 2 t/3})"
+    assert check(claim, assume).verdict == "proved"
 
 
 @pytest.mark.parametrize(("assume", "claim", "slip"), TWINS)
@@ -66,7 +101,7 @@ def test_what_the_assumptions_do_not_settle_is_left_open(assume, claim):
     assert word(closed(claim, assume)) == "open"
 
 
-@pytest.mark.parametrize("module", [lemmas, tails, information])
+@pytest.mark.parametrize("module", [lemmas, tails, bernstein, rademacher, information])
 def test_every_lemma_is_proved(module):
     for lemma in (value for value in vars(module).values() if isinstance(value, Lemma)):
         assert (lemma.theorem.claim, lemma.theorem.hypotheses) == (lemma.claim, frozenset())

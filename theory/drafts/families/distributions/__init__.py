@@ -75,6 +75,7 @@ class Distributions(Family):
             and relation.sides[0][0].items[0].name in symbols.random
         )
         self.is_used |= any(s.text == r"\{\}" and len(s.parts[0].split(",")) == 2 for s in sets)
+        self.is_used |= _may_be_bernsteins(listings)
         averages = [item for item in listings[0].items() if item.text in AVERAGES]
         drawn = [phrases.statement_of(item.below) if item.below else None for item in averages]
         if len({written(item.below) for item in averages if item.below}) == 1 and all(drawn):
@@ -252,6 +253,13 @@ def _defined_from(symbols: frozenset[Var], hypotheses: Sequence[Term]) -> set[Va
     return {
         *_random_symbols(b.operands[0] for b in bodies if b.operator is EQ and b.free & symbols)
     }
+
+
+def _may_be_bernsteins(listings: Sequence[Listing]) -> bool:
+    """Whether the step bounds a tail of an independent sum, with the 3 of that inequality."""
+    step, *assumed = map(written, listings)
+    is_tail = {r"\P", r"\sum"} <= {item.text for item in listings[0].items()} and "3" in step
+    return is_tail and any("independent" in text or "iid" in text for text in assumed)
 
 
 FAMILY = Distributions

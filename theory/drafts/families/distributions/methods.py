@@ -3,7 +3,14 @@
 from collections.abc import Iterator
 from itertools import product
 
-from theory.drafts.families.distributions import lemmas, means, notions, proxies
+from theory.drafts.families.distributions import (
+    lemmas,
+    means,
+    notions,
+    proxies,
+    rademacher,
+    variances,
+)
 from theory.drafts.families.distributions.notions import MEAN
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem, cite
@@ -139,7 +146,12 @@ def _in_terms_of(term: Term, sequence: Term, past: Var) -> Term:
 
 
 SEARCH = Family(
-    methods=(Method(by_known_means), Method(by_light_tails, is_final=True)),
+    methods=(
+        Method(by_known_means),
+        Method(rademacher.by_laws_of_signs, is_final=True),
+        Method(by_light_tails, is_final=True),
+        Method(variances.by_bernstein, is_final=True),
+    ),
     predicates=(Method(by_existence, depth=-1),),
     definitions=(definitions,),
 )
