@@ -215,3 +215,14 @@ def test_a_named_lemma_is_applied_and_gives_its_own_constant(draft, lost):
     assert checked(draft % lost).steps[-1].verdict in ("proved", "conditional")
     (finding,) = checked(draft % "").findings
     assert with_fix(draft % "", finding) == draft % lost
+
+
+@pytest.mark.parametrize(
+    ("square", "verdict"), [(r"\frac{m \ln|F|}{2}", "proved"), (r"m \ln|F| / 2", "unread")]
+)
+def test_massarts_lemma_is_centred_on_a_range(square, verdict):
+    draft = r"""Let $s_1, \dots, s_m$ be i.i.d. Rademacher variables, and let $F$ be a finite class
+    with $f(z) \in [0, 1]$ for all $f \in F$ and $z$. By Massart's lemma,
+    \[ \mathbb{E}_s \sup_{f \in F} \sum_{i=1}^m s_i f(z_i) \le \sqrt{%s} . \]"""
+    found = checked(draft % square)
+    assert (found.steps[-1].verdict, found.findings) == (verdict, [])

@@ -9,7 +9,7 @@ from itertools import islice, product
 
 from theory.drafts.deciding.edits import Edits, edited
 from theory.drafts.deciding.situation import Situation
-from theory.drafts.english.theorems import LEMMAS
+from theory.drafts.english.theorems import BERNSTEIN, LEMMAS
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
 from theory.drafts.proving.proofs import Attempt
@@ -85,6 +85,10 @@ def _by_named_lemma(situation: Situation, lemmas: list[str]) -> Outcome | None:
     proof = attempt(situation.step(numbers), Effort(is_thorough=False, is_prompted=True))
     if proof.result is Result.PROOF:
         return situation.with_fewest(proof, numbers)
+    # Solved for its level, Bernstein's inequality has a sharper form than the search derives.
+    is_solved = BERNSTEIN in lemmas and r"\sqrt" in task.claim.texts
+    if is_solved or proof.result is Result.UNREAD or not task.seeks_slip:
+        return None
     effort = Effort(is_thorough=False, work=_WORK_ON_EDITS, is_prompted=True)
 
     def by_lemma(mended: Situation, numbers: list[int]) -> Attempt | None:
@@ -93,7 +97,7 @@ def _by_named_lemma(situation: Situation, lemmas: list[str]) -> Outcome | None:
 
     reason = f"that is the constant of {' or '.join(lemmas)}"
     unproved = replace(situation.bare.blank, result=Result.UNKNOWN, reason=reason)
-    return _with_its_constant(unproved, situation, numbers, by_lemma) if task.seeks_slip else None
+    return _with_its_constant(unproved, situation, numbers, by_lemma)
 
 
 def _rescalings(edits: Edits) -> Iterator[Edit]:

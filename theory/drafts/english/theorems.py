@@ -9,10 +9,11 @@ _NAMES = {
     "janson": r"janson",
     "union": r"\bunion|\bboole|bonferroni",
 }
+BERNSTEIN = "Bernstein's inequality"
 # The search applies these unasked, and cites them by these names.
 LEMMAS = {
     "Azuma's inequality": r"azuma",
-    "Bernstein's inequality": r"bernstein",
+    BERNSTEIN: r"bernstein",
     "Hoeffding's lemma": r"hoeffding(s| s)? lemma",
     "Massart's lemma": r"massart",
     "Pinsker's inequality": r"pinsker",

@@ -1,7 +1,7 @@
 """Rademacher averages: Massart's lemma, the contraction lemma, and the symmetry of signs."""
 
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from theory.drafts.families.distributions import means
@@ -161,10 +161,10 @@ def _by_symmetry(scope: Scope, one: Average, other: Average, flips: Term) -> The
 
 def _by_massart(scope: Scope, goal: Term, average: Average) -> Theorem | None:
     """The goal, with the bound of Massart's lemma put for the average."""
-    for radius in dict.fromkeys(_radii(scope, average)):
-        centre = Lambda(i, Number(0))
+    balls = [(Number(0), radius) for radius in _radii(scope, average)]
+    for centre, radius in dict.fromkeys([*balls, *_around_ranges(scope, average)]):
         rule = massart_lemma(
-            T=average.members, v=average.values, R=radius, c=centre, **average.places
+            T=average.members, v=average.values, R=radius, c=Lambda(i, centre), **average.places
         )
         limit = rule.claim
         while limit.operator is not LE:
@@ -175,6 +175,18 @@ def _by_massart(scope: Scope, goal: Term, average: Average) -> Theorem | None:
             premises = Premises(scope, goal).add([average.same, bound, enough])
             return premises.about_each(*scope.search.signs, wide=False).close()
     return None
+
+
+def _around_ranges(scope: Scope, average: Average) -> Iterator[tuple[Term, Term]]:
+    """The centre and the radius of the ball round each range of the values."""
+    inside, index, member = _terms(scope, average)
+    term = average.values(index, member)
+    claims = [oriented(fact.claim) for fact in inside.context.consequences([term])]
+    sides = [claim.operands for claim in claims if claim.operator is LE]
+    lows = [low for low, high in sides if high == term and {index, member}.isdisjoint(low.free)]
+    highs = [high for low, high in sides if low == term and {index, member}.isdisjoint(high.free)]
+    for low, high in product(lows, highs):
+        yield simplified((low + high) / 2), simplified((high - low) / 2) * L.sqrt(average.length)
 
 
 def _radii(scope: Scope, average: Average) -> Iterator[Term]:
