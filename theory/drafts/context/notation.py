@@ -12,10 +12,9 @@ from theory.drafts.document.blocks import Sentence
 from theory.drafts.english import descriptions
 from theory.drafts.english.cues import Mood
 from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.logarithms import LOGARITHM, insertions_of_base
 from theory.drafts.formulas.tree import Item, only_item, written
 from theory.drafts.tasks import Origin, Role
-
-LOGARITHM = r"\log"
 
 
 def logarithm_base(sentence: Sentence) -> str | None:
@@ -146,19 +145,15 @@ def _is_no_power_law(right: Formula, first: Item) -> bool:
 
 def respelled(formula: Formula, scope: Scope, base: str) -> Formula:
     """The formula with the base of each \\log, and with brackets round an index that is raised."""
-    insertions: list[tuple[int, str]] = []
+    insertions = insertions_of_base(formula, base) if base.isdigit() else []
     for item in formula.tree.items():
-        if item.below is None and formula.texts[item.position] == LOGARITHM and base.isdigit():
-            insertions.append((item.head_end, f"_{{{base}}}"))
         if item.above is not None and is_iterate(item, scope) and not may_be_power(item):
             start = formula.texts.index("^", item.position) + 1
             is_last = item.below is None or item.below.position < start
             end = item.end if is_last else formula.texts.index("_", start)
             if not (item.above.item and item.above.item.is_bracket("()")):
                 insertions += [(start, "{("), (end, ")}")]
-    for position, text in sorted(insertions, reverse=True):
-        formula = formula.with_text(position, position, text)
-    return formula
+    return formula.with_insertions(insertions)
 
 
 def is_iterate(item: Item, scope: Scope) -> bool:

@@ -22,6 +22,7 @@ from theory.drafts.context.symbols import in_norms, name_of, operands_of, subjec
 from theory.drafts.document.mathematics import Math
 from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.logarithms import LOGARITHM
 from theory.drafts.formulas.tidy import Fault, is_relation
 from theory.drafts.reading.symbols import Symbols
 from theory.drafts.tasks import Aim, Origin, Premise, Role, Task
@@ -241,7 +242,7 @@ class Planner:
             return f"a symbol in it was defined through {captured}, which it binds"
         if self.annotations.level and chain.doubt:
             return f"{chain.doubt}, which may belong inside the probability"
-        if self.setting.base == "?" and notation.LOGARITHM in formula.texts:
+        if self.setting.base == "?" and LOGARITHM in formula.texts:
             return "the base of its logarithm is unclear"
         for item in formula.tree.items():
             if notation.may_be_power(item) and notation.is_iterate(item, self.scope):

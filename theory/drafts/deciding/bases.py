@@ -5,6 +5,7 @@ from dataclasses import replace
 from theory.drafts.deciding.in_context import InContext
 from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.formula import Formula
+from theory.drafts.formulas.logarithms import insertions_of_base
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.tasks import Task
 
@@ -22,7 +23,4 @@ def holds_in_bits(task: Task) -> bool:
 
 
 def _in_bits(formula: Formula) -> Formula:
-    bare = [i for i in formula.tree.items() if formula.texts[i.position] == r"\log" and not i.below]
-    for end in sorted((item.head_end for item in bare), reverse=True):
-        formula = formula.with_text(end, end, "_{2}")
-    return formula
+    return formula.with_insertions(insertions_of_base(formula, "2"))

@@ -93,6 +93,13 @@ class Formula:
         """The formula with this LaTeX in place of the tokens from `position` up to `end`."""
         return Formula.of(self.tokens[:position], text, self.tokens[end:])
 
+    def with_insertions(self, insertions: Iterable[tuple[int, str]]) -> Formula:
+        """The formula with each text written before the token at its position."""
+        formula = self
+        for position, text in sorted(insertions, reverse=True):
+            formula = formula.with_text(position, position, text)
+        return formula
+
     def editable(self, position: int, end: int) -> Span | None:
         """The text that writes these tokens and no others, if there is such a piece."""
         span = span_of(self.tokens[position:end])

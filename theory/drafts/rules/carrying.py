@@ -19,7 +19,7 @@ _MOST_TERMS = 12
 
 
 @dataclass(eq=False)
-class Term:
+class Part:
     """A summand of a side or one of its factors, at any depth."""
 
     side: Formula
@@ -46,8 +46,8 @@ class Term:
         return [*own, *(i for item in own for part in item.listings() for i in part.items())]
 
     @cached_property
-    def factors(self) -> list["Term"]:
-        return [Term(self.side, Summand("", [item]), True) for item in self.summand.items]
+    def factors(self) -> list["Part"]:
+        return [Part(self.side, Summand("", [item]), True) for item in self.summand.items]
 
     @cached_property
     def names(self) -> set[str]:
@@ -71,22 +71,22 @@ class Term:
 
 
 class Miscopy(NamedTuple):
-    old: Term
-    new: Term
+    old: Part
+    new: Part
     at: int  # Where their texts differ. The sign is at 0.
-    beside: Sequence[Term]  # The other terms that the link changes.
+    beside: Sequence[Part]  # The other terms that the link changes.
 
 
 def miscopies(earlier: Formula, later: Formula) -> Iterator[Miscopy]:
     yield from _among(_terms(earlier, earlier.tree), _terms(later, later.tree), [])
 
 
-def _terms(side: Formula, listing: Listing) -> list[Term]:
+def _terms(side: Formula, listing: Listing) -> list[Part]:
     relation = listing.relation
-    return [Term(side, s) for s in relation.sides[0]] if relation and not relation.signs else []
+    return [Part(side, s) for s in relation.sides[0]] if relation and not relation.signs else []
 
 
-def _changed(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
+def _changed(terms: Sequence[Part], others: Sequence[Part]) -> list[Part]:
     spare = Counter(term.texts for term in others)
     changed = []
     for term in terms:
@@ -97,7 +97,7 @@ def _changed(terms: Sequence[Term], others: Sequence[Term]) -> list[Term]:
 
 
 def _among(
-    before: Sequence[Term], after: Sequence[Term], outside: Sequence[Term]
+    before: Sequence[Part], after: Sequence[Part], outside: Sequence[Part]
 ) -> Iterator[Miscopy]:
     if len(before) + len(after) > 2 * _MOST_TERMS:
         return
@@ -120,7 +120,7 @@ def _one_difference(old: Sequence[str], new: Sequence[str]) -> int | None:
     return places[0] if CLASS_OF[old[places[0]]] == CLASS_OF.get(new[places[0]]) else None
 
 
-def _within(old: Term, new: Term, beside: Sequence[Term]) -> Iterator[Miscopy]:
+def _within(old: Part, new: Part, beside: Sequence[Part]) -> Iterator[Miscopy]:
     """Among the factors of two products, and inside the one factor in which they differ."""
     gone = _changed(old.factors, new.factors)
     come = _changed(new.factors, old.factors)
@@ -134,7 +134,7 @@ def _within(old: Term, new: Term, beside: Sequence[Term]) -> Iterator[Miscopy]:
                 yield from _among(*parts, rest)
 
 
-def _differing_parts(old: Term, new: Term) -> list[tuple[list[Term], list[Term]]]:
+def _differing_parts(old: Part, new: Part) -> list[tuple[list[Part], list[Part]]]:
     """The one argument or script in which two factors differ, if there is just one."""
     parts = [[_terms(t.side, part) for part in t.summand.items[0].listings()] for t in (old, new)]
     if len(parts[0]) != len(parts[1]):

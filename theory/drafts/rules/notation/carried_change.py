@@ -17,7 +17,7 @@ from theory.drafts.findings import WARNING, Related, Slip
 from theory.drafts.formulas.chains import Chain
 from theory.drafts.formulas.tree import Item, Listing
 from theory.drafts.formulas.vocabulary import STEP_SIGNS
-from theory.drafts.rules.carrying import FOLDS, TURN_FOLDS, Miscopy, Term, miscopies
+from theory.drafts.rules.carrying import FOLDS, TURN_FOLDS, Miscopy, Part, miscopies
 
 SEVERITY = WARNING
 _SHORTEST = 8  # In fewer tokens, two terms look alike by chance.
@@ -72,7 +72,7 @@ def _is_unexplained(found: Miscopy) -> bool:
     return not (factors or is_absorbed or is_number)
 
 
-def _holds(script: Listing | None, term: Term, at: int) -> bool:
+def _holds(script: Listing | None, term: Part, at: int) -> bool:
     items = script.items() if script else ()
     return script is not None and script.position <= term.position(at) < max(
         (item.end for item in items), default=0
