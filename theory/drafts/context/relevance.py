@@ -188,14 +188,13 @@ class Relevance:
         if len(fact.formula.text) >= 2 * _LONG_SIDE and fact.formula.share_in(self.claim) >= 0.75:
             return True
         sides = (side for relation in fact.formula.tree.relations[:1] for side in relation.sides)
-        step = written(self.claim.tree)
         texts = (written(expression(side)) for side in sides)
-        return any(len(text) >= _LONG_SIDE and text in step for text in texts)
+        return any(len(text) >= _LONG_SIDE and text in self.claim.key for text in texts)
 
     def has_event(self, formula: Formula) -> bool:
         """Whether the step speaks of its probability, and so does not suppose it."""
         has_probability = any(item.text == r"\P" for item in self.claim.tree.items())
-        return has_probability and written(formula.tree) in written(self.claim.tree)
+        return has_probability and formula.key in self.claim.key
 
     def generalised(self, fact: Fact) -> Fact:
         """An earlier claim in one case or about one f, as a step on all cases or all f needs it."""

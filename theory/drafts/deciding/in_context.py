@@ -133,15 +133,20 @@ class InContext:
         unmet = [self.task.premises[at].formula for at in self.usable if at not in self.met]
         # No values are found for an assumption about all numbers, but a proof can use it.
         last = self.usable if any(r"\text" in formula.text for formula in unmet) else self.met
-        found = self.attempted(first) if first is not None and first != last else None
-        if found is not None and first is not None and found.result is Result.PROOF:
-            return self.with_fewer_conditions(found, first)
-        outcomes = [found, self.attempted(last)]
-        if found is None or (found.result is Result.COUNTEREXAMPLE and first != self.met):
-            outcomes.pop(0)
-        known = [o for o in outcomes if o is not None and o.result is not Result.CONTRADICTION]
-        proofs = [outcome for outcome in known if outcome.result is Result.PROOF]
-        return [*proofs, *known, _needing_context(self.step)][0]
+        found = None
+        if first is not None and first != last:
+            found = self.attempted(first)
+            if found is not None and found.result is Result.PROOF:
+                return self.with_fewer_conditions(found, first)
+            if found is not None and found.result is Result.COUNTEREXAMPLE and first != self.met:
+                found = None  # The premises that were left out may rule it out.
+        second = self.attempted(last)
+        if second is not None and second.result is Result.PROOF:
+            return second
+        for outcome in (found, second):
+            if outcome is not None and outcome.result is not Result.CONTRADICTION:
+                return outcome
+        return _needing_context(self.step)
 
     def attempted(self, numbers: Sequence[int]) -> Outcome | None:
         """The outcome under these premises, unless a glance breaks it or no work is left."""

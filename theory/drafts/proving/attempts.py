@@ -229,11 +229,8 @@ def _search(prover: Prover, hunt: Hunt, budget: Budget) -> tuple[Attempt, list[s
         return unknown.but(reason=reason), counts
     if undeclared and prover.effort is arithmetic.Effort.BRIEF:
         # Few laws of sums hold without whole limits, so the work is kept for the next attempt.
-        theorem = prover.prove(
-            problem.claim, Budget(min(budget.left, _WORK_ON_THE_SIDE), effort=prover.effort)
-        )
-    else:
-        theorem = prover.prove(problem.claim, budget)
+        budget = Budget(min(budget.left, _WORK_ON_THE_SIDE), effort=prover.effort)
+    theorem = prover.prove(problem.claim, budget)
     if theorem is None:
         filled = [printer(size(among) >= 1) for among in problem.summed_sets]
         return unknown.but(reason="neither a proof nor a counterexample was found"), counts + filled

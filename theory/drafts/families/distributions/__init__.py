@@ -257,9 +257,9 @@ def _defined_from(symbols: frozenset[Var], hypotheses: Sequence[Term]) -> set[Va
 
 def _may_be_bernsteins(listings: Sequence[Listing]) -> bool:
     """Whether the step bounds a tail of an independent sum, with the 3 of that inequality."""
-    step, *assumed = map(written, listings)
-    is_tail = {r"\P", r"\sum"} <= {item.text for item in listings[0].items()} and "3" in step
-    return is_tail and any("independent" in text or "iid" in text for text in assumed)
+    step, *assumed = listings
+    is_tail = {r"\P", r"\sum"} <= {item.text for item in step.items()} and "3" in written(step)
+    return is_tail and any("independent" in text or "iid" in text for text in map(written, assumed))
 
 
 FAMILY = Distributions

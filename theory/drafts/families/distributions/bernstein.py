@@ -28,23 +28,24 @@ def _is_tame(term: Term, size: Term, variance: Term) -> Term:
     return below & (E(x, mu, term).eq(0) & (E(x, mu, term**2) <= variance))
 
 
+_weight = r**2 / (2 * (1 - r * b / 3))  # The cumulant is the variance times this.
 _excess = r * f(x) - _cumulant(r, v)
 
 
 @lemma(EVERYTHING, _is_tame(f(x), M, v), b > 0, r >= 0, r * b < 3, E(x, mu, exp(_excess)) <= 1)
 def moment_bound(proof: Proof) -> None:
-    cumulant, weight = _cumulant(r, v), r**2 / (2 * (1 - r * b / 3))
+    cumulant = _cumulant(r, v)
     with proof.given(x):
         proof.note(f(x) / b <= 1, by=proof.note(f(x) <= b))
         below = proof.meet(exp_below_a_parabola(t=r * b, a=f(x) / b), "it is at most b")
         chain = proof.calc(exp(r * f(x))).eq(below.claim.operands[0])
-        chain.le(1 + r * f(x) + weight * f(x) ** 2, by=below).qed()
+        chain.le(1 + r * f(x) + _weight * f(x) ** 2, by=below).qed()
     pointwise = proof.last
     moments = [proof.note(E(x, mu, f(x)).eq(0)), proof.note(E(x, mu, f(x) ** 2) <= v)]
     (
         proof.calc(E(x, mu, exp(r * f(x))))
-        .le(E(x, mu, 1 + r * f(x) + weight * f(x) ** 2), by=pointwise)
-        .eq(1 + r * E(x, mu, f(x)) + weight * E(x, mu, f(x) ** 2), by=linearity)
+        .le(E(x, mu, 1 + r * f(x) + _weight * f(x) ** 2), by=pointwise)
+        .eq(1 + r * E(x, mu, f(x)) + _weight * E(x, mu, f(x) ** 2), by=linearity)
         .le(1 + cumulant, by=moments)
         .le(exp(cumulant), by=exp_tangent(a=cumulant))
         .qed()
@@ -92,15 +93,14 @@ _at_best_rate = by_arithmetic(
 )
 def tail_bound(proof: Proof) -> None:
     best = proof.meet(_at_best_rate(), "the best rate")
-    weight = r**2 / (2 * (1 - r * b / 3))
     tests = lambdas([i, y], r * h(i, y) - _cumulant(r, variances(i)))
     whole = Sum(i, indices, tests(i, X(x, i)))
     with proof.given(i, indices(i)):
         proof.meet(moment_bound(f=Lambda(x, _term), M=sizes(i), v=variances(i)), "each term")
     moment = proof.meet(independent_moments(g=tests), "independence")
     with proof.given(x):
-        spread = r * Sum(i, indices, _term) - weight * Sum(i, indices, variances(i))
-        chain = proof.calc(whole).eq(Sum(i, indices, r * _term - weight * variances(i)))
+        spread = r * Sum(i, indices, _term) - _weight * Sum(i, indices, variances(i))
+        chain = proof.calc(whole).eq(Sum(i, indices, r * _term - _weight * variances(i)))
         split = chain.eq(spread, by=linearity).qed()
         event = proof.note(A(x).implies(Sum(i, indices, _term) >= a))
         small = proof.note(Sum(i, indices, variances(i)) <= v)
