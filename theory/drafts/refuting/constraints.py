@@ -100,6 +100,15 @@ class Constraint:
             trial.cells[cell] = before
         return False
 
+    def solve(self, trial: Trial, cell: Cell) -> None:
+        """Give the cell a value at which this instance holds as an equation, if one is found."""
+        before = trial.cells[cell]
+        for value in self._near_equality(trial, cell):
+            trial.cells[cell] = value
+            if self.holds(trial):
+                return
+        trial.cells[cell] = before
+
     def _guesses(self, trial: Trial, cell: Cell) -> list[Any]:
         pool = []
         if self.gap is None and isinstance(trial.cells[cell], fmpq):

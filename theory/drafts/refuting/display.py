@@ -42,6 +42,7 @@ class _Recording(Trial):
 
     def __init__(self, trial: Trial) -> None:
         super().__init__(trial.setting, trial.random, trial.cells, trial.wildness)
+        self.listed: list[Any] = []  # The outcomes that are shown.
         self.seen: dict[tuple[Any, tuple[Any, ...]], Any] = {}
 
     def value(self, head: Any, arguments: tuple[Any, ...]) -> Any:
@@ -66,9 +67,11 @@ def shown(hunt: Hunt, found: Trial) -> dict[str, Any]:
     read = list(trial.read)
     masses = dict(trial.outcomes()) if any(cell.owner == "mass" for cell in read) else {}
 
+    masses = _merged(masses, trial)
     values = {}
     for head, arguments in sorted(trial.seen, key=lambda key: (bool(key[1]), str(key[0]))):
-        values[applied(head, arguments, trial)] = number(trial.seen[head, arguments])
+        if not masses or all(a in masses for a in arguments if isinstance(a, tuple)):
+            values[applied(head, arguments, trial)] = number(trial.seen[head, arguments])
     for cell in read:
         if cell.owner == "size" and cell.arguments:
             collection, scripts = cell.arguments[0], cell.arguments[1:]
@@ -80,6 +83,26 @@ def shown(hunt: Hunt, found: Trial) -> dict[str, Any]:
         values |= family.shown(hunt, trial)
     digits = next((d for d in range(7, 60) if number(arb(left), d) != number(arb(right), d)), 7)
     return {"values": values, "left": number(left, digits), "right": number(right, digits)}
+
+
+def _merged(masses: dict[Any, Any], trial: _Recording) -> dict[Any, Any]:
+    """With one outcome for all those that no value tells apart."""
+    rows: dict[Any, set[Any]] = {outcome: set() for outcome in masses}
+    for (head, arguments), value in trial.seen.items():
+        outcomes = [argument for argument in arguments if argument in rows]
+        if len(outcomes) > 1:
+            return masses
+        for outcome in outcomes:
+            rows[outcome].add(
+                (head, tuple(a for a in arguments if a != outcome), number(value, 30))
+            )
+    firsts: dict[frozenset[Any], Any] = {}
+    merged: dict[Any, Any] = {}
+    for outcome, row in rows.items():
+        first = firsts.setdefault(frozenset(row), outcome)
+        merged[first] = merged.get(first, 0) + masses[outcome]
+    trial.listed = list(merged)
+    return merged
 
 
 def applied(head: Any, arguments: Sequence[Any], trial: Trial) -> str:
@@ -98,7 +121,9 @@ def applied(head: Any, arguments: Sequence[Any], trial: Trial) -> str:
 
 
 def _outcome(outcome: Any, trial: Trial) -> str:
-    return rf"\omega_{{{list(dict(trial.outcomes())).index(outcome) + 1}}}"
+    listed = trial.listed if isinstance(trial, _Recording) else []
+    place = (listed if outcome in listed else list(dict(trial.outcomes()))).index(outcome)
+    return rf"\omega_{{{place + 1}}}"
 
 
 def _name(head: Any) -> str:

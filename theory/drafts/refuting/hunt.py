@@ -14,6 +14,13 @@ from flint import arb, fmpq
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.problem import Problem
 from theory.drafts.refuting.constraints import Constraint, definitions, is_met_by, meet
+from theory.drafts.refuting.corners import (
+    corner,
+    events_in,
+    tighten,
+    upper_bounds,
+    with_least_bounds,
+)
 from theory.drafts.refuting.examples import Examples
 from theory.drafts.refuting.moves import move, simpler_values
 from theory.drafts.refuting.ranges import is_listed, ranges_apart
@@ -24,7 +31,7 @@ from theory.logic.kernel.evaluation import program
 from theory.logic.proof.formulas import atoms, oriented
 from theory.logic.proof.matching import bound_variable, head_of
 from theory.logic.terms import language as L
-from theory.logic.terms.core import EQ, LT, NOT, Term, Var, subterms
+from theory.logic.terms.core import EQ, LT, NOT, Term, Var, contract, subterms
 
 _EXTREMES = [
     sign * fmpq(10) ** power
@@ -34,6 +41,7 @@ _EXTREMES = [
 _TERMS_PER_TRIAL = 100_000
 _TERMS_IN_HASTE = 500
 _LONG = 13  # A sample is evaluated many times, so its sums have fewer terms than this.
+_CORNERS, _WORK_AT_CORNERS = 60, 60_000
 _TIE = -1e-200  # A score above this may be a failure.
 
 
@@ -72,7 +80,7 @@ def _setting(
     belonging: dict[Var, list[Var]] = {}
     for body in bodies:
         if len(body.operands) == 1 and isinstance(head := head_of(body), Var):
-            if isinstance(member := body.operands[0], Var):
+            if isinstance(member := contract(body.operands[0]), Var):
                 belonging.setdefault(head, []).append(member)
     known = definitions(stated, set(problem.reading.assumed.independent), counts)
     examples.definitions |= known
@@ -118,6 +126,8 @@ class Hunt:
         self.setting, unmet = _setting(problem, stated, examples)
         self.constraints = sorted(unmet, key=lambda part: len(part.body.free))
         self.opposite = Constraint((), _opposite(self.target))
+        self.bounds = upper_bounds(self.constraints, self.setting)
+        self.events = events_in(self.target)
         self.samples: list[Trial] = []
         self.has_defined_point = False
         self.is_spent = False
@@ -157,7 +167,9 @@ class Hunt:
     def is_counterexample(self, trial: Trial) -> bool:
         """The verification: exact or in balls, and with nothing mended."""
         trial.read = {}
-        return self._value(trial, self.target) is False and self.meets_all(trial)
+        holds = self._value(trial, self.target)
+        self.has_defined_point |= holds is not None
+        return holds is False and self.meets_all(trial)
 
     def meets_all(self, trial: Trial) -> bool:
         trial.terms_left = self._most_terms
@@ -205,12 +217,20 @@ class Hunt:
                     trial.cells[Cell(length)] = fmpq(_LONG // 2)
             if not meet(trial, self.constraints):
                 continue
+            trial = self._tightened(trial) if attempt % 2 else trial
             is_small = all(abs(trial.cell(Cell(v))) < _LONG for v in lengths)
             is_new = not trial.cells or all(trial.cells != other.cells for other in self.samples)
             if is_small and is_new:
                 self.samples.append(trial)
             if len(self.samples) == count:
                 return
+
+    def _tightened(self, trial: Trial) -> Trial:
+        """A step that uses an assumed bound is likeliest to fail where that bound is attained."""
+        if not self.bounds:
+            return trial
+        tight = with_least_bounds(trial, self.bounds)
+        return tight if self.meets_all(tight) else trial
 
     def at_first(self) -> Trial | None:
         """What is quick, and so comes before the proof search."""
@@ -225,7 +245,7 @@ class Hunt:
 
     def at_last(self) -> Trial | None:
         self.is_spent = True
-        return self.run(200_000, 70) or self.at_extremes()
+        return self.at_corners() or self.run(200_000, 70) or self.at_extremes()
 
     def by_families(self) -> Trial | None:
         """A refutation that a family verifies in its own way."""
@@ -244,8 +264,10 @@ class Hunt:
             trial = Trial(self.setting, self.random, wildness=(0, 1, 0, 2, 0, 2, 0)[starts % 7])
             starts += 1
             may_climb = self.target.operator is not EQ and trial.wildness
-            if self.admits(trial) and (found := self._climb(trial, climb * bool(may_climb), limit)):
-                return self.shrunk(found)
+            if self.admits(trial):
+                trial = self._tightened(trial) if starts % 2 == 0 else trial
+                if found := self._climb(trial, climb * bool(may_climb), limit):
+                    return self.shrunk(found)
             if not trial.cells and not self.constraints:
                 break
         return None
@@ -256,6 +278,8 @@ class Hunt:
             return None
         if best > _TIE and self.is_counterexample(trial):
             return trial
+        if self.events and best <= -1:
+            return None  # A probability of 0 stays so under small moves.
         failures = 0
         cells = [cell for cell in trial.cells if cell.owner != "slots"]
         while cells and failures < patience and self._work < limit:
@@ -303,6 +327,17 @@ class Hunt:
                 return None
             if nearness > _TIE and self.is_counterexample(trial):
                 return self.shrunk(trial)
+        return None
+
+    def at_corners(self) -> Trial | None:
+        """A tail bound is nearest to failing for one variable whose assumptions just hold."""
+        limit = self._work + _WORK_AT_CORNERS
+        for attempt in range(_CORNERS if self.events else 0):
+            trial = corner(self.setting, self.random, attempt)
+            if self._work < limit and self.admits(trial):
+                tighten(trial, self.constraints, self.events)
+                if self.admits(trial) and self.is_counterexample(trial):
+                    return self.shrunk(trial)
         return None
 
     def at_extremes(self) -> Trial | None:
