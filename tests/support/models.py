@@ -173,8 +173,10 @@ class Model:
         )
 
     def image(self, sort, function, domain):
-        members = [function(x) for x in self.members_of(domain, sort.parts[0].parts[0])]
-        return Listed(members, lambda a, b: self.equal(a, b, sort.parts[0].parts[1]))
+        source, target = sort.parts[0].parts
+        values = map(function, self.members_of(domain, source))
+        members = {self.key(value, target): value for value in values}
+        return Listed([*members.values()], lambda a, b: self.equal(a, b, target))
 
     def members_of(self, test, sort, between=()):
         if isinstance(test, Listed):

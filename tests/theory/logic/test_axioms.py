@@ -16,10 +16,10 @@ from tests.support.models import Model, random_law, random_value, sequence
 from tests.support.variants import swapped
 from theory.logic.axioms import AXIOMS, Axiom, calculus, probability
 from theory.logic.proof.matching import head_of
-from theory.logic.terms import analysis, core, matrices
+from theory.logic.terms import analysis, core, matrices, shattering
 from theory.logic.terms import language as L
 from theory.logic.terms.core import Var, subterms
-from theory.logic.terms.sorts import REAL, sequence_of
+from theory.logic.terms.sorts import ALPHA, REAL, sequence_of
 
 HALF = Fraction(1, 2)
 # These are tested in test_calculus_axioms.py.
@@ -100,6 +100,7 @@ FALSIFIED = {
     "sign-flip": drop(0),
     "law-of-signs": drop(0),
     "contraction": drop(3),
+    "sauer": drop(0),
     "mean-of-bounded": negate,
     "mean-dominated": negate,
     "mean-linear": swap(c * L.EXPECTATION(probability.mu, probability.f), c),
@@ -205,12 +206,14 @@ LIKELY_TO_MEET_PREMISES = {
 
 # A premise on all pairs of sequences is slow to test on the usual 64.
 FEW_SEQUENCES = {sequence_of(REAL): [sequence(pair, 0) for pair in product((-1, 1), repeat=2)]}
+# It takes four classifiers to shatter two points.
+CARRIERS = {"law-of-signs": FEW_SEQUENCES, "sauer": {ALPHA: list(range(5))}}
 
 
 def model_for(axiom, seed):
     random = Random(seed)
     values = LIKELY_TO_MEET_PREMISES.get(axiom.name, lambda _: {})(random)
-    carriers = FEW_SEQUENCES if axiom.name == "law-of-signs" else None
+    carriers = CARRIERS.get(axiom.name)
     return Model(values, carriers, draw=lambda model, v: random_value(random, model, v.sort))
 
 
@@ -267,7 +270,7 @@ def test_rules_for_sup_and_expectation_ask_for_boundedness():
 def test_axioms_use_only_the_general_language():
     general = {
         value
-        for module in (core, L, analysis, matrices)
+        for module in (core, L, analysis, matrices, shattering)
         for value in vars(module).values()
         if isinstance(value, core.Const)
     }

@@ -8,16 +8,18 @@ from theory.logic.axioms import (
     matrices,
     means,
     probability,
+    shattering,
     sums,
     suprema,
     vectors,
 )
 from theory.logic.axioms.axiom import Axiom
 
+_MODULES = (basics, sums, suprema, probability, shattering, vectors, matrices, calculus, means)
 AXIOMS = MappingProxyType(
     {
         entry.name: entry
-        for module in (basics, sums, suprema, probability, vectors, matrices, calculus, means)
+        for module in _MODULES
         for entry in vars(module).values()
         if isinstance(entry, Axiom)
     }

@@ -6,6 +6,7 @@ from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem, cite
 from theory.logic.lemmas import moments, products
 from theory.logic.lemmas.bounded import size_bound
+from theory.logic.lemmas.probability import marginal
 from theory.logic.proof import logic
 from theory.logic.proof.context import DEPTH
 from theory.logic.proof.formulas import conjuncts, factors
@@ -18,7 +19,7 @@ from theory.logic.search.polynomials import ONE, product, roots
 from theory.logic.search.scalar_facts import Facts
 from theory.logic.search.scope import Scope
 from theory.logic.terms import language as L
-from theory.logic.terms.core import EQ, MULTIPLY, Lambda, Term, Var, substitute
+from theory.logic.terms.core import EQ, MULTIPLY, Lambda, Term, Var, substitute, subterms
 from theory.logic.terms.language import SUM, Range
 from theory.logic.terms.sorts import REAL
 from theory.logic.terms.sorts import function as function_of
@@ -127,6 +128,39 @@ def as_the_first(scope: Scope, atom: Term) -> Theorem | None:
                 cases = rules.discharge(index.eq(1), first), rules.discharge(index.ne(1), theorem)
                 return cite("identical distributions", logic.by_cases(*cases))
     return None
+
+
+def as_its_family(scope: Scope, atom: Term) -> Theorem | None:
+    """⊢ E g(X) = E g(X₁), for an X that stands for any member of its family."""
+    outcome = Var("§m", atom.operands[1].sort.parts[0])
+    body = atom.operands[1](outcome)
+    leaves = list(dict.fromkeys(_random_leaves(body, outcome)))
+    symbol = head_of(leaves[0]) if len(leaves) == 1 else None
+    if not isinstance(symbol, Var) or symbol.sort != function_of(outcome.sort, REAL):
+        return None
+    function = logic.with_hole(body, leaves[0])
+    family = Var(symbol.name, function_of(REAL, outcome.sort, REAL), 1)
+    same = atom.eq(like(atom, outcome, function(family(1, outcome))))
+    for rule in scope.context.rules:
+        if family in rule.conclusion.free and (test := _test_variable(rule)) is not None:
+            values = match(rule.conclusion, same, rule.variables, {test: function})
+            if values and (theorem := scope.context.fire(rule, values, NO_HINTS, DEPTH)):
+                return cite("identical distributions", theorem)
+    return None
+
+
+def of_one_coordinate(scope: Scope, atom: Term) -> Theorem | None:
+    """⊢ E g(Sᵢ) under a product law = the mean of g under the i-th law."""
+    if atom.operands[0].operator is not L.ProductLaw:
+        return None
+    _, sample, _ = beneath(scope, atom)
+    body = atom.operands[1](sample)
+    uses = list({part for part in subterms(body) if part.operands and head_of(part) == sample})
+    if len(uses) != 1 or uses[0].loose:
+        return None
+    count, laws = atom.operands[0].operands
+    rule = marginal(n=count, D=laws, p=uses[0].operands[0], f=logic.with_hole(body, uses[0]))
+    return scope.meet(cite("identical distributions", rule))
 
 
 def _random_leaves(term: Term, outcome: Var) -> list[Term]:

@@ -98,10 +98,10 @@ def _normal(scope: Scope, term: Term) -> Theorem | None:
         return (_supremum if operator is SUP else _product if operator is PRODUCT else _total)(
             scope, term
         )
+    if operands and operator is None:
+        return _again(scope, scope.meaning(term))
     if not operands or any(operand.sort.is_function for operand in operands):
         return None
-    if operator is None:
-        return _again(scope, scope.meaning(term))
     same = logic.congruence(head_of(term), [normal(scope, operand) for operand in operands])
     if operator is L.Abs:
         return _then(same, lambda size: _size(scope, size.operands[0]))
@@ -268,6 +268,10 @@ def _single(scope: Scope, atom: Term) -> Theorem | None:
     domain, body = atom.operands[0], atom.operands[1](variable)
     if body == ONE:
         return size_of_range(scope, *ends(atom)) if atom.operator is SUM and ends(atom) else None
+    if atom.operator is EXPECTATION and (
+        square := independence.of_a_squared_sum(scope, atom, variable)
+    ):
+        return _again(scope, square)
     for at, inner in enumerate(parts := factors(body)):
         if (
             inner.operator is SUM
@@ -302,6 +306,8 @@ def _single(scope: Scope, atom: Term) -> Theorem | None:
             conditioning.tower(scope, atom)
             or factorised(scope, atom)
             or independence.as_the_first(scope, atom)
+            or independence.as_its_family(scope, atom)
+            or independence.of_one_coordinate(scope, atom)
         )
         return _again(scope, found)
     return None

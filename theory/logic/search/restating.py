@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem
 from theory.logic.proof import logic
+from theory.logic.proof.matching import bound_variable
 from theory.logic.search import independence
 from theory.logic.search.binders import OPERATORS
 from theory.logic.search.normal import equal, factorised, normal, value
@@ -80,11 +81,22 @@ def by_normal_form(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     return theorem and logic.transport(logic.symmetric(same), theorem)
 
 
+def _is_probability(part: Term) -> bool:
+    if part.operator is not EXPECTATION:
+        return False
+    function = part.operands[1]
+    return function(bound_variable(function, "§event")).operator is L.indicator
+
+
 def by_factorising(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """Under independence, trade the mean of a product for a product of means, or the reverse."""
     if by_factorising in scope.settled or not independence.is_assumed(scope):
         return None
-    for atom in dict.fromkeys(arithmetic_parts(goal)):
+    parts = dict.fromkeys(arithmetic_parts(goal))
+    # Chernoff's bound holds a moment of the whole sum, which must stay as it is.
+    if any(map(_is_probability, parts)) and all(p.operator is not L.PRODUCT for p in parts):
+        return None
+    for atom in parts:
         same = (
             factorised(scope, atom)
             if atom.operator is EXPECTATION
