@@ -6,11 +6,15 @@ Exits with 1 if any verdict is wrong.
 import sys
 from collections import Counter
 
+from tests.support import generated_samples
 from tests.support.documents import claim_verdicts
 from tests.support.generated import EXTRA, FAMILIES, generate
 from theory.drafts.verdict import VERDICTS
 
 SECONDS_PER_STEP = 10
+# These have few distinct steps, and each takes ten times as long as one of the others.
+RARE = tuple(generated_samples.FAMILIES)
+ROTATION = (*[name for name in (*FAMILIES, *EXTRA) if name not in RARE] * 10, *RARE)
 
 
 def audit(seeds, seconds=SECONDS_PER_STEP, families=FAMILIES):
@@ -27,7 +31,7 @@ def audit(seeds, seconds=SECONDS_PER_STEP, families=FAMILIES):
 
 
 def main(count="50000", first="0", *chosen):
-    families = chosen or (*FAMILIES, *EXTRA)
+    families = chosen or ROTATION
     seeds = range(int(first), int(first) + int(count))
     counts = Counter()
     wrong = 0
@@ -36,7 +40,7 @@ def main(count="50000", first="0", *chosen):
         counts += more
         wrong += len(faults)
         print(*faults, f"{counts.total()} steps, {wrong} wrong", sep="\n", flush=True)
-    for family in families:
+    for family in dict.fromkeys(families):
         seen = [f"{counts[family, name]} {name}" for name in VERDICTS if counts[family, name]]
         print(f"{family:10}", ", ".join(seen))
     return bool(wrong)

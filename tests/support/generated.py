@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import mpmath
 
-from tests.support import generated_analysis, generated_vectors
+from tests.support import generated_analysis, generated_samples, generated_vectors
 
 MP = mpmath.mp.clone()
 MP.dps = 60
@@ -21,6 +21,7 @@ FAMILIES = ("algebra", "explog", "piecewise", "sums", "operators")
 # step with `family`, `claim`, `assume` and `fault(verdict)`.
 EXTRA = {"convex": generated_vectors.generate, "matrices": generated_vectors.generate}
 EXTRA |= dict.fromkeys(generated_analysis.FAMILIES, generated_analysis.generate)
+EXTRA |= dict.fromkeys(generated_samples.FAMILIES, generated_samples.generate)
 
 
 class NoValue(Exception):

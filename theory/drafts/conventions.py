@@ -8,6 +8,7 @@ INDICES = frozenset("ijk")
 TIMES = frozenset("tkni")  # As a subscript on E, each is the time of a filtration.
 SECOND_INDICES = frozenset("jkl")  # Under a sum over i < j, these are bound along with i.
 SAMPLE = "S"
+RANDOM_VARIABLES = frozenset("XYZUVW")  # As the subscript in a definition, each stands for any.
 ESTIMATES = (r"\hat", r"\bar", r"\tilde")  # The accents of a quantity that depends on the sample.
 LIKELY_FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
 # Called with no declaration, each of these may be one particular function.
@@ -37,6 +38,8 @@ FREE_VECTORS = ("v", "z", "u", r"\xi")  # For the vector at which two quadratic 
 PROJECTIONS = (r"\Pi", "P", r"\mathcal{P}", r"\mathrm{proj}", r"\mathrm{Proj}")  # With a set below.
 BREGMAN_DIVERGENCES = ("D", "B")  # With a function below.
 BREGMAN_GENERATORS = ("h", "R", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\omega")
+# With a class as a subscript or first argument, if the VC dimension of that class is in sight.
+GROWTH_FUNCTIONS = frozenset({*"SsmG", r"\Pi", r"\tau", r"\Gamma", r"\Delta"})
 
 # In a tail bound.
 LIKELIEST_COUNTS = tuple("nmNTMKkd")  # How many variables it is about, the likeliest first.

@@ -47,6 +47,8 @@ class Task:
     premises: tuple[Premise, ...] = ()
     by: tuple[str, ...] = ()  # The theorems that a comment names,
     named: tuple[str, ...] = ()  # and those that the text round it does.
+    # If the text asserts it with some probability, what stands before and after it in that claim.
+    frame: tuple[str, ...] = ()
     seeks_slip: bool = False
     may_be_certain: bool = False  # Whether all that the text says of it was understood.
     is_derived: bool = False  # Whether the text says that it only rewrites earlier claims.

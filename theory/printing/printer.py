@@ -41,6 +41,10 @@ _ON_RANGES = {L.SUP: r"\max", L.INF: r"\min"}
 _SIZES = {r"\bigg": r"\\sum|\\prod|cases", r"\Big": r"\\frac|\\sup|\\inf_|\\m[axin]+_|\\binom"}
 
 
+class NoNotation(LookupError):
+    """The term holds a constant that the printer was given no way to write."""
+
+
 class Piece(NamedTuple):
     text: str  # With marks where a line may break.
     binding: Binding = Binding.ATOM
@@ -166,6 +170,8 @@ class Printer:
             )
         if operator in self._special:
             return self._special[operator](*operands)
+        if operator not in self.notation:
+            raise NoNotation(operator)
         return self._by_template(self.notation[operator], operands)
 
     def _spelled_out(self, operator: Const, first: Term, second: Term) -> Piece:

@@ -40,7 +40,8 @@ def decide(task: Task, on_read: Callable[[Outcome], object] = lambda _: None) ->
         found = joined(situation) if task.aim is Aim.JOIN else _decided(situation)
     if found.result is Result.PROOF and (matrices := _unmodelled_matrices(situation)):
         return replace(blank, reason=f"it would be proved if {plain(matrices)} were numbers")
-    return replace(found, claim=blank.claim)
+    is_framed = task.frame and found.claim.startswith(r"\mathbb{P}")
+    return found if is_framed else replace(found, claim=blank.claim)
 
 
 def _unmodelled_matrices(situation: Situation) -> str:

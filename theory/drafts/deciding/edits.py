@@ -117,8 +117,16 @@ class Edits:
             if _key(summand) not in same:
                 yield from _within(summand, copies)
 
+    def _with_numerators(self, at: int) -> list[Summand]:
+        tops = _top(self.sides[at])
+        fractions = (top.items[0] for top in tops if top.items[0].text == r"\frac")
+        return [*tops, *(summand for item in fractions for summand in _top(item.parts[0]))]
+
     def coefficients(self, at: int) -> Iterator[Coefficient]:
         summands = list(self.summands(at))
+        if not summands and self.sign.text == "=":
+            # A side with no term of its own may have lost the 2 of a + b = 2a, where b equals a.
+            summands = self._with_numerators(at)
         below: dict[int, Sequence[Item]] = {}
         for item in (item for summand in summands for item in summand.items):
             parts = [_top(part) for part in item.parts] if item.text == r"\frac" else []

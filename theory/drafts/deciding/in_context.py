@@ -29,7 +29,8 @@ class InContext:
         self.effort = Effort(is_thorough=task.aim is Aim.PREPARED)
         self.effort.work *= 2 if is_small else 1
         self.usable = situation.usable()
-        self.met = situation.consistent(self.usable)
+        self.unsaid = situation.step(self.usable).reading.unsaid
+        self.met = situation.consistent(self.usable, self.unsaid)
         self.step = situation.step(self.met)
         self.basic = situation.numbers([Role.KIND, Role.RANGE])
         self.basic += situation.numbers(origins=[Origin.DISPLAY])
@@ -84,14 +85,20 @@ class InContext:
             screen = rewriting_screen(situation, self.usable, self.met, customary)
             if (found := near_miss(_needing_context(self.step), situation, screen)).edits:
                 return found
+        # Without what is left unsaid, most such steps are not worth a search.
+        if self.unsaid and self.step.glance is not Glance.HOLDS:
+            if proof := self.rescued([*self.usual.whole, *self.unsaid]):
+                return proof
         found = self.proof()
         if found.result in (Result.PROOF, Result.UNREAD):
             return found
         fails = self.breaks(self.step) or found.result is Result.COUNTEREXAMPLE
+        if self.step.assuming(customary).fails_among_many:
+            return self.failure(customary)
         for conditions in dict.fromkeys(map(tuple, (self.usual.positive, customary))):
             narrowed = _narrowed(self.step, conditions)
             if narrowed and narrowed is not self.step and not (fails and self.breaks(narrowed)):
-                proof = self.usual.is_fair(conditions) and self.rescued(conditions)
+                proof = self.rescued(conditions) if self.usual.is_fair(conditions) else None
                 self.is_rescued = fails
                 found = _needing_context(self.step) if fails else found
                 return proof or self.identity(customary) or found
@@ -119,13 +126,14 @@ class InContext:
             if self.task.seeks_slip and not found.edits:
                 usual = Usual(self.situation.step(level).reading, self.task.settled)
                 conditions = [c for c in usual.customary if c in (*customary, *usual.whole)]
+                conditions += [*self.usual.whole, *self.unsaid] if self.unsaid else []
                 screen = whole_screen(self.situation, level, conditions)
                 found = near_miss(found, self.situation, screen)
         return found
 
     def breaks(self, step: Step) -> bool:
         is_worth_more = self.effort.is_thorough or self.task.may_be_certain
-        return step.fails_at_length if is_worth_more else step.fails
+        return step.fails_among_many or (is_worth_more and step.fails_at_length)
 
     def proof(self) -> Outcome:
         """A proof from as few premises as may be; or else the outcome of the first attempt."""

@@ -13,12 +13,14 @@ from theory.drafts.deciding.screening import Screen
 from theory.drafts.deciding.situation import Situation
 from theory.drafts.formulas.unread import Unread
 from theory.drafts.proving.attempts import Effort, attempt
+from theory.drafts.proving.proofs import Attempt
 from theory.drafts.proving.step import Step
 from theory.drafts.tasks import Edit, Outcome, Result, Role, Splice
+from theory.drafts.theorems import applied
 from theory.logic.terms.core import EQ
 
 _MOST_EDITS = 120  # For each side.
-_MOST_PROOFS = 2
+_MOST_PROOFS = 3
 _MANY_SAMPLES = 5
 _WORK = 400
 _LARGEST_CONSTANT = 128
@@ -32,12 +34,13 @@ def near_miss(found: Outcome, situation: Situation, screen: Screen | None) -> Ou
     edits = likelihood.edits
     candidates = sorted(_candidates(likelihood), key=lambda candidate: candidate.rank)
     candidates = list(filter(likelihood.is_meant, candidates))
-    effort = Effort(is_thorough=False, work=_WORK)
     unfailing = list(islice((c for c in candidates[:6] if _holds(c.edit, screen)), _MOST_PROOFS))
     for candidate in unfailing:
-        used = _premises_of_proof(candidate.edit, situation, screen, effort)
-        if used is not None and not likelihood.may_use_unread_fact(candidate, used):
-            return replace(_with(candidate, found, edits, screen), used=used, is_edit_proved=True)
+        effort = Effort(is_thorough=False, work=_WORK)
+        proof = _proof_after(candidate.edit, situation, screen, effort)
+        if proof is not None and not likelihood.may_use_unread_fact(candidate, proof.used):
+            found = _with(candidate, found, edits, screen)
+            return replace(found, used=proof.used, lemmas=proof.lemmas, is_edit_proved=True)
     # What holds on so many samples is no accident, even if the proof is beyond us.
     for candidate in unfailing[:1] if len(screen.failing) >= _MANY_SAMPLES else ():
         if likelihood.speaks_for_itself(candidate):
@@ -121,13 +124,13 @@ def _holds(edit: Edit, screen: Screen, at_length: bool = False) -> bool:
         step = Step(edited(screen.step.claim, edit), screen.step.assume, screen.step.usage)
     except Unread:
         return False
-    return not (step.fails_at_length if at_length else step.fails)
+    return not (step.fails_at_length if at_length else step.fails_among_many)
 
 
-def _premises_of_proof(
+def _proof_after(
     edit: Edit, situation: Situation, screen: Screen, effort: Effort
-) -> list[int] | None:
-    """The premises from which the kernel proves the edited step, if it does."""
+) -> Outcome | None:
+    """The proof of the edited step, from as few premises as may be."""
     conditions = screen.conditions
     mended = Situation(replace(situation.task, claim=edited(situation.task.claim, edit)))
     basic = situation.numbers([Role.KIND, Role.RANGE])
@@ -136,7 +139,12 @@ def _premises_of_proof(
         with suppress(Unread):
             step = mended.step(numbers, conditions)
             del step.readings[1:]  # An edit need only mend the likeliest.
-            if not step.fails and (found := attempt(step, effort)).result is Result.PROOF:
+            if step.fails:
+                continue
+            found = applied(step, situation.task.named) or Attempt(step.blank)
+            if found.result is not Result.PROOF or found.outcome.conditions:
+                found = attempt(step, effort)
+            if found.result is Result.PROOF:
                 found = found.but(conditions=[*conditions, *found.outcome.conditions])
-                return mended.with_fewest(found, numbers).used
+                return mended.with_fewest(found, numbers)
     return None

@@ -1,6 +1,7 @@
 """Tries edited steps on sample values, so that only the likely ones reach the prover."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -36,6 +37,7 @@ _FEWEST_SAMPLES = 3
 _MOST_UNTIED = 2
 _MOVES = 120
 _MOST_TERMS = 1000  # In one evaluation. Each sample is evaluated again for each edit.
+_DECLARES_A_KIND = re.compile(r"\\mathbb\{R\}\^|\\text\{")
 _BULKY = (L.SUM, L.PRODUCT, L.SUP, L.INF, L.EXPECTATION, L.PROBABILITY, L.VARIANCE)
 
 
@@ -61,7 +63,7 @@ class Screen:
         known = sorted(kinds & {*numbers, *situation.comments})
         self.kinds = (
             *(situation.task.premises[at].formula for at in known),
-            *(Formula.of(condition) for condition in conditions if r"\mathbb{R}^" in condition),
+            *map(Formula.of, filter(_DECLARES_A_KIND.search, conditions)),
         )
         usage = step.usage or Usage()
         self.usage = usage._replace(beside=(*usage.beside, step.claim, *step.assume))
@@ -85,6 +87,9 @@ class Screen:
     def _sample(self) -> None:
         hunt = self.hunt
         hunt.gather(14, 40, work=25_000)
+        are_too_few = 1 < len(hunt.samples) <= _FEWEST_SAMPLES
+        if are_too_few and all(map(hunt.is_counterexample, hunt.samples)):
+            hunt.gather(_FEWEST_SAMPLES + 2, 40, work=50_000)  # Each is costly, and so far telling.
         gaps = [(trial, self.gap(self.claim, trial)) for trial in hunt.samples]
         self.failing = [trial for trial, gap in gaps if gap is not None and gap > _TIE]
         self.holding = [trial for trial, gap in gaps if gap is not None and gap <= _TIE]
@@ -193,7 +198,9 @@ class Screen:
             return max(0, min(gaps))
         # What is not modelled cancels against nothing, so the edit has only made it idle.
         left, right = claim.operands
-        return None if any(map(_is_unmodelled, left.free ^ right.free)) else -1
+        assumed = (hypothesis.free for hypothesis in self.reading.hypotheses)
+        lone = (left.free ^ right.free).difference(*assumed)
+        return None if any(map(_is_unmodelled, lone)) else -1
 
     def roots(self, formula: Formula, unknown: str) -> list[float]:
         """For each failing sample, the positive value of the unknown that evens the sides."""

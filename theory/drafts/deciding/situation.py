@@ -116,11 +116,17 @@ class Situation:
             return self._greedy(others, lambda step: True, self.kinds)
         return self._greedy(others, is_clear, self.kinds)
 
-    def consistent(self, numbers: Sequence[int]) -> list[int]:
+    def consistent(self, numbers: Sequence[int], conditions: Sequence[str] = ()) -> list[int]:
         """Those under which values are still found, and the claim can still be evaluated."""
         least = min(self.step(self.kinds).glance, Glance.HOLDS)
         others = [at for at in numbers if at not in self.kinds]
-        return self._greedy(others, lambda step: step.glance >= least, self.kinds)
+        try:
+            conditions = conditions if self.step(self.kinds, conditions).glance >= least else ()
+        except Unread:
+            conditions = ()
+        return self._greedy(
+            others, lambda step: step.assuming(conditions).glance >= least, self.kinds
+        )
 
     def _greedy(
         self, numbers: list[int], fits: Callable[[Step], bool], kept: Sequence[int] = ()

@@ -1,6 +1,7 @@
 """The names by which authors call known theorems."""
 
 import re
+from collections.abc import Iterable
 
 _NAMES = {
     "hoeffding": r"(?<!azuma )hoeffding(?!(s| s)? lemma)(?! azuma)",
@@ -9,14 +10,18 @@ _NAMES = {
     "janson": r"janson",
     "union": r"\bunion|\bboole|bonferroni",
 }
-BERNSTEIN = "Bernstein's inequality"
+_TAIL_BOUND = re.compile("Hoeffding|McDiarmid|Chebyshev|Markov|Chernoff|sub-Gaussian")
+SAUER = "Sauer's lemma"
+SYMMETRIZATION = "symmetrization"
 # The search applies these unasked, and cites them by these names.
 LEMMAS = {
     "Azuma's inequality": r"azuma",
-    BERNSTEIN: r"bernstein",
+    "Bernstein's inequality": r"bernstein",
     "Hoeffding's lemma": r"hoeffding(s| s)? lemma",
     "Massart's lemma": r"massart",
     "Pinsker's inequality": r"pinsker",
+    SAUER: r"sauer",
+    SYMMETRIZATION: r"symmetri[sz]",
     "the contraction lemma": r"contraction (lemma|inequality|principle)|ledoux talagrand",
 }
 
@@ -45,3 +50,8 @@ def setting_in(text: str) -> str | None:
 
 def _words(text: str) -> str:
     return " ".join(re.findall(r"[a-z]+|\d+", text.lower()))
+
+
+def has_a_known_bound(cited: Iterable[str]) -> bool:
+    """Whether what a proof cites holds an inequality whose constants every reader knows."""
+    return any(name in LEMMAS or _TAIL_BOUND.search(name) for name in cited)

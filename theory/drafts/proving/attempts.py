@@ -25,6 +25,7 @@ from theory.logic.terms.language import EXPECTATION, PROBABILITY, Range, integer
 from theory.logic.terms.sorts import OUTCOME
 from theory.logic.terms.unstated import UNSTATED
 from theory.printing.plain import plain
+from theory.printing.printer import NoNotation
 
 _WORK, _WORK_BEFORE_HUNT = 1100, 350
 _WORK_WITH_EVIDENCE, _WORK_WITHOUT, _WORK_ON_THE_SIDE = 300, 60, 60
@@ -116,18 +117,42 @@ def _with_constants(
     step: Step, variants: Sequence[Reading], effort: Effort, may_add_conditions: bool = True
 ) -> Attempt:
     """An undeclared symbol under E may be random. If it must be constant, that is a condition."""
+    if not effort.is_thorough and variants[1:]:
+        return _easiest_first(step, variants, effort, may_add_conditions)
     found = _judged(step, variants[0], effort, may_add_conditions)
     if found.result in (Result.PROOF, Result.CONTRADICTION):
-        return found
-    if not effort.is_thorough and step.fails:
         return found
     for variant in variants[1:]:
         other = _judged(step, variant, effort, may_add_conditions)
         if other.result is Result.PROOF:
-            return other.but(conditions=[*_constancy(variant), *other.outcome.conditions])
+            return _given_constants(other, variant)
         if found.outcome.is_verified:
             found = other
     return found
+
+
+def _easiest_first(
+    step: Step, variants: Sequence[Reading], effort: Effort, may_add_conditions: bool
+) -> Attempt:
+    """With little work to spend, a variant is tried only if none with more constants has failed."""
+    *others, easiest = variants
+    before = effort.work
+    found = _given_constants(_judged(step, easiest, effort, may_add_conditions), easiest)
+    if found.result is Result.PROOF:
+        # With fewer constants the same proof is wanted, which should take no more work.
+        effort = replace(effort, work=min(effort.work, before - effort.work))
+    for variant in () if step.fails else others:
+        if found.result is Result.PROOF or not {*variant.constants} <= {*easiest.constants}:
+            other = _judged(step, variant, effort, may_add_conditions)
+            if other.result is Result.PROOF:
+                return _given_constants(other, variant)
+    return found
+
+
+def _given_constants(found: Attempt, reading: Reading) -> Attempt:
+    if found.result is not Result.PROOF:
+        return found
+    return found.but(conditions=[*_constancy(reading), *found.outcome.conditions])
 
 
 def _constancy(reading: Reading) -> list[str]:
@@ -214,7 +239,7 @@ def _search(prover: Prover, hunt: Hunt, budget: Budget) -> tuple[Attempt, list[s
         for v in problem.limits
         if not v.name.startswith(UNSTATED) and not prover.prove(integer(v), Budget(20))
     ]
-    counts = [printer(count) for count in undeclared]
+    counts = [*map(printer, undeclared), *problem.reading.unsaid]
     if unmet := prover.unmet_obligations:
         fewest = fewest_obligations(unmet, undeclared, hunt)
         needs = list(dict.fromkeys(obligation.latex(printer) for obligation in fewest))
@@ -332,4 +357,7 @@ def _told_apart(reading: Reading, other: Reading) -> str:
     differing = [h for h in reading.hypotheses if h not in other.hypotheses]
     if reading.claim != other.claim or not differing:
         return text
-    return f"{text} given {', '.join(plain(reading.printer.sentence(h)) for h in differing)}"
+    try:
+        return f"{text} given {', '.join(plain(reading.printer.sentence(h)) for h in differing)}"
+    except NoNotation:
+        return f"{text} given another reading of its assumptions"

@@ -1,9 +1,11 @@
 """Sets a step up for the proof search, and checks the result against the step as read."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from theory.drafts.reading.problem import Obligation, Problem, boundedness
+from theory.drafts.refuting.constraints import Constraint
 from theory.drafts.refuting.hunt import Hunt
 from theory.logic.kernel import rules
 from theory.logic.kernel.arithmetic import Effort
@@ -19,7 +21,7 @@ from theory.logic.search.methods import Search
 from theory.logic.search.saturation import described
 from theory.logic.search.scope import Budget, Exhausted, Sample, Scope
 from theory.logic.terms import language as L
-from theory.logic.terms.core import EQ, IMPLIES, LT, Lambda, Term, Var, contract
+from theory.logic.terms.core import EQ, IMPLIES, LE, LT, Lambda, Term, Var, contract
 from theory.logic.terms.sorts import REAL
 
 _ABBREVIATIONS = (L.PROBABILITY, L.VARIANCE, L.COVARIANCE, L.INF, L.root, L.sinh, L.cosh, L.tanh)
@@ -62,6 +64,23 @@ class Prover:
         self.context = Context(EVERYTHING)
         for fact in facts:
             self.context.learn(fact)
+        for sign in filter(None, map(self._sign_of_bound, facts)):
+            self.context.learn(sign)
+
+    def _sign_of_bound(self, fact: Theorem) -> Theorem | None:
+        """⊢ b ≥ 0, from |Xᵢ| ≤ b for all i."""
+        body = next(Constraint.parts_of(fact.claim)).body
+        if body == fact.claim or oriented(body).operator not in (LE, LT):
+            return None
+        size, bound = oriented(body).operands
+        if size.operator is not L.Abs or not isinstance(bound, Var) or bound not in fact.claim.free:
+            return None
+        if any(sign in self.context.facts for sign in map(oriented, (bound > 0, bound >= 0))):
+            return None
+        with suppress(Exhausted):
+            scope = self._scope(Budget(_WORK_AFTER_FAILURE))
+            return scope.arithmetic(bound >= 0, [_at_one_end(scope, fact, 0)])
+        return None
 
     @staticmethod
     def _as_definition(fact: Theorem) -> Theorem | None:

@@ -14,6 +14,7 @@ from theory.drafts.reading.steps import Display, Reading, Usage
 from theory.drafts.refuting.hunt import Hunt
 from theory.drafts.tasks import Outcome, Result
 
+_MOST_TERMS = 1000
 _FEW_ASSUMPTIONS = 6  # With no more than these, a second glance costs little.
 BITS = 256  # More decide closer calls. Rigour does not depend on them.
 
@@ -88,6 +89,16 @@ class Step:
     @property
     def fails(self) -> bool:
         return self.glance is Glance.FAILS
+
+    @cached_property
+    def fails_among_many(self) -> bool:
+        """Where assumptions make samples costly, a glance has seen only one or two."""
+        if self.glance is not Glance.HOLDS or len(self.assume) <= _FEW_ASSUMPTIONS:
+            return self.fails
+        with ctx.workprec(BITS):
+            hunt = Hunt(Problem(self.reading), _MOST_TERMS)
+            hunt.gather(14, 40, work=25_000)
+            return any(map(hunt.is_counterexample, hunt.samples))
 
     @cached_property
     def fails_at_length(self) -> bool:

@@ -73,7 +73,8 @@ class Usual:
 
     @property
     def laws(self) -> list[str]:
-        return [rf"{name} \text{{ i.i.d. Rademacher}}" for name in list(self._signs.values())[:1]]
+        signs = [rf"{name} \text{{ i.i.d. Rademacher}}" for name in self._signs.values()]
+        return list(dict.fromkeys([*self.reading.unsaid, *signs[:1]]))
 
     def _is_unknown(self, part: Term, head: Var) -> bool:
         is_call = any(operand.sort != OUTCOME for operand in part.operands[head.subscripts :])
@@ -143,7 +144,8 @@ class Usual:
     def _conditions(self, mixture: Sequence[str]) -> list[str]:
         named = zip(mixture, self.symbols, strict=True)
         ranges = [form.format(name) for form, name in named if name not in self.counts]
-        return [*self.whole, *self.memberships, *self.spaces, *self.laws, *ranges]
+        whole = [*self.whole, *self.memberships, *self.spaces, *self.laws]
+        return list(dict.fromkeys([*whole, *ranges]))
 
     @property
     def whole(self) -> list[str]:

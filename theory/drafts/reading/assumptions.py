@@ -203,6 +203,9 @@ def read(listing: Listing, reader: Reader, assumed: Assumed) -> None:
     if declaration := _declaration(listing):
         _read_declaration(*declaration, reader, assumed)
         return
+    if (event := events.definition(reader, listing)) is not None:
+        assumed.definitions.append(event)
+        return
     if listing.relation is not None and _defines(listing):
         equation = events.relation(reader, listing.relation)
         equation = (
@@ -370,6 +373,8 @@ def read_independence(
     ]
     if len(set(terms)) < len(terms):
         raise Unread("a variable is named twice", subjects[0].position)
+    if any(OMEGA not in term.free for term in terms):
+        raise Unread("a constant is declared independent", subjects[0].position)
     assumed.independent += variables
     assumed.alike += [set(variables)] if "iid" in words else []
     if has_dots or len(terms) == 1:

@@ -267,10 +267,10 @@ def over(
                         operator.position,
                     )
                 ranges.append((variable, domain))
-                reader.ranges[variable.name] = domain
                 reader.all_ranges.append(domain)
                 names |= {variable.name, *parts}
                 scopes.enter_context(reader.binding(variable, parts))
+                reader.ranges[variable.name] = domain
         return ranges, read(names)
 
 
@@ -459,12 +459,12 @@ def _domain(
 ) -> tuple[Term, list[Listing]]:
     """Where a variable lies, and the conditions that narrow that down."""
     (subjects, relation, rest), is_discrete = clause, operator.text in _DISCRETE
+    if relation is None and operator.above:
+        return L.Range(1, reader.number(operator.above)), rest
     if relation is None:
-        return (
-            L.Range(1, reader.number(operator.above))
-            if operator.above
-            else _unstated(reader, variable, is_discrete)
-        ), rest
+        is_filter = is_discrete and rest and not _is_compared(variable.name, rest)
+        stated = _stated_elsewhere(reader, variable.name) if is_filter else None
+        return _unstated(reader, variable, is_discrete) if stated is None else stated, rest
     signs, sides = [sign.text for sign in relation.signs], relation.sides
     if signs == ["="] and operator.above is not None:
         return L.Range(reader.side(sides[1]), reader.number(operator.above)), rest
@@ -493,6 +493,29 @@ def _domain(
     return whole, [Listing([relation], operator.position), *rest]
 
 
+def _is_compared(index: str, conditions: Sequence[Listing]) -> bool:
+    """Whether the index stands outside all subscripts, as in i > n, and so has its own range."""
+    scripts = [item.below for listing in conditions for item in listing.items() if item.below]
+    inner = {id(item) for script in scripts for item in script.items()}
+    uses = (item for listing in conditions for item in listing.items() if item.name == index)
+    return any(id(item) not in inner for item in uses)
+
+
+def _stated_elsewhere(reader: Reader, index: str) -> Term | None:
+    """The range of i for a sum over "i : …", if all other sums over i have one and the same."""
+    limits = {}
+    for item in (item for listing in reader.listings for item in listing.items()):
+        start = item.below.relation if item.text in _DISCRETE and item.below else None
+        if start and start.signs and plain_symbol(only_item(start.sides[0])) == index:
+            limits[written(alone(item))] = start, item.above
+    if len(limits) != 1:
+        return None
+    ((start, end),) = limits.values()
+    if end is None or [sign.text for sign in start.signs] != ["="]:
+        return None
+    return L.Range(reader.side(start.sides[1]), reader.number(end))
+
+
 def _wider_domain(
     reader: Reader, operator: Item, relation: Relation, subjects: Sequence[Item], variable: Var
 ) -> Term:
@@ -511,10 +534,8 @@ def _wider_domain(
         and (is_discrete or signs == [r"\ne"])
     ):
         return partners[0]  # j ≠ i runs over what i does.
-    is_between_indices = all(
-        item is not None and (item in subjects or item.name in reader.scope.bound)
-        for item in limits
-    )
+    ranged = reader.scope.bound.keys() & reader.ranges.keys()
+    is_between_indices = all(item and (item in subjects or item.name in ranged) for item in limits)
     if is_discrete and signs != [r"\ne"] and not is_between_indices:
         raise Unmodelled("this sum may be a series", operator.position)
     is_numeric = (

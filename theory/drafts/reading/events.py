@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from theory.drafts import conventions
@@ -150,6 +151,31 @@ def _formula(reader: Reader, listing: Listing) -> Term:
         if listing.relation.signs
         else _event(reader, listing.relation.sides[0])
     )
+
+
+def definition(reader: Reader, listing: Listing) -> tuple[Term, Term] | None:
+    """The two sides of E = A ∪ B or E = {X > t}, if the step takes the probability of E."""
+    first, *rest = listing.entries
+    if isinstance(first, str) or [sign.text for sign in first.signs] not in (["="], [":="]):
+        return None
+    subject = only_item(first.sides[0])
+    chances = (
+        bracket
+        for run in reader.listings[0].products()
+        for item, bracket in pairwise(run)
+        if item.text in (r"\P", "P") and bracket.is_bracket()
+    )
+    events = (part for bracket in chances for part in bracket.parts[0].split("and", "or", r"\mid"))
+    names = {item.name for part in events if (item := part.item) and item.kind == "NAME"}
+    if (
+        subject is None
+        or subject.name not in names
+        or any(w not in ("and", "or") for w in rest[::2])
+    ):
+        return None
+    meaning = listing.of([Relation(first.sides[1:], []), *rest])
+    with reader.averaging({}):
+        return formula(reader, alone(subject)), formula(reader, meaning)
 
 
 def _may_be_event(item: Item) -> bool:

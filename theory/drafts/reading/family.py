@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from theory.drafts.reading.printing import StepPrinter
     from theory.drafts.reading.problem import Problem
     from theory.drafts.reading.reader import Reader
+    from theory.drafts.reading.steps import Reading
     from theory.drafts.reading.symbols import Symbols
     from theory.drafts.refuting.hunt import Hunt
     from theory.drafts.refuting.worlds import Routine, Trial
@@ -70,6 +71,14 @@ class Family:
     def restated(self, reader: Reader, claim: Term, hypotheses: Sequence[Term]) -> Term:
         """The claim, where its meaning depends on what is assumed. The echo stays as written."""
         return claim
+
+    def remodelled(self, reading: Reading) -> Reading:
+        """The whole reading, where the family gives its random symbols a space of their own."""
+        return reading
+
+    def unsaid(self, reading: Reading) -> Sequence[str]:
+        """Assumptions that authors leave out of such a step, to be offered as conditions."""
+        return ()
 
     def needs(self, part: Term) -> Iterable[tuple[Term, Term]]:
         """Each condition for the part to be defined, with a simple one that is enough."""

@@ -36,6 +36,6 @@ def is_passed(variable: Var) -> bool:
 
 
 def without_idle(givens: tuple[Term, ...], condition: Term) -> tuple[Term, ...]:
-    """The givens, less each argument of a passed function that nothing mentions."""
+    """The givens, less each variable that nothing mentions."""
     used = condition.free.union(*(given.free for given in givens if not isinstance(given, Var)))
-    return tuple(g for g in givens if not isinstance(g, Var) or not is_passed(g) or g in used)
+    return tuple(g for g in givens if not isinstance(g, Var) or g in used)

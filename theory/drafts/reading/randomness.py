@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from theory.drafts.conventions import is_capital
+from theory.drafts.conventions import SIGNS, is_capital
+from theory.drafts.formulas.tree import Listing
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,14 @@ class Dependence:
 
     def affected(self, random: Set[str]) -> set[str]:
         return {*random, *(name for name in self.ingredients if self.sources({name}) & random)}
+
+
+def evident_signs(step: Listing) -> set[str]:
+    """The σ of E sup Σ σᵢ aᵢ."""
+    texts = {item.text for item in step.items()}
+    runs = (run for run in step.products() if any(item.text == r"\sum" for item in run))
+    is_summed = any(item.name == SIGNS and item.below is not None for run in runs for item in run)
+    return {SIGNS} if is_summed and texts & {r"\sup", r"\max"} else set()
 
 
 def ways_to_be_constant(

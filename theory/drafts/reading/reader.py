@@ -104,6 +104,7 @@ class Reader:
     @contextmanager
     def binding(self, variable: Var, parts: Sequence[str] = ()) -> Iterator[None]:
         self.ever_bound.add(variable.name)
+        self.ranges.pop(variable.name, None)
         bound = {name: v for name, v in self.scope.bound.items() if name not in parts} | {
             variable.name: variable
         }

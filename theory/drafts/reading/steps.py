@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from theory.drafts.reading import assumptions, events, indices
 from theory.drafts.reading.assumptions import Assumed
 from theory.drafts.reading.family import Family, all_families
 from theory.drafts.reading.printing import StepPrinter
-from theory.drafts.reading.randomness import Dependence, ways_to_be_constant
+from theory.drafts.reading.randomness import Dependence, evident_signs, ways_to_be_constant
 from theory.drafts.reading.reader import Reader
 from theory.drafts.reading.shapes import DIMENSION, OMEGA
 from theory.drafts.reading.symbols import Choices, Symbols
@@ -62,6 +62,13 @@ class Reading:
     @property
     def latex(self) -> str:
         return self.printer(self.as_written)
+
+    @property
+    def unsaid(self) -> list[str]:
+        return [text for family in self.families for text in family.unsaid(self)]
+
+    def doubting(self, unverifiable: Sequence[str]) -> "Reading":
+        return replace(self, unverifiable=[*self.unverifiable, *unverifiable])
 
 
 class Display:
@@ -141,7 +148,9 @@ class Display:
         readings = []
         ends = {v.name for domain in reader.all_ranges for v in domain.free if v.sort == REAL}
         limits = dependence.sources(ends)
-        for constants in ways_to_be_constant(averaged, reader.unaveraged, declared, limits):
+        ways = ways_to_be_constant(averaged, reader.unaveraged, declared, limits)
+        signs = evident_signs(self._listing)
+        for constants in dict.fromkeys(frozenset(way - signs) for way in ways):
             random = dependence.affected(declared.union(*averaged) - constants) - constant
             readings.append(
                 reading
@@ -196,6 +205,8 @@ class Display:
             scripts=reader.laws.only or "",
             families=families,
         )
+        for family in families:
+            reading = family.remodelled(reading)
         return reading, reader, dependence
 
     def _assumed(self, reader: Reader) -> tuple[Assumed, Dependence]:

@@ -1,5 +1,6 @@
 """Derives a step, pastes the conditions that this supposed, and repeats until none is needed."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -36,6 +37,8 @@ _THEOREMS = {
     "union": UNION,
 }
 _MOST_ROUNDS = 7
+# What may be supposed for a theorem that is not named: signs, counts and what is random.
+_IS_MILD = re.compile(r"[^=]*(<|>|\\text\{ random\}|\\in \\mathbb\{N\})[^=]*")
 _RANDOM = r" \text{ random}"
 
 
@@ -179,10 +182,11 @@ def applied(step: Step, by: Sequence[str], is_closed: bool = False) -> Attempt |
         theorems = {UNION}  # The first link of a chain that goes on to the other theorems.
     unknown = Attempt(step.blank)
     try:
-        conditions, derived = _best(step, theorems) if named else _completed(step, theorems, [], 1)
+        conditions, derived = _best(step, theorems)
     except (Unfit, Unread, ProofError) as failure:
         return unknown.but(reason=str(failure) if named and isinstance(failure, Unfit) else "")
-    if not _can_hold(derived[0].case, bool(conditions)):
+    is_guessed = not named and not all(map(_IS_MILD.fullmatch, conditions))
+    if is_guessed or not _can_hold(derived[0].case, bool(conditions)):
         return unknown
     found = _proved(step, conditions, derived)
     if is_closed and found.outcome.conditions and _is_refuted(step):

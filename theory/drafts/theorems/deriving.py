@@ -8,18 +8,21 @@ from theory.drafts.reading.problem import Problem, boundedness
 from theory.drafts.reading.steps import Reading
 from theory.drafts.theorems.events import Bounder
 from theory.drafts.theorems.facts import Case, Facts, Unfit
-from theory.drafts.theorems.forms import W, parts, sides_of
+from theory.drafts.theorems.forms import W, is_size, parts, sides_of
 from theory.drafts.theorems.tails import UNION
 from theory.logic.kernel import rules
 from theory.logic.kernel.rules import Theorem
 from theory.logic.lemmas.probability import complement
 from theory.logic.lemmas.sums import size_of_range
 from theory.logic.proof import logic
+from theory.logic.proof.occurrences import occurrences
 from theory.logic.search.polynomials import simplified
 from theory.logic.terms import language as L
 from theory.logic.terms.core import EQ, SUBTRACT, Number, Term, Var, subterms
 from theory.logic.terms.unstated import UNSTATED
 from theory.printing.plain import plain
+
+WEAKER_BOUND = "what it names gives only the bound"
 
 
 class Derived(NamedTuple):
@@ -93,7 +96,11 @@ def _derive(reading: Reading, theorems: Collection[str]) -> Derived:
         )
         theorem = Bounder(law, theorems)(facts, ~chances.operands[1](W), target)
     if (found := theorem.claim.operands[1]) != target:
-        raise Unfit(f"what it names gives only the bound {plain(facts.printed(_tidied(found)))}")
+        found = _tidied(found)
+        own = [part for part, _ in occurrences(reading.claim)]
+        if lost := [part for part in parts(found) if is_size(part) and part not in own]:
+            raise Unfit(f"the union bound needs a term for {plain(facts.printed(lost[0]))}")
+        raise Unfit(f"{WEAKER_BOUND} {plain(facts.printed(found))}")
     theorem = rules.arithmetic(
         reading.claim, theorem, *([] if is_upper else [complement(mu=law, A=chances.operands[1])])
     )
@@ -114,6 +121,11 @@ def _derive(reading: Reading, theorems: Collection[str]) -> Derived:
 
 def _tidied(bound: Term) -> Term:
     for part in parts(bound):
+        if part.operator is L.sqrt:
+            bound = logic.with_hole(bound, part**2)(part.operands[0])
+    for part in parts(bound):
         if part.operator is L.exp:
-            bound = logic.with_hole(bound, part)(L.exp(-simplified(-part.operands[0])))
+            rate = simplified(-part.operands[0])
+            power = 1 / rate.operands[0] if rate.operator is L.ln else L.exp(-rate)
+            bound = logic.with_hole(bound, part)(power)
     return simplified(bound)

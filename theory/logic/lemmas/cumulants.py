@@ -1,6 +1,6 @@
 """Bounds on the exponential moment of one variable with values in [0, 1]."""
 
-from theory.logic.axioms.axiom import a, c, f, t, x
+from theory.logic.axioms.axiom import c, f, t, x
 from theory.logic.axioms.probability import mu
 from theory.logic.lemmas.bounded import STANDARD
 from theory.logic.lemmas.concavity import exp_below_its_approximant
@@ -9,8 +9,9 @@ from theory.logic.lemmas.linear import linearity
 from theory.logic.lemmas.moments import hoeffding_lemma
 from theory.logic.lemmas.numbers import exp_of_negative, exp_of_sum, exp_tangent
 from theory.logic.proof.calc import Proof, lemma
+from theory.logic.proof.monomials import ONE
 from theory.logic.proof.tactics import definition_of
-from theory.logic.terms.core import Term, Var, substitute
+from theory.logic.terms.core import Term, Var
 from theory.logic.terms.language import VARIANCE, E, ForAll, exp
 
 _mean = E(x, mu, f(x))
@@ -46,15 +47,12 @@ def bernstein_cumulant(rate: Term, variance: Term) -> Term:
     return rate**2 * variance / (2 * (1 - rate / 3))
 
 
-_parabola = 1 + t * a + bernstein_cumulant(t, a**2)
-
-
-@lemma(STANDARD, t >= 0, t < 3, a <= 1, exp(t * a) <= _parabola)
+@lemma(STANDARD, t <= c, c < 3, exp(t) <= 1 + t + t**2 / (2 * (1 - c / 3)))
 def exp_below_a_parabola(proof: Proof) -> None:
-    proof.note(t * a <= t)
-    steeper = 1 + t * a + (t * a) ** 2 / (2 * (1 - t * a / 3))
-    chain = proof.calc(exp(t * a)).le(steeper, by=exp_below_its_approximant(t=t * a))
-    chain.le(_parabola, by=proof.note(t * a <= t)).qed()
+    chain = proof.calc(exp(t)).le(
+        1 + t + bernstein_cumulant(t, ONE), by=exp_below_its_approximant()
+    )
+    chain.le(1 + t + t**2 / (2 * (1 - c / 3))).qed()
 
 
 @lemma(
@@ -67,13 +65,16 @@ def exp_below_a_parabola(proof: Proof) -> None:
 )
 def bernstein_moment(proof: Proof) -> None:
     cumulant = bernstein_cumulant(t, V)
+    parabola = 1 + _shortfall + bernstein_cumulant(t, (_mean - f(x)) ** 2)
     mean = proof.note(unit_interval(_mean), by=unit_mean)
     with proof.given(x):
         proof.note(_mean - f(x) <= 1, by=[mean, proof.note(unit_interval(f(x)))])
-        proof.meet(exp_below_a_parabola(a=_mean - f(x)), "the shortfall is at most 1")
+        proof.note(_shortfall <= t, by=proof.last)
+        below = proof.meet(exp_below_a_parabola(t=_shortfall, c=t), "the shortfall is at most 1")
+        proof.note(exp(_shortfall) <= parabola, by=below)
     (
         proof.calc(E(x, mu, exp(_shortfall)))
-        .le(E(x, mu, substitute(_parabola, {a: _mean - f(x)})), by=proof.last)
+        .le(E(x, mu, parabola), by=proof.last)
         .eq(1 + bernstein_cumulant(t, VARIANCE(mu, f)), by=[definition_of(VARIANCE), linearity])
         .le(1 + cumulant, by=proof.note(VARIANCE(mu, f) <= V))
         .le(exp(cumulant), by=exp_tangent(a=cumulant))

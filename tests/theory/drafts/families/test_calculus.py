@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 import theory
-from tests.support.documents import PATIENT
+from tests.support.documents import PATIENT, step_of
 from theory.drafts.families.calculus import lemmas
 from theory.logic.proof.lemma import Lemma
 
@@ -68,3 +68,8 @@ def test_convergence_is_a_condition():
 def test_every_lemma_is_proved():
     for lemma in (value for value in vars(lemmas).values() if isinstance(value, Lemma)):
         assert (lemma.theorem.claim, lemma.theorem.hypotheses) == (lemma.claim, frozenset())
+
+
+def test_a_sum_from_the_index_of_a_series_has_no_finite_range():
+    step = step_of(r"\sum_{j=1}^n j \le \sum_{j \ge 1} \sum_{i \ge j} 2^{-i}")
+    assert step.reading.opaque

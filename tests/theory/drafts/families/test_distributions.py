@@ -18,6 +18,10 @@ SUB_GAUSSIAN = [
 ]
 SIGNS = [r"s_i \text{ i.i.d. Rademacher}", r"n \in \mathbb{N}"]
 AVERAGE = r"\mathbb{E}_s \sup_{f \in F} \sum_{i=1}^n s_i %s"
+CENTRED = [
+    *(r"X_i \text{ independent}", r"\mathbb{E}[X_i] = 0", r"|X_i| \le b"),
+    *(r"\sum_{i=1}^n \mathbb{E}[X_i^2] \le v", "v, t > 0", r"n \in \mathbb{N}"),
+]
 # The assumptions, a true step, and the slip that makes it false.
 TWINS = [
     ([r"s \text{ Rademacher}"], r"\mathbb{E}[e^{t s}] \le e^{t^2/2}", ("/2", "/4")),
@@ -46,6 +50,13 @@ TWINS = [
         [r"0 \le f(z) \le 1 \text{ for all } z", r"X \text{ random}"],
         r"\mathbb{E}[f(X)^2] \le \mathbb{E}[f(X)]",
         (r"\le", r"\ge"),
+    ),
+    (CENTRED, r"\Pr(\sum_{i=1}^n X_i \ge t) \le \exp(-\frac{t^2}{2v + 2bt/3})", (" + 2bt/3", "")),
+    (CENTRED, r"\Pr(\sum_{i=1}^n X_i \ge \sqrt{2vt} + bt/3) \le e^{-t}", ("-t}", "-4t}")),
+    (
+        [r"X_i \text{ i.i.d.}", r"X_i \in [0, 1]", r"\mathbb{E}[X_i] = m", "t > 0", SIGNS[1]],
+        r"\Pr(\frac1n \sum_{i=1}^n X_i - m \ge t) \le e^{-2nt^2}",
+        ("-2", "-4"),
     ),
     (["0 < p < 1", "0 < q < 1"], r"\mathrm{kl}(p, q) \ge 2 (p - q)^2", ("2 ", "4 ")),
 ]

@@ -127,3 +127,8 @@ def test_every_lemma_is_proved(module):
     assert lemmas
     for lemma in lemmas:
         assert (lemma.theorem.claim, lemma.theorem.hypotheses) == (lemma.claim, frozenset())
+
+
+def test_readings_that_differ_in_a_semidefinite_order_are_told_apart():
+    assume = [r"w \text{ vector}", r"g(t + 1) w w^\top \succeq \lambda w w^\top"]
+    assert word(closed(r"w w^\top \preceq 2 w w^\top", assume)) == "proved"

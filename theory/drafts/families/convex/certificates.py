@@ -96,7 +96,7 @@ def typical_values(
         if all(map(world.meets, conditions)):
             try:
                 yield {atom: _rational(program(atom)(world)) for atom in parameters}
-            except (Undefined, Undecided):
+            except (Undefined, Undecided, OverflowError):
                 continue
 
 

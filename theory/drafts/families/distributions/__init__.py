@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from theory.drafts.families.calculus import values as integrals
-from theory.drafts.families.distributions import methods, notions, phrases, reading, values
+from theory.drafts.families.distributions import methods, notions, phrases, reading, shapes, values
 from theory.drafts.families.distributions.notions import MEAN, NAMED_LAWS
 from theory.drafts.families.distributions.phrases import Statement
 from theory.drafts.formulas.tree import Listing, alone, written
@@ -61,6 +61,7 @@ class Distributions(Family):
         self._said.append(statement)
         symbols.random |= statement.names
         symbols.subjects |= statement.names
+        symbols.bare |= statement.names
         for parameter in statement.parameters:
             symbols.survey(parameter)
         return True
@@ -75,7 +76,7 @@ class Distributions(Family):
             and relation.sides[0][0].items[0].name in symbols.random
         )
         self.is_used |= any(s.text == r"\{\}" and len(s.parts[0].split(",")) == 2 for s in sets)
-        self.is_used |= _may_be_bernsteins(listings)
+        self.is_used |= shapes.suits_bernstein(listings) or shapes.suits_hoeffding(listings)
         averages = [item for item in listings[0].items() if item.text in AVERAGES]
         drawn = [phrases.statement_of(item.below) if item.below else None for item in averages]
         if len({written(item.below) for item in averages if item.below}) == 1 and all(drawn):
@@ -253,13 +254,6 @@ def _defined_from(symbols: frozenset[Var], hypotheses: Sequence[Term]) -> set[Va
     return {
         *_random_symbols(b.operands[0] for b in bodies if b.operator is EQ and b.free & symbols)
     }
-
-
-def _may_be_bernsteins(listings: Sequence[Listing]) -> bool:
-    """Whether the step bounds a tail of an independent sum, with the 3 of that inequality."""
-    step, *assumed = listings
-    is_tail = {r"\P", r"\sum"} <= {item.text for item in step.items()} and "3" in written(step)
-    return is_tail and any("independent" in text or "iid" in text for text in map(written, assumed))
 
 
 FAMILY = Distributions

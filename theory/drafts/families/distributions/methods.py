@@ -149,8 +149,8 @@ SEARCH = Family(
     methods=(
         Method(by_known_means),
         Method(rademacher.by_laws_of_signs, is_final=True),
-        Method(by_light_tails, is_final=True),
         Method(variances.by_bernstein, is_final=True),
+        Method(by_light_tails, is_final=True),
     ),
     predicates=(Method(by_existence, depth=-1),),
     definitions=(definitions,),

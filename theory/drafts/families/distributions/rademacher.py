@@ -25,7 +25,7 @@ from theory.logic.search.scope import Scope
 from theory.logic.terms import language as L
 from theory.logic.terms.core import EQ, LE, POWER, Lambda, Number, Term, Var, subterms
 from theory.logic.terms.language import ForAll, Range, Sum, Sup, lambdas
-from theory.logic.terms.sorts import REAL, sequence_of
+from theory.logic.terms.sorts import BOOL, REAL, sequence_of
 
 _one, _other = Var("z", sequence_of(REAL), 1), Var("z'", sequence_of(REAL), 1)
 _best_fit = Lambda(_one, Sup(x, A, Sum(i, Range(1, n), _one(i) * v(i, x))))
@@ -57,8 +57,9 @@ class Average(NamedTuple):
 
 def by_laws_of_signs(scope: Scope, goal: Term, depth: int) -> Theorem | None:
     """For a goal about means of suprema of sums with independent signs."""
-    if not any(_has_signs(atom) for atom in totals_in([goal])):
+    if by_laws_of_signs in scope.settled or not any(map(_has_signs, totals_in([goal]))):
         return None
+    scope = scope.knowing(settled=by_laws_of_signs)
     same = normal(scope, goal)
     tidy = value(same)
     averages = list(filter(None, (_as_average(scope, atom) for atom in totals_in([tidy]))))
@@ -98,24 +99,29 @@ def _as_average(scope: Scope, atom: Term) -> Average | None:
     for total in sums:
         term = logic.with_hole(term, total)(total.operands[1](index))
     sign = next(iter(means.leaves(term, outcome)), ONE)
+    sign = L.sign(sign) if sign.sort == BOOL else sign
     values = lambdas([index, member], simplified(term / sign))
     signs = lambdas([outcome, index], sign)
     if outcome in values.free | best.operands[0].free or member in signs.free:
         return None
     members, count = best.operands[0], ends(sums[0])[1]
-    local = fit_depends_on_its_signs(A=members, n=count, v=values)
-    rule = law(probability.law_of_signs)(
-        mu=atom.operands[0], n=count, X=signs, g=local.claim.operands[0]
-    )
-    apart = means.independence(scope, rule.claim.operands[0])
-    fair = apart and scope.prove(rule.claim.operands[1].operands[0], 0)
-    of_signs = apart and fair and logic.detach(rule, apart, fair, local)
     gathered = equal(inside, fit, like(sums[0], index, sign * values(index, member)))
     gathered = gathered and congruent(under_mean, best, member, gathered)
     gathered = gathered and congruent(scope, atom, outcome, gathered)
-    if of_signs is None or gathered is None:
-        return None
-    return Average(atom, members, count, values, logic.replace_right(gathered, of_signs))
+    if gathered and atom.operands[0] != L.signs(count):
+        local = fit_depends_on_its_signs(A=members, n=count, v=values)
+        of_signs = _under_their_law(scope, atom.operands[0], signs, local)
+        gathered = of_signs and logic.replace_right(gathered, of_signs)
+    return gathered and Average(atom, members, count, values, gathered)
+
+
+def _under_their_law(scope: Scope, mu: Term, signs: Term, local: Theorem) -> Theorem | None:
+    """⊢ the mean of a function of these variables alone = its mean under the law of signs."""
+    function, indices = local.claim.operands
+    rule = law(probability.law_of_signs)(mu=mu, n=indices.operands[1], X=signs, g=function)
+    apart = means.independence(scope, rule.claim.operands[0])
+    fair = apart and scope.prove(rule.claim.operands[1].operands[0], 0)
+    return apart and fair and logic.detach(rule, apart, fair, local)
 
 
 def _terms(scope: Scope, average: Average) -> tuple[Scope, Var, Var]:

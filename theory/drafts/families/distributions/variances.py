@@ -12,7 +12,8 @@ from theory.logic.proof.formulas import oriented
 from theory.logic.search.binders import beneath, like
 from theory.logic.search.lifting import lifted, needs_a_bound, totals_in
 from theory.logic.search.normal import normal, tidy, value
-from theory.logic.search.polynomials import as_quotient, simplified, total
+from theory.logic.search.polynomials import ZERO, as_quotient, simplified, total
+from theory.logic.search.rearranging import arithmetic_parts
 from theory.logic.search.saturation import by_linearity
 from theory.logic.search.scope import Scope
 from theory.logic.terms import language as L
@@ -27,7 +28,7 @@ def by_bernstein(scope: Scope, goal: Term, depth: int) -> Theorem | None:
         event = oriented(body.operands[0]) if body.operator is L.indicator else body
         sums = [part for part in totals_in([event]) if outcome in part.free]
         is_tail = event.operator in (LE, LT) and [part.operator for part in sums] == [L.SUM]
-        if is_tail and needs_a_bound(goal, chance):
+        if is_tail:
             return _Tails(scope, chance, sums[0]).proof(goal, *event.operands)
     return None
 
@@ -48,7 +49,9 @@ class _Tails:
         self.centre = logic.with_hole(self.term, self.leaf)(value(self.mean))
 
     def proof(self, goal: Term, low: Term, high: Term) -> Theorem | None:
-        """The goal, where the event is low ≤ high."""
+        """The goal, where the event is low ≤ high. A lower bound is one on the opposite event."""
+        is_upper = needs_a_bound(goal, self.chance)
+        low, high = (low, high) if is_upper else (high, low)
         signed = [high.operands[0], -high.operands[0]] if high.operator is L.Abs else [high]
         excesses = [side - low for side in signed]
         family = L.lambdas([self.outcome, self.index], self.leaf)
@@ -59,21 +62,51 @@ class _Tails:
         if self.others or apart is None or scale is None:
             return None
         size = scale if self.scope.plausible(scale > 0) else -scale
-        for width, variance in product(
-            dict.fromkeys(self.widths()), dict.fromkeys(self.variances())
-        ):
+        count = total([L.indicator(excess >= 0) for excess in excesses])
+        event = self.chance.operands[1](self.outcome)
+        spare = count - (event if is_upper else 1 - event)
+        widths, variances = dict.fromkeys(self.widths()), dict.fromkeys(self.variances(goal))
+        solved = dict.fromkeys(self.exponents(goal, excesses[0]))
+        for width, variance, exponent in product(widths, variances, solved):
             values = {"b": tidy(size * width), "v": tidy(size**2 * variance)}
-            limit = total([bernstein.tail(self.level(excess), **values) for excess in excesses])
-            stronger = logic.with_hole(goal, self.chance)(limit)
-            if not self.scope.plausible(stronger) or not (enough := self.scope.prove(stronger, 1)):
+            levels = map(self.level, excesses)
+            exponents = [
+                bernstein.exponent(a, **values) if exponent is None else exponent for a in levels
+            ]
+            limit = total([L.exp(-own) for own in exponents])
+            stronger = logic.with_hole(goal, self.chance)(limit if is_upper else 1 - limit)
+            if not self.scope.plausible(stronger):
                 continue
-            count = total([L.indicator(excess >= 0) for excess in excesses])
-            spare = count - self.chance.operands[1](self.outcome)
-            facts = [self.bound(excess, apart, values) for excess in excesses]
+            rates = [self.rate(excess, values, exponent) for excess in excesses]
+            if not all(rates) or not (enough := self.scope.prove(stronger, 1)):
+                continue
+            pairs = zip(excesses, filter(None, rates), strict=True)
+            facts = [self.bound(excess, apart, values, rate) for excess, rate in pairs]
             facts += [lifted(self.scope, self.chance, self.outcome, spare, 0), enough]
             if all(facts):
                 return by_linearity(self.scope, goal, *filter(None, facts))
         return None
+
+    def exponents(self, goal: Term, excess: Term) -> list[Term | None]:
+        """The L for which a level with a root may have been solved; or None, for any other."""
+        parts = list(arithmetic_parts(self.level(excess)))
+        if not any(part.operator is L.sqrt for part in parts):
+            return [None]
+        powers = (part for part in arithmetic_parts(goal) if part.operator is L.exp)
+        logarithms = (part for part in parts if part.operator is L.ln)
+        return [*logarithms, *(tidy(-power.operands[0]) for power in powers)]
+
+    def rate(self, excess: Term, values: dict[str, Term], exponent: Term | None) -> Theorem | None:
+        """⊢ that some rate gives this exponent, or the best one for the level."""
+        level = self.level(excess)
+        if exponent is None:
+            return self.scope.meet(bernstein.rate_for_level(a=level, **values), 1)
+        root = L.sqrt(2 * values["v"] * exponent)
+        if not self.scope.plausible(bernstein.level(root, values["b"], exponent) <= level):
+            return None
+        return self.scope.meet(
+            bernstein.rate_for_exponent(a=level, q=root, L=exponent, **values), 1
+        )
 
     def scale(self, excess: Term) -> Term | None:
         """The constant by which the excess grows with the sum."""
@@ -111,9 +144,10 @@ class _Tails:
         ends = [side for side in sides if {self.outcome, self.index}.isdisjoint(side.free)]
         ends = [end for end in ends if not any("§" in symbol.name for symbol in end.free)]
         candidates = [*ends, *(high - low for high, low in permutations(ends, 2))]
-        return (tidy(width) for width in candidates if self.scope.plausible(width > 0))
+        widths = (width for width in map(tidy, candidates) if width != ZERO)
+        return (width for width in widths if self.scope.plausible(width >= 0))
 
-    def variances(self) -> Iterator[Term]:
+    def variances(self, goal: Term) -> Iterator[Term]:
         """The sum of second moments or of variances, and what is assumed to bound it."""
         mean = like(self.chance, self.outcome, self.leaf)
         bodies = (self.leaf**2, (self.leaf - mean) ** 2)
@@ -126,9 +160,12 @@ class _Tails:
                     yield value(normal(self.scope, like(self.whole, self.index, bound)))
                 elif own in sums:
                     yield bound
-        yield from sums
+        if len(totals_in([goal])) > 1:
+            yield from sums
 
-    def bound(self, excess: Term, apart: Theorem, values: dict[str, Term]) -> Theorem | None:
+    def bound(
+        self, excess: Term, apart: Theorem, values: dict[str, Term], rate: Theorem
+    ) -> Theorem | None:
         """⊢ P(excess ≥ 0) ≤ Bernstein's bound."""
         scale = self.scale(excess)
         if scale is None:
@@ -137,8 +174,7 @@ class _Tails:
         size = size_bound(self.inside.context, centred, frozenset([self.outcome]))
         if size is None:
             return None
-        level = self.level(excess)
-        rate = bernstein.best_rate(level, **values)
+        signs, gain = rate.claim.operands
         rule = bernstein.tail_bound(
             mu=self.law,
             I=self.whole.operands[0],
@@ -147,13 +183,20 @@ class _Tails:
             S=Lambda(self.index, value(size)),
             V=Lambda(self.index, like(self.chance, self.outcome, centred**2)),
             A=Lambda(self.outcome, excess >= 0),
-            a=level,
-            r=rate,
+            a=self.level(excess),
+            r=signs.operands[0].operands[0],
+            L=gain.operands[0],
             **values,
         )
         named = cite("Bernstein's inequality", rule)
         tame = self.tameness(centred, size, values["b"])
-        return tame and self.scope.meet(named, 1, apart, rules.reflexivity(rate), tame)
+        rest = tame and logic.detach(named, apart, rate, tame)
+        small = rest and self.scope.prove(rest.claim.operands[0], 1)
+        if rest is None or small is None:
+            return None
+        passes = rest.claim.operands[1].operands[0].operands[0](self.outcome)
+        passed = by_linearity(self.under_mean, passes)
+        return passed and self.scope.meet(rest, -1, small, rules.generalize(self.outcome, passed))
 
     def tameness(self, centred: Term, size: Theorem, width: Term) -> Theorem | None:
         """⊢ what the inequality asks of each term, whose variance is left as it is."""
