@@ -35,6 +35,7 @@ class Claim:
     maybe_not_numbers: Sequence[str] = ()  # Symbols that words which were not understood describe.
     # Facts that are sure here too, of those which its earlier claims were given.
     also_sure: set[Fact] = field(default_factory=set)
+    lasting: set[Fact] = field(default_factory=set)  # Doubtful, but hardly out of date.
     in_proof: Sequence[Fact] = ()  # If a statement concludes it, what its proof arrives at.
 
     def concerning(self, concern: Concern) -> list[Caveat]:
@@ -109,10 +110,13 @@ def conditions_of(chain: Chain, at: int) -> list[Condition]:
     return [condition for condition in chain.conditions if condition.after in (0, nearest)]
 
 
-def with_probability(
-    step: Formula, conditions: Sequence[Condition], level: Comment
-) -> tuple[Formula, list[Condition]]:
-    """P(step) ≥ level, with a "for all h" of the display inside it; and the other conditions."""
+def probability_frame(
+    step: Formula, conditions: Sequence[Condition], level: Formula
+) -> tuple[tuple[Formula, Formula], list[Condition]]:
+    """What stands round the step in P(step) ≥ level, and the conditions that stay outside.
+
+    A "for all h" goes inside, if it leads the step or h is an index or an argument there.
+    """
     places = [
         part
         for item in step.tree.items()
@@ -126,9 +130,9 @@ def with_probability(
         if condition.is_universal or (condition.after and indices & Formula(condition.tokens).names)
     ]
     quantifiers = [Formula.of(r"\forall ", condition.tokens, ":") for condition in inside]
-    least = re.sub(r"^(at least|\\geq?|\\text\{\s*at least\s*\})\s*", "", level.formula.text)
-    wrapped = Formula.of(r"\mathbb{P}(", *quantifiers, step, rf") \ge {least}")
-    return wrapped, [condition for condition in conditions if condition not in inside]
+    least = re.sub(r"^(at least|\\geq?|>|\\text\{\s*at least\s*\})\s*", "", level.text)
+    frame = Formula.of(r"\mathbb{P}(", *quantifiers), Formula.of(rf") \ge {least}")
+    return frame, [condition for condition in conditions if condition not in inside]
 
 
 def ends_of(chain: Chain, last: int) -> Formula | None:

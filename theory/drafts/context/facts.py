@@ -23,6 +23,7 @@ class Fact:
     span: Span
     subject: Subject | None = None  # Of a definition.
     is_standing: bool = False  # Whether it holds in the sections and statements that follow.
+    is_lasting: bool = False  # Whether it is the kind that is seldom supposed for one case only.
     is_general: bool = True  # Whether it speaks of every value of its indices.
     case: Formula | None = None  # What the "if" of its sentence supposed, if it is a claim.
     steps: list[Link] = field(default_factory=list)  # Those that give it, if any do.

@@ -12,15 +12,17 @@ from theory.drafts.context.claims import (
     conditions_of,
     ends_of,
     fault_of,
-    with_probability,
+    probability_frame,
 )
 from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact, Link
+from theory.drafts.context.levels import Level
 from theory.drafts.context.relevance import Context, Relevance, decides_reading
 from theory.drafts.context.scopes import Scope
 from theory.drafts.context.stating import definition_in
 from theory.drafts.context.symbols import in_norms, name_of, operands_of, subjects_in, symbols_of
+from theory.drafts.conventions import is_decorated, letter_of
 from theory.drafts.document.mathematics import Math
-from theory.drafts.formulas.chains import Chain
+from theory.drafts.formulas.chains import Chain, Condition
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.logarithms import LOGARITHM
 from theory.drafts.formulas.tidy import Fault, is_relation
@@ -45,6 +47,7 @@ class Setting:
     is_hedged: bool = False  # Whether the stance leaves the later links of a chain asserted.
     cited: list[Fact] = field(default_factory=list)
     named: Sequence[str] = ()  # The known theorems.
+    level: Level | None = None
 
 
 def unread_display(math: Math) -> Claim:
@@ -141,7 +144,8 @@ class Planner:
             for item in subjects_in(Formula(condition.tokens).tree)
         }
         if notes.level and chain.signs[at].text not in (":=", "=:"):
-            claim.formula, conditions = with_probability(claim.formula, conditions, notes.level)
+            frame, conditions = probability_frame(claim.formula, conditions, notes.level.formula)
+            claim.formula = Formula.of(frame[0], claim.formula, frame[1])
         own = [
             Fact(formula, Role.HYPOTHESIS, Origin.DISPLAY, formula.span)
             for formula in (self.spelled(Formula(condition.tokens)) for condition in conditions)
@@ -152,6 +156,7 @@ class Planner:
         claim.stance = self.stance(claim.formula, chain, at)
         claim.hazard = self.hazard(claim, chain, context)
         claim.also_sure = self.also_sure(claim.facts)
+        claim.lasting = set(filter(self.is_lasting, claim.facts))
         if chain.signs[at].text == "=":
             doubted = {name for c in claim.concerning(Concern.UNKNOWN_KIND) for name in c.names}
             doubted -= {name for fact in notes.facts for name in fact.names}
@@ -171,6 +176,7 @@ class Planner:
             ),
             by=tuple(notes.theorems),
             named=tuple(self.setting.named),
+            frame=self.frame(claim.formula, conditions) if at == 0 and not notes.level else (),
             seeks_slip=not claim.stance and not claim.hazard,
             may_be_certain=not (claim.stance or claim.caveats) and context.is_complete,
             is_derived=self.setting.is_derived and at == 0,
@@ -181,6 +187,26 @@ class Planner:
             numbers=self.scope.used_only_as("number", claim.formula.names),
             functions=self.scope.used_only_as("function", claim.formula.names),
         )
+
+    def frame(self, step: Formula, conditions: Sequence[Condition]) -> tuple[str, ...]:
+        """What stands round a step that its sentence asserts with some probability."""
+        level = self.setting.level
+        if level is None or self.annotations.is_closed:
+            return ()
+        quantifiers = [Condition(list(formula.tokens), 1) for formula in level.quantifiers]
+        value = self.spelled(level.value)
+        frame, outside = probability_frame(step, [*quantifiers, *conditions], value)
+        # "For all n" after the probability asks for more than a bound for each n.
+        is_uniform = any(condition.after for condition in outside)
+        return () if is_uniform else tuple(part.text for part in frame)
+
+    def is_lasting(self, fact: Fact) -> bool:
+        """Whether it is an assumption, or defines a symbol close by or as Z̄ is defined by Z."""
+        if fact.subject is None or len(fact.symbols.names) < 2:
+            return fact.is_lasting
+        name = fact.subject.name
+        is_derived = is_decorated(name) and letter_of(name) in fact.names
+        return fact.is_lasting or is_derived or self.scope.is_near(fact)
 
     def also_sure(self, facts: Sequence[Fact]) -> set[Fact]:
         planned = self.setting.planned

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from theory.drafts import conventions
-from theory.drafts.context import notation, stating
+from theory.drafts.context import notation, occasions, stating
 from theory.drafts.context.claims import Claim, annotations_of
+from theory.drafts.context.corollaries import corollaries
 from theory.drafts.context.facts import EVERYTHING, Caveat, Concern, Fact, Link
+from theory.drafts.context.levels import level_of
 from theory.drafts.context.planning import (
     Planner,
     Setting,
@@ -50,6 +52,7 @@ class Passage:
     claims: list[Claim] = field(default_factory=list)
     planned: dict[Link, Claim] = field(default_factory=dict)
     passing: list[Entry] = field(default_factory=list)  # What held for one sentence.
+    lapsing: list[Entry] = field(default_factory=list)  # What ends with its paragraph.
     supposed: list[Entry] = field(default_factory=list)  # What a turn in the argument leaves.
 
 
@@ -79,6 +82,9 @@ class Prose:
                 self.scope.end(self.cases)
             previous = mention.mood
             self.follow_mention(mention)
+        facts = [entry for entry in self.scope.own[self.start :] if isinstance(entry, Fact)]
+        for corollary in [c for fact in facts for c in corollaries(fact, self.scope)]:
+            self.scope.add(corollary)
         self.scope.end(self.own)
 
     def note_unknown_words(self, mentions: Sequence[Mention]) -> None:
@@ -148,6 +154,8 @@ class Prose:
             self.scope.add(entry)
         for chain in _chains(math) if maps is None else ():
             self.state_chain(mention, chain, quantifier, origin)
+        for fact in stating.vc_dimension(math, origin) if math.is_inline else ():
+            self.scope.add(fact)
         self.indices.update(*(symbols_of(formula).indices for formula in math.formulas()))
         made = [entry for entry in self.scope.own[start:] if entry not in self.caveats]
         self.mark(mention, made, bool(quantifier.tokens))
@@ -169,7 +177,7 @@ class Prose:
         is_supposed = mention.is_simple and mention.mood in _SUPPOSING
         if mention.mood is Mood.REASON or not (is_described or is_supposed):
             return
-        place = self.sentence.text.find(f"⟦{self.sentence.maths.index(mention.math)}⟧")
+        place = self.sentence.place_of(mention.math)
         if cues.DEFINITE.search(self.sentence.text[max(0, place - 40) : place]):
             return
         for member in stating.subjects_of(mention.math):
@@ -182,7 +190,9 @@ class Prose:
         math = mention.math
         natures = {trait.description.nature for trait in mention.traits}
         is_range = bool(math.claims) and all(chain.is_range for chain in math.claims)
-        is_complete = bool(natures - {Nature.ANY}) or (is_range and r"\in" in math.formula.texts)
+        is_complete = bool(natures - {Nature.ANY, Nature.RANDOM}) or (
+            is_range and r"\in" in math.formula.texts
+        )
         for member in stating.subjects_of(math):
             if mention.mood is not Mood.QUANTIFY or not mention.is_bare or natures:
                 self.scope.introduce(member.name, is_complete and "_" not in member.text)
@@ -305,6 +315,7 @@ class Prose:
             is_hedged=self.is_hedged(mention),
             is_derived=cues.DERIVING.search(self.sentence.text) is not None,
             cited=self.passage.cite(wanted, math),
+            level=level_of(self.sentence, self.gist, mention),
             named=published_in(" ".join([self.sentence.text, math.span.text, *labels, title])),
         )
 
@@ -316,6 +327,8 @@ class Prose:
         if cues.DENYING.search(text) or cues.APPROXIMATE.search(text) or text.endswith("?"):
             return False
         is_open = mention.mood is Mood.MENTION or (self.unsettling and mention.mood in _CLAIMING)
+        if mention.mood is Mood.EXIST:
+            return True
         return bool(is_open) and all(other.mood is not Mood.EXIST for other in mention.trailing)
 
     def stance(self, mention: Mention) -> str:
@@ -331,6 +344,16 @@ class Prose:
         return (
             "" if mention.mood in _CLAIMING else _STANCES.get(mention.mood, "the text supposes it")
         )
+
+    def note_values_in_a_case(self, definitions: Sequence[Fact]) -> None:
+        """What follows an "if" need not hold after it, least of all for a symbol that is known."""
+        new = self.scope.own[self.start :]
+        self.passage.passing += definitions
+        for fact in definitions:
+            assert fact.subject is not None
+            if any(known not in new for known in self.scope.facts_about(fact.subject.name)):
+                self.own.append(fact)
+                self.scope.add(Caveat(frozenset(fact.names), Concern.RESTRICTED, fact.span))
 
     def mark(self, mention: Mention, entries: Sequence[Entry], is_quantified: bool) -> None:
         """Note how long each entry holds, and for which indices."""
@@ -348,8 +371,12 @@ class Prose:
             and mention.math.is_inline
         ):
             self.own += filter(_is_special_value, held)
+        if occasions.is_for_one_paragraph(self.sentence, mention):
+            self.passage.lapsing += (e for e in held if isinstance(e, Fact) and e.subject)
         if mention.mood is Mood.IF:
             self.cases += held
+        elif self.cases or occasions.is_on_an_event(self.sentence, mention):
+            self.note_values_in_a_case([e for e in held if isinstance(e, Fact) and e.subject])
         if mention.mood in _SUPPOSING:
             self.passage.supposed += held
 
@@ -401,7 +428,8 @@ def _quantifies(quantifier: Mention, host: Mention) -> bool:
 
 def _is_plain_quantifier(mention: Mention) -> bool:
     is_real = all(trait.words.startswith("real") for trait in mention.traits)
-    return mention.is_plain and not mention.unknown and is_real
+    is_understood = is_real or mention.with_range != mention.math.formula
+    return mention.is_plain and not mention.unknown and is_understood
 
 
 def _with_commas(formulas: Sequence[Formula]) -> Iterator[Formula | str]:
@@ -412,4 +440,4 @@ def _with_commas(formulas: Sequence[Formula]) -> Iterator[Formula | str]:
 def _quantifier(mentions: Sequence[Mention]) -> Formula:
     if not mentions:
         return Formula([])
-    return Formula.of(r" \text{ for all } ", *_with_commas([m.math.formula for m in mentions]))
+    return Formula.of(r" \text{ for all } ", *_with_commas([m.with_range for m in mentions]))

@@ -18,11 +18,12 @@ from theory.drafts.context.symbols import (
     symbols_of,
 )
 from theory.drafts.context.updates import shifted_in, update_in
-from theory.drafts.conventions import MATHEMATICAL_CONSTANTS, is_capital
+from theory.drafts.conventions import MATHEMATICAL_CONSTANTS, RANDOM_VARIABLES, is_capital
 from theory.drafts.english import descriptions
 from theory.drafts.formulas.formula import Formula
 from theory.drafts.formulas.tree import Listing, expression, written
 from theory.drafts.formulas.vocabulary import TRANSPOSED
+from theory.drafts.latex.lexer import Token
 from theory.drafts.reading.averages import AVERAGES
 from theory.drafts.tasks import Origin, Role
 
@@ -130,8 +131,23 @@ class Relevance:
         if free & self.own.bound or taken >= MOST_DEFINITIONS or _is_collection(fact):
             self.context.is_complete = False
         else:
-            self.take(fact)
-            self.widen(fact)
+            for own in self.for_other_variables(fact, subject) or [fact]:
+                self.take(own)
+                self.widen(own)
+
+    def for_other_variables(self, fact: Fact, subject: Subject) -> list[Fact]:
+        """The definition of φ_X through X, for each φ_Z that is wanted in its place."""
+        label = subject.parameters[-1] if subject.parameters else ""
+        if label not in RANDOM_VARIABLES or fact.formula.texts.count(label) < 2:
+            return []
+        formulas = [self.claim, *(other.formula for other in self.context.origins)]
+        uses = (i for f in formulas for i in f.tree.items() if i.name == subject.name and i.below)
+        labels = {written(item.below) for item in uses if item.below} & RANDOM_VARIABLES
+        found = []
+        for other in sorted(labels - fact.formula.names):
+            tokens = [Token(other, t.span) if t.text == label else t for t in fact.formula.tokens]
+            found.append(replace(fact, formula=Formula(tokens)))
+        return found
 
     def take_updates(self) -> None:
         """The latest rule for each sequence of which the step has a later or an earlier member."""

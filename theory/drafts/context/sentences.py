@@ -13,8 +13,10 @@ from theory.drafts.document.mathematics import Math
 from theory.drafts.english import cues, descriptions
 from theory.drafts.english.cues import Mood
 from theory.drafts.english.descriptions import Description
+from theory.drafts.formulas.formula import Formula
 
 _MATH = re.compile(r"⟦(\d+)⟧")
+_PLURAL = re.compile(r"(?<=⟧)['’]?s\b")  # As in "the Zᵢ's are independent".
 _NEXT_IN_LIST = re.compile(r"(, and |, | and )⟦(\d+)⟧(?!-)")
 _WORD = re.compile(r"⟪\d+⟫|[^\W\d][\w'.-]*[\w']|\w+|.")
 _PHRASE_END = re.compile(r"[,;:.()⟦]|$|and ⟦")
@@ -42,6 +44,14 @@ class Mention:
     @property
     def is_relation(self) -> bool:
         return any(chain.signs for chain in self.math.claims) or not self.math.is_inline
+
+    @property
+    def with_range(self) -> Formula:
+        """Its formula; or a ∈ A, if it is the a of "a in A"."""
+        sets = [t.parameter for t in self.traits if t.words.startswith("in ")]
+        if self.is_bare and len(self.traits) == len(sets) == 1 and isinstance(sets[0], Math):
+            return Formula.of(self.math.formula, r" \in ", sets[0].formula)
+        return self.math.formula
 
     @property
     def is_bare(self) -> bool:
@@ -75,7 +85,7 @@ def gist_of(sentence: Sentence, mood: Mood) -> Gist:
 class _Reader:
     def __init__(self, sentence: Sentence, mood: Mood) -> None:
         self.sentence = sentence
-        self.text = sentence.text
+        self.text = _PLURAL.sub("", sentence.text)
         self.at = 0
         self.gist = Gist()
         self.default = mood

@@ -29,8 +29,10 @@ _NO_REALS = re.compile(r"\\math(bb|bf)\{[CFHK]\}|\\mathbb\{Z\}(_\{[pqnm2]\}| /)|
 _NUMBERS = re.compile(r"\\mathbb\{[NZQR]\}[^ ]*$|[\[(].*[\])]$|\\\{ ?[-\d\\]")
 _KIND = re.compile(
     r"\\text\{ (random|constant|function|vector|matrix|event|independent|i\.i\.d\.)\}$"
+    r"|\\text\{ has VC dimension"
 )
 RANDOM, CONSTANT, FUNCTION = r"\text{ random}", r"\text{ constant}", r"\text{ function}"
+IID = r"\text{ i.i.d.}"
 
 
 class Member(NamedTuple):
@@ -96,6 +98,17 @@ def described(mention: Mention, origin: Origin) -> Iterator[Entry]:
             yield Caveat(names, Concern.MENTIONED, span, trait.words)
     if mention.unknown and members:
         yield from _partly_described(mention, members)
+
+
+def vc_dimension(math: Math, origin: Origin) -> Iterator[Fact]:
+    """VCdim(H) = d as a fact about H, which makes Π_H(n) its growth function."""
+    sides = math.formula.key.split(" = ")
+    for text in (math.formula.key, " = ".join(reversed(sides))):
+        if found := descriptions.VC_DIMENSION.fullmatch(text):
+            words = "has VC dimension" if found[2] == "=" else "has VC dimension at most"
+            formula = Formula.of(rf"{found[1]} \text{{ {words} }} {found[3]}")
+            yield Fact(formula, Role.KIND, origin, math.span)
+            return
 
 
 def _ends_in_noun(mention: Mention) -> bool:

@@ -12,6 +12,7 @@ from theory.drafts.context.planning import add_definition, earlier_facts
 from theory.drafts.context.prose import Passage, Prose
 from theory.drafts.context.scopes import Entry, Scope
 from theory.drafts.context.sentences import gist_of
+from theory.drafts.context.stating import IID
 from theory.drafts.document.blocks import Block, Document, Kind, Sentence
 from theory.drafts.document.mathematics import Math
 from theory.drafts.english import cues, headings
@@ -82,6 +83,7 @@ class _Walker:
                 continue
             if child.starts_paragraph:
                 scope.end(_cases(passage.passing))
+                scope.end(passage.lapsing)
                 passage.passing = []
                 if block.kind in (Kind.SECTION, Kind.DOCUMENT) and not _lies_in_proof(block):
                     paragraphs.append(scope.now())
@@ -154,6 +156,9 @@ class _Walker:
         own = [e for e in dict.fromkeys(scope.own[start:]) if not scope.has_ended(e)]
         if block.kind is Kind.STATEMENT:
             self.stated[block] = _hypotheses(own, scope, block)
+            for entry, is_sure in self.stated[block]:
+                if isinstance(entry, Fact) and entry.subject is None:
+                    entry.is_lasting |= is_sure
             self.replaced[block] = scope.replaced
         if block.kind is not Kind.PROOF:
             _export(block, own, scope, outer, self.is_supposed(block))
@@ -304,6 +309,7 @@ def _export(
             (is_standing and is_definition) or (is_part and is_supposed)
         )
         is_kept = is_part or block.title in _ASSUMING
+        is_kept |= isinstance(entry, Fact) and entry.formula.text.endswith(IID)
         if isinstance(entry, Fact) and entry.subject:
             # A value that a theorem chooses for a known symbol is no definition of it.
             is_new = not outer.facts_about(entry.subject.name)

@@ -32,6 +32,10 @@ class Sentence:
     span: Span = NOWHERE
     starts_paragraph: bool = False
 
+    def place_of(self, math: Math) -> int:
+        """Where it stands in `text`."""
+        return self.text.find(f"⟦{self.maths.index(math)}⟧")
+
 
 @dataclass(eq=False)
 class Block:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from theory.drafts.document import environments as known
 from theory.drafts.document.blocks import Block, Kind, Sentence
 from theory.drafts.document.mathematics import Comment, comment_of, math_of, reference
-from theory.drafts.english.headings import ABBREVIATION, PROOFS, RESULTS, TYPED_HEADING
+from theory.drafts.english.headings import ABBREVIATION, OPENING, PROOFS, RESULTS, TYPED_HEADING
 from theory.drafts.formulas.tidy import environment
 from theory.drafts.latex.lexer import PARAGRAPH, Token, text_of
 from theory.drafts.latex.modes import Directive, Event, Stretch
@@ -35,6 +35,7 @@ class Builder:
         self.sentence = Sentence(self.root, starts_paragraph=True)
         self.letters: list[str] = []
         self.may_end = False  # Whether the sentence ends if what follows can start one.
+        self.word_span = NOWHERE  # Where the latest word starts.
         self.throughout: list[Comment] = []
         self.pending: list[Comment] = []
         self.latest_result: Block | None = None
@@ -69,6 +70,7 @@ class Builder:
         if text in ("", " "):
             if text and self.letters and self.letters[-1] != " ":
                 self.letters.append(" ")
+                self.part_after_abbreviation()
             return
         if self.may_end:
             is_apart = self.letters[-1] == " " or self.letters[-1].endswith("⟧")
@@ -77,12 +79,23 @@ class Builder:
             self.may_end &= text == ")"
         if not self.letters:
             self.sentence.span = token.span
+        elif self.letters[-1] == " ":
+            self.word_span = token.span
         self.letters.append(text)
         if text in ".?!":
             self.sentence.span = self.sentence.span.to(token.span)
             self.may_end = not ABBREVIATION.search("".join(self.letters[-10:-1]))
         if text in ".:":
             self.obey_typed_heading()
+
+    def part_after_abbreviation(self) -> None:
+        """As in "let them be i.i.d. Then"."""
+        _, stop, word = "".join(self.letters[-12:]).rpartition(". ")
+        if stop and OPENING.fullmatch(word) and self.letters[-len(word) :] == list(word):
+            del self.letters[-len(word) :]
+            self.end_sentence()
+            self.sentence.span = self.word_span
+            self.letters = list(word)
 
     def add_math(self, stretch: Stretch) -> None:
         math = math_of(stretch)

@@ -24,9 +24,11 @@ def _words(pattern: str) -> re.Pattern[str]:
 
 
 _EVERY = "(?:all|any|every|each)"
+IN_THAT_CASE = _words(r"in (?:this|that|which|the (?:former|latter|first|second)) case(?=,)")
 # The first that matches counts.
 CUES = [
     (Mood.NEUTRAL, _words(r"let us|let's|with respect to|as (?:in|follows|well|usual|before)")),
+    (Mood.ASSERT, IN_THAT_CASE),
     (Mood.ASSERT, _words(r"with (?:high )?probab\w+(?: (?:of )?(?:at least|greater than))?")),
     (Mood.SUPPOSE, _words(r"(?:by |using |uses? )?(?:our|the) (?:assumption|hypothesis) that")),
     (Mood.DEFINE, _words(r"(?:is|are|be)? ?(?:defined (?:as|by|to be)|denoted by)|stands? for")),
@@ -109,6 +111,17 @@ RETRACTING = _anywhere(
 CONTRADICTING = _anywhere(r"contradict\w+|absurd\w*|contrary|contrapositi\w+")
 # After these, the formula may hold only in some cases, or only for a value that was meant.
 RESTRICTING = _anywhere(r"with (?:high )?probab\w+|w\.h\.p|satisfies|event|case|wlog|w\.l\.o\.g")
+# A value that is given after these holds only on some event.
+CONDITIONING = _anywhere(r"(?:on|under) th\w+ (?:\w+ )?event|condition(?:ed|al|ally|ing) on")
+GIVEN = re.compile(r"\bgiven(?: that)? ⟦(\d+)⟧", re.IGNORECASE)
+LEVEL = re.compile(
+    r"\b(?:with probability|w\.p\.)(?: of)?"
+    r"(?: at least| (?:greater|larger|more|no less) than| exceeding)? ⟦(\d+)⟧",
+    re.IGNORECASE,
+)
+UNIVERSAL = _anywhere(rf"{_EVERY}|simultaneous\w*|uniform\w*")
+# The equations after these give values to the letters of another result.
+APPLYING = re.compile(r"\b(?:appl(?:y|ying|ied)|invok\w+)\b.*\bwith (?=⟦)", re.IGNORECASE)
 EXEMPLIFYING = _anywhere(r"for (?:example|instance)|(?:as|is) an example|e\.g")
 NAMING = _words(r"denot(?:e|ed|ing)")
 DEFINITE = re.compile(r"\b(?:the|this|our)(?: [\w-]+){0,2} $", re.IGNORECASE)

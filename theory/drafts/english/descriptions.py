@@ -28,6 +28,7 @@ NUMERALS = {"zero": "0", "one": "1"}
 _RANDOM = r"@ \text{ random}"
 _CONSTANT = r"@ \text{ constant}"
 _HAVING = "(?:with|of|having|and)(?: common| finite)?"
+_VC = rf"(?:{_HAVING}|ha(?:s|ve)(?: a)?(?: finite)?) VC[- ]dimension"
 _MATRIX = r"@ \text{ matrix}"
 _KERNEL = r"(?: \w+)? (?:function|kernel)"
 # A property that the next words narrow to a set, an argument or a norm is not taken as it stands.
@@ -45,6 +46,8 @@ _N, _R, _O, _U, _A = Nature
 # The first that matches counts.
 DESCRIPTIONS = [
     _says(r"real[- ]valued|measurable|integrable|arbitrary|given|particular|generic", _A),
+    _says(rf"{_VC} (?:at most|no more than) #", _A, r"@ \text{ has VC dimension at most } #1"),
+    _says(rf"{_VC} #", _A, r"@ \text{ has VC dimension } #1"),
     _says(r"complex(?:[- ]valued| numbers?)?|quaternions?|(?:linear )?operators?", _U),
     _says(r"(?:group )?elements? of (?:an?|the) (?:\w+ )?(?:group|ring|algebra|field)", _U),
     _says(r"permutations?|polynomials? over|ideals?|(?:sub)?groups?|strings?|words?", _U),
@@ -186,6 +189,7 @@ AFTER_NOUN = re.compile(r"\b(?:of|on|over|in|from|for|to|at|that|which|whose|dra
 NAMED_LAW = re.compile(r"^(\\\w+\{)?(N\b|Ber|Bin|Exp|Unif)")
 UNBOUNDED_LAW = re.compile(r"^(\\math\w+\{)?N\b|Normal|Gauss|Exp|Poi|Geo|Cauchy|Lap|Gamma|chi")
 
+VC_DIMENSION = re.compile(r"\\mathrm\{VC(?:-?dim|D)?\}\((\S+)\) (=|\\le) (.+)", re.IGNORECASE)
 LOGARITHM_BASE = re.compile(
     r"\b(?:log(?:arithm)?s?\b|⟦\d+⟧).{0,60}?\bbase[- ](?:of )?(two|ten|\d+|⟦\d+⟧)"
     r"|\b(?:(binary|natural|decimal)|base[- ](two|ten|\d+|⟦\d+⟧)) log|\bin (bits|nats)\b"

@@ -41,6 +41,8 @@ TYPED_HEADING = re.compile(
     r"( of [^.:]{0,60}| sketch|( [A-Z]?[\d.]*\d)?( \([^()]*\))?) ?([.:]|$)",
     re.IGNORECASE,
 )
+# After an abbreviation, one of these shows that its full stop also ends the sentence.
+OPENING = re.compile(r"(By|Then|Let|We|The|This|Hence|Thus|For|If|Suppose|Assume|Define|Since) $")
 ABBREVIATION = re.compile(
     r"\b(i\.e|e\.g|cf|eqs?|eqn|ineq|thm|lem|prop|def|fig|sec|ch|al|resp|vs|viz|approx|no|pp?|st"
     r"|s\.t|w\.r\.t|wrt|w\.p|w\.h\.p|w\.l\.o\.g|[lr]\.h\.s|r\.v|i\.i\.d|p\.s\.d|[pc]\.[dm]\.f)$",

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from theory.drafts.context.claims import Claim
 from theory.drafts.context.facts import Concern
+from theory.drafts.english.theorems import has_a_known_bound
 from theory.drafts.tasks import Aim, Origin, Outcome, Premise, Result, Role, Task
 from theory.printing.plain import plain
 
@@ -53,11 +54,15 @@ class Case:
         used = [self.task.premises[at] for at in outcome.used]
         earlier = [premise.formula.names for premise in used if premise.role is Role.EARLIER]
         is_reverse = outcome.edits[0].kind == "direction" and self.task.claim.names in earlier
-        doubtful = {premise.role for premise in used if premise.origin is Origin.DOUBTFUL}
+        passing = (self.task.premises[at] for at in outcome.used if not self.is_lasting(at))
+        doubtful = {premise.role for premise in passing if premise.origin is Origin.DOUBTFUL}
         is_stale = not outcome.is_identity and not doubtful <= {*_LASTING}
         # In passing, an author gives a new value more often than working one out.
         is_new = self.claim.math.is_inline and not outcome.is_local and any(map(_is_a_value, used))
         return is_reverse or is_stale or is_new
+
+    def is_lasting(self, premise: int) -> bool:
+        return self.claim.facts[premise] in self.claim.lasting
 
     @property
     def is_repeated(self) -> bool:
@@ -83,7 +88,8 @@ class Case:
         kind, (splice, *_) = outcome.edits[0]
         is_miswritten = kind == "constant" and splice.position < splice.end
         if self.claim.concerning(Concern.RESTRICTED):
-            return is_miswritten and outcome.is_tight and outcome.is_plain
+            is_known = outcome.is_plain or has_a_known_bound(outcome.lemmas)
+            return is_miswritten and outcome.is_tight and is_known
         return outcome.is_tight or self.task.may_be_certain
 
 
